@@ -1,0 +1,1 @@
+//! Conditions as logic, the search over runs, witnesses and equivalence.

@@ -1,0 +1,76 @@
+//! Where a result goes: stdout, or a file that is replaced all at once.
+
+use std::path::{Path, PathBuf};
+
+use super::console::Console;
+use super::error::{Answer, Error, Outcome};
+use super::input::display_name;
+use crate::files;
+use crate::lint::diagnostic::Style;
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// Write the result to FILE instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// None for stdout.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
+    pub fn style(&self, console: &Console) -> Style {
+        if self.path().is_some() { console.style_for(false) } else { console.style() }
+    }
+
+    /// Writes the result, unless that would replace one of `inputs`.
+    pub fn write(
+        &self,
+        contents: impl AsRef<[u8]>,
+        inputs: &[&Path],
+        console: &Console,
+    ) -> Result<(), Error> {
+        match self.path() {
+            Some(path) => write_file(path, contents.as_ref(), inputs),
+            None => console.print(contents),
+        }
+    }
+
+    /// For `--check`: whether the file already holds `contents`.
+    pub fn check(&self, contents: impl AsRef<[u8]>, console: &Console) -> Outcome {
+        let Some(path) = self.path() else {
+            return Err(Error::with_help("--check has no file to check", "name it with -o FILE"));
+        };
+        let contents = contents.as_ref();
+        // A checkout on Windows may have changed the line endings, which makes nothing stale.
+        let with_crlf = || Some(std::str::from_utf8(contents).ok()?.replace('\n', "\r\n"));
+        if files::holds(path, contents)
+            || with_crlf().is_some_and(|it| files::holds(path, it.as_bytes()))
+        {
+            return Ok(Answer::Yes);
+        }
+        let state = if path.exists() { "is out of date" } else { "does not exist" };
+        let message = format!("{} {state}", display_name(path));
+        let error = Error::with_help(message, "run the same command without --check");
+        console.tell(&error.render(console.error_style()));
+        Ok(Answer::No)
+    }
+}
+
+pub fn write_file(path: &Path, contents: &[u8], inputs: &[&Path]) -> Result<(), Error> {
+    refuse_input(path, inputs)?;
+    files::write(path, contents).map(drop).map_err(|error| Error::file("write", path, &error))
+}
+
+/// Fails if `path` is one of `inputs`, under any name.
+pub fn refuse_input(path: &Path, inputs: &[&Path]) -> Result<(), Error> {
+    let Ok(real) = path.canonicalize() else { return Ok(()) };
+    if real.is_file() && inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real))
+    {
+        let message = format!("{} is an input, and will not be overwritten", display_name(path));
+        return Err(Error::with_help(message, "write to another file"));
+    }
+    Ok(())
+}

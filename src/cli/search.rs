@@ -1,0 +1,95 @@
+//! Finding files below folders, and working through them in parallel.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::error::Error;
+use super::input::{display_name, is_stdin};
+
+pub struct Search {
+    /// In the order the paths were given, and by name within a folder.
+    pub files: Vec<PathBuf>,
+    /// What could not be looked at. The rest is still worth working through.
+    pub errors: Vec<Error>,
+}
+
+/// Each of `paths` that is a file, and the `wanted` files below each that is a folder.
+/// Hidden files and those that .gitignore names are passed over, unless given outright.
+pub fn find(paths: &[PathBuf], wanted: fn(&Path) -> bool) -> Search {
+    let mut search = Search { files: Vec::new(), errors: Vec::new() };
+    for path in paths {
+        if !is_stdin(path) && path.is_dir() {
+            search.walk(path, wanted);
+        } else {
+            search.files.push(path.clone());
+        }
+    }
+    if paths.len() > 1 {
+        let mut seen = FxHashSet::default();
+        search.files.retain(|path| seen.insert(path.canonicalize().unwrap_or(path.clone())));
+    }
+    search
+}
+
+impl Search {
+    fn walk(&mut self, folder: &Path, wanted: fn(&Path) -> bool) {
+        let found = Mutex::new(Vec::new());
+        ignore::WalkBuilder::new(folder).require_git(false).build_parallel().run(|| {
+            Box::new(|entry| {
+                let entry = entry.map(ignore::DirEntry::into_path).map_err(|it| it.to_string());
+                if entry.as_ref().map_or(true, |path| wanted(path) && path.is_file()) {
+                    found.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push(entry);
+                }
+                ignore::WalkState::Continue
+            })
+        });
+        let mut found = found.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+        found.sort();
+        for entry in found {
+            match entry {
+                Ok(path) => self.files.push(path),
+                Err(cause) => self.errors.push(Error::new(format!("cannot search {cause}"))),
+            }
+        }
+    }
+}
+
+/// The error for paths in which there was nothing to work on.
+pub fn nothing_found(what: &str, paths: &[PathBuf], help: &str) -> Error {
+    let names = paths.iter().map(|path| display_name(path));
+    Error::with_help(
+        format!("no {what} found in {}", crate::model::name::listed(names, "or")),
+        help,
+    )
+}
+
+/// `work` for each file, in order. Many files get a progress bar on a terminal.
+pub fn in_parallel<T: Send>(files: &[PathBuf], work: impl Fn(&Path) -> T + Sync) -> Vec<T> {
+    const WORTH_A_BAR: usize = 50;
+    if let [only] = files {
+        return vec![work(only)];
+    }
+    let bar = if files.len() >= WORTH_A_BAR && std::io::stderr().is_terminal() {
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files");
+        ProgressBar::new(files.len() as u64)
+            .with_style(style.unwrap_or(ProgressStyle::default_bar()))
+    } else {
+        ProgressBar::hidden()
+    };
+    let results = files.par_iter().map(|path| work(path)).inspect(|_| bar.inc(1)).collect();
+    bar.finish_and_clear();
+    results
+}
+
+/// What to say when no machine is found.
+pub const MACHINE_FILES: &str =
+    "fsm looks for *.fsm.yaml, *.fsm.json, *.controller, *.tscn, *.tres and *.xml";
+
+pub fn may_hold_machine(path: &Path) -> bool {
+    crate::formats::Format::of_found_file(path).is_some()
+}

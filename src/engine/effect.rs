@@ -1,0 +1,69 @@
+//! The record of what one step did.
+
+use crate::model::{EventId, HookId, StateId, TransitionId, Value, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Comes before all that the transition does.
+    Took {
+        transition: TransitionId,
+        from: StateId,
+    },
+    Travelled {
+        from: StateId,
+        to: StateId,
+    },
+    /// Comes after the state's `exit` actions.
+    Exited(StateId),
+    /// Comes before the state's `enter` actions.
+    Entered(StateId),
+    Suspended(StateId),
+    Resumed(StateId),
+    Called {
+        hook: HookId,
+        phase: Phase,
+    },
+    Assigned {
+        var: VariableId,
+        value: Value,
+        phase: Phase,
+    },
+    Dropped(EventId),
+}
+
+impl Effect {
+    pub fn hook(self) -> Option<HookId> {
+        match self {
+            Self::Called { hook, .. } => Some(hook),
+            _ => None,
+        }
+    }
+
+    /// The state that becomes active, which is one more stop on the path.
+    pub fn arrival(self) -> Option<StateId> {
+        match self {
+            Self::Entered(state) | Self::Resumed(state) => Some(state),
+            _ => None,
+        }
+    }
+}
+
+/// Which list of actions an action is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Exit(StateId),
+    Do,
+    Enter(StateId),
+    Update(StateId),
+}
+
+impl Phase {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Exit(_) => "exit",
+            Self::Do => "do",
+            Self::Enter(_) => "enter",
+            Self::Update(_) => "update",
+        }
+    }
+}

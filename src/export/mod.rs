@@ -1,0 +1,1 @@
+//! What is made from a machine: diagrams, a page that replays a run, and Rust.

@@ -1,0 +1,63 @@
+//! Reading and writing whole files, for the command line and for build scripts.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::model::limits;
+
+/// Reads one byte past the size limit at most, which is enough to refuse the rest.
+pub fn read_bounded(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let most = limits::FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(expected.min(most) as usize + 1);
+    input.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_bounded(file, size)
+}
+
+/// Whether `path` is a regular file that holds exactly `contents`.
+pub fn holds(path: &Path, contents: &[u8]) -> bool {
+    let has_size =
+        fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() == contents.len() as u64);
+    has_size && fs::read(path).is_ok_and(|old| old == contents)
+}
+
+/// Replaces a file all at once, or leaves it alone if it is already right. Returns whether it
+/// was written.
+pub fn write(path: &Path, contents: &[u8]) -> io::Result<bool> {
+    if holds(path, contents) {
+        return Ok(false);
+    }
+    write_with(path, |file| file.write_all(contents)).map(|()| true)
+}
+
+/// Replaces a file all at once by what `fill` writes. If that fails, the old file stays whole.
+pub fn write_with<T, E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> Result<T, E>,
+) -> Result<T, E> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe cannot be replaced, only written to.
+        return fill(&mut File::create(path)?);
+    }
+    // Write through a link, not over it.
+    let path = fs::canonicalize(path).unwrap_or(path.to_owned());
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Named in a missing folder's error, the temporary file would only confuse.
+    fs::metadata(folder)?;
+    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+    let mut temporary = tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)?;
+    let result = fill(temporary.as_file_mut())?;
+    if let Some(old) = old {
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    temporary.as_file().sync_data()?;
+    temporary.persist(&path).map_err(|failure| failure.error)?;
+    Ok(result)
+}

@@ -1,0 +1,281 @@
+//! The `StateMachine` nodes of the Crossfire engine's XML scenes.
+
+use std::cmp::Reverse;
+
+use roxmltree::{Node, ParsingOptions};
+
+use super::Reading;
+use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
+use crate::model::machine::ANIM_DONE_NAME;
+use crate::model::name::{as_word, code, continues_word, printable};
+use crate::model::value::{parse_bool, parse_number};
+use crate::model::{Draft, Origin, Problem, Rule, Span, Text, limits};
+
+const KIND: &str = "StateMachine";
+
+/// Lets other XML pass without being parsed, and so without being judged.
+pub fn may_hold_machine(text: &str) -> bool {
+    text.match_indices(KIND).any(|(at, _)| {
+        let before = text[..at].strip_suffix(['"', '\'']).unwrap_or_default();
+        before.trim_end().strip_suffix('=').is_some_and(|it| it.trim_end().ends_with("kind"))
+    })
+}
+
+pub fn read(text: &str, default_name: &str) -> Reading {
+    if let Some(problem) = super::conflict_markers(text).or_else(|| excess_nesting(text)) {
+        return problem.into();
+    }
+    // The declaration has to come first, but editors and templates leave blank lines before it.
+    let skipped = text.len() - text.trim_start().len();
+    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
+    let document = match roxmltree::Document::parse_with_options(&text[skipped..], options) {
+        Ok(document) => document,
+        Err(error) => return malformed(text, skipped, &error).into(),
+    };
+    let is_machine =
+        |node: &Node| node.has_tag_name("node") && node.attribute("kind") == Some(KIND);
+    let drafts = document.descendants().filter(is_machine).map(|node| {
+        let reader = Reader { text, skipped, draft: Draft::default(), problems: Vec::new() };
+        reader.machine(node, default_name)
+    });
+    Reading { drafts: drafts.collect(), problems: Vec::new() }
+}
+
+/// The parser recurses, so depth is measured before it runs.
+fn excess_nesting(text: &str) -> Option<Problem> {
+    let mut depth = 0_usize;
+    let mut at = 0;
+    while let Some(found) = text[at..].find('<') {
+        let start = at + found;
+        let rest = &text[start..];
+        let skip_to = |end: &str| rest.find(end).map_or(rest.len(), |it| it + end.len());
+        at = start
+            + match rest.as_bytes().get(1) {
+                _ if rest.starts_with("<!--") => skip_to("-->"),
+                _ if rest.starts_with("<![CDATA[") => skip_to("]]>"),
+                Some(b'?') => skip_to("?>"),
+                Some(b'!') => 1,
+                Some(b'/') => {
+                    depth = depth.saturating_sub(1);
+                    1
+                }
+                _ => {
+                    let length = tag_length(rest);
+                    depth += usize::from(!rest[..length].ends_with("/>"));
+                    length
+                }
+            };
+        if depth > limits::XML_NESTING {
+            let message = format!("XML may nest {} levels deep", limits::XML_NESTING);
+            return Some(Problem::limit(Span::new(start, start + 1), message));
+        }
+    }
+    None
+}
+
+/// The length of the tag that `text` starts with. A `>` in an attribute does not end it.
+fn tag_length(text: &str) -> usize {
+    let mut quote = None;
+    let end = text.bytes().position(|byte| {
+        match (quote, byte) {
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    });
+    end.map_or(text.len(), |at| at + 1)
+}
+
+fn malformed(text: &str, skipped: usize, error: &roxmltree::Error) -> Problem {
+    use roxmltree::Error;
+    if matches!(error, Error::UnexpectedEndOfStream | Error::UnclosedRootNode) {
+        let end = text.trim_end().len();
+        return Problem::syntax(Span::new(end, end), "the XML ends too early")
+            .help("the file may have been cut short");
+    }
+    let position = error.pos();
+    let lines = text[skipped..].split_inclusive('\n').take(position.row as usize - 1);
+    let line_start = skipped + lines.map(str::len).sum::<usize>();
+    let column = text[line_start..].char_indices().nth(position.col as usize - 1);
+    let span = column.map_or(Span::new(line_start, line_start), |(at, c)| {
+        Span::new(at, at + c.len_utf8()).shifted(line_start)
+    });
+    let cause = error.to_string().replace(&format!(" at {position}"), "");
+    let problem = Problem::syntax(span, format!("malformed XML: {}", printable(&cause)));
+    match &text[span.range()] {
+        "<" => problem.help("in an attribute, write `&lt;` for `<`"),
+        "&" => problem.help("in an attribute, write `&amp;` for `&`"),
+        _ => problem,
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// Bytes before the part that was parsed.
+    skipped: usize,
+    draft: Draft,
+    problems: Vec<Problem>,
+}
+
+impl Reader<'_> {
+    fn machine(mut self, node: Node, default_name: &str) -> (Draft, Vec<Problem>) {
+        self.draft.name = node.attribute("name").unwrap_or(default_name).to_owned();
+        self.draft.origin = Origin::Crossfire;
+        self.draft.span = self.opening_tag(node);
+        let children = |tag| node.children().filter(move |child| child.has_tag_name(tag));
+        children("param").for_each(|child| self.parameter(child));
+        children("state").for_each(|child| self.state(child));
+        let mut ranked: Vec<_> =
+            children("transition").filter_map(|it| self.transition(it)).collect();
+        ranked.sort_by_key(|&(priority, _)| Reverse(priority));
+        self.draft.transitions = ranked.into_iter().map(|(_, transition)| transition).collect();
+        self.start(node);
+        (self.draft, self.problems)
+    }
+
+    fn start(&mut self, node: Node) {
+        self.draft.initial = self.attribute(node, "start");
+        if self.draft.initial.is_none() {
+            let first = self.draft.states.first().map(|state| state.name.clone());
+            if let Some(first) = &first {
+                let problem = Problem::new(
+                    Rule::MissingInitial,
+                    self.draft.span,
+                    "the machine has no `start`",
+                );
+                self.problems.push(problem.help(format!(
+                    "the engine falls back on the first state: say so with {}",
+                    code(&format!("start=\"{}\"", first.value))
+                )));
+            }
+            self.draft.initial = first;
+        }
+    }
+
+    fn parameter(&mut self, node: Node) {
+        let Some(name) = self.required(node, "name") else { return };
+        let kind = self.attribute(node, "type");
+        let is_trigger = kind.as_ref().is_some_and(|it| it.value.eq_ignore_ascii_case("trigger"));
+        let default = self.attribute(node, "value").filter(|_| !is_trigger);
+        self.draft.params.push(VariableDraft { name, kind, default, ..Default::default() });
+    }
+
+    fn state(&mut self, node: Node) {
+        let Some(name) = self.required(node, "name") else { return };
+        self.note_unmodelled(node, "canExit");
+        let plays = self.attribute(node, "animation");
+        self.draft.states.push(StateDraft { name, plays, ..Default::default() });
+    }
+
+    fn transition(&mut self, node: Node) -> Option<(i64, TransitionDraft)> {
+        let (from, to) = (self.required(node, "from"), self.required(node, "to"));
+        self.note_unmodelled(node, "interrupts");
+        let priority = self.attribute(node, "priority").map_or(0, |text| {
+            let number = parse_number(text.value.trim()).filter(|it| it.fract() == 0.0);
+            number.unwrap_or_else(|| {
+                self.problems.push(Problem::mismatch(text.span, "`priority` is a whole number"));
+                0.0
+            }) as i64
+        });
+        let transition = TransitionDraft {
+            span: self.opening_tag(node),
+            when: self.condition(node),
+            after: self.attribute(node, "after"),
+            from: vec![from?],
+            movement: MoveDraft::To(to?),
+            ..Default::default()
+        };
+        Some((priority, transition))
+    }
+
+    /// `when`, `guard` and `onFinished` as one condition.
+    fn condition(&mut self, node: Node) -> Option<Text> {
+        let when = self.attribute(node, "when").map(|text| self.without_calls(text));
+        let mut extra = Vec::new();
+        if let Some(guard) = self.attribute(node, "guard") {
+            let name = guard.value.trim().trim_end_matches("()");
+            self.declare_guard(name, guard.span);
+            extra.push(Text::new(as_word(name), guard.span));
+        }
+        if let Some(flag) = self.attribute(node, "onFinished") {
+            match parse_bool(&flag.value) {
+                Some(true) => extra.push(Text::new(ANIM_DONE_NAME, flag.span)),
+                Some(false) => {}
+                None => {
+                    self.problems.push(Problem::mismatch(flag.span, "expected `true` or `false`"))
+                }
+            }
+        }
+        when.into_iter().chain(extra).reduce(|mut all, next| {
+            if all.value.contains("||")
+                || all.value.split(|c| !continues_word(c)).any(|it| it == "or")
+            {
+                all = Text::new(format!("({})", all.value), all.span);
+            }
+            // What is appended is always right, so the spans within the first part still serve.
+            all.value = format!("{} and {}", all.value, next.value);
+            all
+        })
+    }
+
+    /// Reads each `name()`, a guard in the game's code, as a bool of that name.
+    fn without_calls(&mut self, mut text: Text) -> Text {
+        let calls: Vec<usize> = text.value.match_indices("()").map(|(at, _)| at).collect();
+        for at in calls {
+            let start = text.value[..at].trim_end_matches(continues_word).len();
+            if start < at {
+                self.declare_guard(&text.value[start..at], text.locate(Span::new(start, at)));
+                text.value.replace_range(at..at + 2, "  ");
+            }
+        }
+        text
+    }
+
+    fn declare_guard(&mut self, name: &str, span: Span) {
+        let params = &mut self.draft.params;
+        if params.len() > limits::VARIABLES || params.iter().any(|it| it.name.value == name) {
+            return;
+        }
+        params.push(VariableDraft {
+            name: Text::new(name, span),
+            kind: Some(Text::new("bool", span)),
+            unknown: true,
+            ..Default::default()
+        });
+        let sentence = format!("the guard {} is code, and is read as a bool parameter", code(name));
+        self.draft.approximations.push(sentence);
+    }
+
+    fn note_unmodelled(&mut self, node: Node, attribute: &str) {
+        let Some(text) = self.attribute(node, attribute) else { return };
+        let sentence =
+            format!("`{attribute}` is left out, as its effect in the engine is not known");
+        if !self.draft.approximations.contains(&sentence) {
+            let remark = Problem::new(Rule::AnalysisIncomplete, text.span, sentence.clone());
+            self.draft.remarks.push(remark.help("the findings are for the machine without it"));
+            self.draft.approximations.push(sentence);
+        }
+    }
+
+    fn opening_tag(&self, node: Node) -> Span {
+        let start = node.range().start + self.skipped;
+        Span::new(start, start + tag_length(&self.text[start..]))
+    }
+
+    /// The editor writes an attribute that is not set as an empty one.
+    fn attribute(&self, node: Node, name: &str) -> Option<Text> {
+        let attribute = node.attribute_node(name).filter(|it| !it.value().trim().is_empty())?;
+        let span = Span::from(attribute.range_value()).shifted(self.skipped);
+        Some(Text::found(attribute.value(), span, self.text))
+    }
+
+    fn required(&mut self, node: Node, name: &str) -> Option<Text> {
+        let found = self.attribute(node, name);
+        if found.is_none() {
+            let message = format!("this <{}> has no `{name}`", node.tag_name().name());
+            self.problems.push(Problem::syntax(self.opening_tag(node), message));
+        }
+        found
+    }
+}

@@ -1,0 +1,142 @@
+//! A reader for each format. All of them yield drafts, which one resolver checks.
+
+mod crossfire;
+pub mod text;
+pub mod yaml;
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::resolve::resolve;
+use crate::model::{Draft, Machine, Problem, Span, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Yaml,
+    Crossfire,
+}
+
+impl Format {
+    /// The format of a file met in a folder, or none if it is not one to look into.
+    pub fn of_found_file(path: &Path) -> Option<Self> {
+        const ENDINGS: [(&str, Format); 4] = [
+            (".fsm.yaml", Format::Yaml),
+            (".fsm.yml", Format::Yaml),
+            (".fsm.json", Format::Yaml),
+            (".xml", Format::Crossfire),
+        ];
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, format)| format)
+    }
+
+    /// The format of a file that was asked for by name, whatever that name is.
+    fn of_file(path: &Path, text: &str) -> Self {
+        Self::of_found_file(path).unwrap_or_else(|| {
+            if text.trim_start().starts_with('<') { Self::Crossfire } else { Self::Yaml }
+        })
+    }
+}
+
+/// A machine that loads, with the draft it was checked from.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub draft: Draft,
+    pub machine: Machine,
+}
+
+/// All that one file holds.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    /// The decoded source, which every span points into.
+    pub text: String,
+    pub definitions: Vec<Definition>,
+    /// Mistakes that stop a machine from loading, in the order of the text.
+    pub problems: Vec<Problem>,
+    /// Why the file was not read, if it is of a kind that cannot be.
+    pub skipped: Option<Problem>,
+}
+
+/// What a reader makes of a text.
+#[derive(Default)]
+pub struct Reading {
+    /// Each draft with the mistakes its reader saw in it, which stop it from loading.
+    pub drafts: Vec<(Draft, Vec<Problem>)>,
+    /// Mistakes that belong to no one machine.
+    pub problems: Vec<Problem>,
+}
+
+impl From<Problem> for Reading {
+    fn from(problem: Problem) -> Self {
+        Self { drafts: Vec::new(), problems: vec![problem] }
+    }
+}
+
+/// Loads the contents of a file. `path` only picks the format and names an unnamed machine.
+pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
+    let (text, problem) = text::decode(bytes);
+    let format = Format::of_file(path, &text);
+    let reading = match (format, problem) {
+        (Format::Crossfire, _) if !crossfire::may_hold_machine(&text) => Reading::default(),
+        (_, Some(problem)) => problem.into(),
+        (Format::Yaml, None) => yaml::read(&text, &default_name(path)),
+        (Format::Crossfire, None) => crossfire::read(&text, &default_name(path)),
+    };
+    check(text, reading)
+}
+
+fn check(text: String, reading: Reading) -> Document {
+    let mut problems = reading.problems;
+    let mut definitions = Vec::new();
+    let mut namesakes: FxHashMap<String, usize> = FxHashMap::default();
+    for (mut draft, seen_by_reader) in reading.drafts {
+        // `--machine` has to be able to tell them apart.
+        let count = namesakes.entry(draft.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            draft.name = format!("{} ({count})", draft.name);
+        }
+        match resolve(&draft) {
+            Ok(machine) if seen_by_reader.is_empty() => {
+                definitions.push(Definition { draft, machine });
+            }
+            Ok(_) => {}
+            Err(found) => problems.extend(found),
+        }
+        problems.extend(seen_by_reader);
+    }
+    problems.sort_by_key(|problem| problem.span);
+    problems.dedup();
+    if problems.len() > limits::PROBLEMS {
+        let span = problems[limits::PROBLEMS].span;
+        problems.truncate(limits::PROBLEMS);
+        let message = format!("stopped after {} mistakes", limits::PROBLEMS);
+        problems.push(Problem::limit(span, message));
+    }
+    Document { text, definitions, problems, skipped: None }
+}
+
+/// The file's name up to its first dot.
+fn default_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.split('.').find(|part| !part.is_empty()).filter(|&stem| stem != "-");
+    stem.unwrap_or("machine").to_owned()
+}
+
+/// The error for the marks that a merge leaves in a file, if there are any.
+pub fn conflict_markers(text: &str) -> Option<Problem> {
+    const MARKER: &str = "<<<<<<< ";
+    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
+    let at = memchr::memmem::find_iter(text.as_bytes(), MARKER).find(starts_line)?;
+    let problem =
+        Problem::syntax(Span::new(at, at + MARKER.len() - 1), "the file has a merge conflict");
+    Some(problem.help("resolve the conflict and remove its markers"))
+}
+
+/// The machine of a YAML definition that has to load.
+#[cfg(test)]
+pub fn machine_from(yaml: &str) -> Machine {
+    let mut document = load(Path::new("test.fsm.yaml"), yaml.into());
+    assert_eq!(document.problems, [], "in:\n{yaml}");
+    document.definitions.remove(0).machine
+}

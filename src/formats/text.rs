@@ -1,0 +1,76 @@
+//! From the bytes that editors save to text.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::model::{Problem, Span, limits};
+
+/// The encoding of `bytes`, and the length of its byte order mark.
+pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
+        _ if is_single_byte(bytes) => (WINDOWS_1252, 0),
+        _ => (UTF_8, 0),
+    })
+}
+
+/// Whether it has bytes beyond ASCII, and none of them make a UTF-8 character.
+fn is_single_byte(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_err() && bytes.utf8_chunks().all(|it| it.valid().is_ascii())
+}
+
+/// The text without its byte order mark. With a problem, it is only good for showing the place.
+pub fn decode(mut bytes: Vec<u8>) -> (String, Option<Problem>) {
+    let is_too_big = bytes.len() > limits::FILE_BYTES;
+    bytes.truncate(limits::FILE_BYTES);
+    let (encoding, mark) = encoding_of(&bytes);
+    let (text, is_damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let text = with_line_feeds(text.into_owned());
+    let at = |found: Option<usize>| found.map_or(Span::default(), |at| Span::new(at, at));
+    let problem = if is_too_big {
+        let message = format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+        Some(Problem::limit(Span::default(), message))
+    } else if memchr::memchr(0, text.as_bytes()).is_some() {
+        Some(Problem::syntax(at(text.find('\0')), "the file is binary, not text"))
+    } else if is_damaged {
+        let message = format!("the file is not valid {}", encoding.name());
+        let place = at(text.find(char::REPLACEMENT_CHARACTER));
+        Some(Problem::syntax(place, message).help("save it as UTF-8"))
+    } else {
+        None
+    };
+    (text, problem)
+}
+
+/// Lines that end in a carriage return alone would otherwise count as one line.
+fn with_line_feeds(text: String) -> String {
+    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_encodings_give_the_same_text() {
+        let text = "# Größe\n";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let variants = [
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", &little[..]].concat(),
+            [b"\xfe\xff", &big[..]].concat(),
+            little,
+            b"# Gr\xf6\xdfe\r".to_vec(),
+        ];
+        for bytes in variants {
+            assert_eq!(decode(bytes), (text.to_owned(), None));
+        }
+    }
+
+    #[test]
+    fn damaged_text_is_refused_at_the_damage() {
+        let (_, problem) = decode(b"\xc3\xb6 \xff".to_vec());
+        assert_eq!(problem.unwrap().span.start(), 3);
+    }
+}

@@ -1,0 +1,230 @@
+//! From a YAML tree to a draft.
+
+use super::fields::{Fields, Reader, items};
+use super::tree::Node;
+use crate::formats::Reading;
+use crate::model::draft::{AnimationDraft, MoveDraft, StateDraft, TransitionDraft, VariableDraft};
+use crate::model::name::code;
+use crate::model::{Draft, Problem, Rule, Span, Text};
+
+pub const FILE_KEYS: [&str; 15] = [
+    "initial",
+    "states",
+    "transitions",
+    "params",
+    "vars",
+    "consts",
+    "events",
+    "animations",
+    "never",
+    "assume",
+    "name",
+    "tick_rate",
+    "doc",
+    "allow",
+    "version",
+];
+pub const VARIABLE_KEYS: [&str; 5] = ["type", "min", "max", "default", "values"];
+pub const STATE_KEYS: [&str; 10] =
+    ["plays", "enter", "update", "exit", "data", "needs", "final", "external", "doc", "allow"];
+pub const TRANSITION_KEYS: [&str; 15] = [
+    "from", "to", "on", "when", "after", "do", "push", "pop", "reset", "with", "plays", "except",
+    "reenter", "doc", "allow",
+];
+
+const FORMAT_VERSION: &str = "1";
+
+pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
+    let first_key = match &root {
+        Node::Map(entries, span) => entries.first().map_or(*span, |(key, _)| key.span),
+        Node::Null(_) => {
+            let problem = Problem::new(Rule::MissingInitial, Span::default(), "the file is empty");
+            return problem.help("`fsm new NAME` writes a definition to start from").into();
+        }
+        other => {
+            let start = other.span().start();
+            let message = "a definition is a map with `initial`, `states` and `transitions`";
+            return Problem::syntax(Span::new(start, start), message).into();
+        }
+    };
+    let mut reader = Reader { problems };
+    let mut fields = reader.fields(root, "a definition", &FILE_KEYS);
+    if let Some(version) = reader.optional(&mut fields, "version") {
+        if !matches!(version.value.strip_prefix(FORMAT_VERSION), Some("" | ".0")) {
+            let message = format!(
+                "this fsm reads format version {FORMAT_VERSION}, not {}",
+                code(&version.value)
+            );
+            return Problem::syntax(version.span, message).help("upgrade fsm").into();
+        }
+    }
+    let draft = Draft { span: first_key, ..reader.machine(&mut fields, default_name) };
+    Reading { drafts: vec![(draft, reader.problems)], problems: Vec::new() }
+}
+
+impl Reader {
+    fn machine(&mut self, fields: &mut Fields, default_name: &str) -> Draft {
+        let states = fields.take("states").map(|node| self.named_entries(node, "`states`"));
+        let transitions = fields.take("transitions").map(items).unwrap_or_default();
+        let is_blank = |text: &Text| text.value.is_empty() && !text.quoted;
+        let initial =
+            fields.take("initial").filter(|it| !matches!(it, Node::Null(it) if is_blank(it)));
+        Draft {
+            name: self.optional(fields, "name").map_or(default_name.to_owned(), |it| it.value),
+            doc: self.doc(fields),
+            allow: self.list(fields, "allow"),
+            initial: initial.and_then(|node| self.scalar(node, "initial")),
+            tick_rate: self.optional(fields, "tick_rate"),
+            consts: self.pairs(fields, "consts"),
+            params: self.variables(fields, "params"),
+            vars: self.variables(fields, "vars"),
+            events: self.texts(fields, "events"),
+            animations: fields.take("animations").map(|node| self.animations(node)),
+            states: states
+                .into_iter()
+                .flatten()
+                .map(|(name, node)| self.state(name, node))
+                .collect(),
+            transitions: transitions.into_iter().filter_map(|it| self.transition(it)).collect(),
+            never: self.list(fields, "never"),
+            assume: self.list(fields, "assume"),
+            ..Draft::default()
+        }
+    }
+
+    fn doc(&mut self, fields: &mut Fields) -> Option<String> {
+        self.optional(fields, "doc").map(|text| text.value.trim_end().to_owned())
+    }
+
+    fn variables(&mut self, fields: &mut Fields, key: &str) -> Vec<VariableDraft> {
+        let Some(node) = fields.take(key) else { return Vec::new() };
+        let entries = self.named_entries(node, &code(key)).into_iter();
+        entries.map(|(name, node)| self.variable(name, node)).collect()
+    }
+
+    fn variable(&mut self, name: Text, node: Node) -> VariableDraft {
+        if let Node::Scalar(kind) = node {
+            return VariableDraft { name, kind: Some(kind), ..Default::default() };
+        }
+        let fields = &mut self.fields(node, "a parameter or var", &VARIABLE_KEYS);
+        VariableDraft {
+            name,
+            kind: self.optional(fields, "type"),
+            min: self.optional(fields, "min"),
+            max: self.optional(fields, "max"),
+            default: self.optional(fields, "default"),
+            values: self.texts(fields, "values"),
+            ..Default::default()
+        }
+    }
+
+    fn animations(&mut self, node: Node) -> Vec<AnimationDraft> {
+        let entries = self.named_entries(node, "`animations`").into_iter();
+        let animation = |(name, node): (Text, Node)| {
+            let playback = match node {
+                Node::Null(_) => None,
+                node => self.scalar(node, &name.value),
+            };
+            AnimationDraft { name, playback }
+        };
+        entries.map(animation).collect()
+    }
+
+    fn state(&mut self, name: Text, node: Node) -> StateDraft {
+        let fields = &mut self.fields(node, "a state", &STATE_KEYS);
+        StateDraft {
+            name,
+            doc: self.doc(fields),
+            allow: self.list(fields, "allow"),
+            plays: self.optional(fields, "plays"),
+            enter: self.list(fields, "enter"),
+            update: self.list(fields, "update"),
+            exit: self.list(fields, "exit"),
+            data: self.pairs(fields, "data"),
+            needs: self.pairs(fields, "needs"),
+            is_final: self.flag(fields, "final"),
+            external: self.flag(fields, "external"),
+            is_implied: false,
+        }
+    }
+
+    fn transition(&mut self, node: Node) -> Option<TransitionDraft> {
+        if !matches!(node, Node::Map(..)) {
+            self.wrong_shape(&node, "a transition", "a map such as `{from: idle, to: run}`");
+            return None;
+        }
+        let span = node.span();
+        let fields = &mut self.fields(node, "a transition", &TRANSITION_KEYS);
+        let problems_before = self.problems.len();
+        let transition = TransitionDraft {
+            span,
+            doc: self.doc(fields),
+            allow: self.list(fields, "allow"),
+            from: self.sources(fields),
+            except: self.list(fields, "except"),
+            reenter: self.flag(fields, "reenter"),
+            on: self.event(fields),
+            when: self.optional(fields, "when"),
+            after: self.optional(fields, "after"),
+            movement: self.movement(fields),
+            actions: self.list(fields, "do"),
+            with: self.pairs(fields, "with"),
+            plays: self.optional(fields, "plays"),
+        };
+        if self.problems.len() == problems_before && !fields.has_stray_key {
+            self.check_complete(&transition);
+        }
+        Some(transition)
+    }
+
+    fn sources(&mut self, fields: &mut Fields) -> Vec<Text> {
+        match fields.take("from") {
+            Some(Node::Null(name)) if !name.value.is_empty() => vec![name],
+            Some(node) => {
+                items(node).into_iter().filter_map(|it| self.scalar(it, "from")).collect()
+            }
+            None => Vec::new(),
+        }
+    }
+
+    fn event(&mut self, fields: &mut Fields) -> Option<Text> {
+        match fields.take("on")? {
+            Node::List(_, span) => {
+                let problem = Problem::mismatch(span, "`on` names one event");
+                self.problems.push(problem.help("write a transition for each"));
+                None
+            }
+            node => self.scalar(node, "on"),
+        }
+    }
+
+    fn movement(&mut self, fields: &mut Fields) -> MoveDraft {
+        let mut moves = Vec::new();
+        for key in ["to", "push", "pop", "reset"] {
+            let Some(span) = fields.span_of(key) else { continue };
+            let movement = match key {
+                "to" => self.text(fields, key).map(MoveDraft::To),
+                "push" => self.text(fields, key).map(MoveDraft::Push),
+                "reset" => self.text(fields, key).map(MoveDraft::Reset),
+                _ => self.flag(fields, key).then_some(MoveDraft::Pop),
+            };
+            moves.extend(movement.map(|movement| (key, span, movement)));
+        }
+        if let [(first, first_span, _), (second, span, _), ..] = moves.as_slice() {
+            let message = format!("a transition cannot have both `{first}` and `{second}`");
+            self.problems.push(Problem::syntax(*span, message).related(*first_span, "the other"));
+        }
+        moves.into_iter().next().map(|(.., movement)| movement).unwrap_or_default()
+    }
+
+    fn check_complete(&mut self, transition: &TransitionDraft) {
+        if transition.from.is_empty() {
+            let problem = Problem::syntax(transition.span, "this transition has no `from`");
+            self.problems.push(problem.help("name a state, a list of states, or \"*\""));
+        }
+        if matches!(transition.movement, MoveDraft::Internal) && transition.actions.is_empty() {
+            let problem = Problem::syntax(transition.span, "this transition does nothing");
+            self.problems.push(problem.help("give it `to`, `push`, `pop`, `reset` or `do`"));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The native format. `tree` is the only module that knows which YAML parser is used.
+
+mod cursor;
+mod definition;
+mod fields;
+mod syntax;
+pub mod tree;
+
+use super::Reading;
+
+pub fn read(text: &str, default_name: &str) -> Reading {
+    match tree::parse(text) {
+        Ok((root, problems)) => definition::read(root, default_name, problems),
+        Err(problems) => Reading { drafts: Vec::new(), problems },
+    }
+}

@@ -1,0 +1,136 @@
+//! Names the cause of a YAML error, where the parser only says what it expected.
+
+use crate::model::name::clipped;
+use crate::model::span::floor_boundary;
+use crate::model::{Problem, Span, limits};
+
+/// The parser reads a whole file before anything can stop it, and is quadratic in open
+/// brackets. Counting punctuation first bounds both.
+pub fn beyond_limits(source: &str) -> Option<Problem> {
+    // Brackets in comments and strings count too, so leave room for those that never close.
+    const OPEN_BRACKETS: usize = 4 * limits::NESTING;
+    let (mut depth, mut values) = (0_usize, 0_usize);
+    let mut previous = b'\n';
+    for (at, byte) in source.bytes().enumerate() {
+        match byte {
+            b'[' | b'{' => (depth, values) = (depth + 1, values + 1),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' | b':' => values += 1,
+            b' ' | b'\n' if matches!(previous, b'-' | b'?') => values += 1,
+            _ => {}
+        }
+        previous = byte;
+        let message = if depth > OPEN_BRACKETS {
+            format!("YAML may nest {} levels deep", limits::NESTING)
+        } else if values > limits::YAML_NODES {
+            format!("the file has over {} values", limits::YAML_NODES)
+        } else {
+            continue;
+        };
+        return Some(Problem::limit(Span::new(at, at + 1), message));
+    }
+    None
+}
+
+pub fn unquoted_negation(span: Span) -> Problem {
+    Problem::syntax(span, "YAML reads a leading `!` as a tag, not as a negation")
+        .help("quote the whole condition, as in `when: \"!a && b\"`, or write `not`")
+}
+
+/// The problems behind the parser's `message` about the byte at `offset`.
+pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Problem> {
+    if let Some(conflict) = crate::formats::conflict_markers(source) {
+        return vec![conflict];
+    }
+    if message.contains("more than one document") {
+        let at = source.rfind("\n---").map_or(0, |at| at + 1);
+        let problem = Problem::syntax(Span::new(at, at), "a second YAML document starts here");
+        return vec![problem.help("a file holds one machine: give the other a file of its own")];
+    }
+    let offset = floor_boundary(source, offset.unwrap_or(0));
+    if message.contains("limit exceeded") {
+        return vec![Problem::limit(
+            Span::new(offset, offset),
+            "the file nests or repeats too much",
+        )];
+    }
+    let mut slips = Vec::new();
+    let mut is_explained = false;
+    let mut start = 0;
+    for line in source.split_inclusive('\n') {
+        let is_at_error = (start..=start + line.len()).contains(&offset);
+        let is_relevant = start + line.len() >= offset && slips.len() < limits::PROBLEMS;
+        if let Some(slip) = is_relevant.then(|| slip_in(line, is_at_error)).flatten() {
+            is_explained |= is_at_error;
+            slips.push(Problem { span: slip.span.shifted(start), ..slip });
+        }
+        start += line.len();
+    }
+    if is_explained { slips } else { vec![reworded(source, message, offset)] }
+}
+
+/// A slip that YAML refuses. Some are only certain on the line where the parser stopped.
+fn slip_in(line: &str, is_at_error: bool) -> Option<Problem> {
+    let content = line.trim_start();
+    let indentation = &line[..line.len() - content.len()];
+    if content.is_empty() || content.starts_with('#') {
+        return None;
+    }
+    if let Some(at) = indentation.find('\t') {
+        let problem = Problem::syntax(Span::new(at, at + 1), "this line is indented with a tab");
+        return Some(problem.help("YAML allows only spaces in indentation"));
+    }
+    let starts_value = |at: usize| line[..at].trim_end().ends_with([':', '[', ',', '-']);
+    let is_alone =
+        |at: usize| !line[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    let is_unquoted = |at: usize| line[..at].matches('"').count().is_multiple_of(2);
+    // A line with more marks than these is not one that a person typed.
+    let mut marks = line.match_indices(['*', '!', '`']).take(100);
+    marks.find_map(|(at, mark)| match mark {
+        _ if !starts_value(at) || !is_unquoted(at) => None,
+        "*" if is_alone(at) => Some(
+            Problem::syntax(Span::new(at, at + 1), "YAML reads a bare `*` as an alias")
+                .help("quote it: `from: \"*\"`"),
+        ),
+        "!" => {
+            let rest = &line[at..];
+            let length = rest.find([' ', ',', '}', ']', '\r', '\n']).unwrap_or(rest.len());
+            let is_certain = rest[length..].starts_with(['}', ']'])
+                || ["&&", "||"].iter().any(|it| rest[length..].trim_start().starts_with(it));
+            (is_at_error || is_certain).then(|| unquoted_negation(Span::new(at, at + length)))
+        }
+        "`" if is_at_error => Some(
+            Problem::syntax(
+                Span::new(at, at + 1),
+                "YAML does not let a value start with a backtick",
+            )
+            .help("quote the whole value"),
+        ),
+        _ => None,
+    })
+}
+
+fn reworded(source: &str, message: &str, offset: usize) -> Problem {
+    let cause = message.split(" at line ").next().unwrap_or(message);
+    let cause = cause.split(" at position ").next().unwrap_or(cause);
+    let length =
+        source[offset..].chars().next().filter(|c| !c.is_whitespace()).map_or(0, char::len_utf8);
+    let problem = Problem::syntax(
+        Span::new(offset, offset + length),
+        format!("malformed YAML: {}", clipped(cause, 200)),
+    );
+    let help = [
+        ("mapping values are not allowed", "check the indentation, and quote text that holds `: `"),
+        ("expected ',' or '}'", "a `{` before this is not closed, or a comma is missing"),
+        ("expected ',' or ']'", "a `[` before this is not closed, or a comma is missing"),
+        ("expected key", "check the indentation, and that quotes go around a whole value"),
+        ("expected ':'", "a key needs a `:` and a space after it"),
+        ("expected '-' indicator", "the items of a list have to line up"),
+        ("end of stream", "a quote before this is not closed"),
+        ("cannot start any token", "quote a value that starts with this character"),
+    ];
+    match help.into_iter().find(|(symptom, _)| cause.contains(symptom)) {
+        Some((_, help)) => problem.help(help),
+        None => problem,
+    }
+}

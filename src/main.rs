@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    fsm_toolchain::run_command_line()
+}

@@ -1,0 +1,40 @@
+//! What a state or a transition does.
+
+use super::name::{as_label, as_word};
+use super::{HookId, Machine, Value, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Call(HookId),
+    Set(VariableId, Value),
+    /// The sum stops at the var's bounds. Wide enough for `-=` of the least `int`.
+    Add(VariableId, i64),
+}
+
+impl Action {
+    /// The var it changes.
+    pub fn var(self) -> Option<VariableId> {
+        match self {
+            Self::Call(_) => None,
+            Self::Set(var, _) | Self::Add(var, _) => Some(var),
+        }
+    }
+
+    pub fn hook(self) -> Option<HookId> {
+        match self {
+            Self::Call(hook) => Some(hook),
+            Self::Set(..) | Self::Add(..) => None,
+        }
+    }
+
+    /// As a definition spells it.
+    pub fn spell(self, machine: &Machine) -> String {
+        let name = |var: VariableId| as_word(&machine[var].name);
+        match self {
+            Self::Call(hook) => as_label(&machine[hook]).into_owned(),
+            Self::Set(var, value) => format!("{} = {}", name(var), machine[var].spell(value)),
+            Self::Add(var, amount) if amount < 0 => format!("{} -= {}", name(var), -amount),
+            Self::Add(var, amount) => format!("{} += {amount}", name(var)),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Checked conditions.
+
+use std::cmp::Ordering;
+
+use super::name::{as_label, as_word};
+use super::{Machine, Span, StateId, Value, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    /// Longer symbols first, so that a parser can try them in order.
+    pub const ALL: [Self; 6] = [
+        Self::Equal,
+        Self::NotEqual,
+        Self::LessOrEqual,
+        Self::GreaterOrEqual,
+        Self::Less,
+        Self::Greater,
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+
+    pub fn holds(self, ordering: Ordering) -> bool {
+        match self {
+            Self::Equal => ordering.is_eq(),
+            Self::NotEqual => ordering.is_ne(),
+            Self::Less => ordering.is_lt(),
+            Self::LessOrEqual => ordering.is_le(),
+            Self::Greater => ordering.is_gt(),
+            Self::GreaterOrEqual => ordering.is_ge(),
+        }
+    }
+
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::NotEqual)
+    }
+
+    /// The same comparison with its sides swapped.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+            Self::Equal | Self::NotEqual => self,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Condition {
+    Constant(bool),
+    /// A bool, trigger, button or cue is set.
+    Flag(VariableId),
+    Pressed(VariableId),
+    Released(VariableId),
+    /// A number or an enum, against a value of its own type.
+    Compare(VariableId, Comparison, Value),
+    In(StateId),
+    Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+}
+
+impl Condition {
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    /// Visits the conditions that have no parts, from left to right.
+    pub fn for_each_term<'a>(&'a self, visit: &mut impl FnMut(&'a Condition)) {
+        match self {
+            Self::Not(inner) => inner.for_each_term(visit),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.for_each_term(visit));
+            }
+            term => visit(term),
+        }
+    }
+
+    /// The variable that a term reads.
+    pub fn variable(&self) -> Option<VariableId> {
+        match *self {
+            Self::Flag(id) | Self::Pressed(id) | Self::Released(id) | Self::Compare(id, ..) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
+    /// Every variable it names, once each, in the order they are declared.
+    pub fn variables(&self) -> Vec<VariableId> {
+        let mut found = Vec::new();
+        self.for_each_term(&mut |term| found.extend(term.variable()));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Text that parses back to this condition.
+    pub fn spell(&self, machine: &Machine) -> String {
+        let name = |id: &VariableId| as_word(&machine[*id].name);
+        let joined = |parts: &[Self], word: &str| {
+            let parts = parts.iter().map(|part| match part {
+                Self::Any(_) => format!("({})", part.spell(machine)),
+                _ => part.spell(machine),
+            });
+            parts.collect::<Vec<_>>().join(word)
+        };
+        match self {
+            Self::Constant(value) => value.to_string(),
+            Self::Flag(id) => name(id).into_owned(),
+            Self::Pressed(id) => format!("pressed({})", name(id)),
+            Self::Released(id) => format!("released({})", name(id)),
+            Self::Compare(id, comparison, value) => {
+                format!("{} {} {}", name(id), comparison.symbol(), machine[*id].spell(*value))
+            }
+            Self::In(state) => format!("in({})", as_label(&machine[*state].name)),
+            Self::Not(inner) => match **inner {
+                Self::All(_) | Self::Any(_) | Self::Compare(..) => {
+                    format!("not ({})", inner.spell(machine))
+                }
+                _ => format!("not {}", inner.spell(machine)),
+            },
+            Self::All(parts) if parts.is_empty() => true.to_string(),
+            Self::Any(parts) if parts.is_empty() => false.to_string(),
+            Self::All(parts) => joined(parts, " and "),
+            Self::Any(parts) => joined(parts, " or "),
+        }
+    }
+}
+
+/// The `when` of a transition.
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub condition: Condition,
+    /// As its author wrote it. Empty if there is none.
+    pub text: String,
+    pub is_else: bool,
+    /// The triggers it names, which taking the transition clears.
+    pub triggers: Vec<VariableId>,
+}
+
+impl Default for Guard {
+    fn default() -> Self {
+        let condition = Condition::Constant(true);
+        Self { condition, text: String::new(), is_else: false, triggers: Vec::new() }
+    }
+}
+
+/// An entry of `never` or `assume`.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub condition: Condition,
+    pub text: String,
+    pub span: Span,
+}

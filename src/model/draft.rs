@@ -1,0 +1,201 @@
+//! A machine as a reader found it: text with places, nothing checked yet.
+//!
+//! Conditions, actions and numbers stay text, so that one resolver judges every format and a
+//! draft can be written back as its author spelt it.
+
+use super::{Problem, Span};
+
+/// A scalar and where it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Text {
+    pub value: String,
+    pub span: Span,
+    pub written: Written,
+    /// It stood in quotes, which makes it text even if it looks like a number.
+    pub quoted: bool,
+}
+
+/// How the source at a text's span relates to its value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Written {
+    /// A reader made the value up from what stands there.
+    #[default]
+    Elsewhere,
+    /// Byte for byte.
+    Verbatim,
+    /// With escapes, entities or folded lines. This is the source.
+    Escaped(Box<str>),
+}
+
+impl Text {
+    /// Text that stands for the source at `span` without being a copy of it.
+    pub fn new(value: impl Into<String>, span: Span) -> Self {
+        Self { value: value.into(), span, written: Written::Elsewhere, quoted: false }
+    }
+
+    /// Text read at `span` of `source`, which may have spelt it with escapes.
+    pub fn found(value: impl Into<String>, span: Span, source: &str) -> Self {
+        let value = value.into();
+        let written = match source.get(span.range()) {
+            Some(written) if written == value => Written::Verbatim,
+            Some(written) => Written::Escaped(written.into()),
+            None => Written::Elsewhere,
+        };
+        Self { value, span, written, quoted: false }
+    }
+
+    /// The place in the source of `part` of the value, or of all of it if that is not known.
+    pub fn locate(&self, part: Span) -> Span {
+        let within = match &self.written {
+            Written::Verbatim => Some(part),
+            Written::Escaped(source) => self.find_in(source, part),
+            Written::Elsewhere => None,
+        };
+        let found = within.map(|part| part.shifted(self.span.start()));
+        found.filter(|found| found.end() <= self.span.end()).unwrap_or(self.span)
+    }
+
+    /// Escapes leave words alone, so a part is found by which occurrence of its text it is.
+    fn find_in(&self, source: &str, part: Span) -> Option<Span> {
+        let wanted = self.value.get(part.range()).filter(|wanted| !wanted.is_empty())?;
+        let occurrences =
+            |text: &str| -> Vec<usize> { text.match_indices(wanted).map(|(at, _)| at).collect() };
+        let (in_value, in_source) = (occurrences(&self.value), occurrences(source));
+        let place = in_value.iter().position(|&at| at == part.start())?;
+        let start = *in_source.get(place).filter(|_| in_source.len() == in_value.len())?;
+        Some(Span::new(start, start + wanted.len()))
+    }
+}
+
+/// The format a machine came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Native,
+    Crossfire,
+    Unity,
+    Godot,
+}
+
+impl Origin {
+    /// Whether game scripts may jump to any state without the file saying so.
+    pub fn is_scripted(self) -> bool {
+        matches!(self, Self::Unity | Self::Godot)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Draft {
+    pub name: String,
+    pub origin: Origin,
+    /// Where to point for a mistake of the machine as a whole.
+    pub span: Span,
+    pub doc: Option<String>,
+    pub allow: Vec<Text>,
+    pub initial: Option<Text>,
+    pub tick_rate: Option<Text>,
+    pub consts: Vec<(Text, Text)>,
+    pub params: Vec<VariableDraft>,
+    pub vars: Vec<VariableDraft>,
+    pub events: Option<Vec<Text>>,
+    pub animations: Option<Vec<AnimationDraft>>,
+    pub states: Vec<StateDraft>,
+    /// In the order they are tried. Those that share a span were one transition in the file.
+    pub transitions: Vec<TransitionDraft>,
+    pub never: Vec<Text>,
+    pub assume: Vec<Text>,
+    /// Findings that only the reader can see, and that do not stop the machine from loading.
+    pub remarks: Vec<Problem>,
+    /// Where this machine is not quite what the engine runs, a sentence each.
+    pub approximations: Vec<String>,
+}
+
+impl Draft {
+    /// The states that the file's author would count.
+    pub fn own_state_count(&self) -> usize {
+        self.states.iter().filter(|state| !state.is_implied).count()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct VariableDraft {
+    pub name: Text,
+    pub kind: Option<Text>,
+    pub min: Option<Text>,
+    pub max: Option<Text>,
+    pub default: Option<Text>,
+    pub values: Option<Vec<Text>>,
+    /// It stands in for something the reader did not understand.
+    pub unknown: bool,
+    /// Something outside this machine reads it, such as another layer.
+    pub used_elsewhere: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct AnimationDraft {
+    pub name: Text,
+    /// `loop` or `once`.
+    pub playback: Option<Text>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StateDraft {
+    pub name: Text,
+    pub doc: Option<String>,
+    pub allow: Vec<Text>,
+    pub plays: Option<Text>,
+    pub enter: Vec<Text>,
+    pub update: Vec<Text>,
+    pub exit: Vec<Text>,
+    pub data: Vec<(Text, Text)>,
+    pub needs: Vec<(Text, Text)>,
+    pub is_final: bool,
+    pub external: bool,
+    /// The engine supplies it, as Godot does `Start` and `End`. Nothing is reported of it.
+    pub is_implied: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TransitionDraft {
+    pub span: Span,
+    pub doc: Option<String>,
+    pub allow: Vec<Text>,
+    /// States, or the one item `*`.
+    pub from: Vec<Text>,
+    pub except: Vec<Text>,
+    pub reenter: bool,
+    pub on: Option<Text>,
+    pub when: Option<Text>,
+    pub after: Option<Text>,
+    pub movement: MoveDraft,
+    pub actions: Vec<Text>,
+    pub with: Vec<(Text, Text)>,
+    pub plays: Option<Text>,
+}
+
+impl TransitionDraft {
+    pub fn is_wildcard(&self) -> bool {
+        self.from.iter().any(|source| source.value == WILDCARD)
+    }
+}
+
+pub const WILDCARD: &str = "*";
+
+#[derive(Clone, Debug, Default)]
+pub enum MoveDraft {
+    To(Text),
+    Push(Text),
+    Pop,
+    Reset(Text),
+    #[default]
+    Internal,
+}
+
+impl MoveDraft {
+    pub fn target(&self) -> Option<&Text> {
+        match self {
+            Self::To(target) | Self::Push(target) | Self::Reset(target) => Some(target),
+            Self::Pop | Self::Internal => None,
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Bounds on input, far above real use. They keep time and memory in proportion to its size.
+
+/// Bytes in a definition, an engine file or a script.
+pub const FILE_BYTES: usize = 32 * 1024 * 1024;
+/// Levels of nesting in YAML or in a condition.
+pub const NESTING: usize = 64;
+/// Levels of nesting in XML, where a scene's own tree counts too.
+pub const XML_NESTING: usize = 256;
+/// Scalars, lists and maps in a YAML file, after aliases are expanded.
+pub const YAML_NODES: usize = 5_000_000;
+pub const STATES: usize = 1_000_000;
+pub const TRANSITIONS: usize = 1_000_000;
+/// Pairs of a source and a transition, after `"*"` and lists are expanded.
+pub const EDGES: usize = 10_000_000;
+/// Parameters and vars together.
+pub const VARIABLES: usize = 4_096;
+pub const ENUM_VALUES: usize = 4_096;
+/// Values that one state holds.
+pub const FIELDS: usize = 256;
+/// Names and comparisons in one condition.
+pub const CONDITION_TERMS: usize = 10_000;
+pub const TICK_RATE: u32 = 1_000_000;
+/// An `after`, a `wait` or a `dt`: a little over three years.
+pub const DURATION_SECONDS: u64 = 100_000_000;
+/// Ticks that one line of a script asks for.
+pub const TICKS: u64 = 1_000_000_000;
+/// Ticks of one line that change something, and so have to be run one by one.
+pub const BUSY_TICKS: u64 = 10_000_000;
+/// Mistakes reported for one file.
+pub const PROBLEMS: usize = 1_000;
+/// States that can be suspended at once. This one is part of how machines behave.
+pub const STACK_DEPTH: usize = 8;

@@ -1,0 +1,266 @@
+//! A checked machine: every name resolved to an id, every value of its type.
+
+use std::ops::Index;
+
+use super::name::{as_word, shown};
+use super::value::format_float;
+use super::{
+    Action, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos, Origin,
+    Problem, Rule, Span, StateId, TransitionId, Value, VariableId, time,
+};
+
+/// The built-in cue. It is the first variable of every machine.
+pub const ANIM_DONE: VariableId = VariableId::new(0);
+pub const ANIM_DONE_NAME: &str = "anim_done";
+
+/// States and transitions keep the places they have in the draft.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub name: String,
+    pub origin: Origin,
+    pub span: Span,
+    pub doc: Option<String>,
+    pub allow: Vec<Rule>,
+    pub initial: StateId,
+    pub tick_rate: u32,
+    pub consts: Vec<Const>,
+    /// `anim_done`, then the parameters, then the vars.
+    pub variables: Vec<Variable>,
+    pub events: Vec<Event>,
+    pub hooks: Vec<String>,
+    pub animations: Vec<Animation>,
+    pub states: Vec<State>,
+    pub transitions: Vec<Transition>,
+    pub never: Vec<Clause>,
+    pub assume: Vec<Clause>,
+    pub remarks: Vec<Problem>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Const {
+    pub name: String,
+    pub span: Span,
+    pub value: f64,
+    /// It was written with a point or an exponent, so data that takes it is a float.
+    pub is_float: bool,
+    pub used: bool,
+}
+
+/// A parameter or a var.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub kind: Kind,
+    pub default: Value,
+    /// The machine's actions change it, not the game.
+    pub is_var: bool,
+    /// It stands in for something the reader did not understand.
+    pub unknown: bool,
+    pub used_elsewhere: bool,
+}
+
+impl Variable {
+    /// A value as a condition or a script spells it.
+    pub fn spell(&self, value: Value) -> String {
+        match value {
+            Value::Enum(_) => as_word(&self.plain(value)).into_owned(),
+            _ => self.plain(value),
+        }
+    }
+
+    /// A value as plain text, with no backticks around an enum's value.
+    pub fn plain(&self, value: Value) -> String {
+        match (value, &self.kind) {
+            (Value::Bool(flag), _) => flag.to_string(),
+            (Value::Int(number), _) => number.to_string(),
+            (Value::Float(number), _) => format_float(number),
+            (Value::Enum(place), Kind::Enum { values }) => values[place as usize].clone(),
+            (Value::Enum(place), _) => place.to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Animation {
+    pub name: String,
+    /// The definition says that it loops.
+    pub loops: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    pub name: String,
+    pub span: Span,
+    pub doc: Option<String>,
+    pub allow: Vec<Rule>,
+    pub plays: Option<AnimationId>,
+    pub enter: Vec<Action>,
+    pub update: Vec<Action>,
+    pub exit: Vec<Action>,
+    /// `data`, then `needs`.
+    pub fields: Vec<Field>,
+    pub is_final: bool,
+    pub external: bool,
+    /// The engine supplies it, and its author did not.
+    pub is_implied: bool,
+    /// The transitions that have this state as a source, in the order they are tried.
+    pub outgoing: Vec<TransitionId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    pub data_type: DataType,
+    /// None for what the state `needs`.
+    pub default: Option<Datum>,
+}
+
+/// Values for some of a state's fields, by their places, in rising order.
+pub type Passed = Vec<(usize, Datum)>;
+
+#[derive(Clone, Debug)]
+pub struct Transition {
+    pub span: Span,
+    pub doc: Option<String>,
+    pub allow: Vec<Rule>,
+    /// With `"*"` expanded.
+    pub sources: Vec<StateId>,
+    pub wildcard: bool,
+    pub event: Option<EventId>,
+    pub guard: Guard,
+    pub after: Nanos,
+    pub movement: Move,
+    pub actions: Vec<Action>,
+    pub with: Passed,
+    pub plays: Option<AnimationId>,
+}
+
+impl Transition {
+    pub fn has_outcome_of(&self, other: &Self) -> bool {
+        self.movement == other.movement
+            && self.actions == other.actions
+            && self.with == other.with
+            && self.plays == other.plays
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
+    To(StateId),
+    Push(StateId),
+    Pop,
+    Reset(StateId),
+    Internal,
+}
+
+impl Move {
+    /// The state it enters.
+    pub fn target(self) -> Option<StateId> {
+        match self {
+            Self::To(target) | Self::Push(target) | Self::Reset(target) => Some(target),
+            Self::Pop | Self::Internal => None,
+        }
+    }
+
+    /// Whether it can be made while `depth` states are suspended.
+    pub fn fits(self, depth: usize) -> bool {
+        match self {
+            Self::Push(_) => depth < super::limits::STACK_DEPTH,
+            Self::Pop => depth > 0,
+            Self::To(_) | Self::Reset(_) | Self::Internal => true,
+        }
+    }
+}
+
+impl Machine {
+    pub fn tick_length(&self) -> Nanos {
+        time::tick_length(self.tick_rate)
+    }
+
+    pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
+        (0..self.states.len()).map(StateId::new)
+    }
+
+    pub fn transition_ids(&self) -> impl DoubleEndedIterator<Item = TransitionId> + Clone + use<> {
+        (0..self.transitions.len()).map(TransitionId::new)
+    }
+
+    pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
+        (0..self.variables.len()).map(VariableId::new)
+    }
+
+    pub fn state_named(&self, name: &str) -> Option<StateId> {
+        self.state_ids().find(|&id| self[id].name == name)
+    }
+
+    pub fn variable_named(&self, name: &str) -> Option<VariableId> {
+        self.variable_ids().find(|&id| self[id].name == name)
+    }
+
+    pub fn event_named(&self, name: &str) -> Option<EventId> {
+        self.events.iter().position(|event| event.name == name).map(EventId::new)
+    }
+
+    /// Whether a run may travel to `state`.
+    pub fn is_travel_target(&self, state: StateId) -> bool {
+        self[state].external || self.origin.is_scripted()
+    }
+
+    /// A transition in a few words, for a message: `idle → run`, `* → push paused`.
+    pub fn describe(&self, id: TransitionId) -> String {
+        let transition = &self[id];
+        let name = |state: &StateId| shown(&self[*state].name);
+        let from = match transition.sources.as_slice() {
+            _ if transition.wildcard => "*".to_owned(),
+            [only] => name(only),
+            [first, second] => format!("[{}, {}]", name(first), name(second)),
+            [first, ..] => format!("[{}, …]", name(first)),
+            [] => "[]".to_owned(),
+        };
+        format!("{from} → {}", self.describe_outcome(id))
+    }
+
+    /// Where a transition leads, for a message: `run`, `push paused`, `do jump`.
+    pub fn describe_outcome(&self, id: TransitionId) -> String {
+        let name = |state: StateId| shown(&self[state].name);
+        match self[id].movement {
+            Move::To(target) => name(target),
+            Move::Push(target) => format!("push {}", name(target)),
+            Move::Reset(target) => format!("reset {}", name(target)),
+            Move::Pop => "pop".to_owned(),
+            Move::Internal => format!("do {}", shown(&self.spell_actions(&self[id].actions))),
+        }
+    }
+
+    pub fn spell_actions(&self, actions: &[Action]) -> String {
+        actions.iter().map(|action| action.spell(self)).collect::<Vec<_>>().join(", ")
+    }
+}
+
+macro_rules! tables {
+    ($($id:ty => $table:ident: $item:ty,)*) => {$(
+        impl Index<$id> for Machine {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+
+tables! {
+    StateId => states: State,
+    TransitionId => transitions: Transition,
+    VariableId => variables: Variable,
+    EventId => events: Event,
+    HookId => hooks: String,
+    AnimationId => animations: Animation,
+}

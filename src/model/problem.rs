@@ -1,0 +1,41 @@
+//! A mistake in a source text.
+
+use super::{Rule, Span};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub rule: Rule,
+    pub message: String,
+    pub span: Span,
+    pub help: Option<String>,
+    /// Other places that are part of the mistake, each with what to say there.
+    pub related: Vec<(Span, String)>,
+}
+
+impl Problem {
+    pub fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self { rule, message: message.into(), span, help: None, related: Vec::new() }
+    }
+
+    pub fn syntax(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Rule::Syntax, span, message)
+    }
+
+    pub fn mismatch(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Rule::TypeMismatch, span, message)
+    }
+
+    pub fn limit(span: Span, message: impl Into<String>) -> Self {
+        Self::new(Rule::LimitExceeded, span, message)
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+}

@@ -1,0 +1,248 @@
+//! Looks up the names in a parsed condition and checks its types.
+
+use super::scope::Scope;
+use crate::model::expression::{Expression, Function, Parsed};
+use crate::model::name::{as_word, code};
+use crate::model::scanner::{Atom, Spelling};
+use crate::model::value::{parse_bool, parse_number, whole};
+use crate::model::{Comparison, Condition, Guard, Kind, Problem, Span, Value, VariableId};
+
+/// Where a condition stands, which decides what it may read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    Tick,
+    Event,
+    Never,
+    Assume,
+    Script,
+}
+
+impl Usage {
+    fn is_guard(self) -> bool {
+        matches!(self, Self::Tick | Self::Event)
+    }
+}
+
+/// The guard comes back without its `text`.
+pub fn check(parsed: &Parsed, scope: Scope, usage: Usage) -> Result<Guard, Vec<Problem>> {
+    let mut checker = Checker { scope, usage, problems: Vec::new() };
+    if let Some(span) = parsed.fallback.filter(|_| !usage.is_guard()) {
+        checker.problems.push(Problem::syntax(span, "`else` belongs in a transition's `when`"));
+    }
+    let condition = match &parsed.expression {
+        Some(expression) => checker.expression(expression, false),
+        None => Condition::Constant(true),
+    };
+    if !checker.problems.is_empty() {
+        return Err(checker.problems);
+    }
+    let mut triggers = condition.variables();
+    triggers.retain(|&id| scope.machine[id].kind == Kind::Trigger);
+    Ok(Guard { condition, text: String::new(), is_else: parsed.fallback.is_some(), triggers })
+}
+
+struct Checker<'a> {
+    scope: Scope<'a>,
+    usage: Usage,
+    problems: Vec<Problem>,
+}
+
+impl Checker<'_> {
+    /// `negated` is whether an odd number of `not`s stands over the expression.
+    fn expression(&mut self, expression: &Expression, negated: bool) -> Condition {
+        let mut each = |parts: &[Expression]| {
+            parts.iter().map(|part| self.expression(part, negated)).collect::<Vec<_>>()
+        };
+        let term = match expression {
+            Expression::All(parts) => return Condition::All(each(parts)),
+            Expression::Any(parts) => return Condition::Any(each(parts)),
+            Expression::Not(inner) => return self.expression(inner, !negated).negated(),
+            _ if self.names_broken_declaration(expression) => Ok(Condition::Constant(true)),
+            Expression::Atom(atom) => self.atom(atom, negated),
+            Expression::Compare(left, comparison, right) => {
+                self.comparison(left, *comparison, right, negated)
+            }
+            Expression::Call { function, argument, span } => self.call(*function, argument, *span),
+        };
+        term.unwrap_or_else(|problem| {
+            self.problems.push(problem);
+            Condition::Constant(true)
+        })
+    }
+
+    fn names_broken_declaration(&self, term: &Expression) -> bool {
+        let is_broken = |atom: &Atom| self.scope.names.broken.contains(&atom.text);
+        match term {
+            Expression::Atom(atom) | Expression::Call { argument: atom, .. } => is_broken(atom),
+            Expression::Compare(left, _, right) => is_broken(left) || is_broken(right),
+            _ => false,
+        }
+    }
+
+    fn atom(&self, atom: &Atom, negated: bool) -> Result<Condition, Problem> {
+        if let Some(value) = atom.bare().and_then(parse_bool).filter(|_| self.named(atom).is_none())
+        {
+            return Ok(Condition::Constant(value));
+        }
+        if atom.bare().and_then(parse_number).is_some() {
+            let message = format!("the number {} is not a condition", code(&atom.text));
+            return Err(Problem::mismatch(atom.span, message).help("compare a parameter with it"));
+        }
+        let id = self.readable(atom)?;
+        let variable = &self.scope.machine[id];
+        let example = match &variable.kind {
+            Kind::Int { .. } | Kind::Float { .. } => "> 0".to_owned(),
+            Kind::Enum { .. } => format!("== {}", variable.spell(Value::Enum(0))),
+            _ => return self.flag(id, atom.span, negated),
+        };
+        let kind = variable.kind.with_article();
+        let message = format!("{} is {kind}, not a condition", code(&atom.text));
+        let example = code(&format!("{} {example}", as_word(&atom.text)));
+        Err(Problem::mismatch(atom.span, message).help(format!("compare it, as in {example}")))
+    }
+
+    fn flag(&self, id: VariableId, span: Span, negated: bool) -> Result<Condition, Problem> {
+        let variable = &self.scope.machine[id];
+        if negated && variable.kind == Kind::Trigger && self.usage.is_guard() {
+            let message = format!("the trigger {} cannot be negated", code(&variable.name));
+            return Err(Problem::mismatch(span, message).help(
+                "put the transition that takes the trigger first and write `else` here, \
+                 or make it a bool",
+            ));
+        }
+        Ok(Condition::Flag(id))
+    }
+
+    /// The variable that an atom names. Bare `true`, `false` and numbers name none.
+    fn named(&self, atom: &Atom) -> Option<VariableId> {
+        let is_literal =
+            |text: &str| matches!(text, "true" | "false") || parse_number(text).is_some();
+        self.scope.find_variable(&atom.text).filter(|_| !atom.bare().is_some_and(is_literal))
+    }
+
+    fn readable(&self, atom: &Atom) -> Result<VariableId, Problem> {
+        let id = self.scope.variable(&atom.text, atom.span)?;
+        let variable = &self.scope.machine[id];
+        let is_signal = matches!(variable.kind, Kind::Trigger | Kind::Button | Kind::Cue);
+        if self.usage == Usage::Assume && (variable.is_var || is_signal) {
+            let what =
+                if variable.is_var { "a var".to_owned() } else { variable.kind.with_article() };
+            let message = format!("`assume` cannot read {}, which is {what}", code(&atom.text));
+            return Err(Problem::mismatch(atom.span, message).help(
+                "it is for what the game guarantees of its bool, number and enum parameters",
+            ));
+        }
+        Ok(id)
+    }
+
+    fn comparison(
+        &self,
+        left: &Atom,
+        comparison: Comparison,
+        right: &Atom,
+        negated: bool,
+    ) -> Result<Condition, Problem> {
+        let span = left.span.join(right.span);
+        let (name, comparison, literal) = if self.has_name_on_left(left, right)? {
+            (left, comparison, right)
+        } else {
+            (right, comparison.mirrored(), left)
+        };
+        let id = self.readable(name)?;
+        let variable = &self.scope.machine[id];
+        let is_number = matches!(variable.kind, Kind::Int { .. } | Kind::Float { .. });
+        if !is_number && !comparison.is_equality() {
+            let kind = variable.kind.with_article();
+            let message = format!("{} is {kind}, which has no order", code(&name.text));
+            return Err(Problem::mismatch(span, message).help("compare it with `==` or `!=`"));
+        }
+        if matches!(variable.kind, Kind::Int { .. }) && !comparison.is_equality() {
+            let number = self.scope.number(&literal.text, literal.span)?;
+            if let Some(rounded) = between_ints(id, comparison, number) {
+                return Ok(rounded);
+            }
+        }
+        match self.scope.value(variable, &literal.text, literal.span)? {
+            Value::Bool(flag) if flag == (comparison == Comparison::Equal) => {
+                self.flag(id, span, negated)
+            }
+            Value::Bool(_) => Ok(self.flag(id, span, !negated)?.negated()),
+            value => Ok(Condition::Compare(id, comparison, value)),
+        }
+    }
+
+    /// Which side of a comparison is the variable. An enum's value may share a variable's name.
+    fn has_name_on_left(&self, left: &Atom, right: &Atom) -> Result<bool, Problem> {
+        let has_value = |id: VariableId, atom: &Atom| {
+            let kind = &self.scope.machine[id].kind;
+            matches!(kind, Kind::Enum { .. }) && kind.parse(&atom.text).is_some()
+        };
+        let is_literal = |atom: &Atom| {
+            atom.spelling == Spelling::Quotes
+                || atom
+                    .bare()
+                    .is_some_and(|it| parse_number(it).is_some() || parse_bool(it).is_some())
+                || self.scope.constant(&atom.text).is_some()
+        };
+        let span = left.span.join(right.span);
+        match (self.named(left), self.named(right)) {
+            (Some(id), Some(_)) if has_value(id, right) => Ok(true),
+            (Some(_), Some(id)) if has_value(id, left) => Ok(false),
+            (Some(_), Some(_)) => {
+                let (left, right) = (code(&left.text), code(&right.text));
+                Err(Problem::mismatch(span, format!("{left} cannot be compared with {right}")).help(
+                    "compare with a literal or a const, or have the game set the answer as a bool",
+                ))
+            }
+            (Some(_), None) => Ok(true),
+            (None, Some(_)) => Ok(false),
+            (None, None) if is_literal(left) && is_literal(right) => {
+                Err(Problem::mismatch(span, "one side has to be a parameter or a var"))
+            }
+            (None, None) => Ok(!is_literal(left)),
+        }
+    }
+
+    fn call(&self, function: Function, argument: &Atom, span: Span) -> Result<Condition, Problem> {
+        if function == Function::In {
+            if !matches!(self.usage, Usage::Never | Usage::Script) {
+                let problem = Problem::mismatch(span, "`in()` is for `never` and for scripts");
+                return Err(problem.help("a transition names its states with `from` and `except`"));
+            }
+            return Ok(Condition::In(self.scope.state(&argument.text, argument.span)?));
+        }
+        let id = self.readable(argument)?;
+        let kind = &self.scope.machine[id].kind;
+        let name = code(&argument.text);
+        if *kind != Kind::Button {
+            let message = format!("{name} is {}, not a button", kind.with_article());
+            return Err(Problem::mismatch(argument.span, message).help("declare it as `button`"));
+        }
+        match (self.usage, function) {
+            (Usage::Event, _) => {
+                let message = "a button's edge belongs to a tick, so it cannot go with `on`";
+                Err(Problem::mismatch(span, message)
+                    .help(format!("drop `on`, or write {name} alone to ask whether it is held")))
+            }
+            (Usage::Never, _) => {
+                let message = "`never` is checked after the tick, when an edge is already over";
+                Err(Problem::mismatch(span, message)
+                    .help(format!("write {name} alone to ask whether it is held")))
+            }
+            (_, Function::Pressed) => Ok(Condition::Pressed(id)),
+            _ => Ok(Condition::Released(id)),
+        }
+    }
+}
+
+/// An int against a fraction, as the comparison with a whole number that means the same.
+fn between_ints(id: VariableId, comparison: Comparison, number: f64) -> Option<Condition> {
+    if number.fract() == 0.0 {
+        return None;
+    }
+    let (comparison, bound) = match comparison {
+        Comparison::Less | Comparison::LessOrEqual => (Comparison::LessOrEqual, number.floor()),
+        _ => (Comparison::GreaterOrEqual, number.ceil()),
+    };
+    Some(Condition::Compare(id, comparison, Value::Int(whole(bound)?)))
+}

@@ -1,0 +1,255 @@
+//! Consts, the tick rate, parameters, vars, events and animations.
+
+use super::Resolver;
+use super::data::is_written_as_float;
+use crate::model::draft::VariableDraft;
+use crate::model::machine::{ANIM_DONE_NAME, Animation, Const, Event};
+use crate::model::name::{code, nearest, suggestion};
+use crate::model::value::{parse_number, whole};
+use crate::model::{
+    AnimationId, EventId, Kind, Problem, Rule, Span, Text, Value, Variable, VariableId, limits,
+};
+
+const PARAMETER_TYPES: [&str; 7] = ["bool", "int", "float", "enum", "trigger", "button", "cue"];
+
+impl<'a> Resolver<'a> {
+    pub(super) fn consts(&mut self) {
+        let draft = self.draft;
+        let variables = draft.params.iter().chain(&draft.vars).map(|it| &it.name);
+        self.check_distinct("name", draft.consts.iter().map(|(name, _)| name).chain(variables));
+        for (name, text) in &draft.consts {
+            let value = parse_number(&text.value).unwrap_or_else(|| {
+                let message = format!("a const is a number, and {} is not", code(&text.value));
+                self.problems.push(Problem::mismatch(text.span, message));
+                self.names.broken.insert(name.value.clone());
+                1.0
+            });
+            self.names.consts.insert(name.value.clone(), self.machine.consts.len());
+            self.machine.consts.push(Const {
+                name: name.value.clone(),
+                span: name.span,
+                value,
+                is_float: is_written_as_float(&text.value),
+                used: false,
+            });
+        }
+    }
+
+    pub(super) fn tick_rate(&mut self) {
+        let Some(text) = &self.draft.tick_rate else { return };
+        let rate = self.scope().number(&text.value, text.span).and_then(|number| {
+            if number > f64::from(limits::TICK_RATE) {
+                let message = format!("`tick_rate` may be at most {}", limits::TICK_RATE);
+                return Err(Problem::limit(text.span, message));
+            }
+            whole(number).filter(|&rate| rate > 0).map(i32::unsigned_abs).ok_or_else(|| {
+                Problem::mismatch(text.span, "`tick_rate` is a whole number of ticks, at least 1")
+            })
+        });
+        if let Some(rate) = self.note(rate) {
+            self.machine.tick_rate = rate;
+        }
+    }
+
+    pub(super) fn variables(&mut self) {
+        self.declare(Variable {
+            name: ANIM_DONE_NAME.to_owned(),
+            span: Span::default(),
+            kind: Kind::Cue,
+            default: Value::Bool(false),
+            is_var: false,
+            unknown: false,
+            used_elsewhere: true,
+        });
+        let params = self.draft.params.iter().map(|draft| (draft, false));
+        for (draft, is_var) in params.chain(self.draft.vars.iter().map(|draft| (draft, true))) {
+            if draft.name.value == ANIM_DONE_NAME {
+                let problem =
+                    Problem::new(Rule::DuplicateName, draft.name.span, "`anim_done` is built in");
+                self.problems.push(problem.help("use it without declaring it"));
+                continue;
+            }
+            let variable = self.variable(draft, is_var);
+            match self.note(variable) {
+                Some(variable) => self.declare(variable),
+                None => _ = self.names.broken.insert(draft.name.value.clone()),
+            }
+        }
+    }
+
+    fn declare(&mut self, variable: Variable) {
+        let id = VariableId::new(self.machine.variables.len());
+        self.names.variables.entry(variable.name.clone()).or_insert(id);
+        self.machine.variables.push(variable);
+    }
+
+    fn variable(&mut self, draft: &'a VariableDraft, is_var: bool) -> Result<Variable, Problem> {
+        let kind = self.kind(draft, is_var)?;
+        let mut variable = Variable {
+            name: draft.name.value.clone(),
+            span: draft.name.span,
+            default: kind.zero(),
+            kind,
+            is_var,
+            unknown: draft.unknown,
+            used_elsewhere: draft.used_elsewhere,
+        };
+        self.check_keys_fit(draft, &variable.kind);
+        self.apply_range(draft, &mut variable)?;
+        if let Some(text) = &draft.default {
+            let default = self.scope().value_in_range(&variable, &text.value, text.span);
+            variable.default = self.note(default).unwrap_or(variable.default);
+        }
+        Ok(variable)
+    }
+
+    /// The type, with its whole range.
+    fn kind(&mut self, draft: &'a VariableDraft, is_var: bool) -> Result<Kind, Problem> {
+        let name = code(&draft.name.value);
+        let Some(text) = &draft.kind else {
+            let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
+            return Err(problem.help(suggestion("", "types", PARAMETER_TYPES.into_iter())));
+        };
+        let kind = match text.value.to_lowercase().as_str() {
+            "bool" => Kind::Bool,
+            "int" => Kind::Int { min: i32::MIN, max: i32::MAX },
+            "float" => Kind::Float { min: f32::MIN, max: f32::MAX },
+            "enum" => self.enumeration(draft)?,
+            "trigger" => Kind::Trigger,
+            "button" => Kind::Button,
+            "cue" => Kind::Cue,
+            other => {
+                let problem =
+                    Problem::mismatch(text.span, format!("{} is not a type", code(&text.value)));
+                return Err(problem.help(suggestion(other, "types", PARAMETER_TYPES.into_iter())));
+            }
+        };
+        match kind {
+            Kind::Int { .. } if is_var && (draft.min.is_none() || draft.max.is_none()) => {
+                let message = format!("the int var {name} needs both `min` and `max`");
+                Err(Problem::mismatch(draft.name.span, message)
+                    .help("write it as `{type: int, min: 0, max: 3}`"))
+            }
+            Kind::Float { .. } | Kind::Trigger | Kind::Button | Kind::Cue if is_var => {
+                let message =
+                    format!("a var is a bool, an int or an enum, not {}", kind.with_article());
+                Err(Problem::mismatch(text.span, message)
+                    .help("declare it under `params` if the game sets it"))
+            }
+            kind => Ok(kind),
+        }
+    }
+
+    fn enumeration(&mut self, draft: &'a VariableDraft) -> Result<Kind, Problem> {
+        let values = draft.values.as_deref().unwrap_or_default();
+        if values.is_empty() {
+            let message = format!("the enum {} has no values", code(&draft.name.value));
+            return Err(Problem::mismatch(draft.name.span, message)
+                .help("write it as `{type: enum, values: [grass, mud]}`"));
+        }
+        if values.len() > limits::ENUM_VALUES {
+            let message = format!("an enum may have {} values", limits::ENUM_VALUES);
+            return Err(Problem::limit(draft.name.span, message));
+        }
+        self.check_distinct("value", values.iter());
+        Ok(Kind::Enum { values: values.iter().map(|value| value.value.clone()).collect() })
+    }
+
+    fn check_keys_fit(&mut self, draft: &VariableDraft, kind: &Kind) {
+        let is_number = matches!(kind, Kind::Int { .. } | Kind::Float { .. });
+        let is_signal = matches!(kind, Kind::Trigger | Kind::Button | Kind::Cue);
+        let first_value = draft.values.as_ref().and_then(|values| values.first());
+        let set_default =
+            draft.default.as_ref().filter(|it| !it.value.eq_ignore_ascii_case("false"));
+        let keys = [
+            ("min", draft.min.as_ref(), is_number),
+            ("max", draft.max.as_ref(), is_number),
+            ("values", first_value, matches!(kind, Kind::Enum { .. })),
+            ("default", set_default, !is_signal),
+        ];
+        for (key, text, fits) in keys {
+            if let (Some(text), false) = (text, fits) {
+                let message = format!("{} has no `{key}`", kind.with_article());
+                self.problems.push(Problem::mismatch(text.span, message));
+            }
+        }
+    }
+
+    fn apply_range(&self, draft: &VariableDraft, variable: &mut Variable) -> Result<(), Problem> {
+        let (least, most) = match variable.kind {
+            Kind::Int { min, max } => (Value::Int(min), Value::Int(max)),
+            Kind::Float { min, max } => (Value::Float(min), Value::Float(max)),
+            _ => return Ok(()),
+        };
+        let bound = |text: &Option<Text>, otherwise: Value| match text {
+            Some(text) => self.scope().value(variable, &text.value, text.span),
+            None => Ok(otherwise),
+        };
+        variable.kind = match (bound(&draft.min, least)?, bound(&draft.max, most)?) {
+            (Value::Int(min), Value::Int(max)) if min <= max => Kind::Int { min, max },
+            (Value::Float(min), Value::Float(max)) if min <= max => Kind::Float { min, max },
+            _ => {
+                let span = draft.min.as_ref().map_or(draft.name.span, |min| min.span);
+                return Err(Problem::mismatch(span, "`min` is above `max`"));
+            }
+        };
+        variable.default = variable.kind.zero();
+        Ok(())
+    }
+
+    pub(super) fn events(&mut self) {
+        let Some(events) = &self.draft.events else { return };
+        self.check_distinct("event", events.iter());
+        for name in events {
+            self.add_event(name);
+        }
+    }
+
+    /// The event of an `on`. Without an `events` list, naming one declares it.
+    pub(super) fn event(&mut self, name: &Text) -> Option<EventId> {
+        if self.draft.events.is_none() && !self.names.events.contains_key(&name.value) {
+            self.check_name("event", name);
+            self.add_event(name);
+        }
+        let found = self.scope().event(&name.value, name.span);
+        self.note(found)
+    }
+
+    fn add_event(&mut self, name: &Text) {
+        self.names.events.insert(name.value.clone(), EventId::new(self.machine.events.len()));
+        self.machine.events.push(Event { name: name.value.clone(), span: name.span });
+    }
+
+    pub(super) fn animations(&mut self) {
+        let Some(animations) = &self.draft.animations else { return };
+        self.check_distinct("animation", animations.iter().map(|it| &it.name));
+        for animation in animations {
+            let playback = animation.playback.as_ref();
+            let is = |word: &str| playback.is_some_and(|it| it.value.eq_ignore_ascii_case(word));
+            if let Some(text) = playback.filter(|_| !is("loop") && !is("once")) {
+                let message = format!("expected `loop` or `once`, found {}", code(&text.value));
+                let mut problem = Problem::mismatch(text.span, message);
+                problem.help =
+                    nearest(&text.value, ["loop", "once"]).map(|it| format!("write `{it}`"));
+                self.problems.push(problem);
+            }
+            self.add_animation(&animation.name, is("loop"));
+        }
+    }
+
+    /// The animation of a `plays`. Without an `animations` list, naming one declares it.
+    pub(super) fn animation(&mut self, name: &Text) -> Option<AnimationId> {
+        if self.draft.animations.is_none() && !self.names.animations.contains_key(&name.value) {
+            self.check_name("animation", name);
+            self.add_animation(name, false);
+        }
+        let found = self.scope().animation(&name.value, name.span);
+        self.note(found)
+    }
+
+    fn add_animation(&mut self, name: &Text, loops: bool) {
+        let id = AnimationId::new(self.machine.animations.len());
+        self.names.animations.insert(name.value.clone(), id);
+        self.machine.animations.push(Animation { name: name.value.clone(), loops });
+    }
+}

@@ -1,0 +1,213 @@
+//! Checks a draft into a machine, reporting every mistake and not only the first.
+
+mod actions;
+pub mod conditions;
+pub mod data;
+mod declarations;
+pub mod scope;
+mod states;
+mod transitions;
+
+use rustc_hash::FxHashMap;
+
+use self::conditions::Usage;
+use self::scope::{Names, Scope};
+use super::name::{code, suggestion};
+use super::scanner::Scanner;
+use super::{Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, expression, limits, time};
+
+pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
+    let mut resolver = Resolver::new(draft);
+    resolver.check_counts()?;
+    resolver.machine.allow = resolver.rules(&draft.allow);
+    resolver.consts();
+    resolver.tick_rate();
+    resolver.variables();
+    resolver.events();
+    resolver.animations();
+    resolver.states();
+    resolver.initial();
+    resolver.transitions();
+    resolver.machine.never = resolver.clauses(&draft.never, Usage::Never);
+    resolver.machine.assume = resolver.clauses(&draft.assume, Usage::Assume);
+    resolver.finish()
+}
+
+struct Resolver<'a> {
+    draft: &'a Draft,
+    machine: Machine,
+    names: Names,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(draft: &'a Draft) -> Self {
+        let machine = Machine {
+            name: draft.name.clone(),
+            origin: draft.origin,
+            span: draft.span,
+            doc: draft.doc.clone(),
+            allow: Vec::new(),
+            initial: StateId::new(0),
+            tick_rate: time::DEFAULT_TICK_RATE,
+            consts: Vec::new(),
+            variables: Vec::new(),
+            events: Vec::new(),
+            hooks: Vec::new(),
+            animations: Vec::new(),
+            states: Vec::with_capacity(draft.states.len()),
+            transitions: Vec::with_capacity(draft.transitions.len()),
+            never: Vec::new(),
+            assume: Vec::new(),
+            remarks: draft.remarks.clone(),
+        };
+        Self { draft, machine, names: Names::default(), problems: Vec::new() }
+    }
+
+    fn scope(&self) -> Scope<'_> {
+        Scope { machine: &self.machine, names: &self.names }
+    }
+
+    /// Whether so much is wrong that looking further helps nobody.
+    fn is_hopeless(&self) -> bool {
+        self.problems.len() > limits::PROBLEMS
+    }
+
+    /// The value, or none after noting the problem.
+    fn note<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    /// Notes problems whose spans count from the start of `text`.
+    fn note_within(&mut self, text: &Text, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.problems.push(Problem { span: text.locate(problem.span), ..problem });
+        }
+    }
+
+    fn check_counts(&self) -> Result<(), Vec<Problem>> {
+        let draft = self.draft;
+        let counts = [
+            (draft.states.len(), limits::STATES, "states"),
+            (draft.transitions.len(), limits::TRANSITIONS, "transitions"),
+            (draft.params.len() + draft.vars.len(), limits::VARIABLES, "parameters and vars"),
+        ];
+        match counts.into_iter().find(|(count, limit, _)| count > limit) {
+            Some((count, limit, what)) => {
+                let message = format!("{count} {what} is over the limit of {limit}");
+                Err(vec![Problem::limit(draft.span, message)])
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn rules(&mut self, names: &[Text]) -> Vec<Rule> {
+        let rule = |name: &Text| {
+            Rule::named(&name.value).ok_or_else(|| {
+                let message = format!("there is no rule {}", code(&name.value));
+                Problem::new(Rule::UnknownName, name.span, message)
+                    .help(Rule::advice_for(&name.value))
+            })
+        };
+        names.iter().filter_map(|name| self.note(rule(name))).collect()
+    }
+
+    /// Notes each name that comes twice in `names`, and each that is no name at all.
+    fn check_distinct(&mut self, what: &str, names: impl Iterator<Item = &'a Text>) {
+        let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
+        for name in names {
+            self.check_name(what, name);
+            match seen.get(name.value.as_str()) {
+                Some(&first) => {
+                    let message = format!("the {what} {} is declared twice", code(&name.value));
+                    let problem = Problem::new(Rule::DuplicateName, name.span, message);
+                    self.problems.push(problem.related(first, "first declared here"));
+                }
+                None => _ = seen.insert(&name.value, name.span),
+            }
+        }
+    }
+
+    fn check_name(&mut self, what: &str, name: &Text) {
+        let message = match name.value.as_str() {
+            "" => format!("this {what} has no name"),
+            "*" => format!("`*` cannot be the name of this {what}"),
+            _ => return,
+        };
+        self.problems.push(Problem::syntax(name.span, message));
+    }
+
+    fn initial(&mut self) {
+        let Some(name) = &self.draft.initial else {
+            let help = match self.machine.states.first() {
+                Some(first) => format!("add {}", code(&format!("initial: {}", first.name))),
+                None => "add `initial:` and `states:`".to_owned(),
+            };
+            let message = "the machine has no initial state";
+            let problem = Problem::new(Rule::MissingInitial, self.draft.span, message);
+            return self.problems.push(problem.help(help));
+        };
+        let Some(initial) = self.state(name) else { return };
+        self.machine.initial = initial;
+        if let Some(field) = self.machine[initial].fields.iter().find(|it| it.default.is_none()) {
+            let message = format!("the initial state needs {}", code(&field.name));
+            let problem = Problem::new(Rule::MissingData, name.span, message);
+            self.problems.push(problem.help("move it from `needs` to `data`, with a default"));
+        }
+    }
+
+    fn state(&mut self, name: &Text) -> Option<StateId> {
+        let found = self.scope().state(&name.value, name.span);
+        self.note(found)
+    }
+
+    fn clauses(&mut self, texts: &[Text], usage: Usage) -> Vec<Clause> {
+        let mut clauses = Vec::new();
+        for text in texts {
+            if self.is_hopeless() {
+                break;
+            }
+            if text.value.trim().is_empty() {
+                self.problems.push(Problem::syntax(text.span, "expected a condition"));
+            } else if let Some(guard) = self.condition(text, usage) {
+                let (condition, span) = (guard.condition, text.span);
+                clauses.push(Clause { condition, text: guard.text, span });
+            }
+        }
+        clauses
+    }
+
+    fn condition(&mut self, text: &Text, usage: Usage) -> Option<super::Guard> {
+        let checked = expression::parse(&mut Scanner::new(&text.value))
+            .map_err(|problem| vec![problem])
+            .and_then(|parsed| conditions::check(&parsed, self.scope(), usage));
+        match checked {
+            Ok(guard) => Some(super::Guard { text: text.value.trim().to_owned(), ..guard }),
+            Err(problems) => {
+                self.note_within(text, problems);
+                None
+            }
+        }
+    }
+
+    fn finish(mut self) -> Result<Machine, Vec<Problem>> {
+        if !self.problems.is_empty() {
+            return Err(self.problems);
+        }
+        for (place, constant) in self.machine.consts.iter_mut().enumerate() {
+            constant.used = self.names.is_const_used(place);
+        }
+        Ok(self.machine)
+    }
+}
+
+fn unknown<'a>(
+    rule: Rule,
+    (singular, plural): (&str, &str),
+    name: &str,
+    span: Span,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Problem {
+    Problem::new(rule, span, format!("there is no {singular} {}", code(name)))
+        .help(suggestion(name, plural, known))
+}

@@ -1,0 +1,181 @@
+//! Looking up the names of a machine, for the resolver and for scripts.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::unknown;
+use crate::model::machine::Const;
+use crate::model::name::{code, suggestion};
+use crate::model::value::parse_number;
+use crate::model::{
+    AnimationId, EventId, HookId, Kind, Machine, Problem, Rule, Span, StateId, Value, Variable,
+    VariableId,
+};
+
+/// From names to ids.
+#[derive(Clone, Default)]
+pub struct Names {
+    pub(super) states: FxHashMap<String, StateId>,
+    pub(super) variables: FxHashMap<String, VariableId>,
+    pub(super) events: FxHashMap<String, EventId>,
+    pub(super) hooks: FxHashMap<String, HookId>,
+    pub(super) animations: FxHashMap<String, AnimationId>,
+    pub(super) consts: FxHashMap<String, usize>,
+    /// Names whose declaration is wrong. Their uses are not reported as well.
+    pub(super) broken: FxHashSet<String>,
+    used_consts: RefCell<FxHashSet<usize>>,
+}
+
+impl Names {
+    pub fn of(machine: &Machine) -> Self {
+        fn index<'a, Id>(
+            names: impl Iterator<Item = &'a String>,
+            id: fn(usize) -> Id,
+        ) -> FxHashMap<String, Id> {
+            names.enumerate().map(|(place, name)| (name.clone(), id(place))).collect()
+        }
+        Self {
+            states: index(machine.states.iter().map(|it| &it.name), StateId::new),
+            variables: index(machine.variables.iter().map(|it| &it.name), VariableId::new),
+            events: index(machine.events.iter().map(|it| &it.name), EventId::new),
+            hooks: index(machine.hooks.iter(), HookId::new),
+            animations: index(machine.animations.iter().map(|it| &it.name), AnimationId::new),
+            consts: index(machine.consts.iter().map(|it| &it.name), |place| place),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn is_const_used(&self, place: usize) -> bool {
+        self.used_consts.borrow().contains(&place)
+    }
+}
+
+/// A machine with its names. Each lookup fails with the nearest name as help.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub machine: &'a Machine,
+    pub names: &'a Names,
+}
+
+impl<'a> Scope<'a> {
+    pub fn state(self, name: &str, span: Span) -> Result<StateId, Problem> {
+        self.names.states.get(name).copied().ok_or_else(|| {
+            let known = self.machine.states.iter().map(|it| it.name.as_str());
+            unknown(Rule::UnknownState, ("state", "states"), name, span, known)
+        })
+    }
+
+    pub fn event(self, name: &str, span: Span) -> Result<EventId, Problem> {
+        self.names.events.get(name).copied().ok_or_else(|| {
+            let known = self.machine.events.iter().map(|it| it.name.as_str());
+            unknown(Rule::UnknownName, ("event", "events"), name, span, known)
+        })
+    }
+
+    pub fn hook(self, name: &str, span: Span) -> Result<HookId, Problem> {
+        self.names.hooks.get(name).copied().ok_or_else(|| {
+            let known = self.machine.hooks.iter().map(String::as_str);
+            unknown(Rule::UnknownName, ("hook", "hooks"), name, span, known)
+        })
+    }
+
+    pub fn animation(self, name: &str, span: Span) -> Result<AnimationId, Problem> {
+        self.names.animations.get(name).copied().ok_or_else(|| {
+            let known = self.machine.animations.iter().map(|it| it.name.as_str());
+            unknown(Rule::UnknownAnimation, ("animation", "animations"), name, span, known)
+        })
+    }
+
+    pub fn find_variable(self, name: &str) -> Option<VariableId> {
+        self.names.variables.get(name).copied()
+    }
+
+    pub fn variable(self, name: &str, span: Span) -> Result<VariableId, Problem> {
+        self.find_variable(name).ok_or_else(|| {
+            let known = self.machine.variables.iter().map(|it| it.name.as_str());
+            let problem =
+                unknown(Rule::UnknownName, ("parameter or var", "names"), name, span, known);
+            let is_data =
+                |state: &crate::model::State| state.fields.iter().any(|it| it.name == name);
+            if self.names.events.contains_key(name) {
+                problem.help(format!("{} is an event: name it with `on`", code(name)))
+            } else if self.names.consts.contains_key(name) {
+                problem.help(format!("{} is a const: compare a parameter with it", code(name)))
+            } else if self.machine.states.iter().any(is_data) {
+                problem.help("that is a state's data, which only hooks can read: make it a var")
+            } else {
+                problem
+            }
+        })
+    }
+
+    pub fn constant(self, name: &str) -> Option<&'a Const> {
+        let name = name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name);
+        let place = *self.names.consts.get(name)?;
+        self.names.used_consts.borrow_mut().insert(place);
+        Some(&self.machine.consts[place])
+    }
+
+    /// A literal or a const.
+    pub fn number(self, text: &str, span: Span) -> Result<f64, Problem> {
+        let found = parse_number(text).or_else(|| Some(self.constant(text)?.value));
+        found.ok_or_else(|| {
+            let looks_like_name = text.starts_with(crate::model::name::starts_word)
+                && crate::model::value::parse_bool(text).is_none();
+            if looks_like_name {
+                let known = self.machine.consts.iter().map(|it| it.name.as_str());
+                unknown(Rule::UnknownName, ("const", "consts"), text, span, known)
+            } else {
+                Problem::mismatch(span, format!("expected a number, found {}", code(text)))
+            }
+        })
+    }
+
+    /// A literal or const of the type of `variable`, whatever its range.
+    pub fn value(self, variable: &Variable, text: &str, span: Span) -> Result<Value, Problem> {
+        let kind = &variable.kind;
+        if let Some(value) = kind.parse(text) {
+            return Ok(value);
+        }
+        let (name, found) = (code(&variable.name), code(text));
+        let mismatch = || {
+            Problem::mismatch(
+                span,
+                format!("{name} is {}, and {found} is not", kind.with_article()),
+            )
+        };
+        match kind {
+            Kind::Enum { values } => {
+                let message = format!("{found} is not a value of {name}");
+                let help = suggestion(text, "values", values.iter().map(String::as_str));
+                Err(Problem::new(Rule::UnknownName, span, message).help(help))
+            }
+            Kind::Int { .. } => kind
+                .number(self.number(text, span)?)
+                .ok_or_else(|| mismatch().help("an int is a whole number that fits in 32 bits")),
+            Kind::Float { .. } => kind
+                .number(self.number(text, span)?)
+                .ok_or_else(|| mismatch().help("a float has to fit in 32 bits")),
+            _ => Err(mismatch().help("write `true` or `false`")),
+        }
+    }
+
+    /// As `value`, and within the variable's range.
+    pub fn value_in_range(
+        self,
+        variable: &Variable,
+        text: &str,
+        span: Span,
+    ) -> Result<Value, Problem> {
+        let value = self.value(variable, text, span)?;
+        let nearest = variable.kind.clamp(value);
+        if nearest == value {
+            return Ok(value);
+        }
+        let bound =
+            if value.compare(nearest).is_lt() { "below the `min`" } else { "above the `max`" };
+        let (name, limit) = (code(&variable.name), variable.spell(nearest));
+        Err(Problem::mismatch(span, format!("{} is {bound} of {name}, {limit}", code(text))))
+    }
+}

@@ -1,0 +1,70 @@
+//! States and their data.
+
+use super::{Resolver, data};
+use crate::model::draft::StateDraft;
+use crate::model::name::{code, suggestion};
+use crate::model::{DataType, Datum, Field, Problem, State, StateId, Text, limits};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn states(&mut self) {
+        let drafts = &self.draft.states;
+        self.check_distinct("state", drafts.iter().map(|draft| &draft.name));
+        self.names.states.reserve(drafts.len());
+        for draft in drafts {
+            let id = StateId::new(self.machine.states.len());
+            self.names.states.entry(draft.name.value.clone()).or_insert(id);
+            let state = if self.is_hopeless() { State::default() } else { self.state_from(draft) };
+            self.machine.states.push(state);
+        }
+    }
+
+    fn state_from(&mut self, draft: &'a StateDraft) -> State {
+        State {
+            name: draft.name.value.clone(),
+            span: draft.name.span,
+            doc: draft.doc.clone(),
+            allow: self.rules(&draft.allow),
+            plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
+            enter: self.actions(&draft.enter),
+            update: self.actions(&draft.update),
+            exit: self.actions(&draft.exit),
+            fields: self.fields(draft),
+            is_final: draft.is_final,
+            external: draft.external,
+            is_implied: draft.is_implied,
+            outgoing: Vec::new(),
+        }
+    }
+
+    fn fields(&mut self, draft: &'a StateDraft) -> Vec<Field> {
+        if draft.data.len() + draft.needs.len() > limits::FIELDS {
+            let message = format!("a state may hold {} values", limits::FIELDS);
+            self.problems.push(Problem::limit(draft.name.span, message));
+            return Vec::new();
+        }
+        self.check_distinct("field", draft.data.iter().chain(&draft.needs).map(|(name, _)| name));
+        let mut fields = Vec::new();
+        for (name, text) in &draft.data {
+            let data_type = data::type_of(self.scope(), text);
+            let mut field = Field { name: name.value.clone(), data_type, default: None };
+            let default = data::datum(self.scope(), &field, text);
+            field.default = self.note(default).or(Some(Datum::zero(data_type)));
+            fields.push(field);
+        }
+        for (name, text) in &draft.needs {
+            let data_type = self.note(data_type(text)).unwrap_or(DataType::Text);
+            fields.push(Field { name: name.value.clone(), data_type, default: None });
+        }
+        fields
+    }
+}
+
+fn data_type(text: &Text) -> Result<DataType, Problem> {
+    const TYPES: [DataType; 4] = [DataType::Bool, DataType::Int, DataType::Float, DataType::Text];
+    let typed = text.value.to_lowercase();
+    let found = TYPES.into_iter().find(|it| it.name() == typed);
+    found.or((typed == "text").then_some(DataType::Text)).ok_or_else(|| {
+        Problem::mismatch(text.span, format!("{} is not a type of data", code(&text.value)))
+            .help(suggestion(&typed, "types", TYPES.iter().map(|it| it.name())))
+    })
+}

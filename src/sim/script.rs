@@ -1,0 +1,119 @@
+//! Scripts as checked commands, and their spelling.
+
+use crate::model::machine::Passed;
+use crate::model::name::{as_label, as_word};
+use crate::model::time::{as_duration, as_seconds};
+use crate::model::{
+    AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, Span, StateId, Value,
+    VariableId,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// Each command with the place of its line.
+    pub lines: Vec<(Command, Span)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Set(Vec<(VariableId, Value)>),
+    Send(EventId),
+    Press(Vec<VariableId>),
+    Release(Vec<VariableId>),
+    Tap(Vec<VariableId>),
+    /// Without `dt`, ticks come at the machine's `tick_rate`.
+    Tick {
+        count: u64,
+        dt: Option<Nanos>,
+    },
+    Wait(Nanos),
+    Travel(StateId, Passed),
+    Expect(Expectation),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expectation {
+    State(StateId),
+    Path(Vec<StateId>),
+    Actions(Vec<HookId>),
+    Calls(HookId, u64),
+    /// None if no animation plays.
+    Plays(Option<AnimationId>),
+    /// By name, as the state that will be active is not known beforehand.
+    Data(String, Datum),
+    That(Condition),
+}
+
+impl Command {
+    pub const TICK: Self = Self::Tick { count: 1, dt: None };
+
+    /// The line that parses back to this command.
+    pub fn spell(&self, machine: &Machine) -> String {
+        let name = |id: &VariableId| as_word(&machine[*id].name);
+        let buttons = |ids: &[VariableId]| ids.iter().map(name).collect::<Vec<_>>().join(" ");
+        match self {
+            Self::Set(values) => {
+                let assignment = |(id, value): &(VariableId, Value)| {
+                    let is_signal = matches!(
+                        machine[*id].kind,
+                        crate::model::Kind::Trigger | crate::model::Kind::Cue
+                    );
+                    if is_signal && value.is_true() {
+                        name(id).into_owned()
+                    } else {
+                        format!("{} = {}", name(id), machine[*id].spell(*value))
+                    }
+                };
+                format!("set {}", values.iter().map(assignment).collect::<Vec<_>>().join(", "))
+            }
+            Self::Send(event) => format!("send {}", as_label(&machine[*event].name)),
+            Self::Press(ids) => format!("press {}", buttons(ids)),
+            Self::Release(ids) => format!("release {}", buttons(ids)),
+            Self::Tap(ids) => format!("tap {}", buttons(ids)),
+            Self::Tick { count, dt } => {
+                let count = if *count == 1 { String::new() } else { format!(" {count}") };
+                let dt = dt.map(|dt| format!(" dt={}s", as_seconds(dt))).unwrap_or_default();
+                format!("tick{count}{dt}")
+            }
+            Self::Wait(duration) => {
+                format!("wait {}", as_duration(*duration, machine.tick_length()))
+            }
+            Self::Travel(state, data) => {
+                let state = &machine[*state];
+                let data = data.iter().map(|(place, datum)| {
+                    format!(" {} = {datum}", as_label(&state.fields[*place].name))
+                });
+                format!("travel {}{}", as_label(&state.name), data.collect::<Vec<_>>().join(","))
+            }
+            Self::Expect(expectation) => {
+                format!("expect {}", expectation.spell(machine)).trim_end().to_owned()
+            }
+        }
+    }
+}
+
+impl Expectation {
+    fn spell(&self, machine: &Machine) -> String {
+        let state = |id: &StateId| as_label(&machine[*id].name);
+        let hook = |id: &HookId| as_label(&machine[*id]);
+        match self {
+            Self::State(id) => format!("state {}", state(id)),
+            Self::Path(path) => {
+                format!("path {}", path.iter().map(state).collect::<Vec<_>>().join(" -> "))
+            }
+            Self::Actions(hooks) => {
+                format!("actions {}", hooks.iter().map(hook).collect::<Vec<_>>().join(", "))
+            }
+            Self::Calls(id, count) => format!("calls {} = {count}", hook(id)),
+            Self::Plays(None) => "plays".to_owned(),
+            Self::Plays(Some(id)) => format!("plays {}", as_label(&machine[*id].name)),
+            Self::Data(name, datum) => format!("data {} = {datum}", as_label(name)),
+            Self::That(condition) => format!("that {}", condition.spell(machine)),
+        }
+    }
+}
+
+/// The text of a script, a line a command.
+pub fn spell(commands: &[Command], machine: &Machine) -> String {
+    commands.iter().map(|command| command.spell(machine) + "\n").collect()
+}

@@ -1,0 +1,205 @@
+//! One run of a machine: feeds it commands and keeps what expectations ask about.
+
+use super::expect::{self, Mismatch};
+use super::script::{Command, Script};
+use crate::engine::{Effect, Runner};
+use crate::model::machine::Passed;
+use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Start,
+    Tick { dt: Nanos },
+    Event(EventId),
+    Travel(StateId),
+}
+
+/// A step that has just been made. Its effects are the runner's.
+pub struct Step<'a, 'm> {
+    pub cause: Cause,
+    /// More than 1 for a run of ticks that all did the same.
+    pub count: u64,
+    /// Ticks since the start, these included.
+    pub tick: u64,
+    /// Time since the start, this step included.
+    pub time: Nanos,
+    pub runner: &'a Runner<'m>,
+}
+
+/// Watches a run. `()` watches nothing.
+pub trait Observer {
+    /// Before a step's transition is chosen. For a tick, its time has already passed.
+    fn before(&mut self, _cause: Cause, _runner: &Runner) {}
+
+    fn after(&mut self, _step: &Step) {}
+}
+
+impl Observer for () {}
+
+/// Why a command did not succeed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Unmet(Mismatch),
+    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something.
+    TooBusy,
+}
+
+/// The states that were made active, in order. A very long path keeps only its start.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    pub states: Vec<StateId>,
+    pub length: u64,
+}
+
+impl Path {
+    const KEPT: usize = 1_000_000;
+
+    fn push(&mut self, state: StateId) {
+        self.length += 1;
+        if self.states.len() < Self::KEPT {
+            self.states.push(state);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Session<'m> {
+    runner: Runner<'m>,
+    ticks: u64,
+    time: Nanos,
+    path: Path,
+    /// By hook, since the start.
+    calls: Vec<u64>,
+}
+
+impl<'m> Session<'m> {
+    pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
+        let mut session = Self {
+            runner: Runner::start(machine),
+            ticks: 0,
+            time: 0,
+            path: Path::default(),
+            calls: vec![0; machine.hooks.len()],
+        };
+        session.record(Cause::Start, 1, observer);
+        session
+    }
+
+    pub fn runner(&self) -> &Runner<'m> {
+        &self.runner
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn calls(&self, hook: HookId) -> u64 {
+        self.calls[hook.index()]
+    }
+
+    /// Runs a script up to its first failure, which comes with the place of its line.
+    pub fn play(
+        &mut self,
+        script: &Script,
+        observer: &mut impl Observer,
+    ) -> Result<(), (Failure, Span)> {
+        for (command, span) in &script.lines {
+            self.run(command, observer).map_err(|failure| (failure, *span))?;
+        }
+        Ok(())
+    }
+
+    pub fn run(&mut self, command: &Command, observer: &mut impl Observer) -> Result<(), Failure> {
+        let tick = self.runner.machine().tick_length();
+        match command {
+            Command::Set(values) => values.iter().for_each(|&(id, value)| self.set(id, value)),
+            Command::Send(event) => self.send(*event, observer),
+            Command::Press(buttons) => self.hold(buttons, true),
+            Command::Release(buttons) => self.hold(buttons, false),
+            Command::Tap(buttons) => {
+                for is_held in [true, false] {
+                    self.hold(buttons, is_held);
+                    self.tick(tick, observer);
+                }
+            }
+            Command::Tick { count, dt } => self.tick_many(*count, dt.unwrap_or(tick), observer)?,
+            Command::Wait(duration) => self.tick_many(duration.div_ceil(tick), tick, observer)?,
+            Command::Travel(state, data) => self.travel(*state, data, observer),
+            Command::Expect(expectation) => {
+                expect::check(expectation, self).map_err(Failure::Unmet)?
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set(&mut self, id: VariableId, value: Value) {
+        self.runner.set(id, value);
+    }
+
+    pub fn send(&mut self, event: EventId, observer: &mut impl Observer) {
+        observer.before(Cause::Event(event), &self.runner);
+        self.runner.send(event);
+        self.record(Cause::Event(event), 1, observer);
+    }
+
+    pub fn tick(&mut self, dt: Nanos, observer: &mut impl Observer) {
+        self.runner.pass_time(dt);
+        observer.before(Cause::Tick { dt }, &self.runner);
+        self.runner.finish_tick(self.runner.choose(None));
+        self.record(Cause::Tick { dt }, 1, observer);
+    }
+
+    /// Ticks that would repeat the one before them are skipped by arithmetic.
+    fn tick_many(
+        &mut self,
+        count: u64,
+        dt: Nanos,
+        observer: &mut impl Observer,
+    ) -> Result<(), Failure> {
+        let mut left = count;
+        for _ in 0..limits::BUSY_TICKS {
+            if left == 0 {
+                break;
+            }
+            self.tick(dt, observer);
+            let repeats = self.runner.repeats(dt).min(left - 1);
+            if repeats > 0 {
+                self.runner.pass_time(dt.saturating_mul(repeats));
+                self.record(Cause::Tick { dt }, repeats, observer);
+            }
+            left -= 1 + repeats;
+        }
+        if left == 0 { Ok(()) } else { Err(Failure::TooBusy) }
+    }
+
+    fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {
+        observer.before(Cause::Travel(state), &self.runner);
+        self.runner.travel(state, data);
+        self.record(Cause::Travel(state), 1, observer);
+    }
+
+    fn hold(&mut self, buttons: &[VariableId], is_held: bool) {
+        for &button in buttons {
+            self.runner.set(button, Value::Bool(is_held));
+        }
+    }
+
+    fn record(&mut self, cause: Cause, count: u64, observer: &mut impl Observer) {
+        if let Cause::Tick { dt } = cause {
+            self.ticks += count;
+            self.time = self.time.saturating_add(dt.saturating_mul(count));
+        }
+        for effect in self.runner.effects() {
+            match *effect {
+                Effect::Called { hook, .. } => {
+                    let calls = &mut self.calls[hook.index()];
+                    *calls = calls.saturating_add(count);
+                }
+                Effect::Entered(state) | Effect::Resumed(state) => self.path.push(state),
+                _ => {}
+            }
+        }
+        let (tick, time) = (self.ticks, self.time);
+        observer.after(&Step { cause, count, tick, time, runner: &self.runner });
+    }
+}

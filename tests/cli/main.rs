@@ -1,0 +1,19 @@
+//! Tests that run the `fsm` binary as a user would. A file a feature.
+
+mod convert;
+mod diff;
+mod docs;
+mod dot;
+mod generate;
+mod godot;
+mod limits;
+mod lint;
+mod loading;
+mod merge;
+mod new;
+mod rename;
+mod schema;
+mod sim;
+mod support;
+mod test;
+mod unity;
