@@ -110,6 +110,11 @@ impl<'de> Builder<'de> {
             return self.unescaped(value);
         }
         let quoted = self.source[..start].ends_with(['"', '\'']);
+        let is_closed = self.source[start + value.len()..].starts_with(['"', '\'']);
+        if is_closed && !quoted && !value.is_empty() {
+            // The parser also lends the tail of an escape that happens to spell the value.
+            return self.unescaped(value);
+        }
         if value.is_empty() && !quoted {
             // Nothing was written, and the parser may point anywhere in the space that follows.
             self.check_hidden_tag(usize::MAX);
