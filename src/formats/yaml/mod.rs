@@ -2,10 +2,13 @@
 
 mod cursor;
 mod definition;
+mod emit;
 mod fields;
 mod syntax;
 pub mod tree;
+mod write;
 
+pub use self::write::write;
 use super::Reading;
 
 pub fn read(text: &str, default_name: &str) -> Reading {
