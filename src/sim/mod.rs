@@ -1,9 +1,17 @@
 //! Running a machine on given input: scripts, what they expect, and the trace of what happened.
 
 pub mod expect;
+mod observer;
 pub mod parse;
 pub mod script;
 pub mod session;
+#[cfg(feature = "cli")]
+pub mod trace;
+#[cfg(feature = "cli")]
+pub mod warnings;
+#[cfg(feature = "cli")]
+pub mod why;
 
+pub use observer::{Cause, Observer, Step};
 pub use script::{Command, Expectation, Script};
-pub use session::{Cause, Failure, Observer, Session, Step};
+pub use session::{Failure, Session};

@@ -1,40 +1,11 @@
 //! One run of a machine: feeds it commands and keeps what expectations ask about.
 
 use super::expect::{self, Mismatch};
+use super::observer::{Cause, Observer, Step};
 use super::script::{Command, Script};
 use crate::engine::{Effect, Runner};
 use crate::model::machine::Passed;
 use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Start,
-    Tick { dt: Nanos },
-    Event(EventId),
-    Travel(StateId),
-}
-
-/// A step that has just been made. Its effects are the runner's.
-pub struct Step<'a, 'm> {
-    pub cause: Cause,
-    /// More than 1 for a run of ticks that all did the same.
-    pub count: u64,
-    /// Ticks since the start, these included.
-    pub tick: u64,
-    /// Time since the start, this step included.
-    pub time: Nanos,
-    pub runner: &'a Runner<'m>,
-}
-
-/// Watches a run. `()` watches nothing.
-pub trait Observer {
-    /// Before a step's transition is chosen. For a tick, its time has already passed.
-    fn before(&mut self, _cause: Cause, _runner: &Runner) {}
-
-    fn after(&mut self, _step: &Step) {}
-}
-
-impl Observer for () {}
 
 /// Why a command did not succeed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -93,6 +64,11 @@ impl<'m> Session<'m> {
         &self.path
     }
 
+    /// Ticks since the start.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     pub fn calls(&self, hook: HookId) -> u64 {
         self.calls[hook.index()]
     }
@@ -112,7 +88,9 @@ impl<'m> Session<'m> {
     pub fn run(&mut self, command: &Command, observer: &mut impl Observer) -> Result<(), Failure> {
         let tick = self.runner.machine().tick_length();
         match command {
-            Command::Set(values) => values.iter().for_each(|&(id, value)| self.set(id, value)),
+            Command::Set(values) => {
+                values.iter().for_each(|&(id, value)| self.give(id, value, observer));
+            }
             Command::Send(event) => self.send(*event, observer),
             Command::Press(buttons) => self.hold(buttons, true),
             Command::Release(buttons) => self.hold(buttons, false),
@@ -134,6 +112,14 @@ impl<'m> Session<'m> {
 
     pub fn set(&mut self, id: VariableId, value: Value) {
         self.runner.set(id, value);
+    }
+
+    /// As `set`, and tells the observer of a value that is out of range.
+    pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
+        self.set(id, value);
+        if self.runner.value(id) != value {
+            observer.clamped(id, value, &self.runner);
+        }
     }
 
     pub fn send(&mut self, event: EventId, observer: &mut impl Observer) {

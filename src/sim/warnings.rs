@@ -1,0 +1,78 @@
+//! Notices what a run does that the definition says cannot happen. None of it stops the run.
+
+use rustc_hash::FxHashSet;
+
+use super::expect::values_read;
+use super::{Cause, Observer, Step};
+use crate::engine::Runner;
+use crate::model::name::{code, shown};
+use crate::model::{Clause, Value, VariableId};
+
+/// Warns once of each cause.
+#[derive(Clone, Default)]
+pub struct Warnings {
+    given: FxHashSet<Subject>,
+    fresh: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Assume(usize),
+    Never(usize),
+    Range(VariableId),
+}
+
+impl Warnings {
+    pub fn has_fresh(&self) -> bool {
+        !self.fresh.is_empty()
+    }
+
+    /// The warnings since the last call. They are safe to print.
+    pub fn take(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.fresh)
+    }
+
+    #[cold]
+    fn warn(&mut self, subject: Subject, message: impl FnOnce() -> String) {
+        if self.given.insert(subject) {
+            self.fresh.push(message());
+        }
+    }
+}
+
+impl Observer for Warnings {
+    fn before(&mut self, _: Cause, runner: &Runner) {
+        for (place, Clause { condition, text, .. }) in runner.machine().assume.iter().enumerate() {
+            if !runner.holds(condition) {
+                self.warn(Subject::Assume(place), || {
+                    let values = values_read(condition, runner);
+                    format!("the assumption {} is broken: {values}", code(text))
+                });
+            }
+        }
+    }
+
+    fn after(&mut self, step: &Step) {
+        let Step { cause: Cause::Tick { .. }, runner, tick, .. } = *step else { return };
+        for (place, Clause { condition, text, .. }) in runner.machine().never.iter().enumerate() {
+            if runner.holds(condition) {
+                self.warn(Subject::Never(place), || {
+                    let values = values_read(condition, runner);
+                    format!(
+                        "{} should never hold, and does after tick {tick}: {values}",
+                        code(text)
+                    )
+                });
+            }
+        }
+    }
+
+    fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
+        self.warn(Subject::Range(id), || {
+            let (variable, held) = (&runner.machine()[id], runner.value(id));
+            let bound = if given.compare(held).is_lt() { "below its min" } else { "above its max" };
+            let (given, held) = (variable.plain(given), variable.plain(held));
+            format!("{} = {given} is {bound}, so {held} is used", shown(&variable.name))
+        });
+    }
+}
