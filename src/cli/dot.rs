@@ -1,9 +1,131 @@
+//! `fsm dot`
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
 use super::console::Console;
-use super::error::{Error, Outcome};
+use super::error::{Answer, Error, Outcome};
+use super::graphviz;
+use super::input::{MachineArgs, display_name};
+use super::output::OutputArgs;
+use crate::export::diagram::{Diagram, Direction, Marks};
+use crate::export::{dot, mermaid};
 
+/// Draw a machine, as DOT, Mermaid, SVG or PNG
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  fsm dot hero.fsm.yaml -o hero.svg            Draw it with Graphviz
+  fsm dot hero.fsm.yaml --format mermaid       Print it for a Markdown page
+  fsm dot hero.fsm.yaml -o hero.dot --check    Fail if the file is out of date")]
+pub struct Args {
+    #[command(flatten)]
+    input: MachineArgs,
 
-pub fn run(_: Args, _: &Console) -> Outcome {
-    Err(Error::new("this command is not written yet"))
+    /// What to write [default: by the extension of -o, or else dot]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    /// Write nothing, and exit 1 if the file named by -o is out of date
+    #[arg(long, requires = "output")]
+    check: bool,
+
+    /// Show each state's enter, update and exit actions, animation and data
+    #[arg(long)]
+    details: bool,
+
+    /// Which way the diagram flows: left to right, top to bottom, or the reverse of either
+    #[arg(long, value_enum, ignore_case = true, default_value = "lr")]
+    direction: Flow,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Dot,
+    Mermaid,
+    Svg,
+    Png,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Flow {
+    #[value(alias = "right")]
+    Lr,
+    #[value(aliases = ["td", "down"])]
+    Tb,
+    #[value(alias = "up")]
+    Bt,
+    #[value(alias = "left")]
+    Rl,
+}
+
+impl From<Flow> for Direction {
+    fn from(flow: Flow) -> Self {
+        match flow {
+            Flow::Tb => Self::Down,
+            Flow::Lr => Self::Right,
+            Flow::Bt => Self::Up,
+            Flow::Rl => Self::Left,
+        }
+    }
+}
+
+pub fn run(args: Args, console: &Console) -> Outcome {
+    let format = args.format()?;
+    let machine = args.input.load()?.machine;
+    let marks = Marks::default();
+    let diagram = Diagram::new(&machine, args.details, &marks);
+    let source = || dot::write(&diagram, &machine, args.direction.into());
+    let contents = match format {
+        Format::Dot => source().into_bytes(),
+        Format::Mermaid => args.mermaid(&diagram, console).into_bytes(),
+        Format::Svg => graphviz::render(&source(), &["-Tsvg"], console)?,
+        // Small text is blurred at the usual 96 dots an inch.
+        Format::Png => graphviz::render(&source(), &["-Tpng", "-Gdpi=144"], console)?,
+    };
+    if args.check {
+        return args.output.check(contents, console);
+    }
+    args.output.write(contents, &[&args.input.file], console)?;
+    Ok(Answer::Yes)
+}
+
+impl Args {
+    fn format(&self) -> Result<Format, Error> {
+        let path = self.output.path();
+        if self.format == Some(Format::Png) && path.is_none() && io::stdout().is_terminal() {
+            return Err(Error::with_help("a PNG cannot be shown here", "write it with -o FILE"));
+        }
+        let (None, Some(path)) = (self.format, path) else {
+            return Ok(self.format.unwrap_or(Format::Dot));
+        };
+        match extension(path).as_str() {
+            "" | "dot" | "gv" | "txt" => Ok(Format::Dot),
+            "mmd" | "mermaid" => Ok(Format::Mermaid),
+            "svg" => Ok(Format::Svg),
+            "png" => Ok(Format::Png),
+            _ => Err(Error::with_help(
+                format!("cannot tell the format from the name {}", display_name(path)),
+                "end it in .dot, .mmd, .svg or .png, or choose with --format",
+            )),
+        }
+    }
+
+    fn mermaid(&self, diagram: &Diagram, console: &Console) -> String {
+        let text = mermaid::write(diagram, self.direction.into());
+        if text.encode_utf16().count() > mermaid::DEFAULT_TEXT_LIMIT {
+            console.warn(&format!(
+                "Mermaid draws at most {} characters, unless its `maxTextSize` is raised",
+                mermaid::DEFAULT_TEXT_LIMIT
+            ));
+        }
+        text
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

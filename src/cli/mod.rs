@@ -8,6 +8,7 @@ mod dot;
 mod error;
 mod explain;
 mod generate;
+mod graphviz;
 mod input;
 mod lint;
 mod list;

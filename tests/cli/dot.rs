@@ -1,1 +1,149 @@
-//! dot
+//! Diagrams and the replay page, as text. The checks in .ci/checks give them to their real readers.
+
+use crate::support::{Project, Run, fsm};
+
+fn dot(definition: &str, options: &[&str]) -> Run {
+    let args = [&["dot", "m.fsm.yaml"], options].concat();
+    Project::new().with("m.fsm.yaml", definition).fsm(&args).exits(0)
+}
+
+/// The one line of `run` that starts with `start`.
+#[track_caller]
+fn line<'a>(run: &'a Run, start: &str) -> &'a str {
+    let found: Vec<_> =
+        run.stdout.lines().filter(|line| line.trim_start().starts_with(start)).collect();
+    assert_eq!(found.len(), 1, "lines that start with {start}, in:\n{}", run.stdout);
+    found[0]
+}
+
+#[test]
+fn only_the_initial_state_has_a_double_ring() {
+    let run = dot("{initial: b, states: [a, b]}", &[]);
+    assert!(line(&run, r#""b" ["#).contains("peripheries=2"));
+    assert_eq!(run.stdout.matches("peripheries").count(), 1);
+}
+
+#[test]
+fn a_label_has_the_input_the_condition_the_delay_and_the_actions() {
+    let definition = "{initial: a, states: [a, b], params: {ok: bool},
+        transitions: [{from: a, to: b, on: go, when: ok, after: 250ms, do: hop}]}";
+    dot(definition, &[]).prints(r#""a" -> "b" [label=" go [ok] after 0.25s / hop "]"#);
+}
+
+#[test]
+fn wildcards_leave_one_node_and_name_their_exceptions() {
+    let definition = "{initial: a, states: {a: , b: , c: , end: {final: true}}, transitions: [
+        {from: '*', to: b, on: x}, {from: '*', except: a, to: c, on: y}]}";
+    let run = dot(definition, &[]).prints(r#""*" -> "b" [label=" x "]"#);
+    assert!(line(&run, r#""*" ["#).contains("any state"));
+    assert!(line(&run, r#""*" -> "c""#).contains("y (not from a)"));
+    assert_eq!(run.stdout.matches("->").count(), 2);
+}
+
+#[test]
+fn moves_on_the_stack_are_told_from_plain_ones() {
+    let run = fsm(&["dot", "fixtures/screens.fsm.yaml"]).exits(0);
+    assert!(!line(&run, r#""menu" -> "play""#).contains("style"));
+    for (arrow, word, look) in [
+        (r#""play" -> "paused""#, "«push»", "dashed"),
+        (r#""paused" -> "play""#, "«pop»", "arrowhead=empty"),
+        (r#""paused" -> "menu""#, "«reset»", "normalnormal"),
+        (r#""play" -> "play""#, "«internal»", "dotted"),
+    ] {
+        let line = line(&run, arrow);
+        assert!(line.contains(word) && line.contains(look), "{line}");
+    }
+}
+
+#[test]
+fn a_pop_that_can_resume_several_states_names_none_of_them() {
+    let run = fsm(&["dot", "fixtures/diagrams/knight.fsm.yaml"]).exits(0);
+    assert!(line(&run, r#""map" ->"#).contains(r#"-> "\previous""#));
+    assert!(line(&run, r#""\previous" ["#).contains("previous state"));
+}
+
+#[test]
+fn parallel_transitions_share_an_arrow() {
+    let run = fsm(&["dot", "fixtures/emotes.fsm.yaml"]).exits(0);
+    assert!(line(&run, r#""look" -> "idle""#).contains(r"• [speed > 0] \n • [anim_done]"));
+}
+
+#[test]
+fn an_arrow_counts_the_transitions_that_it_has_no_room_for() {
+    let transitions: String = (0..20).map(|n| format!("{{from: a, to: b, on: e{n}}},")).collect();
+    let definition = format!("{{initial: a, states: [a, b], transitions: [{transitions}]}}");
+    dot(&definition, &[]).prints(r"• e11 \n and 8 more");
+}
+
+#[test]
+fn details_show_actions_and_data() {
+    fsm(&["dot", "fixtures/dialogs.fsm.yaml"]).exits(0).never_says("show_home");
+    fsm(&["dot", "fixtures/dialogs.fsm.yaml", "--details"])
+        .prints("enter / show_home<br/>exit / hide_home")
+        .prints("needs message: string")
+        .prints(r#"with message = \"Saved\""#);
+}
+
+#[test]
+fn docs_become_tooltips() {
+    let definition = "{doc: Whole, initial: a, states: {a: {doc: Part}},
+        transitions: [{from: a, to: a, on: x, doc: Move}]}";
+    let run = dot(definition, &[]).prints(r#"  tooltip="Whole";"#);
+    assert!(line(&run, r#""a" ["#).contains(r#"tooltip="Part""#));
+    assert!(line(&run, r#""a" ->"#).contains(r#"tooltip="Move""#));
+}
+
+#[test]
+fn names_stay_text_and_stay_apart() {
+    let run = dot(r#"{initial: Node, states: [Node, 'a"\', "x\ny", 'x\ny', '&lt;']}"#, &[]);
+    for id in [r#""Node""#, r#""a\"\\""#, r#""x\\ny""#, r#""x\\\\ny""#, r#""&amp;lt;""#] {
+        line(&run, &format!("{id} ["));
+    }
+}
+
+#[test]
+fn direction_reaches_both_languages() {
+    let definition = "{initial: a, states: a}";
+    dot(definition, &[]).prints("rankdir=LR");
+    dot(definition, &["--direction", "TB"]).prints("rankdir=TB");
+    dot(definition, &["--direction", "rl", "--format", "mermaid"]).prints("direction RL");
+}
+
+#[test]
+fn the_extension_chooses_the_format_unless_it_is_given() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    project.fsm(&["dot", "hero.fsm.yaml", "-o", "a.MMD"]).exits(0);
+    assert!(project.read("a.MMD").starts_with("stateDiagram-v2\n"));
+    project.fsm(&["dot", "hero.fsm.yaml", "-o", "b.svg", "--format", "dot"]).exits(0);
+    assert!(project.read("b.svg").starts_with("digraph"));
+    project.fsm(&["dot", "hero.fsm.yaml", "-o", "c.pdf"]).exits(2).complains("--format");
+    assert!(!project.path("c.pdf").exists());
+}
+
+#[test]
+fn check_fails_on_a_missing_or_stale_file_and_writes_nothing() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    let check = || project.fsm(&["dot", "hero.fsm.yaml", "-o", "hero.dot", "--check"]);
+    check().exits(1).complains("does not exist");
+    project.fsm(&["dot", "hero.fsm.yaml", "-o", "hero.dot"]).exits(0);
+    check().exits(0);
+    project.write("hero.fsm.yaml", project.read("hero.fsm.yaml").replace("10", "12"));
+    check().exits(1).complains("out of date");
+    assert!(project.read("hero.dot").contains("speed > 10"));
+}
+
+#[test]
+fn without_graphviz_a_picture_fails_with_advice_and_the_old_one_stays() {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with("hero.svg", "old");
+    let mut command = project.command();
+    command.env("PATH", project.path("")).args(["dot", "hero.fsm.yaml", "-o", "hero.svg"]);
+    Run::of(&mut command).exits(2).complains("apt install graphviz");
+    assert_eq!(project.read("hero.svg"), "old");
+}
+
+#[test]
+fn the_definition_is_never_overwritten() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    let args = ["dot", "hero.fsm.yaml", "--format", "dot", "-o", "hero.fsm.yaml"];
+    project.fsm(&args).exits(2).complains("is an input");
+}

@@ -1,0 +1,154 @@
+//! What a diagram points out: the findings of `lint`, and the path of a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use crate::engine::Effect;
+use crate::model::{StateId, TransitionId};
+use crate::sim::{Observer, Step};
+
+/// Where several apply, the first gives the colour. The words of all of them are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mark {
+    Flicker,
+    /// An unreachable state or a dead transition.
+    Never,
+    Taken,
+}
+
+impl Mark {
+    /// Colours for lines and text, and for filling a box.
+    pub fn colors(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Flicker => ("#b45309", "#fef3c7"),
+            Self::Never => ("#b91c1c", "#fee2e2"),
+            Self::Taken => ("#1d4ed8", "#dbeafe"),
+        }
+    }
+}
+
+/// A transition, from one of its sources. None is the source of a `"*"`.
+type Arrow = (TransitionId, Option<StateId>);
+
+/// As an observer, it marks the run that it watches.
+#[derive(Default)]
+pub struct Marks {
+    unreachable: BTreeSet<StateId>,
+    dead: BTreeSet<TransitionId>,
+    flickering_states: BTreeSet<StateId>,
+    flickering_arrows: BTreeSet<Arrow>,
+    visited: BTreeSet<StateId>,
+    taken: BTreeMap<Arrow, Steps>,
+    travels: BTreeMap<(StateId, StateId), Steps>,
+    steps: u64,
+    last: Option<StateId>,
+}
+
+impl Marks {
+    pub fn unreachable(&mut self, states: &[StateId]) {
+        self.unreachable.extend(states);
+    }
+
+    pub fn dead(&mut self, transition: TransitionId) {
+        self.dead.insert(transition);
+    }
+
+    /// Marks a cycle, in which each state is left by the transition at its place.
+    pub fn flicker(&mut self, states: &[StateId], transitions: &[TransitionId]) {
+        self.flickering_states.extend(states);
+        for (&state, &id) in states.iter().zip(transitions) {
+            self.flickering_arrows.extend([(id, Some(state)), (id, None)]);
+        }
+    }
+
+    pub(super) fn of_state(&self, id: StateId) -> Option<Mark> {
+        first_of(
+            self.flickering_states.contains(&id),
+            self.unreachable.contains(&id),
+            self.visited.contains(&id),
+        )
+    }
+
+    pub(super) fn of_transition(&self, id: TransitionId, source: Option<StateId>) -> Option<Mark> {
+        first_of(
+            self.flickering_arrows.contains(&(id, source)),
+            self.dead.contains(&id),
+            self.taken.contains_key(&(id, source)),
+        )
+    }
+
+    pub(super) fn remarks_on_state(&self, id: StateId) -> impl Iterator<Item = String> {
+        let remarks = [
+            (self.unreachable.contains(&id), "(unreachable)"),
+            (self.flickering_states.contains(&id), "(flicker)"),
+            (self.last == Some(id), "(ends here)"),
+        ];
+        remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned())
+    }
+
+    pub(super) fn remarks(&self, id: TransitionId, source: Option<StateId>) -> Vec<String> {
+        let remarks = [
+            self.dead.contains(&id).then(|| "(dead)".to_owned()),
+            self.flickering_arrows.contains(&(id, source)).then(|| "(flicker)".to_owned()),
+            self.taken.get(&(id, source)).map(Steps::to_string),
+        ];
+        remarks.into_iter().flatten().collect()
+    }
+
+    pub(super) fn travels(&self) -> impl Iterator<Item = (StateId, StateId, &Steps)> {
+        self.travels.iter().map(|(&(from, to), steps)| (from, to, steps))
+    }
+}
+
+fn first_of(flickers: bool, is_never: bool, is_taken: bool) -> Option<Mark> {
+    let marks = [(flickers, Mark::Flicker), (is_never, Mark::Never), (is_taken, Mark::Taken)];
+    marks.into_iter().find_map(|(applies, mark)| applies.then_some(mark))
+}
+
+impl Observer for Marks {
+    fn after(&mut self, step: &Step) {
+        for effect in step.runner.effects() {
+            let steps = match *effect {
+                Effect::Took { transition, from } => {
+                    let source = (!step.runner.machine()[transition].wildcard).then_some(from);
+                    self.taken.entry((transition, source)).or_default()
+                }
+                Effect::Travelled { from, to } => self.travels.entry((from, to)).or_default(),
+                _ => {
+                    self.visited.extend(effect.arrival());
+                    continue;
+                }
+            };
+            steps.add(self.steps + 1, step.count);
+            self.steps += step.count;
+        }
+        self.last = Some(step.runner.state());
+    }
+}
+
+/// When an arrow was followed, in the order of all the transitions and travels of a run.
+#[derive(Default)]
+pub(super) struct Steps {
+    first: Vec<u64>,
+    count: u64,
+}
+
+impl Steps {
+    const LISTED: usize = 3;
+
+    fn add(&mut self, number: u64, count: u64) {
+        let room = Self::LISTED - self.first.len();
+        self.first.extend((number..number + count).take(room));
+        self.count += count;
+    }
+}
+
+impl fmt::Display for Steps {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers: Vec<String> = self.first.iter().map(|number| format!("#{number}")).collect();
+        match self.count - self.first.len() as u64 {
+            0 => write!(f, "({})", numbers.join(", ")),
+            rest => write!(f, "({} and {rest} more)", numbers.join(", ")),
+        }
+    }
+}
