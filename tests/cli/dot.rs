@@ -96,7 +96,7 @@ fn docs_become_tooltips() {
 #[test]
 fn names_stay_text_and_stay_apart() {
     let run = dot(r#"{initial: Node, states: [Node, 'a"\', "x\ny", 'x\ny', '&lt;']}"#, &[]);
-    for id in [r#""Node""#, r#""a\"\\""#, r#""x\\ny""#, r#""x\\\\ny""#, r#""&amp;lt;""#] {
+    for id in [r#""Node""#, r#""a\"\\\\""#, r#""x\\ny""#, r#""x\\\\ny""#, r#""&amp;lt;""#] {
         line(&run, &format!("{id} ["));
     }
 }
