@@ -55,7 +55,7 @@ fn node_attributes(node: &Node, is_initial: bool) -> Vec<String> {
     if node.is_final {
         attributes.push("penwidth=2.5".to_owned());
     }
-    if !matches!(node.role, Role::State(_)) {
+    if node.role.state().is_none() {
         attributes.push(r#"shape=ellipse, style=dashed, margin="0.04,0.04""#.to_owned());
     }
     if let Some(mark) = node.mark {

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::diagram::{Diagram, Direction, Mark, Node, Role};
+use super::diagram::{Diagram, Direction, Mark, Node};
 
 /// Mermaid draws no longer text unless its `maxTextSize` is raised.
 pub const DEFAULT_TEXT_LIMIT: usize = 50_000;
@@ -38,7 +38,7 @@ pub fn write(diagram: &Diagram, direction: Direction) -> String {
 
 /// The name and the style of a node that does not look like the rest.
 fn class(node: &Node) -> Option<(&'static str, String)> {
-    if !matches!(node.role, Role::State(_)) {
+    if node.role.state().is_none() {
         return Some(("pseudo", "fill:none,stroke-dasharray:4 3".to_owned()));
     }
     let mark = node.mark?;

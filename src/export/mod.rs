@@ -5,7 +5,11 @@ pub mod diagram;
 #[cfg(feature = "cli")]
 pub mod dot;
 #[cfg(feature = "cli")]
+mod layout;
+#[cfg(feature = "cli")]
 pub mod mermaid;
+#[cfg(feature = "cli")]
+pub mod page;
 
 /// Text for the content of an HTML or XML element, or for an attribute in double quotes.
 #[cfg(feature = "cli")]

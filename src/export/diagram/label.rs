@@ -64,8 +64,8 @@ pub fn notes(machine: &Machine, id: StateId, details: bool, marks: &Marks) -> Ve
     notes.iter().flat_map(|note| wrap(&[part(note)], false)).collect()
 }
 
-/// `«push»`, `event`, `[condition]`, `after 1s`, `/ actions`: the pieces of a transition's label.
-pub fn parts(machine: &Machine, id: TransitionId, stroke: Stroke, details: bool) -> Vec<String> {
+/// `«push»`, `event`, `[condition]`, `after 1s`: the pieces that a transition's label starts with.
+pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
     let transition = &machine[id];
     let mut parts = Vec::new();
     parts.extend(transition.event.map(|event| part(&machine[event].name)));
@@ -80,9 +80,16 @@ pub fn parts(machine: &Machine, id: TransitionId, stroke: Stroke, details: bool)
     if parts.is_empty() {
         parts.push("always".to_owned());
     }
-    if let Some(keyword) = stroke.keyword() {
+    if let Some(keyword) = Stroke::of(transition.movement).keyword() {
         parts.insert(0, format!("«{keyword}»"));
     }
+    parts
+}
+
+/// All the pieces of a transition's label.
+pub fn parts(machine: &Machine, id: TransitionId, details: bool) -> Vec<String> {
+    let transition = &machine[id];
+    let mut parts = cause(machine, id);
     if !transition.actions.is_empty() {
         parts.push(format!("/ {}", part(&machine.spell_actions(&transition.actions))));
     }

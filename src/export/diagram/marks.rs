@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use super::{Arrow, arrow};
 use crate::engine::Effect;
 use crate::model::{StateId, TransitionId};
 use crate::sim::{Observer, Step};
@@ -26,9 +27,6 @@ impl Mark {
         }
     }
 }
-
-/// A transition, from one of its sources. None is the source of a `"*"`.
-type Arrow = (TransitionId, Option<StateId>);
 
 /// As an observer, it marks the run that it watches.
 #[derive(Default)]
@@ -110,8 +108,7 @@ impl Observer for Marks {
         for effect in step.runner.effects() {
             let steps = match *effect {
                 Effect::Took { transition, from } => {
-                    let source = (!step.runner.machine()[transition].wildcard).then_some(from);
-                    self.taken.entry((transition, source)).or_default()
+                    self.taken.entry(arrow(step.runner.machine(), transition, from)).or_default()
                 }
                 Effect::Travelled { from, to } => self.travels.entry((from, to)).or_default(),
                 _ => {

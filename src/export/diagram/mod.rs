@@ -8,13 +8,21 @@ mod resume;
 
 use rustc_hash::FxHashMap;
 
-pub use self::label::visible;
+pub use self::label::{cause, visible};
 pub use self::marks::{Mark, Marks};
 use self::resume::Below;
 use crate::model::{Machine, Move, StateId, TransitionId};
 
 /// Transitions that one arrow spells out. The rest are counted.
 const LISTED_TRANSITIONS: usize = 12;
+
+/// A transition, from one of its sources. None is the source of a `"*"`.
+pub type Arrow = (TransitionId, Option<StateId>);
+
+/// The arrow that is followed when a transition is taken from a state.
+pub fn arrow(machine: &Machine, id: TransitionId, from: StateId) -> Arrow {
+    (id, (!machine[id].wildcard).then_some(from))
+}
 
 pub struct Diagram {
     pub name: String,
@@ -55,6 +63,15 @@ pub enum Role {
     Previous,
 }
 
+impl Role {
+    pub fn state(self) -> Option<StateId> {
+        match self {
+            Self::State(id) => Some(id),
+            Self::Any | Self::Previous => None,
+        }
+    }
+}
+
 pub struct Node {
     pub role: Role,
     /// The lines of its name.
@@ -77,6 +94,16 @@ pub enum Stroke {
 }
 
 impl Stroke {
+    fn of(movement: Move) -> Self {
+        match movement {
+            Move::To(_) => Self::Move,
+            Move::Push(_) => Self::Push,
+            Move::Pop => Self::Pop,
+            Move::Reset(_) => Self::Reset,
+            Move::Internal => Self::Internal,
+        }
+    }
+
     /// The word that tells it from a plain move.
     pub fn keyword(self) -> Option<&'static str> {
         match self {
@@ -133,6 +160,16 @@ impl Diagram {
         diagram
     }
 
+    /// Drops the other nodes, which no edge may touch.
+    pub fn keep_nodes(&mut self, is_kept: &[bool]) {
+        let kept: Vec<usize> = (0..is_kept.len()).filter(|&place| is_kept[place]).collect();
+        let renumber = |place: &mut usize| *place = kept.partition_point(|it| it < place);
+        renumber(&mut self.initial);
+        self.edges.iter_mut().flat_map(|edge| [&mut edge.from, &mut edge.to]).for_each(renumber);
+        let mut is_kept = is_kept.iter();
+        self.nodes.retain(|_| is_kept.next() == Some(&true));
+    }
+
     fn connect(&mut self, machine: &Machine, marks: &Marks) {
         let below = resume::states_below(machine);
         let mut places = FxHashMap::default();
@@ -143,16 +180,15 @@ impl Diagram {
             } else {
                 transition.sources.iter().copied().map(Some).collect()
             };
+            let stroke = Stroke::of(transition.movement);
             for source in sources {
                 let from = source.map_or_else(|| self.pseudo_state(Role::Any), StateId::index);
-                let (stroke, to) = match transition.movement {
-                    Move::To(target) => (Stroke::Move, target.index()),
-                    Move::Push(target) => (Stroke::Push, target.index()),
-                    Move::Reset(target) => (Stroke::Reset, target.index()),
-                    Move::Internal => (Stroke::Internal, from),
+                let to = match transition.movement {
+                    Move::To(target) | Move::Push(target) | Move::Reset(target) => target.index(),
+                    Move::Internal => from,
                     Move::Pop => match source.map(|state| below[state.index()]) {
-                        Some(Below::Only(state)) => (Stroke::Pop, state.index()),
-                        _ => (Stroke::Pop, self.pseudo_state(Role::Previous)),
+                        Some(Below::Only(state)) => state.index(),
+                        _ => self.pseudo_state(Role::Previous),
                     },
                 };
                 let mark = marks.of_transition(id, source);
@@ -168,7 +204,7 @@ impl Diagram {
     /// The place of a node that stands for no one state, which is added when first asked for.
     fn pseudo_state(&mut self, role: Role) -> usize {
         let added = self.nodes.iter().enumerate().rev();
-        let mut added = added.take_while(|(_, node)| !matches!(node.role, Role::State(_)));
+        let mut added = added.take_while(|(_, node)| node.role.state().is_none());
         if let Some((place, _)) = added.find(|(_, node)| node.role == role) {
             return place;
         }
@@ -197,8 +233,8 @@ impl Edge {
         let listed = &self.transitions[..self.transitions.len().min(LISTED_TRANSITIONS)];
         let is_merged = listed.len() > 1;
         for &id in listed {
-            let source = (!machine[id].wildcard).then(|| StateId::new(self.from));
-            let mut parts = label::parts(machine, id, self.stroke, details);
+            let (_, source) = arrow(machine, id, StateId::new(self.from));
+            let mut parts = label::parts(machine, id, details);
             parts.extend(marks.remarks(id, source));
             let lines = label::wrap(&parts, is_merged).into_iter();
             self.label.extend(lines.map(|text| Line { text, transition: Some(id) }));
