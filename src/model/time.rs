@@ -61,6 +61,14 @@ pub fn parse_duration(
         "ms" => MILLISECOND,
         _ => SECOND,
     };
+    to_nanos(amount, unit_length)
+}
+
+pub fn seconds_to_nanos(seconds: f64) -> Result<Nanos, DurationError> {
+    to_nanos(seconds, SECOND)
+}
+
+fn to_nanos(amount: f64, unit_length: Nanos) -> Result<Nanos, DurationError> {
     if amount < 0.0 {
         return Err(DurationError::Negative);
     }
