@@ -1,5 +1,7 @@
 //! Checks an `expect` line against a run, and words what went otherwise.
 
+use std::fmt;
+
 use super::script::Expectation;
 use super::session::Session;
 use crate::engine::Runner;
@@ -11,6 +13,12 @@ use crate::model::{AnimationId, Condition, Datum, HookId, Machine, StateId, Vari
 pub struct Mismatch {
     pub expected: String,
     pub found: String,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "expected {}, but {}", self.expected, self.found)
+    }
 }
 
 pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatch> {

@@ -1,8 +1,14 @@
 //! Running a machine on given input: scripts, what they expect, and the trace of what happened.
 
+#[cfg(feature = "cli")]
+pub mod coverage;
 pub mod expect;
 mod observer;
 pub mod parse;
+#[cfg(feature = "cli")]
+pub mod recording;
+#[cfg(feature = "cli")]
+pub mod regression;
 pub mod script;
 pub mod session;
 #[cfg(feature = "cli")]

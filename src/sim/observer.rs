@@ -46,6 +46,9 @@ pub trait Observer {
     /// A parameter was given a value out of its range, and holds the nearest one instead.
     fn clamped(&mut self, _id: VariableId, _given: Value, _runner: &Runner) {}
 
+    /// A row of a recording begins. `text` is its `frame`, `tick` or `time`, or empty.
+    fn labelled(&mut self, _kind: &'static str, _text: &str) {}
+
     /// The run is about to wait for more input. `Break` says that nobody is watching any more.
     fn waiting(&mut self) -> ControlFlow<()> {
         ControlFlow::Continue(())
@@ -65,6 +68,10 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
         (**self).clamped(id, given, runner);
+    }
+
+    fn labelled(&mut self, kind: &'static str, text: &str) {
+        (**self).labelled(kind, text);
     }
 
     fn waiting(&mut self) -> ControlFlow<()> {
@@ -91,6 +98,12 @@ impl<O: Observer> Observer for Option<O> {
         }
     }
 
+    fn labelled(&mut self, kind: &'static str, text: &str) {
+        if let Some(observer) = self {
+            observer.labelled(kind, text);
+        }
+    }
+
     fn waiting(&mut self) -> ControlFlow<()> {
         self.as_mut().map_or(ControlFlow::Continue(()), O::waiting)
     }
@@ -110,6 +123,11 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
         self.0.clamped(id, given, runner);
         self.1.clamped(id, given, runner);
+    }
+
+    fn labelled(&mut self, kind: &'static str, text: &str) {
+        self.0.labelled(kind, text);
+        self.1.labelled(kind, text);
     }
 
     fn waiting(&mut self) -> ControlFlow<()> {

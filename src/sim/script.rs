@@ -4,7 +4,7 @@ use crate::model::machine::Passed;
 use crate::model::name::{as_label, as_word};
 use crate::model::time::{as_duration, as_seconds};
 use crate::model::{
-    AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, Span, StateId, Value,
+    AnimationId, Condition, Datum, EventId, HookId, Kind, Machine, Nanos, Span, StateId, Value,
     VariableId,
 };
 
@@ -54,10 +54,7 @@ impl Command {
         match self {
             Self::Set(values) => {
                 let assignment = |(id, value): &(VariableId, Value)| {
-                    let is_signal = matches!(
-                        machine[*id].kind,
-                        crate::model::Kind::Trigger | crate::model::Kind::Cue
-                    );
+                    let is_signal = matches!(machine[*id].kind, Kind::Trigger | Kind::Cue);
                     if is_signal && value.is_true() {
                         name(id).into_owned()
                     } else {

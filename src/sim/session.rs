@@ -36,6 +36,7 @@ impl Path {
 #[derive(Clone)]
 pub struct Session<'m> {
     runner: Runner<'m>,
+    tick_length: Nanos,
     ticks: u64,
     time: Nanos,
     path: Path,
@@ -47,6 +48,7 @@ impl<'m> Session<'m> {
     pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
         let mut session = Self {
             runner: Runner::start(machine),
+            tick_length: machine.tick_length(),
             ticks: 0,
             time: 0,
             path: Path::default(),
@@ -62,6 +64,15 @@ impl<'m> Session<'m> {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub fn tick_length(&self) -> Nanos {
+        self.tick_length
+    }
+
+    /// Time since the start.
+    pub fn time(&self) -> Nanos {
+        self.time
     }
 
     /// Ticks since the start.
@@ -86,7 +97,7 @@ impl<'m> Session<'m> {
     }
 
     pub fn run(&mut self, command: &Command, observer: &mut impl Observer) -> Result<(), Failure> {
-        let tick = self.runner.machine().tick_length();
+        let tick = self.tick_length;
         match command {
             Command::Set(values) => {
                 values.iter().for_each(|&(id, value)| self.give(id, value, observer));
@@ -176,13 +187,11 @@ impl<'m> Session<'m> {
             self.time = self.time.saturating_add(dt.saturating_mul(count));
         }
         for effect in self.runner.effects() {
-            match *effect {
-                Effect::Called { hook, .. } => {
-                    let calls = &mut self.calls[hook.index()];
-                    *calls = calls.saturating_add(count);
-                }
-                Effect::Entered(state) | Effect::Resumed(state) => self.path.push(state),
-                _ => {}
+            if let Some(hook) = effect.hook() {
+                let calls = &mut self.calls[hook.index()];
+                *calls = calls.saturating_add(count);
+            } else if let Some(state) = effect.arrival() {
+                self.path.push(state);
             }
         }
         let (tick, time) = (self.ticks, self.time);

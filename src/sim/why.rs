@@ -3,7 +3,7 @@
 use super::Cause;
 use crate::engine::Runner;
 use crate::model::name::{clipped, counted, shown};
-use crate::model::time::as_seconds;
+use crate::model::time::{MILLISECOND, as_duration, as_seconds};
 use crate::model::{
     Comparison, Condition, Kind, Machine, Move, Nanos, TransitionId, VariableId, limits,
 };
@@ -149,7 +149,6 @@ fn progress(time: Nanos, needed: Nanos) -> String {
 
 /// To the nearest millisecond.
 pub fn rounded_seconds(time: Nanos) -> String {
-    use crate::model::time::MILLISECOND;
     as_seconds(time.saturating_add(MILLISECOND / 2) / MILLISECOND * MILLISECOND)
 }
 
@@ -164,12 +163,8 @@ pub fn requirements(machine: &Machine, id: TransitionId) -> String {
     let event = transition.event.map(|event| format!("on {}", shown(&machine[event].name)));
     let text = transition.guard.text.trim();
     let when = (!text.is_empty()).then(|| format!("when {}", clipped(text, SHOWN_CHARACTERS)));
-    let after = (transition.after > 0).then(|| {
-        format!(
-            "after {}",
-            crate::model::time::as_duration(transition.after, machine.tick_length())
-        )
-    });
+    let after = (transition.after > 0)
+        .then(|| format!("after {}", as_duration(transition.after, machine.tick_length())));
     let parts: Vec<String> = [event, when, after].into_iter().flatten().collect();
     if parts.is_empty() { "at once".to_owned() } else { parts.join(", ") }
 }

@@ -1,37 +1,159 @@
 //! `fsm sim`
 
+pub mod machine_line;
 pub mod play;
+mod prompt;
 
-use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
+use self::play::{Input, Played};
 use super::console::Console;
-use super::error::Outcome;
-use super::input::MachineArgs;
-use crate::sim::trace::{Text, Trace};
+use super::error::{Error, Outcome};
+use super::input::{self, Loaded, MachineArgs, is_stdin};
+use super::output::{OutputArgs, refuse_input};
+use crate::model::Machine;
+use crate::sim::trace::{self, Trace};
+use crate::sim::{self, Observer};
 
 /// Run a machine on a script or a recording, or by hand at a prompt
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  fsm sim hero.fsm.yaml hero.sim")]
+#[command(after_help = "\
+Examples:
+  fsm sim hero.fsm.yaml                     Try it at a prompt
+  fsm sim hero.fsm.yaml hero.sim            Run a script
+  fsm sim hero.fsm.yaml playtest.csv --why  Replay a recording, and see what held each move back
+  game | fsm sim hero.fsm.yaml --quiet      Check a log as it is written")]
 pub struct Args {
     #[command(flatten)]
     machine: MachineArgs,
 
-    /// A script, or a recording in CSV, TSV or JSON Lines; `-` is stdin
-    #[arg(default_value = "-")]
-    script: PathBuf,
+    /// A script, or a recording in CSV, TSV or JSON Lines; `-` is stdin. Without one: a prompt on
+    /// a terminal, and else stdin
+    script: Option<PathBuf>,
+
+    /// How to print the trace [default: by the extension of --output, or else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Say what stopped each transition that was not taken
     #[arg(long)]
     why: bool,
+
+    /// Print no trace, only warnings and a failed expectation
+    #[arg(short, long, conflicts_with_all = ["why", "output"])]
+    quiet: bool,
+
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    #[value(alias = "human")]
+    Text,
+    Jsonl,
+    Csv,
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
-    let machine = args.machine.load()?.machine;
-    let format = Text::new(console.style().color);
-    let mut out = BufWriter::new(io::stdout().lock());
-    let mut trace = Trace::new(&machine, &format, args.why, &mut out);
-    let played = play::play(&args.script, &machine, &mut trace, &mut |it| console.warn(it))?;
-    trace.finish(Some(&played.session))?;
-    Ok(played.report(console))
+    if args.script.is_none() && io::stdin().is_terminal() && !is_stdin(&args.machine.file) {
+        return run_prompt(&args, console);
+    }
+    let path = args.script.as_deref().unwrap_or(Path::new("-"));
+    if is_stdin(path) && is_stdin(&args.machine.file) {
+        let help = "name a file for the one or the other";
+        return Err(Error::with_help("the machine and the script cannot both be stdin", help));
+    }
+    let input = Input::open(path)?;
+    let machine = load(&args.machine, &input)?.machine;
+    // After the trace, warnings are still on the screen. A live recording has no such moment.
+    let is_live = is_stdin(path) && matches!(input, Input::Recording(_));
+    let mut warnings = Vec::new();
+    let mut warn = |warning: &str| match is_live {
+        true => console.warn(warning),
+        false => warnings.push(warning.to_owned()),
+    };
+    let run = Run { args: &args, path, machine: &machine, console };
+    let played = run.play(input, &mut (), &mut warn);
+    warnings.iter().for_each(|warning| console.warn(warning));
+    Ok(played?.report(console))
+}
+
+fn run_prompt(args: &Args, console: &Console) -> Outcome {
+    if args.format.is_some() || args.quiet || args.output.path().is_some() {
+        let help = "name a script or a recording, or leave out the options for the trace";
+        return Err(Error::with_help("there is nothing to trace", help));
+    }
+    prompt::run(&args.machine.file, &args.machine.load()?, args.why, console)
+}
+
+/// The script's `machine` line picks among several machines, unless `--machine` does.
+fn load(args: &MachineArgs, input: &Input) -> Result<Loaded, Error> {
+    let name = match input {
+        Input::Script(text) if args.machine.is_none() => {
+            sim::parse::machine_line(text).ok().flatten().and_then(|line| line.name)
+        }
+        _ => None,
+    };
+    let Some(name) = name else { return args.load() };
+    input::load(&args.file, Some(&name)).or_else(|error| args.load().map_err(|_| error))
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    path: &'a Path,
+    machine: &'a Machine,
+    console: &'a Console,
+}
+
+impl<'a> Run<'a> {
+    /// Plays the input, and sends its trace where the options say.
+    fn play(
+        &self,
+        input: Input,
+        observer: &mut impl Observer,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Played<'a>, Error> {
+        if self.args.quiet {
+            return input.play(self.path, self.machine, observer, warn);
+        }
+        let Some(file) = self.args.output.path() else {
+            return self.trace(input, observer, warn, io::stdout().lock());
+        };
+        refuse_input(file, &[self.path, &self.args.machine.file])?;
+        let written = crate::files::write_with(file, |out| self.trace(input, observer, warn, out));
+        written.map_err(|error| match error {
+            Error::Output(error) => Error::file("write", file, &error),
+            other => other,
+        })
+    }
+
+    fn trace(
+        &self,
+        input: Input,
+        observer: &mut impl Observer,
+        warn: &mut dyn FnMut(&str),
+        out: impl Write,
+    ) -> Result<Played<'a>, Error> {
+        let (format, mut out) = (self.format(), BufWriter::new(out));
+        let mut trace = Trace::new(self.machine, &*format, self.args.why, &mut out);
+        let played = input.play(self.path, self.machine, &mut (&mut trace, observer), warn);
+        match trace.finish(played.as_ref().ok().map(|it| &it.session)) {
+            // A reader that has left does not change the answer.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => played,
+        }
+    }
+
+    fn format(&self) -> Box<dyn trace::Format> {
+        let Args { format, why: says_why, ref output, .. } = *self.args;
+        let extension = output.path().and_then(Path::extension).and_then(|it| it.to_str());
+        let by_extension = extension.and_then(|it| clap::ValueEnum::from_str(it, true).ok());
+        match format.or(by_extension).unwrap_or(Format::Text) {
+            Format::Text => Box::new(trace::Text::new(output.style(self.console).color)),
+            Format::Jsonl => Box::new(trace::JsonLines { says_why }),
+            Format::Csv => Box::new(trace::Csv { says_why }),
+        }
+    }
 }

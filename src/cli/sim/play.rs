@@ -1,16 +1,21 @@
 //! Plays a script or a recording from a file, for every command that does.
 
+use std::fs::File;
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error};
-use crate::cli::input::{display_name, problems_in, read_script};
+use crate::cli::input::{display_name, is_stdin, problems_in};
+use crate::formats::text::decode;
 use crate::lint::diagnostic::{Diagnostic, Severity, Source, Style};
+use crate::model::name::shown;
 use crate::model::span::Lines;
 use crate::model::{Machine, Problem, Span, limits};
 use crate::sim::expect::Mismatch;
+use crate::sim::recording::{self, Content, ReadError, Recording, Remark};
 use crate::sim::warnings::Warnings;
-use crate::sim::{Failure, Observer, Session};
+use crate::sim::{self, Failure, Observer, Script, Session};
 
 /// A run that went to the end of its input, or to the first expectation that failed.
 pub struct Played<'m> {
@@ -33,25 +38,30 @@ pub struct Unmet {
     pub mismatch: Mismatch,
     pub file: String,
     pub line: usize,
-    /// A script's text and the place in it.
-    source: Option<(String, Span)>,
+    place: Place,
+}
+
+enum Place {
+    /// The script's text, and the line in it.
+    Script(String, Span),
+    /// The row's label, as words that can follow the line's number.
+    Row(String),
 }
 
 impl Unmet {
-    pub fn message(&self) -> String {
-        format!("expected {}, but {}", self.mismatch.expected, self.mismatch.found)
-    }
-
     /// Text that ends in a line break.
     pub fn render(&self, style: Style) -> String {
-        let Some((text, span)) = &self.source else {
-            let message = format!("{}:{}: {}", self.file, self.line, self.message());
-            return Error::new(message).render(style);
+        let (text, span) = match &self.place {
+            Place::Script(text, span) => (text, span),
+            Place::Row(label) => {
+                let message = format!("{}:{}: {label}{}", self.file, self.line, self.mismatch);
+                return Error::new(message).render(style);
+            }
         };
         let diagnostic = Diagnostic {
             severity: Severity::Error,
             code: None,
-            message: self.message(),
+            message: self.mismatch.to_string(),
             labels: vec![(*span, String::new())],
             help: None,
         };
@@ -66,7 +76,70 @@ pub fn play<'m>(
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, Error> {
-    let (script, text) = read_script(path, machine)?;
+    Input::open(path)?.play(path, machine, observer, warn)
+}
+
+/// What a machine is run on.
+pub enum Input {
+    Script(String),
+    /// Not read yet, as it may have any length.
+    Recording(Box<dyn Read>),
+}
+
+impl Input {
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let cannot_read = |error: io::Error| Error::file("read", path, &error);
+        let mut reader: Box<dyn Read> = if is_stdin(path) {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(cannot_read)?)
+        };
+        let (content, head) = match recording::content_of_name(path) {
+            Some(content) => (content, Vec::new()),
+            None => recording::sniff(&mut reader).map_err(cannot_read)?,
+        };
+        let reader = Cursor::new(head).chain(reader);
+        if content == Content::Recording {
+            return Ok(Self::Recording(Box::new(reader)));
+        }
+        match decode(crate::files::read_bounded(reader, 0).map_err(cannot_read)?) {
+            (text, None) => Ok(Self::Script(text)),
+            (text, Some(problem)) => Err(problems_in(path, text, vec![problem])),
+        }
+    }
+
+    /// `path` is the one it was opened with.
+    pub fn play<'m>(
+        self,
+        path: &Path,
+        machine: &'m Machine,
+        observer: &mut impl Observer,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Played<'m>, Error> {
+        match self {
+            Self::Script(text) => match sim::parse::parse(&text, machine) {
+                Ok(script) => play_script(path, &script, text, machine, observer, warn),
+                Err(problems) => Err(problems_in(path, text, problems)),
+            },
+            Self::Recording(reader) => play_recording(path, reader, machine, observer, warn)
+                .map_err(|error| match error {
+                    ReadError::Io(error) => Error::file("read", path, &error),
+                    ReadError::Content(remark) => {
+                        Error::Message { message: placed(path, &remark), help: remark.help }
+                    }
+                }),
+        }
+    }
+}
+
+pub fn play_script<'m>(
+    path: &Path,
+    script: &Script,
+    text: String,
+    machine: &'m Machine,
+    observer: &mut impl Observer,
+    warn: &mut dyn FnMut(&str),
+) -> Result<Played<'m>, Error> {
     let (file, lines) = (display_name(path), Lines::new(&text));
     let mut observers = (Warnings::default(), observer);
     let mut session = Session::start(machine, &mut observers);
@@ -79,13 +152,72 @@ pub fn play<'m>(
         match outcome {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => {
-                let unmet = Unmet { mismatch, file, line: line(), source: Some((text, span)) };
+                let unmet =
+                    Unmet { mismatch, file, line: line(), place: Place::Script(text, span) };
                 return Ok(Played { session, unmet: Some(unmet) });
             }
             Err(Failure::TooBusy) => return Err(problems_in(path, text, vec![too_busy(span)])),
         }
     }
     Ok(Played { session, unmet: None })
+}
+
+fn play_recording<'m>(
+    path: &Path,
+    reader: Box<dyn Read>,
+    machine: &'m Machine,
+    observer: &mut impl Observer,
+    warn: &mut dyn FnMut(&str),
+) -> Result<Played<'m>, ReadError> {
+    let mut recording = Recording::new(reader, machine)?;
+    // The first row comes before the start, so that a file that is refused at once has no trace.
+    let mut has_row = advance(&mut recording, path, warn)?;
+    let mut observers = (Warnings::default(), observer);
+    let mut session = Session::start(machine, &mut observers);
+    while has_row {
+        let row = recording.row();
+        let outcome = row.play(&mut session, &mut observers);
+        if observers.0.has_fresh() {
+            let remarks = observers.0.take().into_iter().map(|it| Remark::new(row.line, it));
+            remarks.for_each(|remark| warn(&placed(path, &remark)));
+        }
+        if let Err(mismatch) = outcome {
+            let (kind, text) = &row.label;
+            let label =
+                if text.is_empty() { String::new() } else { format!("{kind} {}: ", shown(text)) };
+            let (file, line) = (display_name(path), row.line as usize);
+            let unmet = Unmet { mismatch, file, line, place: Place::Row(label) };
+            return Ok(Played { session, unmet: Some(unmet) });
+        }
+        // A file is played out for its answer, but a pipe may never end.
+        if recording.is_drained() && observers.waiting().is_break() && is_stdin(path) {
+            break;
+        }
+        has_row = advance(&mut recording, path, warn)?;
+    }
+    Ok(Played { session, unmet: None })
+}
+
+/// Reads the next row, and passes on what was doubtful on the way.
+#[inline]
+fn advance(
+    recording: &mut Recording,
+    path: &Path,
+    warn: &mut dyn FnMut(&str),
+) -> Result<bool, ReadError> {
+    let has_row = recording.advance();
+    if recording.has_warnings() {
+        for remark in recording.take_warnings() {
+            let help = remark.help.as_ref().map(|help| format!(": {help}")).unwrap_or_default();
+            warn(&(placed(path, &remark) + &help));
+        }
+    }
+    has_row
+}
+
+fn placed(path: &Path, remark: &Remark) -> String {
+    let line = remark.line.map(|line| format!(":{line}")).unwrap_or_default();
+    format!("{}{line}: {}", display_name(path), remark.message)
 }
 
 pub fn too_busy(span: Span) -> Problem {

@@ -1,35 +1,24 @@
 //! The trace of a run. Steps become entries, with runs of like ticks folded into one, and a
 //! format writes each entry as soon as it is complete.
 
+mod csv;
+mod entry;
+mod jsonl;
 mod text;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+pub use csv::Csv;
+pub use entry::refusal_title;
+pub use jsonl::JsonLines;
 pub use text::{Text, path_line};
 
+use self::entry::{Entry, action_words};
 use super::why::{self, Refusal};
 use super::{Cause, Observer, Session, Step};
-use crate::engine::Effect;
-use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
-
-/// One step, or several ticks in a row that stayed in a state and did the same.
-/// All but `count` is as of the last of them.
-pub struct Entry {
-    pub cause: Cause,
-    pub count: u64,
-    pub tick: u64,
-    pub time: Nanos,
-    /// The active state before and after.
-    pub from: StateId,
-    pub state: StateId,
-    pub transition: Option<TransitionId>,
-    /// What that transition's condition read.
-    pub read: Vec<(VariableId, Value)>,
-    pub effects: Vec<Effect>,
-    /// Only if the trace says why.
-    pub refusals: Vec<Refusal>,
-}
+use crate::engine::Runner;
+use crate::model::{Machine, Move, StateId, TransitionId, Value, VariableId};
 
 pub trait Format {
     fn begin(&self, _out: &mut dyn Write) -> io::Result<()> {
@@ -48,14 +37,19 @@ pub struct Trace<'a> {
     out: &'a mut dyn Write,
     says_why: bool,
     machine: &'a Machine,
-    /// Noted before a step, since the step changes what they describe.
-    from: StateId,
-    read: Vec<(VariableId, Value)>,
-    refusals: Vec<Refusal>,
+    label: (&'static str, String),
+    /// Noted before a step, since the step changes what it describes.
+    before: Option<Before>,
     /// The last entry, if further ticks may join it.
     open: Option<Entry>,
     /// The first failure to write. Nothing is written after it.
     outcome: io::Result<()>,
+}
+
+struct Before {
+    from: StateId,
+    read: Vec<(VariableId, Value)>,
+    refusals: Vec<Refusal>,
 }
 
 impl<'a> Trace<'a> {
@@ -65,9 +59,8 @@ impl<'a> Trace<'a> {
         says_why: bool,
         out: &'a mut dyn Write,
     ) -> Self {
-        let (read, refusals) = (Vec::new(), Vec::new());
-        let from = machine.initial;
-        Self { format, out, says_why, machine, from, read, refusals, open: None, outcome: Ok(()) }
+        let label = ("", String::new());
+        Self { format, out, says_why, machine, label, before: None, open: None, outcome: Ok(()) }
     }
 
     /// Writes what is left, and the format's ending if the run came to one.
@@ -80,79 +73,75 @@ impl<'a> Trace<'a> {
         self.out.flush()
     }
 
-    fn close_entry(&mut self) {
-        if let (Some(entry), Ok(())) = (self.open.take(), &self.outcome) {
-            self.outcome = self.format.entry(&entry, self.machine, self.out);
-        }
-    }
-
-    /// Whether the step is a tick that stays in its state.
-    fn stays(&self, step: &Step) -> bool {
-        let is_internal = |(id, _): (TransitionId, _)| self.machine[id].movement == Move::Internal;
-        matches!(step.cause, Cause::Tick { .. }) && step.taken().is_none_or(is_internal)
-    }
-
-    fn continues(&self, entry: &Entry, step: &Step) -> bool {
-        let gist = |refusal: &'_ Refusal| refusal.gist.clone();
-        self.stays(step)
-            && entry.transition == step.taken().map(|(id, _)| id)
-            && entry.refusals.iter().map(gist).eq(self.refusals.iter().map(gist))
-    }
-}
-
-impl Observer for Trace<'_> {
-    fn before(&mut self, cause: Cause, runner: &crate::engine::Runner) {
-        if self.outcome.is_err() {
-            return;
-        }
-        self.from = runner.state();
+    fn look(&self, cause: Cause, runner: &Runner) -> Before {
         let chosen = match cause {
             Cause::Tick { .. } => runner.choose(None),
             Cause::Event(event) => runner.choose(Some(event)),
             Cause::Start | Cause::Travel(_) => None,
         };
         let read = chosen.into_iter().flat_map(|id| self.machine[id].guard.condition.variables());
-        self.read = read.map(|id| (id, runner.value(id))).collect();
-        if self.says_why {
-            self.refusals = why::refusals(cause, runner);
+        Before {
+            from: runner.state(),
+            read: read.map(|id| (id, runner.value(id))).collect(),
+            refusals: if self.says_why { why::refusals(cause, runner) } else { Vec::new() },
+        }
+    }
+
+    fn close_entry(&mut self) {
+        if let (Some(entry), Ok(())) = (self.open.take(), &self.outcome) {
+            self.outcome = self.format.entry(&entry, self.machine, self.out);
+        }
+    }
+}
+
+impl Observer for Trace<'_> {
+    fn before(&mut self, cause: Cause, runner: &Runner) {
+        if self.outcome.is_ok() {
+            self.before = Some(self.look(cause, runner));
         }
     }
 
     fn after(&mut self, step: &Step) {
-        if step.cause == Cause::Start {
-            self.outcome = self.format.begin(self.out);
-        }
         if self.outcome.is_err() {
             return;
         }
-        if self.says_why && self.stays(step) && step.runner.repeats(1) > 0 {
-            // Skipped ticks have no `before`. They changed only the time, so now is as good.
-            self.refusals = why::refusals(step.cause, step.runner);
+        if step.cause == Cause::Start {
+            self.outcome = self.format.begin(self.out);
         }
-        let joined = self.open.as_ref().is_some_and(|entry| self.continues(entry, step));
-        let mut earlier = None;
-        if joined {
-            earlier = self.open.take();
-        } else {
-            self.close_entry();
-        }
-        let (count, mut effects) = earlier.map_or((0, Vec::new()), |it| (it.count, it.effects));
-        step.runner.effects().clone_into(&mut effects);
+        // Skipped ticks have no `before`. They change only the time, so now is as good.
+        let Before { from, read, refusals } =
+            self.before.take().unwrap_or_else(|| self.look(step.cause, step.runner));
+        let transition = step.taken().map(|(id, _)| id);
+        let is_internal = |id: TransitionId| self.machine[id].movement == Move::Internal;
+        let stays = matches!(step.cause, Cause::Tick { .. }) && transition.is_none_or(is_internal);
+        let earlier = self.open.take_if(|open| {
+            let (old, new) = (open.refusals.iter(), refusals.iter());
+            stays
+                && open.transition == transition
+                && old.map(|it| &it.gist).eq(new.map(|it| &it.gist))
+        });
+        self.close_entry();
         self.open = Some(Entry {
             cause: step.cause,
-            count: count + step.count,
+            count: step.count + earlier.map_or(0, |it| it.count),
             tick: step.tick,
             time: step.time,
-            from: self.from,
+            label: (!self.label.1.is_empty()).then(|| self.label.clone()),
+            from,
             state: step.runner.state(),
-            transition: step.taken().map(|(id, _)| id),
-            read: self.read.clone(),
-            effects,
-            refusals: self.refusals.clone(),
+            transition,
+            read,
+            effects: step.runner.effects().to_vec(),
+            refusals,
         });
-        if !self.stays(step) {
+        if !stays {
             self.close_entry();
         }
+    }
+
+    fn labelled(&mut self, kind: &'static str, text: &str) {
+        self.label.0 = kind;
+        text.clone_into(&mut self.label.1);
     }
 
     fn waiting(&mut self) -> ControlFlow<()> {

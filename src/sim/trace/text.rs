@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Format};
-use crate::engine::{Effect, Phase};
+use super::{Entry, Format, action_words, refusal_title};
+use crate::engine::Phase;
 use crate::model::name::{as_label, counted, listed, shown};
 use crate::model::time::{MILLISECOND, SECOND};
 use crate::model::{Machine, Move, StateId, TransitionId};
@@ -69,20 +69,23 @@ impl Format for Text {
         let time = entry.time.saturating_add(MILLISECOND / 2);
         let (seconds, thousandths) = (time / SECOND, time % SECOND / MILLISECOND);
         write!(out, "{faint}{:>6} {seconds:>4}.{thousandths:03}s{faint:#}  ", entry.tick)?;
-        writeln!(out, "{}", self.headline(entry, machine))?;
-        let actions: Vec<_> = entry.effects.iter().filter_map(|&it| action(it, machine)).collect();
+        write!(out, "{}", self.headline(entry, machine))?;
+        match &entry.label {
+            Some((kind, text)) if *text != entry.tick.to_string() => {
+                writeln!(out, "  {faint}[{kind} {}]{faint:#}", shown(text))?;
+            }
+            _ => writeln!(out)?,
+        }
+        let actions: Vec<_> =
+            entry.effects.iter().filter_map(|&it| action_words(it, machine)).collect();
         for group in actions.chunk_by(|a, b| a.0 == b.0) {
             let words: Vec<&str> = group.iter().map(|(_, words)| words.as_str()).collect();
             let title = phase_title(group[0].0, machine);
             writeln!(out, "{INDENT}{faint}{title}:{faint:#} {}", words.join(", "))?;
         }
         for refusal in &entry.refusals {
-            let (id, reason) = (refusal.transition, &refusal.reason);
-            let (number, outcome) = (why::number(id), machine.describe_outcome(id));
-            writeln!(
-                out,
-                "{INDENT}{faint}not transition {number} (→ {outcome}):{faint:#} {reason}"
-            )?;
+            let (title, reason) = (refusal_title(refusal, machine), &refusal.reason);
+            writeln!(out, "{INDENT}{faint}not {title}:{faint:#} {reason}")?;
         }
         Ok(())
     }
@@ -115,17 +118,6 @@ fn reason(id: TransitionId, entry: &Entry, machine: &Machine) -> String {
     match listed(values, "and") {
         values if values.is_empty() => requirements,
         values => format!("{requirements} ({values})"),
-    }
-}
-
-fn action(effect: Effect, machine: &Machine) -> Option<(Phase, String)> {
-    match effect {
-        Effect::Called { hook, phase } => Some((phase, shown(&machine[hook]))),
-        Effect::Assigned { var, value, phase } => {
-            let var = &machine[var];
-            Some((phase, format!("{} = {}", shown(&var.name), shown(&var.plain(value)))))
-        }
-        _ => None,
     }
 }
 

@@ -1,73 +1,24 @@
 //! Reads a script and checks its names against a machine.
 
-use super::script::{Command, Expectation, Script};
+mod expectation;
+mod machine_line;
+#[cfg(test)]
+mod tests;
+
+pub use machine_line::{MachineLine, machine_line};
+
+use self::machine_line::read_machine_line;
+use super::script::{Command, Script};
 use crate::model::name::{code, is_bare, suggestion};
-use crate::model::resolve::conditions::{self, Usage};
 use crate::model::resolve::data;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::scanner::{Atom, Scanner, Spelling};
 use crate::model::time::{DURATION_HELP, DurationError, parse_duration};
-use crate::model::{
-    Datum, Kind, Machine, Nanos, Problem, Rule, Span, Text, Value, VariableId, expression, limits,
-};
+use crate::model::{Kind, Machine, Nanos, Problem, Rule, Span, Text, Value, VariableId, limits};
 
 pub const COMMANDS: [&str; 9] =
     ["set", "send", "press", "release", "tap", "tick", "wait", "travel", "expect"];
 pub const EXPECTATIONS: [&str; 7] = ["state", "path", "actions", "calls", "plays", "data", "that"];
-
-/// What a script's `machine` line says.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MachineLine {
-    /// Relative to the script.
-    pub file: String,
-    /// From `name=NAME`, for a file that holds several machines.
-    pub name: Option<String>,
-    pub span: Span,
-}
-
-impl MachineLine {
-    pub fn spell(file: &str, name: Option<&str>) -> String {
-        let is_plain = file.chars().all(|c| c.is_alphanumeric() || "./-_".contains(c));
-        let file = if is_plain { file.to_owned() } else { crate::model::name::as_string(file) };
-        match name {
-            Some(name) => format!("machine {file} name={}", crate::model::name::as_label(name)),
-            None => format!("machine {file}"),
-        }
-    }
-}
-
-/// The script's `machine` line, if it has one.
-pub fn machine_line(text: &str) -> Result<Option<MachineLine>, Problem> {
-    for (start, line) in lines(text) {
-        let mut scanner = Scanner::with_comments(line);
-        if scanner.eat_keyword("machine") {
-            return match read_machine_line(&mut scanner) {
-                Ok(found) => Ok(Some(MachineLine { span: found.span.shifted(start), ..found })),
-                Err(problem) => Err(Problem { span: problem.span.shifted(start), ..problem }),
-            };
-        }
-    }
-    Ok(None)
-}
-
-fn read_machine_line(scanner: &mut Scanner) -> Result<MachineLine, Problem> {
-    let start = scanner.offset();
-    let rest = scanner.rest();
-    let file = if scanner.at_end() || rest.starts_with(['"', '\'', '`']) {
-        scanner.label("a file")?.text
-    } else {
-        let ends = [" #", "\t#", " name="].into_iter().filter_map(|it| rest.find(it));
-        let file = rest[..ends.min().unwrap_or(rest.len())].trim_end();
-        scanner.advance(file.len());
-        file.to_owned()
-    };
-    let span = scanner.span_from(start);
-    let name = if scanner.eat("name=") { Some(scanner.label("a name")?.text) } else { None };
-    if !scanner.at_end() {
-        return Err(scanner.expected("the end of the line"));
-    }
-    Ok(MachineLine { file, name, span })
-}
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |next, line| {
@@ -85,10 +36,18 @@ pub fn parse(text: &str, machine: &Machine) -> Result<Script, Vec<Problem>> {
 pub fn parse_in(text: &str, scope: Scope) -> Result<Script, Vec<Problem>> {
     let mut script = Script::default();
     let mut problems = Vec::new();
+    let mut machine_lines = 0;
     for (start, line) in lines(text) {
         let mut parser = Parser { scanner: Scanner::with_comments(line), scope };
         let command_start = parser.scanner.offset();
+        machine_lines += usize::from(parser.scanner.clone().eat_keyword("machine"));
         match parser.line() {
+            Ok(None) if machine_lines > 1 => {
+                machine_lines = 1;
+                let span = parser.scanner.span_from(command_start).shifted(start);
+                let problem = Problem::syntax(span, "the script already has a `machine` line");
+                problems.push(problem.help("a script is one run: give each run a file"));
+            }
             Ok(command) => {
                 let span = parser.scanner.span_from(command_start).shifted(start);
                 script.lines.extend(command.map(|command| (command, span)));
@@ -107,7 +66,7 @@ struct Parser<'a> {
     scope: Scope<'a>,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn line(&mut self) -> Result<Option<Command>, Problem> {
         if self.scanner.at_end() {
             return Ok(None);
@@ -117,10 +76,7 @@ impl Parser<'_> {
         }
         let command = match self.keyword("a command", "commands", &COMMANDS)? {
             "set" => Command::Set(self.separated(Self::assignment)?),
-            "send" => {
-                let name = self.scanner.label("an event")?;
-                Command::Send(self.scope.event(&name.text, name.span)?)
-            }
+            "send" => Command::Send(self.named("an event", Scope::event)?),
             "press" => Command::Press(self.separated(Self::button)?),
             "release" => Command::Release(self.separated(Self::button)?),
             "tap" => Command::Tap(self.separated(Self::button)?),
@@ -145,13 +101,26 @@ impl Parser<'_> {
         let word = self.scanner.next_word();
         let Some(keyword) = keywords.iter().find(|it| it.eq_ignore_ascii_case(word)) else {
             let mut help = suggestion(word, plural, keywords.iter().copied());
-            if keywords == COMMANDS && self.scope.event(word, Span::default()).is_ok() {
-                help = format!("write {}", code(&format!("send {word}")));
+            if keywords == COMMANDS {
+                help = self.command_meant_by(word).unwrap_or(help);
             }
             return Err(self.scanner.expected(wanted).help(help));
         };
         self.scanner.advance(word.len());
         Ok(keyword)
+    }
+
+    /// Help for a line that starts with one of the machine's names.
+    fn command_meant_by(&self, word: &str) -> Option<String> {
+        let kind = self.scope.find_variable(word).map(|id| &self.scope.machine[id].kind);
+        let command = match kind {
+            _ if self.scope.machine.event_named(word).is_some() => "send",
+            Some(Kind::Button) if self.scanner.rest() == word => "tap",
+            Some(_) => "set",
+            None if word == "why" => return Some("outside the prompt, use `fsm sim --why`".into()),
+            None => return None,
+        };
+        Some(format!("write {}", code(&format!("{command} {}", self.scanner.rest()))))
     }
 
     /// One or more items up to the end of the line. Commas between them are optional.
@@ -215,23 +184,17 @@ impl Parser<'_> {
     fn count(&mut self, wanted: &str) -> Result<(u64, Span), Problem> {
         let atom = self.scanner.label(wanted)?;
         let number = self.scope.number(&atom.text, atom.span).ok();
-        match atom
-            .text
-            .parse()
-            .ok()
-            .or(number.filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as u64))
-        {
-            Some(count) => Ok((count, atom.span)),
-            None => Err(Problem::mismatch(
-                atom.span,
-                format!("expected {wanted}, found {}", code(&atom.text)),
-            )),
-        }
+        let whole = number.filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as u64);
+        // A large count is exact only if it is not read through a float.
+        let count = atom.text.parse().ok().or(whole).ok_or_else(|| {
+            Problem::mismatch(atom.span, format!("expected {wanted}, found {}", code(&atom.text)))
+        })?;
+        Ok((count, atom.span))
     }
 
     fn tick(&mut self) -> Result<Command, Problem> {
         let mut count = 1;
-        if !self.scanner.at_end() && self.scanner.next_word() != "dt" {
+        if !self.scanner.at_end() && !self.scanner.clone().eat_keyword("dt") {
             let (given, span) = self.count("a number of ticks")?;
             count = within_tick_limit(given, span)?;
         }
@@ -300,62 +263,6 @@ impl Parser<'_> {
         }
     }
 
-    fn expectation(&mut self) -> Result<Expectation, Problem> {
-        Ok(match self.keyword("what to expect", "choices", &EXPECTATIONS)? {
-            "state" => Expectation::State(self.named("a state", Scope::state)?),
-            "path" => {
-                let mut path = vec![self.named("a state", Scope::state)?];
-                while self.scanner.eat("->") || self.scanner.eat("→") {
-                    path.push(self.named("a state", Scope::state)?);
-                }
-                Expectation::Path(path)
-            }
-            "actions" if self.scanner.at_end() => Expectation::Actions(Vec::new()),
-            "actions" => {
-                Expectation::Actions(self.separated(|it| it.named("a hook", Scope::hook))?)
-            }
-            "calls" => {
-                let hook = self.named("a hook", Scope::hook)?;
-                self.equals()?;
-                Expectation::Calls(hook, self.count("a number of calls")?.0)
-            }
-            "plays" if self.scanner.at_end() => Expectation::Plays(None),
-            "plays" => Expectation::Plays(Some(self.named("an animation", Scope::animation)?)),
-            "data" => self.expected_data()?,
-            _ => self.expected_condition()?,
-        })
-    }
-
-    fn expected_data(&mut self) -> Result<Expectation, Problem> {
-        let (name, value) = self.field()?;
-        let fields = || self.scope.machine.states.iter().flat_map(|state| &state.fields);
-        let readings = fields().filter(|field| field.name == name.value);
-        let mut readings = readings.map(|field| data::datum(self.scope, field, &value));
-        let datum: Option<Result<Datum, Problem>> = readings.clone().find(Result::is_ok);
-        match datum.or_else(|| readings.next()) {
-            Some(datum) => Ok(Expectation::Data(name.value, datum?)),
-            None => {
-                let message = format!("no state has data {}", code(&name.value));
-                let help =
-                    suggestion(&name.value, "names of data", fields().map(|it| it.name.as_str()));
-                Err(Problem::new(Rule::UnknownName, name.span, message).help(help))
-            }
-        }
-    }
-
-    fn expected_condition(&mut self) -> Result<Expectation, Problem> {
-        if self.scanner.at_end() {
-            return Err(self.scanner.expected("a condition"));
-        }
-        let parsed = expression::parse(&mut self.scanner)?;
-        match conditions::check(&parsed, self.scope, Usage::Script) {
-            Ok(guard) => Ok(Expectation::That(guard.condition)),
-            Err(mut problems) => Err(problems.remove(0)),
-        }
-    }
-}
-
-impl<'a> Parser<'a> {
     fn named<Id>(
         &mut self,
         wanted: &str,

@@ -1,0 +1,282 @@
+//! A run that is made by hand, a line at a time. A line that fails leaves no mark on it.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::status;
+use crate::cli::error::Error;
+use crate::cli::input::{Loaded, display_name};
+use crate::cli::output::{refuse_input, write_file};
+use crate::cli::sim::{machine_line, play};
+use crate::lint::diagnostic::{Severity, Style, Tint};
+use crate::model::name::{clipped, code, counted, nearest, printable};
+use crate::model::resolve::scope::{Names, Scope};
+use crate::model::{Machine, Problem, Span};
+use crate::sim::parse::{COMMANDS, parse_in};
+use crate::sim::trace::{Text, Trace};
+use crate::sim::warnings::Warnings;
+use crate::sim::{Command, Expectation, Failure, Session};
+
+/// What the prompt understands besides the lines of a script.
+pub const WORDS: [&str; 6] = ["why", "show", "undo", "save", "help", "quit"];
+
+const HELP: &str = "\
+set speed = 12, jump    set parameters
+send EVENT              send an event
+press, release, tap B   work buttons; tap is press, tick, release, tick
+tick [N] [dt=33ms]      let ticks pass
+wait 0.5s               let time pass
+travel STATE            go straight to a state
+expect state STATE      check the run; also path, actions, calls, plays, data, that
+why                     say what stops each transition
+show                    show the state, the values and the path
+undo [N]                take back the last line, or the last N
+save FILE               write the run as a script for `fsm test`
+quit                    leave; so does Ctrl-D
+";
+
+pub struct Desk<'a> {
+    file: &'a Path,
+    loaded: &'a Loaded,
+    names: Names,
+    says_why: bool,
+    style: Style,
+    /// Every line that has been kept, as it was typed.
+    lines: Vec<(Command, String)>,
+    session: Session<'a>,
+    warnings: Warnings,
+    /// Files that `save` has written, or has warned that it would replace.
+    replaceable: Vec<PathBuf>,
+}
+
+impl<'a> Desk<'a> {
+    pub fn start(
+        file: &'a Path,
+        loaded: &'a Loaded,
+        says_why: bool,
+        style: Style,
+        out: &mut dyn Write,
+    ) -> io::Result<Self> {
+        let hint = "Tab completes names, `help` lists the commands, Ctrl-D leaves.";
+        writeln!(out, "{}", style.paint(Tint::Dim, hint))?;
+        let (machine, format) = (&loaded.machine, Text::new(style.color));
+        let mut trace = Trace::new(machine, &format, says_why, out);
+        let session = Session::start(machine, &mut trace);
+        trace.finish(None)?;
+        write!(out, "{}", status::exits(&session, style))?;
+        Ok(Self {
+            file,
+            loaded,
+            names: Names::of(machine),
+            says_why,
+            style,
+            lines: Vec::new(),
+            session,
+            warnings: Warnings::default(),
+            replaceable: Vec::new(),
+        })
+    }
+
+    pub fn prompt(&self) -> String {
+        format!("{}> ", clipped(&self.machine()[self.session.runner().state()].name, 30))
+    }
+
+    /// Answers what was typed, which is several lines if it was pasted.
+    pub fn answer(&mut self, lines: &str, out: &mut dyn Write) -> io::Result<ControlFlow<()>> {
+        for line in lines.split(['\n', '\r']).map(str::trim) {
+            let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+            let reply = match word.to_lowercase().as_str() {
+                "quit" | "exit" | "q" => return Ok(ControlFlow::Break(())),
+                "help" | "?" => Ok(HELP.to_owned()),
+                "why" => Ok(status::why(&self.session, self.style)),
+                "show" => Ok(status::all(&self.session, self.style)),
+                "undo" => self.undo(rest.trim()),
+                "save" => self.save(rest.trim()),
+                _ => self.run(line, word, out),
+            };
+            match reply {
+                Ok(reply) => write!(out, "{reply}")?,
+                Err(Error::Output(error)) => return Err(error),
+                Err(error) => {
+                    write!(out, "{}", error.render(self.style))?;
+                    break;
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn machine(&self) -> &'a Machine {
+        &self.loaded.machine
+    }
+
+    fn run(&mut self, line: &str, word: &str, out: &mut dyn Write) -> Result<String, Error> {
+        let scope = Scope { machine: self.machine(), names: &self.names };
+        let script = parse_in(line, scope).map_err(|mut it| mistake(it.remove(0), word))?;
+        let Some((command, _)) = script.lines.into_iter().next() else { return Ok(String::new()) };
+        let (stops, format) = (self.session.path().length, Text::new(self.style.color));
+        let mut trace = Trace::new(self.machine(), &format, self.says_why, out);
+        let outcome = self.session.run(&command, &mut (&mut self.warnings, &mut trace));
+        trace.finish(None)?;
+        match outcome {
+            Ok(()) => {}
+            Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
+            Err(Failure::TooBusy) => {
+                self.replay();
+                return Err(mistake(play::too_busy(Span::default()), word));
+            }
+        }
+        let label = self.style.severity(Severity::Warning, "warning:");
+        let mut reply: String =
+            self.warnings.take().iter().map(|it| format!("{label} {it}\n")).collect();
+        if self.session.path().length > stops {
+            reply += &status::exits(&self.session, self.style);
+        } else if matches!(command, Command::Expect(_)) {
+            reply += &(self.style.paint(Tint::Green, "ok") + "\n");
+        }
+        self.lines.push((command, line.to_owned()));
+        Ok(reply)
+    }
+
+    fn undo(&mut self, count: &str) -> Result<String, Error> {
+        let wanted: usize = if count.is_empty() { Ok(1) } else { count.parse() }.map_err(|_| {
+            Error::new(format!("expected a number of lines, found {}", code(count)))
+        })?;
+        let undone = self.lines.split_off(self.lines.len().saturating_sub(wanted));
+        let what = match &undone[..] {
+            [] => return Err(Error::new("there is nothing to undo")),
+            [(_, line)] => code(line),
+            several => counted(several.len(), "line"),
+        };
+        self.replay();
+        Ok(format!("took back {what}\n{}", status::exits(&self.session, self.style)))
+    }
+
+    /// Makes the run again from the lines that are kept.
+    fn replay(&mut self) {
+        self.warnings = Warnings::default();
+        self.session = Session::start(self.machine(), &mut self.warnings);
+        for (command, _) in &self.lines {
+            // Each of them has succeeded from this very state.
+            _ = self.session.run(command, &mut self.warnings);
+        }
+        self.warnings.take();
+    }
+
+    fn save(&mut self, name: &str) -> Result<String, Error> {
+        let path = script_path(name)?;
+        refuse_input(&path, &[self.file])?;
+        if !self.replaceable.contains(&path) {
+            self.replaceable.push(path.clone());
+            if path.exists() {
+                let message = format!("{} exists", display_name(&path));
+                return Err(Error::with_help(message, "save it again to replace it"));
+            }
+        }
+        let mut lines = vec![machine_line::spell(&path, self.file, self.loaded)];
+        lines.extend(self.lines.iter().map(|(_, line)| line.clone()));
+        lines.push(Command::Expect(self.outcome()).spell(self.machine()));
+        lines.dedup_by(|a, b| a == b && a.starts_with("expect"));
+        write_file(&path, (lines.join("\n") + "\n").as_bytes(), &[self.file])?;
+        Ok(format!(
+            "saved {} to {}\n",
+            counted(lines.len(), "line"),
+            printable(&display_name(&path))
+        ))
+    }
+
+    /// What makes a saved run a test.
+    fn outcome(&self) -> Expectation {
+        const READABLE_STOPS: u64 = 100;
+        match self.session.path() {
+            path if path.length <= READABLE_STOPS => Expectation::Path(path.states.clone()),
+            _ => Expectation::State(self.session.runner().state()),
+        }
+    }
+}
+
+/// A path as people type it. `fsm test` finds it by its extension.
+fn script_path(name: &str) -> Result<PathBuf, Error> {
+    let name = name.trim_matches(['"', '\'']);
+    if name.is_empty() {
+        return Err(Error::with_help("`save` needs a file", "as in `save jump.sim`"));
+    }
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let path = in_home.unwrap_or(PathBuf::from(name));
+    Ok(if path.extension().is_none() { path.with_extension("sim") } else { path })
+}
+
+/// The line is right above, so the message needs no excerpt.
+fn mistake(problem: Problem, first_word: &str) -> Error {
+    let meant = nearest(first_word, COMMANDS.into_iter().chain(WORDS));
+    let is_hint_for_name = problem.help.as_ref().is_some_and(|it| it.starts_with("write "));
+    let help = match meant.filter(|it| WORDS.contains(it) && !is_hint_for_name) {
+        Some(word) => Some(format!("did you mean {}?", code(word))),
+        None => problem.help,
+    };
+    Error::Message { message: problem.message, help }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::input::load;
+
+    /// What the prompt says to the last of `lines`, followed by the next prompt.
+    fn reply_to(lines: &[&str]) -> String {
+        let file = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/hero.fsm.yaml"));
+        let loaded = load(file, None).unwrap();
+        let mut out = Vec::new();
+        let mut desk = Desk::start(file, &loaded, false, Style::default(), &mut out).unwrap();
+        for line in lines {
+            out.clear();
+            assert!(desk.answer(line, &mut out).unwrap().is_continue());
+        }
+        String::from_utf8(out).unwrap() + &desk.prompt()
+    }
+
+    #[test]
+    fn a_move_shows_what_would_leave_the_new_state() {
+        let reply = reply_to(&["set speed = 12", "tick"]);
+        assert!(reply.contains("idle → run"), "{reply}");
+        assert!(
+            reply.ends_with("2 → idle  when speed <= 10\n  3 → jump  when jump\nrun> "),
+            "{reply}"
+        );
+    }
+
+    #[test]
+    fn why_looks_at_the_next_tick() {
+        let reply = reply_to(&["set speed = 8", "why"]);
+        assert!(reply.contains("1 → run   speed is 8, needs > 10\n"), "{reply}");
+        let reply = reply_to(&["set speed = 12, jump", "why"]);
+        assert!(reply.contains("→ run   the next tick takes it\n"), "{reply}");
+        assert!(reply.contains("→ jump  transition 1 came first\n"), "{reply}");
+    }
+
+    #[test]
+    fn undo_takes_back_lines_but_not_slips() {
+        let reply = reply_to(&["set speed = 12\ntick", "tikc", "expect state jump", "undo"]);
+        assert!(reply.starts_with("took back `tick`\n") && reply.ends_with("idle> "), "{reply}");
+        assert!(reply_to(&["set speed = 12", "tick", "undo 5", "tick"]).ends_with("idle> "));
+        assert!(reply_to(&["undo"]).contains("nothing to undo"));
+        assert!(reply_to(&["udno"]).contains("did you mean `undo`?"));
+    }
+
+    #[test]
+    fn a_saved_run_is_a_test_and_replaces_a_file_only_when_told_twice() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("run.sim");
+        std::fs::write(&path, "mine").unwrap();
+        let save = format!("save {}", folder.path().join("run").display());
+        assert!(reply_to(&[&save]).contains("exists"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+
+        reply_to(&["set speed = 12", "sett x", "tick", &save, &save]);
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(text.ends_with("\nset speed = 12\ntick\nexpect path idle -> run\n"), "{text}");
+        let line = crate::sim::parse::machine_line(&text).unwrap().unwrap();
+        assert!(machine_line::resolve(&path, &line).is_file(), "{text}");
+    }
+}

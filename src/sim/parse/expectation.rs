@@ -1,0 +1,65 @@
+//! What follows `expect`.
+
+use super::{EXPECTATIONS, Parser};
+use crate::model::name::{code, suggestion};
+use crate::model::resolve::conditions::{self, Usage};
+use crate::model::resolve::data;
+use crate::model::resolve::scope::Scope;
+use crate::model::{Datum, Problem, Rule, expression};
+use crate::sim::Expectation;
+
+impl Parser<'_> {
+    pub(super) fn expectation(&mut self) -> Result<Expectation, Problem> {
+        Ok(match self.keyword("what to expect", "choices", &EXPECTATIONS)? {
+            "state" => Expectation::State(self.named("a state", Scope::state)?),
+            "path" => {
+                let mut path = vec![self.named("a state", Scope::state)?];
+                while self.scanner.eat("->") || self.scanner.eat("→") {
+                    path.push(self.named("a state", Scope::state)?);
+                }
+                Expectation::Path(path)
+            }
+            "actions" if self.scanner.at_end() => Expectation::Actions(Vec::new()),
+            "actions" => {
+                Expectation::Actions(self.separated(|it| it.named("a hook", Scope::hook))?)
+            }
+            "calls" => {
+                let hook = self.named("a hook", Scope::hook)?;
+                self.equals()?;
+                Expectation::Calls(hook, self.count("a number of calls")?.0)
+            }
+            "plays" if self.scanner.at_end() => Expectation::Plays(None),
+            "plays" => Expectation::Plays(Some(self.named("an animation", Scope::animation)?)),
+            "data" => self.expected_data()?,
+            _ => self.expected_condition()?,
+        })
+    }
+
+    fn expected_data(&mut self) -> Result<Expectation, Problem> {
+        let (name, value) = self.field()?;
+        let fields = || self.scope.machine.states.iter().flat_map(|state| &state.fields);
+        let readings = fields().filter(|field| field.name == name.value);
+        let mut readings = readings.map(|field| data::datum(self.scope, field, &value));
+        let datum: Option<Result<Datum, Problem>> = readings.clone().find(Result::is_ok);
+        match datum.or_else(|| readings.next()) {
+            Some(datum) => Ok(Expectation::Data(name.value, datum?)),
+            None => {
+                let message = format!("no state has data {}", code(&name.value));
+                let help =
+                    suggestion(&name.value, "names of data", fields().map(|it| it.name.as_str()));
+                Err(Problem::new(Rule::UnknownName, name.span, message).help(help))
+            }
+        }
+    }
+
+    fn expected_condition(&mut self) -> Result<Expectation, Problem> {
+        if self.scanner.at_end() {
+            return Err(self.scanner.expected("a condition"));
+        }
+        let parsed = expression::parse(&mut self.scanner)?;
+        match conditions::check(&parsed, self.scope, Usage::Script) {
+            Ok(guard) => Ok(Expectation::That(guard.condition)),
+            Err(mut problems) => Err(problems.remove(0)),
+        }
+    }
+}

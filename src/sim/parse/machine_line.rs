@@ -1,0 +1,61 @@
+//! The line that names a script's machine.
+
+use super::lines;
+use crate::model::name::{as_label, as_string};
+use crate::model::scanner::Scanner;
+use crate::model::{Problem, Span};
+
+/// What a script's `machine` line says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MachineLine {
+    /// Relative to the script.
+    pub file: String,
+    /// From `name=NAME`, for a file that holds several machines.
+    pub name: Option<String>,
+    pub span: Span,
+}
+
+impl MachineLine {
+    /// The line that reads back as this file and name.
+    pub fn spell(file: &str, name: Option<&str>) -> String {
+        let is_plain = file.chars().all(|c| c.is_alphanumeric() || "./-_".contains(c));
+        let file = if is_plain { file.to_owned() } else { as_string(file) };
+        match name {
+            Some(name) => format!("machine {file} name={}", as_label(name)),
+            None => format!("machine {file}"),
+        }
+    }
+}
+
+/// The script's `machine` line, if it has one.
+pub fn machine_line(text: &str) -> Result<Option<MachineLine>, Problem> {
+    for (start, line) in lines(text) {
+        let mut scanner = Scanner::with_comments(line);
+        if scanner.eat_keyword("machine") {
+            return match read_machine_line(&mut scanner) {
+                Ok(found) => Ok(Some(MachineLine { span: found.span.shifted(start), ..found })),
+                Err(problem) => Err(Problem { span: problem.span.shifted(start), ..problem }),
+            };
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn read_machine_line(scanner: &mut Scanner) -> Result<MachineLine, Problem> {
+    let start = scanner.offset();
+    let rest = scanner.rest();
+    let file = if scanner.at_end() || rest.starts_with(['"', '\'', '`']) {
+        scanner.label("a file")?.text
+    } else {
+        let ends = [" #", "\t#", " name=", "\tname="].into_iter().filter_map(|it| rest.find(it));
+        let file = rest[..ends.min().unwrap_or(rest.len())].trim_end();
+        scanner.advance(file.len());
+        file.to_owned()
+    };
+    let span = scanner.span_from(start);
+    let name = if scanner.eat("name=") { Some(scanner.label("a name")?.text) } else { None };
+    if !scanner.at_end() {
+        return Err(scanner.expected("the end of the line"));
+    }
+    Ok(MachineLine { file, name, span })
+}

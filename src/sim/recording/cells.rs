@@ -1,0 +1,175 @@
+//! Reads the text of a cell as what its column means.
+
+use super::columns::{Column, Columns, Index, Role};
+use super::numbers::Reading;
+use super::{ReadError, Remark, Row};
+use crate::model::name::{code, suggestion};
+use crate::model::time::{DURATION_HELP, parse_duration, seconds_to_nanos};
+use crate::model::{EventId, Kind, Machine, Nanos, StateId, Value, VariableId};
+
+/// With the words that Excel writes in German, French, Spanish, Italian, Portuguese and Dutch.
+const TRUE: [&str; 12] =
+    ["true", "yes", "on", "t", "y", "x", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar"];
+const FALSE: [&str; 9] = ["false", "no", "off", "f", "n", "falsch", "faux", "falso", "onwaar"];
+/// What R, databases and people write for an empty cell.
+const EMPTY: [&str; 4] = ["", "NA", "N/A", "null"];
+
+/// The names that cells can hold.
+pub struct Names<'a> {
+    states: Index<'a, StateId>,
+    events: Index<'a, EventId>,
+    /// By variable.
+    values: Vec<Index<'a, u32>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(machine: &'a Machine) -> Self {
+        let events = machine.events.iter().enumerate();
+        let values = machine.variables.iter().map(|it| Index::new(values_of(&it.kind).zip(0..)));
+        Self {
+            states: Index::new(machine.state_ids().map(|id| (machine[id].name.as_str(), id))),
+            events: Index::new(events.map(|(place, it)| (it.name.as_str(), EventId::new(place)))),
+            values: values.collect(),
+        }
+    }
+}
+
+fn values_of(kind: &Kind) -> impl Iterator<Item = &str> + Clone {
+    let values: &[String] = if let Kind::Enum { values } = kind { values } else { &[] };
+    values.iter().map(String::as_str)
+}
+
+impl Columns<'_> {
+    /// Adds a cell to its row.
+    #[inline]
+    pub fn read(&mut self, column: &Column, text: &str, row: &mut Row) -> Result<(), ReadError> {
+        let is_read = match column.role {
+            Role::Parameter(id) => self.read_value(id, text, row).is_some(),
+            Role::Event => store(&mut row.event, self.names.events.find(text)),
+            Role::State => store(&mut row.state, self.names.states.find(text)),
+            Role::Dt => store(&mut row.dt, self.duration(text, row.line)),
+            Role::Label(kind) if row.label.1.is_empty() => {
+                row.label.0 = kind;
+                row.label.1.push_str(text);
+                true
+            }
+            Role::Label(_) | Role::Ignored => true,
+        };
+        if is_read { Ok(()) } else { self.refuse(column, text, row.line) }
+    }
+
+    #[inline]
+    fn read_value(&mut self, id: VariableId, text: &str, row: &mut Row) -> Option<()> {
+        let value = match &self.machine[id].kind {
+            Kind::Bool | Kind::Button => Value::Bool(flag(text)?),
+            // The game sets these, and only the machine clears them.
+            Kind::Trigger | Kind::Cue if !flag(text)? => return Some(()),
+            Kind::Trigger | Kind::Cue => Value::Bool(true),
+            Kind::Enum { .. } => Value::Enum(self.names.values[id.index()].find(text)?),
+            kind => kind.number(self.number(text, row.line)?)?,
+        };
+        row.values.push((id, value));
+        Some(())
+    }
+
+    #[inline]
+    fn number(&mut self, text: &str, line: u64) -> Option<f64> {
+        match self.numbers.read(text) {
+            Reading::Sure(number) => Some(number),
+            Reading::Likely(number) => {
+                let message = format!("{} is read as {number}, with a decimal comma", code(text));
+                self.warnings.push(Remark::new(line, message));
+                Some(number)
+            }
+            Reading::Ambiguous | Reading::Mixed | Reading::Nothing => None,
+        }
+    }
+
+    fn duration(&mut self, text: &str, line: u64) -> Option<Nanos> {
+        match self.number(text, line) {
+            Some(seconds) => seconds_to_nanos(seconds).ok(),
+            None if text.ends_with(char::is_alphabetic) => {
+                parse_duration(&text.replace(',', "."), self.machine.tick_length(), |_| None).ok()
+            }
+            None => None,
+        }
+    }
+
+    /// Says what is wrong with a cell, unless it stands for an empty one.
+    #[cold]
+    fn refuse(&mut self, column: &Column, text: &str, line: u64) -> Result<(), ReadError> {
+        if EMPTY.iter().any(|empty| empty.eq_ignore_ascii_case(text.trim())) {
+            return Ok(());
+        }
+        let (fault, help) = if text == column.name && column.place.is_some() {
+            ("repeats the header", "a recording is one run: give each run a file".to_owned())
+        } else {
+            self.fault(column.role, text)
+        };
+        Err(Remark::new(line, format!("{column}: {} {fault}", code(text))).help(help).into())
+    }
+
+    fn fault(&mut self, role: Role, text: &str) -> (&'static str, String) {
+        let machine = self.machine;
+        let kind = match role {
+            Role::Event => {
+                let known = machine.events.iter().map(|it| it.name.as_str());
+                return ("is not an event", suggestion(text, "events", known));
+            }
+            Role::State => {
+                let known = machine.states.iter().map(|it| it.name.as_str());
+                return ("is not a state", suggestion(text, "states", known));
+            }
+            Role::Parameter(id) => Some(&machine[id].kind),
+            Role::Dt | Role::Label(_) | Role::Ignored => None,
+        };
+        let (fault, help) = match (kind, self.numbers.read(text)) {
+            (Some(kind @ Kind::Enum { .. }), _) => {
+                return ("is not one of its values", suggestion(text, "values", values_of(kind)));
+            }
+            (Some(kind), _) if kind.is_flag() => {
+                ("is neither true nor false", "write true or false, 1 or 0, yes or no")
+            }
+            (_, Reading::Ambiguous) => (
+                "may have a decimal comma or a thousands separator",
+                "write numbers with a decimal point and no grouping, or save with semicolons",
+            ),
+            (_, Reading::Mixed) => (
+                "has another decimal mark than the numbers above it",
+                "use either points or commas, and do not group thousands",
+            ),
+            (None, _) => ("is not a duration that a tick can have", DURATION_HELP),
+            (_, Reading::Nothing) => ("is not a number", "an empty cell keeps the last value"),
+            (Some(Kind::Int { .. }), _) => {
+                ("is not an int", "an int is a whole number that fits in 32 bits")
+            }
+            _ => ("is too large", "a float has to fit in 32 bits"),
+        };
+        (fault, help.to_owned())
+    }
+}
+
+/// Keeps what was read, and returns whether anything was.
+fn store<T>(slot: &mut Option<T>, read: Option<T>) -> bool {
+    *slot = read;
+    slot.is_some()
+}
+
+#[inline]
+fn flag(text: &str) -> Option<bool> {
+    match text {
+        "1" | "true" | "TRUE" | "True" => Some(true),
+        "0" | "false" | "FALSE" | "False" => Some(false),
+        _ => unusual_flag(text.trim()),
+    }
+}
+
+fn unusual_flag(text: &str) -> Option<bool> {
+    let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    if is_among(&TRUE) || is_among(&FALSE) {
+        return Some(is_among(&TRUE));
+    }
+    // A column with gaps comes out of pandas as `1.0` and `0.0`.
+    let number: f64 = text.replace(',', ".").parse().ok()?;
+    (number == 0.0 || number == 1.0).then_some(number == 1.0)
+}

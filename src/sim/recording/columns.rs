@@ -1,0 +1,178 @@
+//! What the columns of a recording mean.
+
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Remark;
+use super::numbers::Numbers;
+use crate::model::name::{code, listed, nearest};
+use crate::model::{Machine, VariableId};
+
+/// Names of columns that are not a parameter's. A parameter of the same name comes first.
+const BUILT_IN: [(&str, Role); 6] = [
+    ("event", Role::Event),
+    ("dt", Role::Dt),
+    ("state", Role::State),
+    ("frame", Role::Label("frame")),
+    ("tick", Role::Label("tick")),
+    ("time", Role::Label("time")),
+];
+/// Unknown columns that are warned of by name.
+const NAMED_IN_WARNINGS: usize = 50;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Parameter(VariableId),
+    Event,
+    Dt,
+    State,
+    Label(&'static str),
+    Ignored,
+}
+
+impl Role {
+    /// Whether it makes a difference to the run.
+    pub fn has_meaning(self) -> bool {
+        !matches!(self, Self::Label(_) | Self::Ignored)
+    }
+}
+
+pub struct Column {
+    pub name: String,
+    /// From 1, in a table.
+    pub place: Option<usize>,
+    pub role: Role,
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(f, "column {place} ({})", code(&self.name)),
+            None => write!(f, "column {}", code(&self.name)),
+        }
+    }
+}
+
+/// Finds a name as it is written, or else the only one that differs just in case and spacing.
+pub struct Index<'a, Id> {
+    exact: FxHashMap<&'a str, Id>,
+    /// None where two names fold alike.
+    folded: FxHashMap<String, Option<Id>>,
+}
+
+impl<'a, Id: Copy> Index<'a, Id> {
+    pub fn new(entries: impl Iterator<Item = (&'a str, Id)>) -> Self {
+        let mut index = Self { exact: FxHashMap::default(), folded: FxHashMap::default() };
+        for (name, id) in entries {
+            if !index.exact.contains_key(name) {
+                index.exact.insert(name, id);
+                index.folded.entry(folded(name)).and_modify(|it| *it = None).or_insert(Some(id));
+            }
+        }
+        index
+    }
+
+    #[inline]
+    pub fn find(&self, name: &str) -> Option<Id> {
+        self.exact.get(name).copied().or_else(|| *self.folded.get(&folded(name))?)
+    }
+}
+
+/// `Anim Done`, `animDone` and `anim_done` fold alike.
+fn folded(name: &str) -> String {
+    let letters = name.nfkc().filter(|&c| !c.is_whitespace() && c != '_');
+    letters.flat_map(char::to_lowercase).collect()
+}
+
+/// What reading a recording's cells needs to know, and what it has found doubtful.
+pub struct Columns<'a> {
+    pub machine: &'a Machine,
+    pub warnings: Vec<Remark>,
+    pub(super) numbers: Numbers,
+    pub(super) names: super::cells::Names<'a>,
+    roles: Index<'a, Role>,
+    has_meaning: bool,
+    unknown: Vec<String>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(machine: &'a Machine) -> Self {
+        let parameters = parameters(machine).map(|(name, id)| (name, Role::Parameter(id)));
+        Self {
+            machine,
+            warnings: Vec::new(),
+            numbers: Numbers::default(),
+            names: super::cells::Names::of(machine),
+            roles: Index::new(parameters.chain(BUILT_IN)),
+            has_meaning: false,
+            unknown: Vec::new(),
+        }
+    }
+
+    /// How many different things `names` would mean as a header.
+    pub fn count_known(&self, names: &[String]) -> usize {
+        names.iter().filter_map(|name| self.roles.find(name)).collect::<FxHashSet<_>>().len()
+    }
+
+    /// Takes note of a column, and warns if it means nothing.
+    pub fn add(&mut self, name: &str, place: Option<usize>, line: u64) -> Column {
+        let role = self.roles.find(name).unwrap_or(Role::Ignored);
+        let column = Column { name: name.to_owned(), place, role };
+        self.has_meaning |= role.has_meaning();
+        // A column with no name is an index, or comes of a separator at the end of each row.
+        if role == Role::Ignored && !name.is_empty() && self.unknown.len() <= NAMED_IN_WARNINGS {
+            self.warnings.push(if self.unknown.len() < NAMED_IN_WARNINGS {
+                let message = format!("{column} is ignored: {}", self.why_unknown(name));
+                Remark::new(line, message)
+            } else {
+                Remark::new(line, "more columns are ignored")
+            });
+            self.unknown.push(code(name));
+        }
+        column
+    }
+
+    /// Whether any column so far makes a difference to the run.
+    pub fn has_meaning(&self) -> bool {
+        self.has_meaning
+    }
+
+    /// The error for a recording that says nothing to the machine, with its first line of names.
+    pub fn meaningless(&self, header: Option<(u64, &[String])>) -> Remark {
+        let found = match header {
+            Some((_, names)) => listed(names.iter().map(|name| code(name)), "and"),
+            None => listed(&self.unknown, "and"),
+        };
+        let mut message = format!("no column means anything to {}", code(&self.machine.name));
+        if !found.is_empty() {
+            message += &format!(": found {found}");
+        }
+        let own = parameters(self.machine).skip(1).map(|(name, _)| code(name));
+        let own =
+            Some(listed(own, "or")).filter(|it| !it.is_empty()).unwrap_or("`anim_done`".into());
+        Remark::new(header.map(|(line, _)| line), message)
+            .help(format!("name columns `event`, `dt`, `state`, or after a parameter: {own}"))
+    }
+
+    fn why_unknown(&self, name: &str) -> String {
+        if self.machine.variable_named(name).is_some() {
+            return "it is a var, which only the machine changes".to_owned();
+        }
+        if self.machine.event_named(name).is_some() {
+            return "it is an event, whose name goes in the cells of a column `event`".to_owned();
+        }
+        let known = parameters(self.machine).map(|it| it.0).chain(BUILT_IN.map(|it| it.0));
+        match nearest(name, known) {
+            Some(known) => format!("did you mean {}?", code(known)),
+            None => "there is no such parameter".to_owned(),
+        }
+    }
+}
+
+/// `anim_done` first.
+fn parameters(machine: &Machine) -> impl Iterator<Item = (&str, VariableId)> {
+    let ids = machine.variable_ids().filter(|&id| !machine[id].is_var);
+    ids.map(|id| (machine[id].name.as_str(), id))
+}

@@ -1,0 +1,114 @@
+//! Finds a table's header among whatever stands above it, and with it the separator.
+
+use super::columns::{Column, Columns};
+use super::lines::{Lines, Place, is_filler};
+use super::{ReadError, Remark, split};
+use crate::model::name::code;
+use crate::model::value::parse_number;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// Lines of text in which the header is looked for.
+const SEARCHED_LINES: usize = 100;
+/// Lines after a possible header in which a better one is looked for.
+const RIVAL_LINES: usize = 16;
+
+pub struct Header {
+    pub separator: u8,
+    pub columns: Vec<Column>,
+}
+
+/// A line, read as a header with one of the separators.
+struct Candidate {
+    line: u64,
+    separator: u8,
+    names: Vec<String>,
+    /// How many different things its names mean.
+    known: usize,
+    /// Where the rows would start.
+    body: Place,
+}
+
+impl Candidate {
+    /// `dt,0.016` is a detail of the export, and `1,0,jump` is a row.
+    fn is_plausible(&self) -> bool {
+        self.known > self.names.iter().filter(|name| parse_number(name).is_some()).count()
+    }
+
+    fn is_certain(&self) -> bool {
+        self.known >= 2 && self.known == self.names.iter().filter(|it| !it.is_empty()).count()
+    }
+}
+
+/// Reads up to the first row. The header is the first line with the most names that mean something.
+pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadError> {
+    let mut separators = SEPARATORS.to_vec();
+    let (mut best, mut first): (Option<Candidate>, Option<Candidate>) = (None, None);
+    let mut left = SEARCHED_LINES;
+    while left > 0 && !best.as_ref().is_some_and(Candidate::is_certain) {
+        let Some((number, line)) = lines.next()? else { break };
+        if let Some(separator) = declared_separator(line) {
+            separators = vec![separator];
+            continue;
+        }
+        let is_comment = is_filler(line);
+        // NumPy writes its header as a comment.
+        let line = line.trim_start_matches("# ").to_owned();
+        if line.trim().is_empty() {
+            continue;
+        }
+        left -= 1;
+        let body = lines.mark();
+        let readings = separators.iter().rev().filter_map(|&separator| {
+            let names = split::cells(&line, separator)?.into_iter().map(String::from);
+            let names: Vec<String> = names.collect();
+            let known = columns.count_known(&names);
+            Some(Candidate { line: number, separator, names, known, body })
+        });
+        let Some(candidate) = readings.max_by_key(|it| (it.known, it.names.len())) else {
+            continue;
+        };
+        if candidate.is_plausible() && best.as_ref().is_none_or(|it| candidate.known > it.known) {
+            best = Some(candidate);
+            left = RIVAL_LINES;
+        } else if first.is_none() && !is_comment {
+            first = Some(candidate);
+        }
+    }
+    let Some(header) = best.or(first) else { return Err(columns.meaningless(None).into()) };
+    lines.rewind(header.body);
+    Ok(accept(header, columns)?)
+}
+
+/// From Excel's `sep=;` line.
+fn declared_separator(line: &str) -> Option<u8> {
+    let line = line.trim_start_matches('"').as_bytes();
+    let (key, rest) = line.split_at_checked("sep=".len())?;
+    rest.first().copied().filter(|it| key.eq_ignore_ascii_case(b"sep=") && it.is_ascii())
+}
+
+fn accept(header: Candidate, columns: &mut Columns) -> Result<Header, Remark> {
+    let Candidate { line, separator, names, .. } = &header;
+    if names[0].starts_with('[') && !header.is_plausible() {
+        return Err(Remark::new(*line, "a recording in JSON has one object a line, not an array")
+            .help("`jq -c '.[]'` turns the one into the other"));
+    }
+    let mut found: Vec<Column> = Vec::new();
+    if header.is_plausible() {
+        found.extend(
+            names.iter().zip(1..).map(|(name, place)| columns.add(name, Some(place), *line)),
+        );
+    }
+    if !columns.has_meaning() {
+        columns.warnings.clear();
+        return Err(columns.meaningless(Some((*line, names))));
+    }
+    let meaningful: Vec<&Column> = found.iter().filter(|it| it.role.has_meaning()).collect();
+    for (place, column) in meaningful.iter().enumerate() {
+        if let Some(twin) = meaningful[..place].iter().find(|it| it.role == column.role) {
+            let message = format!("{column} repeats {twin}");
+            let help = format!("remove or rename one {}", code(&column.name));
+            return Err(Remark::new(*line, message).help(help));
+        }
+    }
+    Ok(Header { separator: *separator, columns: found })
+}

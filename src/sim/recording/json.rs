@@ -1,0 +1,158 @@
+//! The rows of JSON Lines. A key is a column, and may be left out of any row.
+
+use rustc_hash::FxHashMap;
+use serde_json::{Map, Value};
+
+use super::columns::{Column, Columns};
+use super::lines::{Lines, ROW_BYTES, is_filler};
+use super::{ReadError, Remark, Row};
+
+/// Different keys in a file.
+const KEYS: usize = 10_000;
+
+#[derive(Default)]
+pub struct JsonLines {
+    keys: Vec<Key>,
+    places: FxHashMap<String, usize>,
+    key_bytes: usize,
+    /// The key that last came first in a row.
+    first: usize,
+}
+
+struct Key {
+    column: Column,
+    /// With its quotes and its colon.
+    spelling: String,
+    /// The key that last came after it.
+    next: usize,
+}
+
+impl JsonLines {
+    /// Fills `row`, and returns whether there was one.
+    pub fn read(
+        &mut self,
+        lines: &mut Lines,
+        columns: &mut Columns,
+        row: &mut Row,
+    ) -> Result<bool, ReadError> {
+        while let Some((number, line)) = lines.next()? {
+            row.begin(number);
+            if self.read_flat(line, columns, row).is_some() {
+                return Ok(true);
+            }
+            if !is_filler(line) {
+                row.begin(number);
+                return self.read_any(line, columns, row).map(|()| true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Reads an object of known keys with no nesting and no escapes, several times faster than
+    /// serde_json. It gives up on anything else, and on a mistake, which `read_any` then words.
+    #[inline]
+    fn read_flat(&mut self, line: &str, columns: &mut Columns, row: &mut Row) -> Option<()> {
+        let mut rest = line.strip_prefix('{')?;
+        let mut previous: Option<usize> = None;
+        loop {
+            let place;
+            (place, rest) = self.key(rest.trim_ascii_start(), previous)?;
+            let text;
+            (text, rest) = scalar(rest.trim_ascii_start())?;
+            if !text.is_empty() {
+                columns.read(&self.keys[place].column, text, row).ok()?;
+            }
+            previous = Some(place);
+            match rest.strip_prefix(',') {
+                Some(more) => rest = more,
+                None => return (rest.trim_ascii() == "}").then_some(()),
+            }
+        }
+    }
+
+    /// The known key that `text` starts with, and what follows its colon.
+    #[inline]
+    fn key<'a>(&mut self, text: &'a str, previous: Option<usize>) -> Option<(usize, &'a str)> {
+        let likely = previous.map_or(self.first, |it| self.keys[it].next);
+        if let Some(rest) = text.strip_prefix(&self.keys.get(likely)?.spelling) {
+            return Some((likely, rest));
+        }
+        let (name, rest) = string(text.strip_prefix('"')?)?;
+        let place = *self.places.get(name)?;
+        *previous.map_or(&mut self.first, |it| &mut self.keys[it].next) = place;
+        Some((place, rest.strip_prefix(':')?))
+    }
+
+    fn read_any(
+        &mut self,
+        line: &str,
+        columns: &mut Columns,
+        row: &mut Row,
+    ) -> Result<(), ReadError> {
+        let object: Map<String, Value> =
+            serde_json::from_str(line).map_err(|error| not_an_object(&error, row.line))?;
+        for (name, value) in &object {
+            let place = self.place_of(name, columns, row.line)?;
+            let column = &self.keys[place].column;
+            match value {
+                Value::Null => {}
+                Value::String(text) => columns.read(column, text, row)?,
+                other => columns.read(column, &other.to_string(), row)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn place_of(&mut self, name: &str, columns: &mut Columns, line: u64) -> Result<usize, Remark> {
+        if let Some(&place) = self.places.get(name) {
+            return Ok(place);
+        }
+        let place = self.keys.len();
+        self.key_bytes += name.len();
+        if place == KEYS || self.key_bytes > ROW_BYTES {
+            let message = format!("the keys are over the limit of {KEYS}, or of 1 MiB in all");
+            return Err(Remark::new(line, message));
+        }
+        let spelling = format!("{}:", Value::from(name));
+        self.keys.push(Key { column: columns.add(name, None, line), spelling, next: place + 1 });
+        self.places.insert(name.to_owned(), place);
+        Ok(place)
+    }
+}
+
+/// The text of the value that `text` starts with, which is empty for null, and what follows it.
+#[inline]
+fn scalar(text: &str) -> Option<(&str, &str)> {
+    let length = match text.as_bytes() {
+        [b'"', ..] => return string(&text[1..]),
+        [b'n', b'u', b'l', b'l', ..] => return Some(("", &text[4..])),
+        [b't', b'r', b'u', b'e', ..] => 4,
+        [b'f', b'a', b'l', b's', b'e', ..] => 5,
+        bytes @ [b'-' | b'0'..=b'9', ..] => bytes
+            .iter()
+            .position(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E'))?,
+        _ => return None,
+    };
+    text.split_at_checked(length)
+}
+
+/// A string up to its closing quote and what follows that, unless it has an escape.
+#[inline]
+fn string(text: &str) -> Option<(&str, &str)> {
+    let end = text.bytes().position(|byte| byte == b'"' || byte == b'\\')?;
+    Some((&text[..end], text[end..].strip_prefix('"')?))
+}
+
+fn not_an_object(error: &serde_json::Error, line: u64) -> Remark {
+    let message = if error.is_data() {
+        // The error would quote the value, however long.
+        "the line is not a JSON object".to_owned()
+    } else if error.is_eof() {
+        "the line ends before its JSON object does".to_owned()
+    } else {
+        let words = error.to_string();
+        let cause = words.split(" at line ").next().unwrap_or_default();
+        format!("column {}: the line is not valid JSON: {cause}", error.column())
+    };
+    Remark::new(line, message).help("write one whole object on each line, as `jq -c` does")
+}

@@ -1,0 +1,201 @@
+//! Recordings: CSV, TSV or JSON Lines with a row a tick, read as they come in bounded memory.
+
+mod cells;
+mod columns;
+mod header;
+mod json;
+mod lines;
+mod numbers;
+mod sniff;
+mod split;
+mod table;
+
+use std::io::{self, Read};
+
+pub use sniff::{Content, content_of_name, sniff};
+
+use self::columns::Columns;
+use self::json::JsonLines;
+use self::lines::Lines;
+use self::table::Table;
+use super::expect::{self, Mismatch};
+use super::{Expectation, Observer, Session};
+use crate::model::{EventId, Machine, Nanos, StateId, Value, VariableId};
+
+/// Something wrong or doubtful in a recording.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Remark {
+    /// None if it is about the whole file.
+    pub line: Option<u64>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Remark {
+    pub fn new(line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
+        Self { line: line.into(), message: message.into(), help: None }
+    }
+
+    fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Io(io::Error),
+    Content(Box<Remark>),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Remark> for ReadError {
+    fn from(remark: Remark) -> Self {
+        Self::Content(Box::new(remark))
+    }
+}
+
+/// The input of one tick.
+#[derive(Debug, Default)]
+pub struct Row {
+    pub line: u64,
+    /// The kind and text of its first label: `frame` and `120`. The text is empty without one.
+    pub label: (&'static str, String),
+    values: Vec<(VariableId, Value)>,
+    event: Option<EventId>,
+    dt: Option<Nanos>,
+    state: Option<StateId>,
+}
+
+impl Row {
+    #[inline]
+    pub fn play(
+        &self,
+        session: &mut Session,
+        observer: &mut impl Observer,
+    ) -> Result<(), Mismatch> {
+        observer.labelled(self.label.0, &self.label.1);
+        for &(id, value) in &self.values {
+            session.give(id, value, observer);
+        }
+        if let Some(event) = self.event {
+            session.send(event, observer);
+        }
+        session.tick(self.dt.unwrap_or(session.tick_length()), observer);
+        match self.state {
+            Some(state) if state != session.runner().state() => {
+                expect::check(&Expectation::State(state), session)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn begin(&mut self, line: u64) {
+        self.line = line;
+        self.label.1.clear();
+        self.values.clear();
+        (self.event, self.dt, self.state) = (None, None, None);
+    }
+
+    /// Whether it does nothing but tick.
+    fn is_idle(&self) -> bool {
+        self.values.is_empty() && (self.event, self.dt, self.state) == (None, None, None)
+    }
+}
+
+enum Layout {
+    /// Nothing has been read yet.
+    Unknown,
+    Table(Table),
+    Json(JsonLines),
+}
+
+pub struct Recording<'a> {
+    lines: Lines<'a>,
+    layout: Layout,
+    columns: Columns<'a>,
+    row: Row,
+    has_rows: bool,
+}
+
+impl<'a> Recording<'a> {
+    pub fn new(input: impl Read + 'a, machine: &'a Machine) -> Result<Self, ReadError> {
+        Ok(Self {
+            lines: Lines::new(input)?,
+            layout: Layout::Unknown,
+            columns: Columns::new(machine),
+            row: Row::default(),
+            has_rows: false,
+        })
+    }
+
+    /// Reads the next row, if there is one.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool, ReadError> {
+        let Self { lines, columns, row, .. } = self;
+        let has_row = match &mut self.layout {
+            Layout::Table(table) => table.read(lines, columns, row)?,
+            Layout::Json(json) => json.read(lines, columns, row)?,
+            Layout::Unknown => return self.begin(),
+        };
+        self.has_rows |= has_row;
+        if !has_row {
+            self.end()?;
+        }
+        Ok(has_row)
+    }
+
+    pub fn row(&self) -> &Row {
+        &self.row
+    }
+
+    /// Whether the next row has yet to come from the input, which may take any time.
+    pub fn is_drained(&self) -> bool {
+        self.lines.is_drained()
+    }
+
+    pub fn has_warnings(&self) -> bool {
+        !self.columns.warnings.is_empty()
+    }
+
+    /// The warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<Remark> {
+        std::mem::take(&mut self.columns.warnings)
+    }
+
+    #[cold]
+    fn begin(&mut self) -> Result<bool, ReadError> {
+        let start = self.lines.mark();
+        let is_json = loop {
+            match self.lines.next()? {
+                Some((_, line)) if lines::is_filler(line) => {}
+                Some((_, line)) => break line.trim_start().starts_with('{'),
+                None => return Err(Remark::new(None, "the recording is empty").into()),
+            }
+        };
+        self.lines.rewind(start);
+        self.layout = if is_json {
+            Layout::Json(JsonLines::default())
+        } else {
+            Layout::Table(Table::new(header::read(&mut self.lines, &mut self.columns)?))
+        };
+        self.lines.unmark();
+        self.advance()
+    }
+
+    /// A recording that could not have failed must not pass.
+    #[cold]
+    fn end(&mut self) -> Result<(), Remark> {
+        if !self.has_rows {
+            return Err(Remark::new(None, "the recording has a header, but no rows"));
+        }
+        if self.columns.has_meaning() { Ok(()) } else { Err(self.columns.meaningless(None)) }
+    }
+}
+
+#[cfg(test)]
+mod tests;
