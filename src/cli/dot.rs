@@ -1,13 +1,14 @@
 //! `fsm dot`
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::graphviz;
 use super::input::{MachineArgs, display_name};
 use super::output::OutputArgs;
+use super::sim::play::play;
 use crate::export::diagram::{Diagram, Direction, Marks};
 use crate::export::{dot, mermaid};
 
@@ -17,6 +18,7 @@ use crate::export::{dot, mermaid};
 Examples:
   fsm dot hero.fsm.yaml -o hero.svg            Draw it with Graphviz
   fsm dot hero.fsm.yaml --format mermaid       Print it for a Markdown page
+  fsm dot hero.fsm.yaml --trace hero.sim       Mark the path that a script takes
   fsm dot hero.fsm.yaml -o hero.dot --check    Fail if the file is out of date")]
 pub struct Args {
     #[command(flatten)]
@@ -40,6 +42,10 @@ pub struct Args {
     /// Which way the diagram flows: left to right, top to bottom, or the reverse of either
     #[arg(long, value_enum, ignore_case = true, default_value = "lr")]
     direction: Flow,
+
+    /// Mark the path that a script or a recording takes
+    #[arg(long, value_name = "SCRIPT")]
+    trace: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -76,7 +82,12 @@ impl From<Flow> for Direction {
 pub fn run(args: Args, console: &Console) -> Outcome {
     let format = args.format()?;
     let machine = args.input.load()?.machine;
-    let marks = Marks::default();
+    let mut marks = Marks::default();
+    let mut answer = Answer::Yes;
+    if let Some(script) = &args.trace {
+        // The path up to a failed expectation is still worth drawing.
+        answer = play(script, &machine, &mut marks, &mut |it| console.warn(it))?.report(console);
+    }
     let diagram = Diagram::new(&machine, args.details, &marks);
     let source = || dot::write(&diagram, &machine, args.direction.into());
     let contents = match format {
@@ -87,10 +98,12 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         Format::Png => graphviz::render(&source(), &["-Tpng", "-Gdpi=144"], console)?,
     };
     if args.check {
-        return args.output.check(contents, console);
+        let is_fresh = args.output.check(contents, console)? == Answer::Yes;
+        return Ok(if is_fresh { answer } else { Answer::No });
     }
-    args.output.write(contents, &[&args.input.file], console)?;
-    Ok(Answer::Yes)
+    let inputs = [Some(args.input.file.as_path()), args.trace.as_deref()];
+    args.output.write(contents, &inputs.into_iter().flatten().collect::<Vec<_>>(), console)?;
+    Ok(answer)
 }
 
 impl Args {

@@ -1,5 +1,7 @@
 //! Diagrams and the replay page, as text. The checks in .ci/checks give them to their real readers.
 
+use serde_json::json;
+
 use crate::support::{Project, Run, fsm};
 
 fn dot(definition: &str, options: &[&str]) -> Run {
@@ -146,4 +148,81 @@ fn the_definition_is_never_overwritten() {
     let project = Project::new().with_fixture("hero.fsm.yaml");
     let args = ["dot", "hero.fsm.yaml", "--format", "dot", "-o", "hero.fsm.yaml"];
     project.fsm(&args).exits(2).complains("is an input");
+}
+
+#[test]
+fn a_trace_numbers_the_arrows_it_follows_and_marks_where_it_ends() {
+    let project = Project::new()
+        .with_fixture("player.fsm.yaml")
+        .with("a.sim", "send move\nsend stop\nsend move\nsend dash\ntravel run\n");
+    let run = project.fsm(&["dot", "player.fsm.yaml", "--trace", "a.sim"]).exits(0);
+    assert!(line(&run, r#""idle" -> "run""#).contains("move (#1, #3)"));
+    assert!(line(&run, r#""run" -> "dash""#).contains("dash (#4)"));
+    assert!(!line(&run, r#""idle" -> "dash""#).contains('#'));
+    assert!(line(&run, r#""run" ["#).contains("(ends here)"));
+    run.prints(r#""dash" -> "run" [label=" «travel» (#5) ""#);
+}
+
+#[test]
+fn a_trace_that_fails_is_still_drawn() {
+    let project = Project::new()
+        .with_fixture("player.fsm.yaml")
+        .with("a.sim", "send move\nexpect state idle\nsend stop\n");
+    let run = project.fsm(&["dot", "player.fsm.yaml", "--trace", "a.sim"]);
+    run.exits(1).complains("expected state idle").prints("move (#1)").never_says("(#2)");
+}
+
+/// The page of a run of hero.fsm.yaml, and the run that it holds.
+fn page(script: &str, code: i32) -> (String, serde_json::Value) {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with("a.sim", script);
+    project.fsm(&["sim", "hero.fsm.yaml", "a.sim", "--html", "a.html"]).exits(code);
+    let page = project.read("a.html");
+    let data = page.split_once(r#"type="application/json">"#).unwrap().1;
+    let data = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
+    (page, data)
+}
+
+#[test]
+fn a_page_keeps_only_what_changes() {
+    let (_, run) = page("wait 600s\nset speed = 12.5\nwait 600s\n", 0);
+    assert_eq!(run["last"], 72_000);
+    assert_eq!(run["happenings"]["gaps"], json!([0, 36_001]));
+    assert_eq!(run["clock"]["gaps"], json!([0, 1]));
+    assert_eq!(run["variables"][0]["values"], json!([0, 12.5]));
+    assert_eq!(run["scenes"][1]["summary"], "idle → run");
+}
+
+#[test]
+fn a_page_shows_a_trigger_on_the_step_that_uses_it_up() {
+    let (_, run) = page("tick 4\nset jump\ntick 2\n", 0);
+    assert_eq!(run["variables"][2]["gaps"], json!([0, 5, 1]));
+    assert_eq!(run["happenings"]["gaps"], json!([0, 5]));
+}
+
+#[test]
+fn a_page_is_written_when_an_expectation_fails_and_shows_it() {
+    let (page, run) = page("tick\nexpect state run # </pre><b>\n", 1);
+    assert_eq!(run["failed"], true);
+    assert!(page.contains("expected state run, but the state is idle"));
+    assert!(page.contains("&lt;/pre&gt;&lt;b&gt;"));
+}
+
+#[test]
+fn a_page_never_replaces_its_script() {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with("a.sim", "tick");
+    project.fsm(&["sim", "hero.fsm.yaml", "a.sim", "--html", "a.sim"]).exits(2);
+    assert_eq!(project.read("a.sim"), "tick");
+}
+
+#[test]
+fn a_page_of_a_huge_machine_draws_what_the_run_used() {
+    let states: String = (0..500).map(|n| format!("s{n},")).collect();
+    let moves: String = (1..500).map(|n| format!("{{from: s0, on: e{n}, to: s{n}}},")).collect();
+    let project = Project::new()
+        .with("m.fsm.yaml", format!("{{initial: s0, states: [{states}], transitions: [{moves}]}}"))
+        .with("a.sim", "send e321");
+    project.fsm(&["sim", "m.fsm.yaml", "a.sim", "--html", "a.html"]).exits(0);
+    let page = project.read("a.html");
+    assert!(page.contains(r#"data-state="321""#) && !page.contains(r#"data-state="320""#));
+    assert!(page.contains("only what this run used"));
 }

@@ -1,5 +1,6 @@
 //! `fsm sim`
 
+mod html;
 pub mod machine_line;
 pub mod play;
 mod prompt;
@@ -20,10 +21,11 @@ use crate::sim::{self, Observer};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fsm sim hero.fsm.yaml                     Try it at a prompt
-  fsm sim hero.fsm.yaml hero.sim            Run a script
-  fsm sim hero.fsm.yaml playtest.csv --why  Replay a recording, and see what held each move back
-  game | fsm sim hero.fsm.yaml --quiet      Check a log as it is written")]
+  fsm sim hero.fsm.yaml                          Try it at a prompt
+  fsm sim hero.fsm.yaml hero.sim                 Run a script
+  fsm sim hero.fsm.yaml playtest.csv --why       Replay a recording, and see what held moves back
+  fsm sim hero.fsm.yaml bug.csv --html bug.html  Make a page to replay it in a browser
+  game | fsm sim hero.fsm.yaml --quiet           Check a log as it is written")]
 pub struct Args {
     #[command(flatten)]
     machine: MachineArgs,
@@ -43,6 +45,10 @@ pub struct Args {
     /// Print no trace, only warnings and a failed expectation
     #[arg(short, long, conflicts_with_all = ["why", "output"])]
     quiet: bool,
+
+    /// Also write a page that replays the run in a browser, to attach to a bug report
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 
     #[command(flatten)]
     output: OutputArgs,
@@ -75,13 +81,16 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         false => warnings.push(warning.to_owned()),
     };
     let run = Run { args: &args, path, machine: &machine, console };
-    let played = run.play(input, &mut (), &mut warn);
+    let played = match &args.html {
+        Some(page) => run.play_to_page(page, input, &mut warn),
+        None => run.play(input, &mut (), &mut warn),
+    };
     warnings.iter().for_each(|warning| console.warn(warning));
     Ok(played?.report(console))
 }
 
 fn run_prompt(args: &Args, console: &Console) -> Outcome {
-    if args.format.is_some() || args.quiet || args.output.path().is_some() {
+    if args.format.is_some() || args.quiet || args.html.is_some() || args.output.path().is_some() {
         let help = "name a script or a recording, or leave out the options for the trace";
         return Err(Error::with_help("there is nothing to trace", help));
     }

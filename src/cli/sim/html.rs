@@ -1,0 +1,46 @@
+//! `fsm sim --html`
+
+use std::path::Path;
+
+use super::Run;
+use super::play::{Input, Played};
+use crate::cli::error::Error;
+use crate::cli::input::{display_name, is_stdin};
+use crate::cli::output::{refuse_input, write_file};
+use crate::export::page::{self, Recorder};
+use crate::lint::diagnostic::Style;
+
+impl<'a> Run<'a> {
+    /// Plays the input as usual, and writes its page whether or not its expectations are met.
+    pub(super) fn play_to_page(
+        &self,
+        file: &Path,
+        input: Input,
+        warn: &mut dyn FnMut(&str),
+    ) -> Result<Played<'a>, Error> {
+        let is_stdout = is_stdin(file);
+        let trace_file = self.args.output.path();
+        if trace_file == Some(file) || (is_stdout && trace_file.is_none() && !self.args.quiet) {
+            let help = "give the page a file of its own, or leave out the trace with --quiet";
+            return Err(Error::with_help("the page and the trace would go to one place", help));
+        }
+        // A live recording cannot be played again, so this should not fail only at its end.
+        refuse_input(file, &[self.path, &self.args.machine.file])?;
+
+        let mut recorder = Recorder::new(self.machine);
+        let played = self.play(input, &mut recorder, warn)?;
+        let plain = Style { color: false, width: None };
+        let failure = played.unmet.as_ref().map(|unmet| unmet.render(plain));
+        let source = display_name(self.path);
+        let text = page::write(self.machine, &recorder, &source, failure.as_deref());
+        if is_stdout {
+            self.console.print(text)?;
+        } else {
+            write_file(file, text.as_bytes(), &[])?;
+        }
+        if recorder.is_cut() {
+            warn("the run is too long for one page, which holds only its end");
+        }
+        Ok(played)
+    }
+}
