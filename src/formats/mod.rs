@@ -1,7 +1,10 @@
 //! A reader for each format. All of them yield drafts, which one resolver checks.
 
 mod crossfire;
+mod godot;
+mod scripted;
 pub mod text;
+mod unity;
 pub mod yaml;
 
 use std::path::Path;
@@ -9,22 +12,27 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::model::resolve::resolve;
-use crate::model::{Draft, Machine, Problem, Span, limits};
+use crate::model::{Draft, Machine, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Yaml,
     Crossfire,
+    Unity,
+    Godot,
 }
 
 impl Format {
     /// The format of a file met in a folder, or none if it is not one to look into.
     pub fn of_found_file(path: &Path) -> Option<Self> {
-        const ENDINGS: [(&str, Format); 4] = [
+        const ENDINGS: [(&str, Format); 7] = [
             (".fsm.yaml", Format::Yaml),
             (".fsm.yml", Format::Yaml),
             (".fsm.json", Format::Yaml),
             (".xml", Format::Crossfire),
+            (".controller", Format::Unity),
+            (".tscn", Format::Godot),
+            (".tres", Format::Godot),
         ];
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         ENDINGS.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, format)| format)
@@ -33,8 +41,21 @@ impl Format {
     /// The format of a file that was asked for by name, whatever that name is.
     fn of_file(path: &Path, text: &str) -> Self {
         Self::of_found_file(path).unwrap_or_else(|| {
-            if text.trim_start().starts_with('<') { Self::Crossfire } else { Self::Yaml }
+            if unity::is_text_asset(text) || unity::is_binary_asset(text) {
+                Self::Unity
+            } else if godot::is_text_resource(text) || godot::is_binary_resource(text) {
+                Self::Godot
+            } else if text.trim_start().starts_with('<') {
+                Self::Crossfire
+            } else {
+                Self::Yaml
+            }
         })
+    }
+
+    /// Whether its files are an engine's own, which `fsm` never writes.
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Unity | Self::Godot)
     }
 }
 
@@ -76,13 +97,58 @@ impl From<Problem> for Reading {
 pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
     let (text, problem) = text::decode(bytes);
     let format = Format::of_file(path, &text);
+    if let Some(reason) = reason_to_skip(format, path, &text) {
+        return skipped(reason);
+    }
+    if !may_hold_machine(format, path, &text) {
+        return Document::default();
+    }
+    let name = default_name(path);
     let reading = match (format, problem) {
-        (Format::Crossfire, _) if !crossfire::may_hold_machine(&text) => Reading::default(),
         (_, Some(problem)) => problem.into(),
-        (Format::Yaml, None) => yaml::read(&text, &default_name(path)),
-        (Format::Crossfire, None) => crossfire::read(&text, &default_name(path)),
+        (Format::Yaml, None) => yaml::read(&text, &name),
+        (Format::Crossfire, None) => crossfire::read(&text, &name),
+        (Format::Unity, None) => unity::read(&text, &name),
+        (Format::Godot, None) => godot::read(&text, &name),
     };
     check(text, reading)
+}
+
+/// Why a file cannot be read, and what to do about it.
+type Unreadable = (&'static str, &'static str);
+
+fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable> {
+    if text.starts_with("version https://git-lfs") {
+        // Most XML has nothing to do with machines.
+        let name = path.to_string_lossy().to_lowercase();
+        let is_other_xml = format == Format::Crossfire
+            && !name.ends_with(".scene.xml")
+            && !name.ends_with(".component.xml");
+        let reason = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
+        return (!is_other_xml).then_some(reason);
+    }
+    match format {
+        Format::Unity => unity::reason_to_skip(text),
+        Format::Godot => godot::reason_to_skip(text),
+        Format::Yaml | Format::Crossfire => None,
+    }
+}
+
+fn skipped((reason, remedy): Unreadable) -> Document {
+    let message = format!("the file is skipped, as {reason}");
+    let problem = Problem::new(Rule::SkippedFile, Span::default(), message).help(remedy);
+    Document { skipped: Some(problem), ..Document::default() }
+}
+
+/// Lets scenes and other assets pass without being parsed, and so without being judged.
+fn may_hold_machine(format: Format, path: &Path, text: &str) -> bool {
+    match format {
+        Format::Yaml => true,
+        Format::Crossfire => crossfire::may_hold_machine(text),
+        // A file that is called a controller and holds none is damaged.
+        Format::Unity => Format::of_found_file(path).is_some() || unity::holds_controller(text),
+        Format::Godot => godot::may_hold_machine(text),
+    }
 }
 
 fn check(text: String, reading: Reading) -> Document {

@@ -115,6 +115,14 @@ impl Draft {
     pub fn own_state_count(&self) -> usize {
         self.states.iter().filter(|state| !state.is_implied).count()
     }
+
+    /// The transitions that the file's author would count: flattening makes several of one.
+    pub fn own_transition_count(&self) -> usize {
+        let is_same = |a: &TransitionDraft, b: &TransitionDraft| {
+            self.origin.is_scripted() && a.span == b.span
+        };
+        self.transitions.chunk_by(is_same).count()
+    }
 }
 
 #[derive(Clone, Debug, Default)]

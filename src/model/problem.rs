@@ -1,6 +1,6 @@
 //! A mistake in a source text.
 
-use super::{Rule, Span};
+use super::{Rule, Span, TransitionId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -10,11 +10,14 @@ pub struct Problem {
     pub help: Option<String>,
     /// Other places that are part of the mistake, each with what to say there.
     pub related: Vec<(Span, String)>,
+    /// For a reader's remark, the transitions that it is about.
+    pub transitions: Vec<TransitionId>,
 }
 
 impl Problem {
     pub fn new(rule: Rule, span: Span, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), span, help: None, related: Vec::new() }
+        let (related, transitions) = (Vec::new(), Vec::new());
+        Self { rule, message: message.into(), span, help: None, related, transitions }
     }
 
     pub fn syntax(span: Span, message: impl Into<String>) -> Self {
