@@ -81,10 +81,13 @@ fn list(path: &Path) -> Listing {
         file: file.clone(),
         name: it.machine.name.clone(),
         states: it.draft.own_state_count(),
-        transitions: it.machine.transitions.len(),
+        transitions: it.draft.own_transition_count(),
     });
     let rows = rows.collect();
-    let warning = document.skipped.map(|problem| format!("{file}: {}", problem.message));
+    let warning = document.skipped.map(|problem| {
+        let parts = [Some(file.clone()), Some(problem.message), problem.help];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
+    });
     let has_problems = !document.problems.is_empty();
     let error = has_problems.then(|| problems_in(path, document.text, document.problems));
     Listing { rows, warning, error }

@@ -6,6 +6,7 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
 use crate::files;
+use crate::formats::Format;
 use crate::lint::diagnostic::Style;
 
 #[derive(clap::Args)]
@@ -64,9 +65,13 @@ pub fn write_file(path: &Path, contents: &[u8], inputs: &[&Path]) -> Result<(), 
     files::write(path, contents).map(drop).map_err(|error| Error::file("write", path, &error))
 }
 
-/// Fails if `path` is one of `inputs`, under any name.
+/// Fails if `path` is one of `inputs` or an engine's file, under any name.
 pub fn refuse_input(path: &Path, inputs: &[&Path]) -> Result<(), Error> {
     let Ok(real) = path.canonicalize() else { return Ok(()) };
+    if Format::of_found_file(&real).is_some_and(Format::is_read_only) {
+        let message = format!("{} is an engine's file, which fsm only reads", display_name(path));
+        return Err(Error::with_help(message, "write to another file"));
+    }
     if real.is_file() && inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real))
     {
         let message = format!("{} is an input, and will not be overwritten", display_name(path));
