@@ -10,29 +10,48 @@ use crate::sim::Expectation;
 
 impl Parser<'_> {
     pub(super) fn expectation(&mut self) -> Result<Expectation, Problem> {
-        Ok(match self.keyword("what to expect", "choices", &EXPECTATIONS)? {
-            "state" => Expectation::State(self.named("a state", Scope::state)?),
-            "path" => {
-                let mut path = vec![self.named("a state", Scope::state)?];
-                while self.scanner.eat("->") || self.scanner.eat("→") {
-                    path.push(self.named("a state", Scope::state)?);
+        Ok(
+            match self.keyword(
+                "what to expect",
+                "choices",
+                &EXPECTATIONS,
+                Self::expectation_meant_by,
+            )? {
+                "state" => Expectation::State(self.named("a state", Scope::state)?),
+                "path" => {
+                    let mut path = vec![self.named("a state", Scope::state)?];
+                    while self.scanner.eat("->") || self.scanner.eat("→") {
+                        path.push(self.named("a state", Scope::state)?);
+                    }
+                    if !self.scanner.at_end() {
+                        return Err(self.scanner.expected("`->`"));
+                    }
+                    Expectation::Path(path)
                 }
-                Expectation::Path(path)
-            }
-            "actions" if self.scanner.at_end() => Expectation::Actions(Vec::new()),
-            "actions" => {
-                Expectation::Actions(self.separated(|it| it.named("a hook", Scope::hook))?)
-            }
-            "calls" => {
-                let hook = self.named("a hook", Scope::hook)?;
-                self.equals()?;
-                Expectation::Calls(hook, self.count("a number of calls")?.0)
-            }
-            "plays" if self.scanner.at_end() => Expectation::Plays(None),
-            "plays" => Expectation::Plays(Some(self.named("an animation", Scope::animation)?)),
-            "data" => self.expected_data()?,
-            _ => self.expected_condition()?,
-        })
+                "actions" if self.scanner.at_end() => Expectation::Actions(Vec::new()),
+                "actions" => {
+                    Expectation::Actions(self.separated(|it| it.named("a hook", Scope::hook))?)
+                }
+                "calls" => {
+                    let hook = self.named("a hook", Scope::hook)?;
+                    self.equals()?;
+                    Expectation::Calls(hook, self.count("a number of calls")?.0)
+                }
+                "plays" if self.scanner.at_end() => Expectation::Plays(None),
+                "plays" => Expectation::Plays(Some(self.named("an animation", Scope::animation)?)),
+                "data" => self.expected_data()?,
+                _ => self.expected_condition()?,
+            },
+        )
+    }
+
+    /// The line that was meant by one in which a name comes right after `expect`.
+    fn expectation_meant_by(&self, name: &str, rest: &str) -> Option<String> {
+        let subject = match self.scope.machine.state_named(name) {
+            Some(_) => "state",
+            None => self.scope.find_variable(name).and(Some("that"))?,
+        };
+        Some(format!("expect {subject} {rest}"))
     }
 
     fn expected_data(&mut self) -> Result<Expectation, Problem> {

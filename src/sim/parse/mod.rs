@@ -74,20 +74,24 @@ impl<'a> Parser<'a> {
         if self.scanner.eat_keyword("machine") {
             return read_machine_line(&mut self.scanner).map(|_| None);
         }
-        let command = match self.keyword("a command", "commands", &COMMANDS)? {
-            "set" => Command::Set(self.separated(Self::assignment)?),
-            "send" => Command::Send(self.named("an event", Scope::event)?),
-            "press" => Command::Press(self.separated(Self::button)?),
-            "release" => Command::Release(self.separated(Self::button)?),
-            "tap" => Command::Tap(self.separated(Self::button)?),
-            "tick" => self.tick()?,
-            "wait" => self.wait()?,
-            "travel" => self.travel()?,
-            _ => Command::Expect(self.expectation()?),
-        };
+        let command =
+            match self.keyword("a command", "commands", &COMMANDS, Self::command_meant_by)? {
+                "set" => Command::Set(self.separated(Self::assignment)?),
+                "send" => self.send()?,
+                "press" => Command::Press(self.separated(Self::button)?),
+                "release" => Command::Release(self.separated(Self::button)?),
+                "tap" => Command::Tap(self.separated(Self::button)?),
+                "tick" => self.tick()?,
+                "wait" => self.wait()?,
+                "travel" => self.travel()?,
+                _ => Command::Expect(self.expectation()?),
+            };
         if !self.scanner.at_end() {
             let problem = self.scanner.expected("the end of the line");
-            return Err(problem.help("a name with spaces in it goes in backticks"));
+            return Err(match command {
+                Command::Send(_) => problem.help("send each event on a line of its own"),
+                _ => problem,
+            });
         }
         Ok(Some(command))
     }
@@ -97,30 +101,41 @@ impl<'a> Parser<'a> {
         wanted: &str,
         plural: &str,
         keywords: &[&'static str],
+        meant_by: fn(&Self, &str, &str) -> Option<String>,
     ) -> Result<&'static str, Problem> {
         let word = self.scanner.next_word();
         let Some(keyword) = keywords.iter().find(|it| it.eq_ignore_ascii_case(word)) else {
-            let mut help = suggestion(word, plural, keywords.iter().copied());
-            if keywords == COMMANDS {
-                help = self.command_meant_by(word).unwrap_or(help);
-            }
+            let help = match meant_by(self, word, self.scanner.rest()) {
+                Some(line) => format!("write {}", code(&line)),
+                None => suggestion(word, plural, keywords.iter().copied()),
+            };
             return Err(self.scanner.expected(wanted).help(help));
         };
         self.scanner.advance(word.len());
         Ok(keyword)
     }
 
-    /// Help for a line that starts with one of the machine's names.
-    fn command_meant_by(&self, word: &str) -> Option<String> {
-        let kind = self.scope.find_variable(word).map(|id| &self.scope.machine[id].kind);
+    /// The line that was meant by one that starts with one of the machine's names.
+    fn command_meant_by(&self, name: &str, rest: &str) -> Option<String> {
+        let kind = self.scope.find_variable(name).map(|id| &self.scope.machine[id].kind);
         let command = match kind {
-            _ if self.scope.machine.event_named(word).is_some() => "send",
-            Some(Kind::Button) if self.scanner.rest() == word => "tap",
+            _ if self.scope.machine.event_named(name).is_some() => "send",
+            Some(Kind::Button) if rest == name => "tap",
             Some(_) => "set",
-            None if word == "why" => return Some("outside the prompt, use `fsm sim --why`".into()),
             None => return None,
         };
-        Some(format!("write {}", code(&format!("{command} {}", self.scanner.rest()))))
+        Some(format!("{command} {rest}"))
+    }
+
+    fn send(&mut self) -> Result<Command, Problem> {
+        let (word, rest) = (self.scanner.next_word(), self.scanner.rest());
+        let event = self.named("an event", Scope::event).map_err(|problem| {
+            match self.command_meant_by(word, rest) {
+                Some(line) => problem.help(format!("write {}", code(&line))),
+                None => problem,
+            }
+        });
+        event.map(Command::Send)
     }
 
     /// One or more items up to the end of the line. Commas between them are optional.
@@ -155,6 +170,12 @@ impl<'a> Parser<'a> {
         let variable = &self.scope.machine[id];
         if self.scanner.eat("=") {
             let value = self.scanner.label("a value")?;
+            let decimals = self.scanner.rest().strip_prefix(',');
+            if decimals.is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit())) {
+                self.scanner.advance(1);
+                let problem = self.scanner.expected("a parameter");
+                return Err(problem.help("write numbers with a decimal point"));
+            }
             Ok((id, self.scope.value(variable, &value.text, value.span)?))
         } else if variable.kind.is_flag() {
             Ok((id, Value::Bool(true)))
@@ -195,7 +216,13 @@ impl<'a> Parser<'a> {
     fn tick(&mut self) -> Result<Command, Problem> {
         let mut count = 1;
         if !self.scanner.at_end() && !self.scanner.clone().eat_keyword("dt") {
-            let (given, span) = self.count("a number of ticks")?;
+            let rest = self.scanner.rest();
+            let is_duration = parse_duration(rest, 1, |_| None).is_ok();
+            let (given, span) =
+                self.count("a number of ticks").map_err(|problem| match is_duration {
+                    true => problem.help(format!("write {}", code(&format!("wait {rest}")))),
+                    false => problem,
+                })?;
             count = within_tick_limit(given, span)?;
         }
         if !self.scanner.eat_keyword("dt") {
@@ -249,10 +276,11 @@ impl<'a> Parser<'a> {
     }
 
     fn travel(&mut self) -> Result<Command, Problem> {
-        let name = self.scanner.label("a state")?;
-        let state = self.scope.state(&name.text, name.span)?;
+        let start = self.scanner.offset();
+        let state = self.named("a state", Scope::state)?;
+        let span = self.scanner.span_from(start);
         let values = if self.scanner.at_end() { Vec::new() } else { self.separated(Self::field)? };
-        match data::passed(self.scope, &self.scope.machine[state], &values, name.span) {
+        match data::passed(self.scope, &self.scope.machine[state], &values, span) {
             Ok(passed) => Ok(Command::Travel(state, passed)),
             Err(mut problems) => Err(match problems.remove(0) {
                 problem if problem.rule == Rule::MissingData => {

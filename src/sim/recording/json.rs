@@ -90,7 +90,7 @@ impl JsonLines {
         row: &mut Row,
     ) -> Result<(), ReadError> {
         let object: Map<String, Value> =
-            serde_json::from_str(line).map_err(|error| not_an_object(&error, row.line))?;
+            serde_json::from_str(line).map_err(|error| not_an_object(&error, line, row.line))?;
         for (name, value) in &object {
             let place = self.place_of(name, columns, row.line)?;
             let column = &self.keys[place].column;
@@ -143,7 +143,12 @@ fn string(text: &str) -> Option<(&str, &str)> {
     Some((&text[..end], text[end..].strip_prefix('"')?))
 }
 
-fn not_an_object(error: &serde_json::Error, line: u64) -> Remark {
+fn not_an_object(error: &serde_json::Error, text: &str, line: u64) -> Remark {
+    let rest = text.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    if let Some(word) = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+        let message = format!("column {}: `{word}` is not a number in JSON", error.column());
+        return Remark::new(line, message).help("`null` keeps the last value");
+    }
     let message = if error.is_data() {
         // The error would quote the value, however long.
         "the line is not a JSON object".to_owned()

@@ -8,8 +8,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::{ReadError, Remark};
 use crate::formats::text::encoding_of;
 
-/// Bytes in a row, and in all that is read to find the header.
 pub const ROW_BYTES: usize = 1024 * 1024;
+/// Of all that is read to find the header.
+const HEAD_BYTES: usize = 32 * ROW_BYTES;
+const HEAD_LINES: u64 = 100_000;
 /// Bytes asked of the input at a time.
 const CHUNK: usize = 64 * 1024;
 
@@ -98,7 +100,7 @@ impl<'a> Lines<'a> {
         if !self.is_marked {
             self.text.clear();
             self.next.offset = 0;
-        } else if self.text.len() > 32 * ROW_BYTES {
+        } else if self.text.len() > HEAD_BYTES || self.next.number > HEAD_LINES {
             return Err(Remark::new(self.next.number, "there is still no header here").into());
         }
         while self.is_drained() && !self.has_ended {
@@ -174,5 +176,5 @@ pub fn too_long(line: u64) -> Remark {
 /// A blank line, a comment, or the fence around a copied block. `#N/A` is none of them.
 pub fn is_filler(line: &str) -> bool {
     let line = line.trim();
-    line.is_empty() || line == "#" || line.starts_with("# ") || line.starts_with("```")
+    line.is_empty() || line == "#" || ["# ", "//", "```"].iter().any(|it| line.starts_with(it))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::lines::is_filler;
 use crate::formats::text::encoding_of;
 use crate::sim::parse::COMMANDS;
 
@@ -49,7 +50,7 @@ pub fn sniff(input: &mut impl Read) -> io::Result<(Content, Vec<u8>)> {
 fn judge(text: &str, is_all: bool) -> Option<Content> {
     let lines = text.split(['\n', '\r']).map(str::trim);
     let lines: Vec<&str> =
-        lines.filter(|it| !it.is_empty() && !it.starts_with('#')).take(2).collect();
+        lines.filter(|it| !is_filler(it) && !it.starts_with('#')).take(2).collect();
     let is_row = |line: &str| line.contains([',', ';', '\t', '|', '{']) && !is_command(line);
     match lines[..] {
         [first, ..] if first.starts_with(['{', '[']) => Some(Content::Recording),

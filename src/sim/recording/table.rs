@@ -55,7 +55,7 @@ impl Table {
     ) -> Result<bool, ReadError> {
         columns.numbers.separator = self.separator;
         while let Some((number, line)) = lines.next()? {
-            if matches!(line.as_bytes().first(), Some(b'#' | b'`')) && is_filler(line) {
+            if matches!(line.as_bytes().first(), Some(b'#' | b'/' | b'`')) && is_filler(line) {
                 continue;
             }
             row.begin(number);

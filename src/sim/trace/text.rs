@@ -6,6 +6,7 @@ use super::{Entry, Format, action_words, refusal_title};
 use crate::engine::Phase;
 use crate::model::name::{as_label, counted, listed, shown};
 use crate::model::time::{MILLISECOND, SECOND};
+use crate::model::value::parse_number;
 use crate::model::{Machine, Move, StateId, TransitionId};
 use crate::sim::{Cause, Session, why};
 
@@ -71,7 +72,7 @@ impl Format for Text {
         write!(out, "{faint}{:>6} {seconds:>4}.{thousandths:03}s{faint:#}  ", entry.tick)?;
         write!(out, "{}", self.headline(entry, machine))?;
         match &entry.label {
-            Some((kind, text)) if *text != entry.tick.to_string() => {
+            Some((kind, text)) if parse_number(text) != Some(entry.tick as f64) => {
                 writeln!(out, "  {faint}[{kind} {}]{faint:#}", shown(text))?;
             }
             _ => writeln!(out)?,

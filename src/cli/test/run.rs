@@ -1,0 +1,199 @@
+//! Runs scripts, loading each machine once.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::cli::error::Error;
+use crate::cli::input::{self, Loaded, display_name, problems_in, read_text};
+use crate::cli::search::may_hold_machine;
+use crate::cli::sim::machine_line::{real_folder, relative, resolve};
+use crate::cli::sim::play::{Unmet, play_script};
+use crate::model::resolve::scope::{Names, Scope};
+use crate::model::{Problem, Rule};
+use crate::sim::Command;
+use crate::sim::coverage::{Coverage, Share};
+use crate::sim::parse::{machine_line, parse_in};
+use crate::sim::recording::{Content, content_of_name};
+
+pub struct Results {
+    /// In the order of their files.
+    pub cases: Vec<Case>,
+    pub machines: Vec<(Loaded, Coverage)>,
+    pub machine_files: Vec<PathBuf>,
+    pub min_coverage: Option<f64>,
+}
+
+pub struct Case {
+    pub script: String,
+    pub verdict: Verdict,
+    pub warnings: Vec<String>,
+}
+
+pub enum Verdict {
+    Passed {
+        expectations: usize,
+    },
+    Failed(Unmet),
+    /// The scripts of a machine that does not load share its error.
+    Broken(Arc<Error>),
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+    pub broken: usize,
+}
+
+impl Results {
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for case in &self.cases {
+            match case.verdict {
+                Verdict::Passed { .. } => tally.passed += 1,
+                Verdict::Failed(_) => tally.failed += 1,
+                Verdict::Broken(_) => tally.broken += 1,
+            }
+        }
+        tally
+    }
+
+    /// Of the states and transitions of all machines together.
+    pub fn coverage(&self) -> Share {
+        self.machines.iter().flat_map(|(_, it)| [it.states(), it.transitions()]).sum()
+    }
+
+    /// What to say if the coverage is too low.
+    pub fn shortfall(&self) -> Option<String> {
+        let coverage = self.coverage();
+        let least = self.min_coverage.filter(|&least| !coverage.reaches(least))?;
+        Some(format!("coverage is {}%, below the minimum of {least}%", coverage.percent()))
+    }
+}
+
+/// A script that has been read, and its place among the files.
+struct Pending<'a> {
+    place: usize,
+    path: &'a Path,
+    text: String,
+}
+
+/// A machine's file, and its name there.
+type Subject = (PathBuf, Option<String>);
+
+pub fn all(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
+    let mut cases = Vec::new();
+    let mut suites: BTreeMap<Subject, Vec<Pending>> = BTreeMap::new();
+    for (place, path) in files.iter().enumerate() {
+        match read(path) {
+            Ok((subject, text)) => {
+                suites.entry(subject).or_default().push(Pending { place, path, text })
+            }
+            Err(error) => cases.push((place, broken(path, Arc::new(error)))),
+        }
+    }
+    let machine_files = suites.keys().map(|(file, _)| file.clone()).collect();
+    let mut loadable: Vec<(Loaded, Vec<Pending>)> = Vec::new();
+    for ((file, name), scripts) in suites {
+        match (load(&file, name.as_deref()), loadable.last_mut()) {
+            // One script may give the name of a file's only machine, and another leave it out.
+            (Ok(loaded), Some((last, others))) if is_same(&loaded, last) => others.extend(scripts),
+            (Ok(loaded), _) => loadable.push((loaded, scripts)),
+            (Err(error), _) => {
+                let error = Arc::new(error);
+                cases.extend(scripts.iter().map(|it| (it.place, broken(it.path, error.clone()))));
+            }
+        }
+    }
+    let ran = loadable.into_par_iter().map(|(loaded, scripts)| {
+        let (cases, coverage) = run_suite(&loaded, scripts);
+        ((loaded, coverage), cases)
+    });
+    let (machines, ran): (_, Vec<_>) = ran.unzip();
+    cases.extend(ran.into_iter().flatten());
+    cases.sort_by_key(|&(place, _)| place);
+    let cases = cases.into_iter().map(|(_, case)| case).collect();
+    Results { cases, machines, machine_files, min_coverage }
+}
+
+fn is_same(one: &Loaded, other: &Loaded) -> bool {
+    one.name == other.name && one.machine.name == other.machine.name
+}
+
+fn read(path: &Path) -> Result<(Subject, String), Error> {
+    let name = display_name(path);
+    if may_hold_machine(path) {
+        let help = format!("name scripts or folders; `fsm test --generate {name}` writes scripts");
+        return Err(Error::with_help(format!("{name} is not a script"), help));
+    }
+    if content_of_name(path) == Some(Content::Recording) {
+        let help = format!("replay a recording with `fsm sim FILE {name}`");
+        return Err(Error::with_help(format!("{name} is not a script"), help));
+    }
+    let text = read_text(path)?;
+    let line = match machine_line(&text) {
+        Ok(Some(line)) => line,
+        Ok(None) => {
+            let help = "start it with `machine FILE`, where FILE is relative to the script";
+            return Err(Error::with_help(format!("{name} does not name its machine"), help));
+        }
+        Err(problem) => return Err(problems_in(path, text, vec![problem])),
+    };
+    let file = resolve(path, &line);
+    if !file.is_file() {
+        let message = format!("there is no file {}", display_name(&file));
+        let problem = Problem::new(Rule::UnknownName, line.span, message);
+        return Err(problems_in(
+            path,
+            text,
+            vec![problem.help("the path is relative to the script")],
+        ));
+    }
+    // Scripts in different folders spell the same file differently.
+    Ok(((relative(&file, &real_folder(Path::new("."))), line.name), text))
+}
+
+fn load(file: &Path, name: Option<&str>) -> Result<Loaded, Error> {
+    input::load(file, name).map_err(|error| match error {
+        Error::Message { message, help: Some(help) } if help.ends_with("--machine") => {
+            Error::with_help(message, help.replace("--machine", "`machine FILE name=NAME`"))
+        }
+        other => other,
+    })
+}
+
+fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Coverage) {
+    let scope = Scope { machine: &loaded.machine, names: &Names::of(&loaded.machine) };
+    let mut coverage = Coverage::new(scope.machine);
+    let cases = scripts.into_iter().map(|Pending { place, path, text }| {
+        let mut warnings = Vec::new();
+        let verdict = run_script(path, text, scope, &mut coverage, &mut warnings);
+        let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Arc::new(error)));
+        (place, Case { script: display_name(path), verdict, warnings })
+    });
+    (cases.collect(), coverage)
+}
+
+fn run_script(
+    path: &Path,
+    text: String,
+    scope: Scope,
+    coverage: &mut Coverage,
+    warnings: &mut Vec<String>,
+) -> Result<Verdict, Error> {
+    let script = match parse_in(&text, scope) {
+        Ok(script) => script,
+        Err(problems) => return Err(problems_in(path, text, problems)),
+    };
+    let expectations = script.lines.iter().filter(|it| matches!(it.0, Command::Expect(_))).count();
+    let warn = &mut |warning: &str| warnings.push(warning.to_owned());
+    let played = play_script(path, &script, text, scope.machine, coverage, warn)?;
+    Ok(played.unmet.map_or(Verdict::Passed { expectations }, Verdict::Failed))
+}
+
+fn broken(path: &Path, error: Arc<Error>) -> Case {
+    Case { script: display_name(path), verdict: Verdict::Broken(error), warnings: Vec::new() }
+}
