@@ -1,4 +1,7 @@
 //! The library behind `fsm`, a toolchain for game state machines.
+//!
+//! Its one job is to do from a build script what `fsm gen` does: see [`generate`]. Depend on it
+//! with `default-features = false`, which leaves out the command line.
 
 #![forbid(unsafe_code)]
 // Without the command line, only what a build script needs is reached.
@@ -6,6 +9,7 @@
 
 #[cfg(feature = "cli")]
 mod analysis;
+mod build_script;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
@@ -18,6 +22,8 @@ mod model;
 mod sim;
 #[cfg(test)]
 mod testing;
+
+pub use build_script::{Error, Options, generate};
 
 /// The entry point of the `fsm` binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]

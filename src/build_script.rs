@@ -1,0 +1,177 @@
+//! `fsm gen` as a call from a build script.
+
+use std::fmt::{self, Write as _};
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+
+use crate::export::rust::{self, Extras, ScriptTest};
+use crate::model::name::{code, listed, printable, suggestion};
+use crate::model::span::Lines;
+use crate::model::{Machine, Problem};
+use crate::{files, formats, sim};
+
+/// Writes the Rust source of the machine in `definition` to `output`, as `fsm gen` does.
+///
+/// An `output` that is already right is left untouched. Cargo is told, on stdout, to run the build
+/// script again when the definition or one of the scripts changes.
+///
+/// ```no_run
+/// // In the `main` of build.rs:
+/// let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+/// let options = fsm_toolchain::Options::new().test("hero.sim");
+/// fsm_toolchain::generate("hero.fsm.yaml", out.join("hero.rs"), &options)?;
+/// # Ok::<(), fsm_toolchain::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If a file cannot be read or written, if the definition or a script has mistakes, or if it is
+/// not clear which machine of the file is meant. `output` is then left as it was.
+pub fn generate(
+    definition: impl AsRef<Path>,
+    output: impl AsRef<Path>,
+    options: &Options,
+) -> Result<(), Error> {
+    let (definition, output) = (definition.as_ref(), output.as_ref());
+    for input in options.tests.iter().map(PathBuf::as_path).chain([definition]) {
+        let name = input.to_string_lossy();
+        _ = writeln!(io::stdout(), "cargo:rerun-if-changed={}", printable(&name));
+        if output.canonicalize().is_ok_and(|it| input.canonicalize().is_ok_and(|input| it == input))
+        {
+            return Err(Error::new(format!("{name} is an input, and will not be overwritten")));
+        }
+    }
+    let machine = load_machine(definition, options.machine.as_deref())?;
+    let tests = options.tests.iter().map(|path| load_test(path, &machine));
+    let tests = tests.collect::<Result<_, _>>()?;
+    let extras = Extras { serde: options.serde, recorder: options.recorder, tests };
+    let written = files::write(output, rust::generate(&machine, &extras).as_bytes());
+    written.map(drop).map_err(|error| Error::file("write", output, &error))
+}
+
+/// The flags of `fsm gen`, for [`generate`].
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    machine: Option<String>,
+    serde: bool,
+    recorder: bool,
+    tests: Vec<PathBuf>,
+}
+
+impl Options {
+    /// No flags: the machine alone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// `--machine`: the one to use, where the file holds several.
+    pub fn machine(self, name: impl Into<String>) -> Self {
+        Self { machine: Some(name.into()), ..self }
+    }
+
+    /// `--serde`: lets serde save and load the machine.
+    pub fn serde(self, serde: bool) -> Self {
+        Self { serde, ..self }
+    }
+
+    /// `--recorder`: adds a wrapper that writes the machine's input as a script.
+    pub fn recorder(self, recorder: bool) -> Self {
+        Self { recorder, ..self }
+    }
+
+    /// `--tests`: adds a test that runs `script`. Call it once for each.
+    pub fn test(mut self, script: impl Into<PathBuf>) -> Self {
+        self.tests.push(script.into());
+        self
+    }
+}
+
+/// Why [`generate`] failed. It prints as text for people with both `{}` and `{:?}`.
+pub struct Error {
+    message: String,
+}
+
+impl Error {
+    fn new(message: impl AsRef<str>) -> Self {
+        Self { message: printable(message.as_ref()).into_owned() }
+    }
+
+    fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::new(format!("cannot {verb} {}: {error}", path.display()))
+    }
+
+    fn problems(path: &Path, text: &str, problems: &[Problem]) -> Self {
+        let name = path.to_string_lossy();
+        let name = printable(&name);
+        let lines = Lines::new(text);
+        let mut message = format!("cannot use {name}");
+        for problem in problems {
+            let at = lines.position(problem.span.start());
+            _ = write!(
+                message,
+                "\n{name}:{}:{}: {}",
+                at.line,
+                at.column,
+                printable(&problem.message)
+            );
+            if let Some(help) = &problem.help {
+                _ = write!(message, "\n  help: {}", printable(help));
+            }
+        }
+        Self { message }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// A build script that returns or unwraps an error shows it this way.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    files::read(path).map_err(|error| Error::file("read", path, &error))
+}
+
+fn load_machine(path: &Path, wanted: Option<&str>) -> Result<Machine, Error> {
+    let mut document = formats::load(path, read(path)?);
+    document.problems.extend(document.skipped);
+    let mut machines: Vec<Machine> =
+        document.definitions.into_iter().map(|it| it.machine).collect();
+    let is_alone = machines.len() == 1 && document.problems.is_empty();
+    let is_wanted = |it: &Machine| wanted.map_or(is_alone, |wanted| it.name == wanted);
+    if let Some(place) = machines.iter().position(is_wanted) {
+        return Ok(machines.swap_remove(place));
+    }
+    if !document.problems.is_empty() {
+        return Err(Error::problems(path, &document.text, &document.problems));
+    }
+    let names = machines.iter().map(|it| it.name.as_str());
+    let cause = match wanted {
+        _ if machines.is_empty() => "holds no state machine".to_owned(),
+        Some(name) => {
+            format!("has no machine {}: {}", code(name), suggestion(name, "machines", names))
+        }
+        None => format!(
+            "holds several machines: pick {} with `Options::machine`",
+            listed(names.map(code), "or")
+        ),
+    };
+    Err(Error::new(format!("{} {cause}", path.display())))
+}
+
+fn load_test(path: &Path, machine: &Machine) -> Result<ScriptTest, Error> {
+    let (text, problem) = formats::text::decode(read(path)?);
+    let script = problem.map_or_else(|| sim::parse::parse(&text, machine), |it| Err(vec![it]));
+    let script = script.map_err(|problems| Error::problems(path, &text, &problems))?;
+    Ok(ScriptTest::new(path, &text, script))
+}
