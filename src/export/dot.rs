@@ -108,9 +108,9 @@ fn edge_attributes(edge: &Edge) -> Vec<String> {
     attributes
 }
 
-/// Graphviz unescapes a tooltip twice.
+/// Graphviz reads the backslashes of a tooltip twice.
 fn tooltip(doc: &str) -> String {
-    quoted(&doc.replace('\\', "\\\\").replace('&', "&amp;"))
+    quoted(&doc.replace('\\', "\\\\"))
 }
 
 fn quoted(text: &str) -> String {

@@ -66,7 +66,7 @@ test("unprintable, blank and very long names stay apart", async () => {
   const names = ["a\nb", "a\\nb", "\u0000", "\u001b[2J", " ", "  ", `${long}1`, `${long}2`];
   const transitions = names.map((name) => ({ from: name, on: name, to: names[0], doc: name }));
   const definition = JSON.stringify({ initial: names[0], states: names, transitions });
-  const file = scratch("odd.fsm.yaml", definition.replace("[2J", "\\uffff"));
+  const file = scratch("odd.fsm.yaml", definition.replaceAll("[2J", "\\uffff"));
   assert.equal((await read(draw([file]))).nodes.length, names.length);
 });
 

@@ -123,7 +123,7 @@ test("suspended states and dropped events are shown, in light and dark", async (
   await photograph("knight-fit");
   await press("Shift+ArrowRight");
   assert.equal(await text(".edge.lit"), "«pop» menu");
-  // The 0.3 s before the push still count.
+  // The time before the push still counts.
   assert.equal(await text("#time-in-state"), "for 0.283 s");
 
   const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

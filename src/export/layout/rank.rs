@@ -20,7 +20,7 @@ pub fn ranks(count: usize, links: &[Link], first: usize) -> Vec<usize> {
         ranks[node] = earlier[node].iter().map(|&it| ranks[it] + 1).max().unwrap_or(0);
     }
     // Moving a box to the right is a gain where it shortens more links than it lengthens.
-    for &node in order.iter().rev().filter(|&&node| node != first) {
+    for &node in order.iter().rev() {
         if later[node].len() > earlier[node].len() {
             ranks[node] = later[node].iter().map(|&it| ranks[it] - 1).min().unwrap_or(0);
         }
@@ -28,7 +28,8 @@ pub fn ranks(count: usize, links: &[Link], first: usize) -> Vec<usize> {
     ranks
 }
 
-/// All boxes: those that `first` leads to, then those behind a box that nothing leads to.
+/// All boxes, in a group for each search. Links only lead into groups that were searched earlier,
+/// so those come later and such links point to the right.
 fn breadth_first(count: usize, links: &[Link], first: usize) -> Vec<usize> {
     let mut targets = vec![Vec::new(); count];
     let mut is_target = vec![false; count];
@@ -36,11 +37,11 @@ fn breadth_first(count: usize, links: &[Link], first: usize) -> Vec<usize> {
         targets[link.from].push(link.to);
         is_target[link.to] = true;
     }
-    let mut order = Vec::with_capacity(count);
+    let mut groups = Vec::new();
     let mut is_met = vec![false; count];
     let sources = (0..count).filter(|&node| !is_target[node]);
     for root in [first].into_iter().chain(sources).chain(0..count) {
-        let mut next = order.len();
+        let (mut order, mut next) = (Vec::new(), 0);
         if !std::mem::replace(&mut is_met[root], true) {
             order.push(root);
         }
@@ -49,6 +50,7 @@ fn breadth_first(count: usize, links: &[Link], first: usize) -> Vec<usize> {
             order.extend(targets[node].iter().filter(is_new));
             next += 1;
         }
+        groups.push(order);
     }
-    order
+    groups.into_iter().rev().flatten().collect()
 }

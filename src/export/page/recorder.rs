@@ -226,3 +226,30 @@ fn holdings(runner: &Runner) -> String {
     let data = fields.map(|(field, datum)| format!("{} = {datum}", field.name));
     clipped(&plays.into_iter().chain(data).collect::<Vec<_>>().join(", "), TEXT_CHARACTERS)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Session;
+
+    #[test]
+    fn a_run_that_is_too_long_keeps_its_end_and_the_values_in_force_there() {
+        let machine = crate::testing::machine(
+            "{initial: a, states: [a, b], params: {n: int}, transitions: {from: a, to: b}}",
+        );
+        let n = machine.variable_named("n").unwrap();
+        let mut recorder = Recorder { most_changes: 100, ..Recorder::new(&machine) };
+        let mut session = Session::start(&machine, &mut recorder);
+        for tick in 1..=1_000 {
+            session.set(n, Value::Int(tick));
+            session.tick(machine.tick_length(), &mut recorder);
+        }
+        assert!(recorder.is_cut());
+        assert_eq!(recorder.steps.end, 1_001);
+        let kept = &recorder.values[n.index()].0;
+        assert!((50..=100).contains(&kept.len()));
+        let expected: Vec<_> = recorder.steps.clone().map(|it| (it, Value::Int(it as i32))).collect();
+        assert_eq!(*kept, expected);
+        assert_eq!(recorder.happenings.last().unwrap().scene.summary, "a → b");
+    }
+}

@@ -6,6 +6,9 @@ import { byId } from "./dom.js";
 
 /** Text that is shrunk further than this is hard to read, so the diagram scrolls instead. */
 const SMALLEST_FIT = 0.6;
+const LARGEST_FIT = 1.5;
+/** Pixels kept between the active state and the edge of the view, for its arrows. */
+const SURROUNDINGS = 60;
 
 export class DiagramView {
   /**
@@ -28,6 +31,7 @@ export class DiagramView {
     const size = this.frame.querySelector("svg")?.viewBox.baseVal ?? { width: 1, height: 1 };
     const { clientWidth, clientHeight } = this.frame;
     fit.checked = Math.min(clientWidth / size.width, clientHeight / size.height) >= SMALLEST_FIT;
+    this.frame.style.setProperty("--largest", `${size.width * LARGEST_FIT}px`);
     const apply = () => {
       this.frame.classList.toggle("fit", fit.checked);
       this.revealActive();
@@ -66,10 +70,10 @@ export class DiagramView {
     const node = this.frame.querySelector(".active")?.getBoundingClientRect();
     if (!node) return;
     const view = this.frame.getBoundingClientRect();
-    if (node.left < view.left || node.right > view.right) {
+    if (Math.min(node.left - view.left, view.right - node.right) < SURROUNDINGS) {
       this.frame.scrollLeft += (node.left + node.right - view.left - view.right) / 2;
     }
-    if (node.top < view.top || node.bottom > view.bottom) {
+    if (Math.min(node.top - view.top, view.bottom - node.bottom) < SURROUNDINGS) {
       this.frame.scrollTop += (node.top + node.bottom - view.top - view.bottom) / 2;
     }
   }

@@ -95,6 +95,8 @@ export function stateLane(parent, run) {
   );
   const steps = changes.map((it) => run.happenings.steps[it]);
   const track = new Track(steps.map((step, place) => step - (steps[place - 1] ?? 0)));
+  const visited = [...new Set(changes.map(stateOf))];
+  const hues = new Map(visited.map((state, place) => [state, 250 + place * GOLDEN_ANGLE]));
 
   /** @param {Sheet} sheet */
   const draw = (sheet) => {
@@ -105,7 +107,7 @@ export function stateLane(parent, run) {
       const states = [...new Set(changes.slice(first, last + 1).map(stateOf))];
       states.sort((a, b) => a - b);
       states.forEach((state, place) => {
-        pen.fillStyle = `oklch(${lightness} 0.1 ${250 + state * GOLDEN_ANGLE})`;
+        pen.fillStyle = `oklch(${lightness} 0.1 ${hues.get(state)})`;
         pen.fillRect(x, (height * place) / states.length, width, height / states.length);
       });
       const name = run.data.states[states[0]];

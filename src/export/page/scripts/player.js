@@ -41,7 +41,8 @@ class Player {
     const step = clamp(wanted, run.first, run.last);
     this.step = step;
     const happening = run.happenings.at(step);
-    const move = run.moves[run.moveAt(step)] ?? happening;
+    // A run that has lost its start may have no move before this step.
+    const move = Math.min(run.moves[run.moveAt(step)] ?? happening, happening);
     this.diagram.show(run.scene(happening), run.scene(move));
     this.panel.show(step, happening, move);
     this.timeline.show(step);

@@ -20,10 +20,13 @@ export class Timeline {
     this.step = run.first;
     this.isDrawPending = false;
     const rows = byId("lanes", HTMLElement);
+    // Not all rows may fit, and those that never change have the least to tell.
+    const changing = run.data.variables.filter(({ values }) => values.length > 1);
+    const constant = run.data.variables.filter(({ values }) => values.length === 1);
     this.lanes = [
       axisLane(rows, run),
       stateLane(rows, run),
-      ...run.data.variables.map((variable) => variableLane(rows, variable)),
+      ...[...changing, ...constant].map((variable) => variableLane(rows, variable)),
     ];
     this.surface = byId("surface", HTMLElement);
     this.listen(onScrub);
