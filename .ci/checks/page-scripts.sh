@@ -1,9 +1,10 @@
 #!/bin/sh
-# Lints and type-checks the replay page's scripts. Needs Node.
+# Lints and type-checks the JavaScript of the replay page and the diagram benchmark. Needs Node.
 set -eu
 tests/pictures/install.sh
 tools=tests/pictures/node_modules/.bin
+set -- src/export/page/scripts benches/diagrams
 "$tools/tsc" --project tests/pictures
-echo "tsc: the types of src/export/page/scripts hold"
-"$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 src/export/page/scripts tests/pictures
-echo "eslint: src/export/page/scripts and tests/pictures are clean"
+echo "tsc: the types hold in $*"
+"$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures
+echo "eslint: nothing found in $* tests/pictures"

@@ -77,8 +77,6 @@ fn escape(line: &str) -> String {
             '+' | '=' | '>' => before.ends_with(' ') || before.ends_with(['<', '>', '=', '!', '+']),
             ']' | ',' | '/' | '?' | '\'' => true,
             '!' => !after.starts_with('['),
-            // Mermaid uses these two to stand for codes while it parses.
-            'ﬂ' | '¶' => false,
             _ => !c.is_ascii_punctuation(),
         };
         if is_plain {

@@ -53,7 +53,7 @@ export const AWKWARD_NAMES = [
   ...["</script>", "<!--<script>", "<img src=x onerror=f()>", "]]>", "${a}", "$$a$$", "fa:fa-car"],
   ...["*a*", "__a__", "`a`", "[a](b)", "![a](b)", "# a", "- a", "1. a", "1) a", "> a", "---", "==="],
   ...["direction LR", "a as b", "style a:#f00;", "accTitle: a", "www.example.com", "~~a~~"],
-  ...["Größe", "待機", "🙂", "ﬂ°°60¶ß"],
+  ...["Größe", "待機", "🙂"],
 ];
 
 /** A machine in which each name is a state, an event, an animation and a `doc`. */

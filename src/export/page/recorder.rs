@@ -234,7 +234,7 @@ mod tests {
 
     #[test]
     fn a_run_that_is_too_long_keeps_its_end_and_the_values_in_force_there() {
-        let machine = crate::testing::machine(
+        let machine = crate::formats::machine_from(
             "{initial: a, states: [a, b], params: {n: int}, transitions: {from: a, to: b}}",
         );
         let n = machine.variable_named("n").unwrap();
