@@ -1,7 +1,7 @@
 //! Reading and writing whole files, for the command line and for build scripts.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use crate::model::limits;
@@ -18,6 +18,24 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     read_bounded(file, size)
+}
+
+/// Whether `test` holds for any part of the file beyond the size limit. The parts overlap by more
+/// than a header or a tag is long.
+pub fn any_part_past_limit(path: &Path, test: impl Fn(&[u8]) -> bool) -> io::Result<bool> {
+    const PART: u64 = 4 << 20;
+    const OVERLAP: u64 = 4 << 10;
+    let mut file = File::open(path)?;
+    let mut part = Vec::new();
+    for start in (limits::FILE_BYTES as u64..file.metadata()?.len()).step_by(PART as usize) {
+        file.seek(SeekFrom::Start(start - OVERLAP))?;
+        part.clear();
+        (&file).take(OVERLAP + PART).read_to_end(&mut part)?;
+        if test(&part) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Whether `path` is a regular file that holds exactly `contents`.

@@ -68,7 +68,7 @@ fn mark_entrances(draft: &mut Draft, machine: &Machine) {
     let names = listed(marked, "and");
     if !names.is_empty() {
         let sentence =
-            format!("only a script can lead to {names}, so `external: true` stands there");
+            format!("states that only a script can lead to are marked `external`: {names}");
         draft.approximations.push(sentence);
     }
 }

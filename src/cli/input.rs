@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::error::Error;
 use crate::formats::{self, Definition, Document};
 use crate::model::name::{code, listed, suggestion};
-use crate::model::{Draft, Machine, Problem};
+use crate::model::{Draft, Machine, Problem, limits};
 use crate::sim::{self, Script};
 
 /// A file, and which of its machines to use.
@@ -61,7 +61,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub fn read_document(path: &Path) -> Result<Document, Error> {
-    Ok(formats::load(path, read(path)?))
+    let bytes = read(path)?;
+    let is_cut = bytes.len() > limits::FILE_BYTES;
+    let mut document = formats::load(path, bytes);
+    // A big scene passes in silence, but only if the part that was not read has no machine either.
+    if is_cut && document.problems.is_empty() && document.skipped.is_none() {
+        let may_have_machine = is_stdin(path)
+            || !path.is_file()
+            || crate::files::any_part_past_limit(path, formats::shows_machine)
+                .map_err(|error| Error::file("read", path, &error))?;
+        document.problems.extend(may_have_machine.then(formats::text::too_big));
+    }
+    Ok(document)
 }
 
 /// The decoded text of a file that is not a machine.

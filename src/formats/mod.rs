@@ -1,6 +1,8 @@
 //! A reader for each format. All of them yield drafts, which one resolver checks.
 
 mod crossfire;
+#[cfg(test)]
+mod damage_tests;
 mod godot;
 mod scripted;
 pub mod text;
@@ -138,6 +140,12 @@ fn skipped((reason, remedy): Unreadable) -> Document {
     let message = format!("the file is skipped, as {reason}");
     let problem = Problem::new(Rule::SkippedFile, Span::default(), message).help(remedy);
     Document { skipped: Some(problem), ..Document::default() }
+}
+
+/// Whether a part of a scene that is too big to load shows that there is a machine in it.
+pub fn shows_machine(part: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(part);
+    godot::may_hold_machine(&text) || crossfire::may_hold_machine(&text)
 }
 
 /// Lets scenes and other assets pass without being parsed, and so without being judged.

@@ -28,8 +28,7 @@ pub fn decode(mut bytes: Vec<u8>) -> (String, Option<Problem>) {
     let text = with_line_feeds(text.into_owned());
     let at = |found: Option<usize>| found.map_or(Span::default(), |at| Span::new(at, at));
     let problem = if is_too_big {
-        let message = format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
-        Some(Problem::limit(Span::default(), message))
+        Some(too_big())
     } else if memchr::memchr(0, text.as_bytes()).is_some() {
         Some(Problem::syntax(at(text.find('\0')), "the file is binary, not text"))
     } else if is_damaged {
@@ -40,6 +39,11 @@ pub fn decode(mut bytes: Vec<u8>) -> (String, Option<Problem>) {
         None
     };
     (text, problem)
+}
+
+pub fn too_big() -> Problem {
+    let message = format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+    Problem::limit(Span::default(), message)
 }
 
 /// Lines that end in a carriage return alone would otherwise count as one line.

@@ -91,8 +91,8 @@ impl Flattener<'_> {
             if route.is_presumed {
                 transition.allow.push(rule_name(Rule::Flicker, link.span));
                 self.note(
-                    "an Exit with no way on is taken to lead to the Entry around it, and a \
-                     transition with no condition from an Entry or Exit to be always taken",
+                    "`allow: flicker` marks where Unity's way on from an Entry or Exit is not \
+                     documented, such as back to Entry after a layer's Exit",
                 );
             }
             self.draft.transitions.push(transition);
