@@ -125,6 +125,19 @@ impl Condition {
         found
     }
 
+    /// The button edges it names, once each: a button, and whether the edge is a press.
+    pub fn edges(&self) -> Vec<(VariableId, bool)> {
+        let mut edges = Vec::new();
+        self.for_each_term(&mut |term| match *term {
+            Self::Pressed(button) => edges.push((button, true)),
+            Self::Released(button) => edges.push((button, false)),
+            _ => {}
+        });
+        edges.sort_unstable();
+        edges.dedup();
+        edges
+    }
+
     /// Text that parses back to this condition.
     pub fn spell(&self, machine: &Machine) -> String {
         let name = |id: &VariableId| as_word(&machine[*id].name);

@@ -208,6 +208,12 @@ impl Machine {
         self.events.iter().position(|event| event.name == name).map(EventId::new)
     }
 
+    /// Those of every state and every transition.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        let of_states = self.states.iter().flat_map(|it| [&it.enter, &it.update, &it.exit]);
+        of_states.chain(self.transitions.iter().map(|it| &it.actions)).flatten().copied()
+    }
+
     /// Whether a run may travel to `state`.
     pub fn is_travel_target(&self, state: StateId) -> bool {
         self[state].external || self.origin.is_scripted()

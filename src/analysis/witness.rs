@@ -1,0 +1,220 @@
+//! Turns a plan into a script, by running it on the engine and changing as little as it can.
+
+use super::logic::{Register, Set, Space, role};
+use super::runs::{Act, Planned};
+use crate::engine::{Effect, Runner};
+use crate::model::resolve::scope::Scope;
+use crate::model::time::{MILLISECOND, SECOND};
+use crate::model::{Datum, Kind, Machine, TransitionId, Value, VariableId, limits};
+use crate::sim::{self, Command, Expectation, Session};
+
+/// A run in the making. Each method gives none if the engine does not do as the plan says.
+pub struct Witness<'a> {
+    space: &'a Space<'a>,
+    session: Session<'a>,
+    commands: Vec<Command>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(machine: &'a Machine, space: &'a Space<'a>) -> Self {
+        space.charge(machine.variables.len() as u64);
+        Self { space, session: Session::start(machine, &mut ()), commands: Vec::new() }
+    }
+
+    pub fn runner(&self) -> &Runner<'a> {
+        self.session.runner()
+    }
+
+    /// The transition that the last step took.
+    pub fn taken(&self) -> Option<TransitionId> {
+        match self.runner().effects().first() {
+            Some(&Effect::Took { transition, .. }) => Some(transition),
+            _ => None,
+        }
+    }
+
+    pub fn follow(&mut self, plan: &[Planned]) -> Option<()> {
+        self.follow_towards(plan, Set::ALL)
+    }
+
+    /// `goal` is what will be asked for after the plan.
+    pub fn follow_towards(&mut self, plan: &[Planned], goal: Set) -> Option<()> {
+        let space = self.space;
+        // Inputs that suit the next step too are set early, so that a wait is one line.
+        let mut hints = vec![Set::ALL; plan.len()];
+        let mut next = goal;
+        for (step, hint) in plan.iter().zip(&mut hints).rev() {
+            if matches!(step.act, Act::Ticks(2..)) {
+                *hint = space.exists(next, !(role::PLAIN | role::UNKNOWN));
+            }
+            next = Some(space.and(step.set, *hint)).filter(|it| !it.is_empty()).unwrap_or(step.set);
+        }
+        for (step, hint) in plan.iter().zip(hints) {
+            self.prepare(space.and(step.set, hint)).or_else(|| self.prepare(step.set))?;
+            self.act(step.act)?;
+        }
+        Some(())
+    }
+
+    /// Sets inputs and cues so that the machine is within `set`. If it cannot, it sets nothing.
+    pub fn prepare(&mut self, set: Set) -> Option<()> {
+        let (space, runner) = (self.space, self.runner());
+        let machine = runner.machine();
+        let registers = space.registers_in(set).into_iter();
+        let ids = registers.filter_map(|it| Some((it, machine.variable_named(&it.variable.name)?)));
+        let mut registers: Vec<(&Register, VariableId)> = ids.collect();
+        space.charge(8 + (registers.len() * machine.variables.len()) as u64 / 8);
+        let remembered = registers.iter().map(|&(register, id)| match register.role {
+            role::VAR => register.exactly(space, register.cell_of(runner.value(id).rank())),
+            role::BUTTON => {
+                space.iff(register.twin(space), Set::constant(runner.snapshot().held[id.index()]))
+            }
+            role::CUE | role::TRIGGER if runner.value(id).is_true() => space.bit(register.level),
+            _ => Set::ALL,
+        });
+        let set = space.and(set, space.all(remembered));
+        if set.is_empty() || space.is_spent() {
+            return None;
+        }
+        registers.retain(|(register, _)| register.role != role::VAR);
+        let changes = fewest_changes(space, set, &registers, |id| runner.value(id));
+        changes_as_commands(machine, changes).into_iter().try_for_each(|command| self.run(command))
+    }
+
+    pub fn act(&mut self, act: Act) -> Option<()> {
+        match act {
+            Act::Ticks(mut left) => {
+                while left > 0 {
+                    let count = left.min(limits::TICKS);
+                    self.run(Command::Tick { count, dt: None })?;
+                    left -= count;
+                }
+                Some(())
+            }
+            Act::Send(event) => self.run(Command::Send(event)),
+            Act::Travel(state) => {
+                let fields = self.runner().machine()[state].fields.iter().enumerate();
+                let needed = fields.filter(|(_, field)| field.default.is_none());
+                let data = needed.map(|(place, field)| (place, Datum::zero(field.data_type)));
+                self.run(Command::Travel(state, data.collect()))
+            }
+        }
+    }
+
+    /// Makes one step within `set`, which has to take `transition`.
+    pub fn take(&mut self, transition: TransitionId, set: Set) -> Option<()> {
+        self.prepare(set)?;
+        self.act(Act::of(self.runner().machine()[transition].event))?;
+        (self.taken() == Some(transition)).then_some(())
+    }
+
+    pub fn expect(&mut self, expectation: Expectation) -> Option<()> {
+        self.run(Command::Expect(expectation))
+    }
+
+    pub fn expect_state(&mut self) -> Option<()> {
+        self.expect(Expectation::State(self.runner().state()))
+    }
+
+    /// The path shows more than the state does, but only a short one is worth reading.
+    pub fn expect_path(&mut self) -> Option<()> {
+        const READABLE: u64 = 12;
+        match self.session.path() {
+            path if path.length <= READABLE => self.expect(Expectation::Path(path.states.clone())),
+            _ => self.expect_state(),
+        }
+    }
+
+    fn run(&mut self, command: Command) -> Option<()> {
+        self.session.run(&command, &mut ()).ok()?;
+        self.commands.push(command);
+        Some(())
+    }
+
+    pub fn into_commands(self) -> Vec<Command> {
+        tidy(self.commands, self.session.runner().machine())
+    }
+}
+
+/// The text of `commands`, if it reads back and passes on the machine.
+pub fn replayed(commands: &[Command], scope: Scope) -> Option<String> {
+    let machine = scope.machine;
+    let text = sim::script::spell(commands, machine);
+    let script = sim::parse::parse_in(&text, scope).ok()?;
+    Session::start(machine, &mut ()).play(&script, &mut ()).ok()?;
+    Some(text)
+}
+
+/// Values for `registers` within `set`, which must not be empty. Each keeps its value if it can,
+/// triggers and cues before the rest, as those cannot be taken back.
+pub fn fewest_changes<Id: Copy>(
+    space: &Space,
+    mut set: Set,
+    registers: &[(&Register, Id)],
+    current: impl Fn(Id) -> Value,
+) -> Vec<(Id, Value)> {
+    let mut registers = registers.to_vec();
+    registers
+        .sort_by_key(|(register, _)| (register.role != role::TRIGGER, register.role != role::CUE));
+    registers.retain(|&(register, id)| {
+        let cell = register.cell_of(current(id).rank());
+        let kept = space.and(set, register.within(space, cell..=cell));
+        if !kept.is_empty() {
+            set = kept;
+        }
+        kept.is_empty()
+    });
+    let change = |(register, id): (&Register, Id)| {
+        let cell = register.nearest_cell(space, set, register.cell_of(current(id).rank()));
+        set = space.and(set, register.within(space, cell..=cell));
+        (id, register.value_in(cell, current(id)))
+    };
+    registers.into_iter().map(change).collect()
+}
+
+pub fn changes_as_commands(
+    machine: &Machine,
+    mut changes: Vec<(VariableId, Value)>,
+) -> Vec<Command> {
+    changes.sort_by_key(|&(id, _)| id);
+    let (buttons, others): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|&(id, _)| machine[id].kind == Kind::Button);
+    let those = |held: bool| {
+        let ids: Vec<VariableId> =
+            buttons.iter().filter(|it| it.1.is_true() == held).map(|it| it.0).collect();
+        (!ids.is_empty()).then_some(ids)
+    };
+    let set = (!others.is_empty()).then_some(Command::Set(others));
+    [set, those(false).map(Command::Release), those(true).map(Command::Press)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Joins ticks that follow each other, and writes many of them as a round time.
+pub fn tidy(commands: Vec<Command>, machine: &Machine) -> Vec<Command> {
+    const MANY: u64 = 10;
+    let mut joined: Vec<Command> = Vec::with_capacity(commands.len());
+    for command in commands {
+        match (joined.last_mut(), &command) {
+            (Some(Command::Tick { count, .. }), Command::Tick { count: more, .. })
+                if *count + more <= limits::TICKS =>
+            {
+                *count += more;
+            }
+            _ => joined.push(command),
+        }
+    }
+    let tick = machine.tick_length();
+    for command in &mut joined {
+        let Command::Tick { count: count @ MANY.., .. } = *command else { continue };
+        let longest = count.saturating_mul(tick).min(limits::DURATION_SECONDS * SECOND);
+        let mut round = [SECOND, 100 * MILLISECOND, 10 * MILLISECOND]
+            .into_iter()
+            .map(|unit| longest / unit * unit);
+        if let Some(duration) = round.find(|duration| duration.div_ceil(tick) == count) {
+            *command = Command::Wait(duration);
+        }
+    }
+    joined
+}
