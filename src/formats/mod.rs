@@ -191,7 +191,7 @@ fn check(text: String, reading: Reading) -> Document {
 }
 
 /// The file's name up to its first dot.
-fn default_name(path: &Path) -> String {
+pub fn default_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.split('.').find(|part| !part.is_empty()).filter(|&stem| stem != "-");
     stem.unwrap_or("machine").to_owned()

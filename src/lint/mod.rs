@@ -1,17 +1,74 @@
 //! The rules, and the reports of what they find.
 
+pub mod baseline;
+mod context;
 pub mod diagnostic;
 mod excerpt;
+pub mod file;
+mod finding;
+pub mod registry;
+pub mod report;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod wording;
 
-/// Indented JSON that is safe on a terminal too: serde_json leaves some control characters raw.
-pub fn json_text(value: &serde_json::Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        if c != '\n' && crate::model::name::is_unprintable(c) {
-            text.push_str(&format!("\\u{:04x}", u32::from(c)));
-        } else {
-            text.push(c);
+use self::context::Context;
+use self::diagnostic::Severity;
+pub use self::finding::Finding;
+pub use self::report::json::json_text;
+use crate::analysis::DEFAULT_BUDGET;
+use crate::analysis::choices::Choices;
+use crate::analysis::logic::Space;
+use crate::model::{Machine, Rule};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Look for notes too.
+    pub notes: bool,
+    pub allow: Vec<Rule>,
+    /// Rules whose findings are errors, and are looked for even if they are notes.
+    pub deny: Vec<Rule>,
+    pub budget: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { notes: false, allow: Vec::new(), deny: Vec::new(), budget: DEFAULT_BUDGET }
+    }
+}
+
+impl Options {
+    /// The level at which to show a finding of `rule` that is found at `severity`, if at all.
+    fn level(&self, rule: Rule, severity: Severity) -> Option<Severity> {
+        match severity {
+            _ if self.deny.contains(&rule) => Some(Severity::Error),
+            _ if self.allow.contains(&rule) => None,
+            Severity::Note if !self.notes => None,
+            severity => Some(severity),
         }
     }
-    text
+}
+
+/// The findings for one machine, in the order of its text.
+pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
+    let space = Space::new(&[machine], options.budget);
+    let choices = Choices::new(machine, &space);
+    let context = Context::new(&choices, options);
+    let mut findings: Vec<Finding> = machine.remarks.iter().map(Finding::from).collect();
+    for rule in registry::all() {
+        let is_wanted = options.level(rule.rule, rule.severity).is_some()
+            && !machine.allow.contains(&rule.rule);
+        if is_wanted {
+            findings.extend(context.run(rule));
+        }
+    }
+    findings.extend(rules::analysis_incomplete::finding(&context));
+    findings.retain_mut(|finding| {
+        let level = options.level(finding.rule, finding.severity);
+        finding.severity = level.unwrap_or(finding.severity);
+        level.is_some() && !finding.is_allowed_in(machine)
+    });
+    findings.sort_by_key(|finding| (finding.span(), finding.rule));
+    findings
 }

@@ -1,0 +1,101 @@
+//! One thing that a rule found.
+
+use super::diagnostic::{Label, Severity};
+use super::registry;
+use crate::model::{Machine, Problem, Rule, Span, StateId, TransitionId};
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub message: String,
+    /// The first is where the finding is.
+    pub labels: Vec<Label>,
+    pub help: Option<String>,
+    pub states: Vec<StateId>,
+    pub transitions: Vec<TransitionId>,
+    /// A script that has been replayed.
+    pub witness: Option<String>,
+    /// What it is about, where its states and transitions do not say: a name, a condition.
+    pub subject: String,
+}
+
+impl Finding {
+    /// At the rule's own level.
+    pub fn new(rule: Rule, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: registry::about(rule).severity,
+            message: message.into(),
+            labels: Vec::new(),
+            help: None,
+            states: Vec::new(),
+            transitions: Vec::new(),
+            witness: None,
+            subject: String::new(),
+        }
+    }
+
+    /// A place that already has a label keeps it.
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        const MOST: usize = 24;
+        if self.labels.len() < MOST && self.labels.iter().all(|&(labelled, _)| labelled != span) {
+            self.labels.push((span, text.into()));
+        }
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Each is listed once.
+    pub fn states(self, states: impl IntoIterator<Item = StateId>) -> Self {
+        Self { states: distinct(states), ..self }
+    }
+
+    /// Each is listed once.
+    pub fn transitions(self, transitions: impl IntoIterator<Item = TransitionId>) -> Self {
+        Self { transitions: distinct(transitions), ..self }
+    }
+
+    pub fn witness(self, script: String) -> Self {
+        Self { witness: Some(script), ..self }
+    }
+
+    pub fn subject(self, subject: impl Into<String>) -> Self {
+        Self { subject: subject.into(), ..self }
+    }
+
+    pub fn note_if(self, is_note: bool) -> Self {
+        Self { severity: if is_note { Severity::Note } else { self.severity }, ..self }
+    }
+
+    pub fn span(&self) -> Span {
+        self.labels.first().map_or(Span::default(), |&(span, _)| span)
+    }
+
+    /// Whether the file, or one of the finding's states or transitions, has it under `allow`.
+    pub fn is_allowed_in(&self, machine: &Machine) -> bool {
+        let of_states = self.states.iter().map(|&id| &machine[id].allow);
+        let of_transitions = self.transitions.iter().map(|&id| &machine[id].allow);
+        of_states
+            .chain(of_transitions)
+            .chain([&machine.allow])
+            .any(|rules| rules.contains(&self.rule))
+    }
+}
+
+fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}
+
+impl From<&Problem> for Finding {
+    fn from(problem: &Problem) -> Self {
+        let finding = Self::new(problem.rule, &problem.message).label(problem.span, "");
+        let finding =
+            problem.related.iter().fold(finding, |it, (span, text)| it.label(*span, text));
+        Self { help: problem.help.clone(), subject: problem.message.clone(), ..finding }
+    }
+}

@@ -1,0 +1,90 @@
+//! Every rule with its level and explanation. `fsm explain`, SARIF and the docs all read this.
+
+use super::Finding;
+use super::context::Context;
+use super::diagnostic::Severity;
+use super::rules::*;
+use crate::model::Rule;
+
+pub struct About {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// One sentence.
+    pub summary: &'static str,
+    /// What it looks for, what it leaves alone, and what to do. Markdown paragraphs.
+    pub explanation: &'static str,
+    /// A definition that it fires on. Empty if no definition can show it.
+    pub example: &'static str,
+    pub(super) check: Check,
+}
+
+/// What a rule needs in order to decide.
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    /// Nothing: a reader or the resolver finds it.
+    Loading,
+    /// The text of the machine alone.
+    Static(fn(&Context) -> Vec<Finding>),
+    /// Some runs. What it finds in a search that was cut off is still true.
+    SomeRuns(fn(&Context) -> Vec<Finding>),
+    /// All runs, as it claims that something never happens.
+    AllRuns(fn(&Context) -> Vec<Finding>),
+}
+
+pub fn all() -> impl Iterator<Item = &'static About> {
+    Rule::ALL.iter().map(|&rule| about(rule))
+}
+
+pub fn about(rule: Rule) -> &'static About {
+    match rule {
+        Rule::Syntax => &loading::SYNTAX,
+        Rule::UnknownKey => &loading::UNKNOWN_KEY,
+        Rule::UnknownState => &loading::UNKNOWN_STATE,
+        Rule::UnknownName => &loading::UNKNOWN_NAME,
+        Rule::UnknownAnimation => &loading::UNKNOWN_ANIMATION,
+        Rule::DuplicateName => &loading::DUPLICATE_NAME,
+        Rule::TypeMismatch => &loading::TYPE_MISMATCH,
+        Rule::MissingInitial => &loading::MISSING_INITIAL,
+        Rule::MissingData => &loading::MISSING_DATA,
+        Rule::LimitExceeded => &loading::LIMIT_EXCEEDED,
+        Rule::IgnoredCondition => &loading::IGNORED_CONDITION,
+        Rule::SkippedFile => &loading::SKIPPED_FILE,
+        Rule::NondeterministicTransition => &nondeterministic_transition::ABOUT,
+        Rule::InvariantViolated => &invariant_violated::ABOUT,
+        Rule::StackMisuse => &stack_misuse::ABOUT,
+        Rule::UnreachableState => &unreachable_state::ABOUT,
+        Rule::DeadTransition => &dead_transition::ABOUT,
+        Rule::OverlappingConditions => &overlapping_conditions::ABOUT,
+        Rule::Flicker => &flicker::ABOUT,
+        Rule::TrapState => &trap_state::ABOUT,
+        Rule::HeldButton => &held_button::ABOUT,
+        Rule::UnbalancedLifecycle => &unbalanced_lifecycle::ABOUT,
+        Rule::EndlessWait => &endless_wait::ABOUT,
+        Rule::UnusedName => &unused_name::ABOUT,
+        Rule::AnalysisIncomplete => &analysis_incomplete::ABOUT,
+        Rule::OrderDependent => &order_dependent::ABOUT,
+        Rule::StaleTrigger => &stale_trigger::ABOUT,
+        Rule::OneFrameState => &one_frame_state::ABOUT,
+        Rule::Chatter => &chatter::ABOUT,
+        Rule::WildcardEscape => &wildcard_escape::ABOUT,
+    }
+}
+
+impl About {
+    /// The explanation and the example, as Markdown.
+    pub fn markdown(&self) -> String {
+        let explanation = textwrap::fill(self.explanation, wrapping(100));
+        match self.example {
+            "" => format!("{explanation}\n"),
+            example => format!("{explanation}\n\n```yaml\n{example}```\n"),
+        }
+    }
+}
+
+/// Breaks lines at spaces only, so that rule names and flags stay whole.
+pub fn wrapping(width: usize) -> textwrap::Options<'static> {
+    textwrap::Options::new(width)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+}

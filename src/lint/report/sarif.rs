@@ -1,0 +1,76 @@
+//! SARIF 2.1.0, with all that GitHub's code scanning asks for.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::json::json_text;
+use super::{Report, details};
+use crate::lint::file::{Entry, FileReport};
+use crate::lint::registry::{self, About};
+use crate::model::Rule;
+use crate::model::span::Position;
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const NOT_IN_A_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub fn render(report: &Report) -> String {
+    json_text(&json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "fsm",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": registry::all().map(rule).collect::<Vec<_>>(),
+            }},
+            "columnKind": "unicodeCodePoints",
+            "results": report.entries().map(|(file, entry)| result(file, entry)).collect::<Vec<_>>(),
+        }],
+    }))
+}
+
+fn rule(about: &About) -> Value {
+    json!({
+        "id": about.rule.name(),
+        "shortDescription": message(about.summary),
+        "fullDescription": message(about.explanation),
+        "help": {"text": literal(about.explanation), "markdown": about.markdown()},
+        "defaultConfiguration": {"level": about.severity.name()},
+    })
+}
+
+fn result(file: &FileReport, entry: &Entry) -> Value {
+    let finding = &entry.finding;
+    let others = entry.places.iter().zip(&finding.labels).enumerate().skip(1);
+    let related = others.map(|(id, (&place, (_, text)))| {
+        json!({"id": id, "physicalLocation": location(file, place), "message": message(text)})
+    });
+    let machine = entry.machine.as_deref().unwrap_or_default();
+    json!({
+        "ruleId": finding.rule.name(),
+        "ruleIndex": Rule::ALL.iter().position(|&rule| rule == finding.rule),
+        "level": finding.severity.name(),
+        "message": message(&details(file, entry)),
+        "locations": [{"physicalLocation": location(file, entry.place())}],
+        "relatedLocations": related.collect::<Vec<_>>(),
+        "partialFingerprints": {"fsmFinding/v1": format!("{machine}: {}", entry.identity)},
+    })
+}
+
+fn location(file: &FileReport, (start, end): (Position, Position)) -> Value {
+    let scheme = if file.name.starts_with('/') { "file://" } else { "" };
+    json!({
+        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&file.name, NOT_IN_A_PATH))},
+        "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
+    })
+}
+
+fn message(text: &str) -> Value {
+    json!({"text": literal(text)})
+}
+
+/// Braces would be read as placeholders, and `[text](target)` as a link.
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}

@@ -1,0 +1,68 @@
+use super::prelude::*;
+use crate::model::name::listed;
+
+pub const ABOUT: About = About {
+    rule: Rule::AnalysisIncomplete,
+    severity: Severity::Warning,
+    summary: "Some rules could not be decided.",
+    explanation: "Each machine has a budget of work. It counts steps and not seconds, so a result is \
+        the same on every computer. When it runs out, the rules that claim \"never\" say nothing, and \
+        the others report only what they can replay. Raise it with `--budget`, or narrow the range \
+        of a counter that conditions read.\n\nIt is also given for a file that uses an engine feature \
+        whose effect is not known.",
+    example: "",
+    check: Check::Loading,
+};
+
+/// Comes after every other rule.
+pub fn finding(cx: &Context) -> Option<Finding> {
+    let undecided = cx.undecided.borrow();
+    let rules = undecided.iter().map(|(rule, states)| match states.as_slice() {
+        [] => rule.to_string(),
+        states => format!("{rule} (through {})", cx.names(states)),
+    });
+    let rules: Vec<String> = rules.collect();
+    let rules = match rules.split_last()? {
+        (only, []) => only.clone(),
+        (last, others) => listed([&others.join(", "), last], "and"),
+    };
+    let (cause, help) = if cx.space.is_too_wide() {
+        ("conditions read too many values", "split the machine in two".to_owned())
+    } else if !cx.is_complete || cx.space.is_spent() {
+        let more = cx.options.budget.saturating_mul(10);
+        ("the work budget ran out", format!("give it more with `--budget {more}`"))
+    } else {
+        ("a witness was too long to replay", "shorten the longest `after`".to_owned())
+    };
+    let finding = Finding::new(ABOUT.rule, format!("{cause}, which leaves undecided: {rules}"));
+    Some(finding.label(cx.machine.span, "").help(help))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::machine_from;
+    use crate::lint::{Options, check};
+    use crate::model::Rule;
+
+    const COUNTER: &str = "
+initial: count
+vars: {n: {type: int, min: 0, max: 5000}}
+states: {count: , done: {final: true}}
+transitions:
+  - {from: count, to: done, when: n == 5000}
+  - {from: count, on: hit, do: n += 1}";
+
+    #[test]
+    fn a_spent_budget_claims_nothing() {
+        let machine = machine_from(COUNTER);
+        for budget in [0, 10, 1_000, 30_000] {
+            let findings = check(&machine, &Options { budget, ..Options::default() });
+            assert_eq!(
+                findings.iter().map(|it| it.rule).collect::<Vec<_>>(),
+                [Rule::AnalysisIncomplete]
+            );
+            assert!(findings[0].message.contains("unreachable-state"));
+        }
+        assert!(check(&machine, &Options::default()).is_empty());
+    }
+}

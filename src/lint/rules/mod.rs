@@ -1,0 +1,32 @@
+//! A file a rule: its explanation, its check and its near misses.
+
+pub mod analysis_incomplete;
+pub mod chatter;
+pub mod dead_transition;
+pub mod endless_wait;
+pub mod flicker;
+pub mod held_button;
+pub mod invariant_violated;
+pub mod loading;
+pub mod nondeterministic_transition;
+pub mod one_frame_state;
+pub mod order_dependent;
+pub mod overlapping_conditions;
+pub mod rivals;
+pub mod stack_misuse;
+pub mod stale_trigger;
+pub mod trap_state;
+pub mod unbalanced_lifecycle;
+pub mod unreachable_state;
+pub mod unused_name;
+pub mod wildcard_escape;
+
+/// What every rule's file needs.
+mod prelude {
+    pub use crate::lint::Finding;
+    pub use crate::lint::context::Context;
+    pub use crate::lint::diagnostic::Severity;
+    pub use crate::lint::registry::About;
+    pub(in crate::lint) use crate::lint::registry::Check;
+    pub use crate::model::Rule;
+}

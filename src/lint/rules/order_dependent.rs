@@ -1,0 +1,48 @@
+use super::prelude::*;
+
+pub const ABOUT: About = About {
+    rule: Rule::OrderDependent,
+    severity: Severity::Note,
+    summary: "Two unrelated transitions can hold in the same step, so their order decides.",
+    explanation: "This is how priorities are written, and is usually meant. Read these once to check \
+        that the one that wins is the one you would pick. Starting the later with `else and` says so.",
+    example: "\
+initial: idle
+params: {speed: float, jump: trigger}
+states: [idle, run, jump]
+transitions:
+  - {from: idle, to: run, when: speed > 10}
+  - {from: idle, to: jump, when: jump}
+",
+    check: Check::SomeRuns(check),
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let others = cx.rivals().iter().filter(|rivals| !rivals.is_overlap);
+    let findings =
+        others.filter_map(|rivals| rivals.finding(cx, ABOUT.rule, ", so their order decides"));
+    findings.map(|finding| finding.help("check that the right one comes first")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ABOUT;
+    use crate::lint::tests::{messages, quiet_with};
+
+    #[test]
+    fn names_the_case() {
+        assert_eq!(
+            messages(&ABOUT, &[]),
+            [
+                "idle → run and idle → jump both hold when speed > 10 and jump, so their order decides"
+            ]
+        );
+    }
+
+    #[test]
+    fn near_misses() {
+        quiet_with(&ABOUT, &[("when: jump", "when: else and jump")]);
+        quiet_with(&ABOUT, &[("when: jump", "when: jump and speed <= 10")]);
+        quiet_with(&ABOUT, &[("when: jump", "on: jump")]);
+    }
+}

@@ -1,0 +1,108 @@
+//! Pairs of transitions that hold in the same step, for the two rules that report them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::prelude::*;
+use crate::analysis::choices::Branch;
+use crate::analysis::logic::Set;
+use crate::model::{Condition, Transition, TransitionId, VariableId};
+use crate::sim::Expectation;
+
+/// A run takes `first` while `later`, which is live and does something else, holds too.
+pub struct Rivals {
+    pub first: TransitionId,
+    pub later: TransitionId,
+    /// The place among the sites of the nearest at which that happens.
+    site: usize,
+    set: Set,
+    /// They answer the same input and read the same things, so one of them was meant to stop
+    /// where the other starts.
+    pub is_overlap: bool,
+}
+
+pub fn find(cx: &Context) -> Vec<Rivals> {
+    let (machine, space) = (cx.machine, cx.space);
+    let wants_all = cx.options.level(Rule::OrderDependent, Severity::Note).is_some();
+    let duplicates: FxHashSet<TransitionId> =
+        cx.duplicates.iter().map(|&(.., later)| later).collect();
+    let mut kinds = FxHashMap::default();
+    let mut kind_of = |transition| {
+        let fresh = kinds.len();
+        *kinds.entry(overlap_key(transition)).or_insert(fresh)
+    };
+    let kinds: Vec<usize> = machine.transitions.iter().map(&mut kind_of).collect();
+
+    let mut seen = FxHashSet::default();
+    let mut found = Vec::new();
+    for (place, site) in cx.runs.sites().iter().enumerate().take_while(|_| !space.is_spent()) {
+        let table = cx.choices.table(site.situation);
+        let with_id = |branch: &Branch| Some((branch.transition?, *branch));
+        for same_input in table.branches.chunk_by(|a, b| a.event == b.event) {
+            for (count, (later, loser)) in same_input.iter().filter_map(with_id).enumerate() {
+                let can_lose = loser.holds != loser.taken && !machine[later].guard.is_else;
+                if !can_lose || !cx.is_live(later) || duplicates.contains(&later) {
+                    continue;
+                }
+                space.charge(count as u64);
+                for (first, winner) in same_input[..count].iter().filter_map(with_id) {
+                    let is_overlap = kinds[first.index()] == kinds[later.index()];
+                    let pair = (machine[first].span, machine[later].span);
+                    if !(is_overlap || wants_all)
+                        || pair.0 == pair.1
+                        || machine[first].has_outcome_of(&machine[later])
+                    {
+                        continue;
+                    }
+                    let set = space.and(site.set, space.and(winner.taken, loser.holds));
+                    if !set.is_empty() && seen.insert(pair) {
+                        found.push(Rivals { first, later, site: place, set, is_overlap });
+                    }
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Equal for two transitions with the same event if they can overlap.
+fn overlap_key(transition: &Transition) -> (bool, Vec<VariableId>, Vec<(VariableId, bool)>) {
+    if transition.event.is_some() {
+        return (transition.wildcard, Vec::new(), Vec::new());
+    }
+    (
+        transition.wildcard,
+        transition.guard.condition.variables(),
+        transition.guard.condition.edges(),
+    )
+}
+
+impl Rivals {
+    /// "idle → run and idle → walk both hold when 10 < speed < 12", with its labels and witness.
+    pub fn finding(&self, cx: &Context, rule: Rule, ending: &str) -> Option<Finding> {
+        let (machine, space) = (cx.machine, cx.space);
+        let site = &cx.runs.sites()[self.site];
+        let source = site.situation.state;
+        let witness = cx.show(rule, |run| {
+            run.follow_towards(&cx.runs.plan_to_site(site, self.set)?, self.set)?;
+            run.prepare(self.set)?;
+            let later = &machine[self.later].guard.condition;
+            if *later != Condition::Constant(true) {
+                run.expect(Expectation::That(later.clone()))?;
+            }
+            run.take(self.first, self.set)?;
+            run.expect_state()
+        })?;
+        let both = space.and(cx.choices.guard(self.first), cx.choices.guard(self.later));
+        let (first, later) = (cx.arrow(source, self.first), cx.arrow(source, self.later));
+        let when = cx.clause("when", both, space.or(space.not(both), site.set));
+        let finding = Finding::new(
+            rule,
+            format!("{first} and {later} both hold{}{when}{ending}", cx.on_event(self.first)),
+        )
+        .label(machine[self.later].span, "this one holds too")
+        .label(machine[self.first].span, "this one comes first, and is taken")
+        .states([source])
+        .transitions([self.first, self.later]);
+        Some(finding.witness(witness))
+    }
+}

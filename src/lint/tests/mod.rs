@@ -1,0 +1,66 @@
+//! What the rules' own tests share, and the checks that hold for every rule.
+
+mod oracle;
+
+use std::path::Path;
+
+use super::registry::{self, About};
+use super::{Finding, Options, check};
+use crate::formats::{self, machine_from};
+use crate::model::Rule;
+
+fn findings_in(about: &About, yaml: &str) -> Vec<Finding> {
+    let mut findings = check(&machine_from(yaml), &Options { notes: true, ..Options::default() });
+    assert!(findings.iter().all(|it| it.rule != Rule::AnalysisIncomplete), "{findings:#?}");
+    findings.retain(|finding| finding.rule == about.rule);
+    findings
+}
+
+/// A rule's example, with each of `edits` made once.
+fn edited(about: &About, edits: &[(&str, &str)]) -> String {
+    edits.iter().fold(about.example.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "no {old:?} in:\n{text}");
+        text.replacen(old, new, 1)
+    })
+}
+
+pub fn messages_in(about: &About, yaml: &str) -> Vec<String> {
+    findings_in(about, yaml).into_iter().map(|finding| finding.message).collect()
+}
+
+pub fn messages(about: &About, edits: &[(&str, &str)]) -> Vec<String> {
+    messages_in(about, &edited(about, edits))
+}
+
+pub fn witness(about: &About, edits: &[(&str, &str)]) -> String {
+    findings_in(about, &edited(about, edits)).remove(0).witness.unwrap()
+}
+
+#[track_caller]
+pub fn quiet_with(about: &About, edits: &[(&str, &str)]) {
+    assert_eq!(messages(about, edits), [""; 0], "with {edits:?}");
+}
+
+#[test]
+fn every_example_fires_its_rule() {
+    for about in registry::all().filter(|about| !about.example.is_empty()) {
+        let document = formats::load(Path::new("example.fsm.yaml"), about.example.into());
+        match document.problems.as_slice() {
+            [] => assert_eq!(messages(about, &[]).len(), 1, "{}", about.rule),
+            problems => {
+                assert_eq!(problems.iter().map(|it| it.rule).collect::<Vec<_>>(), [about.rule])
+            }
+        }
+    }
+}
+
+#[test]
+fn the_registry_lists_each_rule_under_its_own_name() {
+    for &rule in Rule::ALL {
+        assert_eq!(registry::about(rule).rule, rule);
+        assert!(
+            registry::about(rule).explanation.len() <= 1000,
+            "GitHub cuts a longer description"
+        );
+    }
+}
