@@ -55,7 +55,8 @@ pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
     let space = Space::new(&[machine], options.budget);
     let choices = Choices::new(machine, &space);
     let context = Context::new(&choices, options);
-    let mut findings: Vec<Finding> = machine.remarks.iter().map(Finding::from).collect();
+    let mut findings: Vec<Finding> =
+        machine.remarks.iter().map(|remark| Finding::of_remark(remark, machine)).collect();
     for rule in registry::all() {
         let is_wanted = options.level(rule.rule, rule.severity).is_some()
             && !machine.allow.contains(&rule.rule);

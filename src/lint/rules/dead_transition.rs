@@ -7,7 +7,7 @@ use crate::analysis::runs::Site;
 use crate::model::name::listed;
 use crate::model::time::as_duration;
 use crate::model::value::format_float;
-use crate::model::{Condition, Kind, Move, Span, StateId, TransitionId, VariableId};
+use crate::model::{Condition, Kind, Move, Origin, Span, StateId, TransitionId, VariableId};
 
 pub const ABOUT: About = About {
     rule: Rule::DeadTransition,
@@ -34,6 +34,8 @@ fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
     let explained = cx.duplicates.iter().map(|&(.., later)| later);
     let explained = explained.chain(stack_misuse::passed_over(cx).into_iter().map(|(id, ..)| id));
+    let remarks = machine.remarks.iter().filter(|remark| remark.rule == ABOUT.rule);
+    let explained = explained.chain(remarks.flat_map(|remark| remark.transitions.iter().copied()));
     // Transitions that share a place were written as one, which is dead only if they all are.
     let live = machine.transition_ids().filter(|&id| cx.is_live(id));
     let mut settled: FxHashSet<Span> = live.chain(explained).map(|id| machine[id].span).collect();
@@ -164,6 +166,17 @@ fn hidden(cx: &Context, id: TransitionId, sites: &[&Site]) -> Option<Cause> {
         [] => return None,
         [only] if machine[*only].has_outcome_of(&machine[id]) => {
             "remove it: the earlier one does the same"
+        }
+        _ if machine.origin == Origin::Godot => {
+            "give it a lower priority number, or narrow the condition of what wins: of equal \
+             priorities, Godot takes the last"
+        }
+        [first, ..]
+            if machine.origin == Origin::Unity
+                && machine[*first].wildcard
+                && !machine[id].wildcard =>
+        {
+            "Any State goes first: narrow its condition, or remove this transition"
         }
         [_] => "move it above that transition, or narrow that one's condition",
         _ => "move it above those transitions, or narrow their conditions",

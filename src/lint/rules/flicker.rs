@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::prelude::*;
 use crate::analysis::cycles::{self, Cycle};
 use crate::analysis::logic::{Set, role};
@@ -33,7 +35,15 @@ fn check(cx: &Context) -> Vec<Finding> {
     if !cycles.undecided.is_empty() {
         cx.leave_undecided(ABOUT.rule, cycles.undecided);
     }
-    cycles.found.iter().filter_map(|cycle| finding(cx, cycle)).collect()
+    // Flattening makes several transitions of one, and the cycles through them have one cause.
+    let mut reported = FxHashSet::default();
+    let is_new = |cycle: &&Cycle| {
+        let places = cycle.moves.iter().map(|&(_, id)| machine[id].span);
+        let is_new = !places.clone().any(|place| reported.contains(&place));
+        reported.extend(places.filter(|_| is_new && machine.origin.is_scripted()));
+        is_new
+    };
+    cycles.found.iter().filter(is_new).filter_map(|cycle| finding(cx, cycle)).collect()
 }
 
 fn finding(cx: &Context, cycle: &Cycle) -> Option<Finding> {

@@ -2,7 +2,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::analysis::choices::Choices;
-use crate::model::{StateId, TransitionId};
+use crate::model::{Machine, StateId, TransitionId};
 
 pub const ABOUT: About = About {
     rule: Rule::NondeterministicTransition,
@@ -44,7 +44,10 @@ pub fn pairs(choices: &Choices) -> Vec<(StateId, TransitionId, TransitionId)> {
                 let is_override = later.wildcard && !first.wildcard;
                 !is_override && !first.has_outcome_of(later) && first.span != later.span
             };
-            let partner = earlier.iter().find(clashes).filter(|_| !later.guard.is_else);
+            let partner = earlier
+                .iter()
+                .find(clashes)
+                .filter(|_| !later.guard.is_else && !is_split(machine, id));
             pairs.extend(partner.filter(|_| reported.insert(id)).map(|&first| (source, first, id)));
             let is_known = |&other: &TransitionId| {
                 machine[other].wildcard == later.wildcard && machine[other].has_outcome_of(later)
@@ -58,6 +61,12 @@ pub fn pairs(choices: &Choices) -> Vec<(StateId, TransitionId, TransitionId)> {
         }
     }
     pairs
+}
+
+/// Whether it is the first of several that flattening made of one, which may yet take the others.
+fn is_split(machine: &Machine, id: TransitionId) -> bool {
+    let next = machine.transitions.get(id.index() + 1);
+    machine.origin.is_scripted() && next.is_some_and(|next| next.span == machine[id].span)
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
