@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
 use super::edges::{Advance, Edge};
 use super::guards::Guards;
 use super::scene::Mount;
 use crate::formats::scripted::{Budget, RELATED_PLACES, note_once, spelling};
-use crate::model::draft::{MoveDraft, TransitionDraft};
+use crate::model::draft::{MoveDraft, TransitionDraft, VariableDraft};
 use crate::model::machine::ANIM_DONE_NAME;
 use crate::model::name::{code, counted, listed, shown};
 use crate::model::{Draft, Problem, Rule, Text, TransitionId};
@@ -52,6 +53,7 @@ pub fn add(
     }
     draft.remarks.extend(ignored_conditions(ignored));
     note_approximations(&mut draft.approximations, edges, &builder.guards);
+    assume_opposites_apart(draft, &builder.guards.parameters.drafts[..builder.conditions.len()]);
     draft.params = builder.guards.parameters.drafts;
     Ok(())
 }
@@ -138,6 +140,25 @@ impl<'e> Builder<'e> {
     }
 }
 
+/// A condition cannot be negated, so authors pair `is_moving` with `is_not_moving`.
+fn assume_opposites_apart(draft: &mut Draft, conditions: &[VariableDraft]) {
+    let words =
+        |it: &VariableDraft| format!("_{}_", it.name.value.replace('!', "not_").to_snake_case());
+    let by_words: FxHashMap<_, _> = conditions.iter().map(|it| (words(it), it)).collect();
+    for negative in conditions.iter().filter(|it| words(it).contains("_not_")) {
+        let positive = by_words.get(&words(negative).replacen("_not_", "_", 1));
+        if let Some(positive) =
+            positive.filter(|it| it.default.is_none() || negative.default.is_none())
+        {
+            let clause = format!("not ({} and {})", spelling(positive), spelling(negative));
+            draft.assume.push(Text::new(clause, negative.name.span));
+            let sentence =
+                "conditions whose names differ by a `not` are assumed never to hold together";
+            note_once(&mut draft.approximations, sentence);
+        }
+    }
+}
+
 /// One finding for all the guards on edges that only `travel()` takes.
 fn ignored_conditions(mut ignored: Vec<(&Edge, TransitionId)>) -> Option<Problem> {
     ignored.sort_by_key(|(edge, _)| edge.settings.guard_span());
@@ -156,7 +177,7 @@ fn ignored_conditions(mut ignored: Vec<(&Edge, TransitionId)>) -> Option<Problem
     };
     let mut help = "set Advance > Mode to Auto, or remove the condition".to_owned();
     if ignored.len() > 1 {
-        help += &format!(", on {}", listed(ignored.iter().map(|(edge, _)| arrow(edge)), "and"));
+        help += &format!(": {}", listed(ignored.iter().map(|(edge, _)| arrow(edge)), "and"));
     }
     let span = first.settings.guard_span()?;
     let mut remark = Problem::new(Rule::IgnoredCondition, span, message).help(help);

@@ -104,6 +104,11 @@ impl Term {
         Self { text, is_trigger: false, test: None }
     }
 
+    /// The place of the parameter that it tests.
+    pub fn parameter(&self) -> Option<usize> {
+        self.test.map(|(place, ..)| place)
+    }
+
     /// Whether the two are plainly never true together.
     pub fn excludes(&self, other: &Self) -> bool {
         use Comparison::{Equal, Greater, Less};
@@ -213,6 +218,16 @@ impl<'d, 'a> Conditions<'d, 'a> {
             is_trigger: kind == Type::Trigger,
             test: Some((place, comparison, value)),
         })
+    }
+
+    /// That the transition `id` runs its course, where a later one may take over its cross-fade.
+    pub fn uninterrupted(&mut self, id: i64, span: Span) -> Term {
+        let name = self.parameters.unknown(&format!("transition {id} is interrupted"), span);
+        Term::opaque(format!("not {name}"))
+    }
+
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.declared.by_name.get(name).map(|&(place, _)| place)
     }
 
     /// Playback reaching `time`. Each time is a cue of its own, so that none hides another.

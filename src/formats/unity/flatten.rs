@@ -6,7 +6,7 @@ use super::routes::{Route, default_state, routes};
 use crate::formats::scripted::{Budget, note_once};
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, WILDCARD};
 use crate::model::name::code;
-use crate::model::{Draft, Problem, Rule, Span, Text, TransitionId};
+use crate::model::{Draft, Problem, Rule, Text, TransitionId};
 
 /// Fills in the states, the transitions and the initial state. If the layer begins by trying its
 /// entry transitions, `entry` is the name for the state in which it does so.
@@ -88,12 +88,9 @@ impl Flattener<'_> {
             let parts = fallback.into_iter().chain(terms);
             let parts: Vec<&str> = parts.chain(not_earlier.iter().map(String::as_str)).collect();
             let mut transition = self.transition(link, route, source, parts.join(" and "))?;
-            if route.is_presumed {
-                transition.allow.push(rule_name(Rule::Flicker, link.span));
-                self.note(
-                    "`allow: flicker` marks where Unity's way on from an Entry or Exit is not \
-                     documented, such as back to Entry after a layer's Exit",
-                );
+            if let Some(doubt) = self.doubt_about(route) {
+                transition.allow.push(Text::new(Rule::Flicker.name(), link.span));
+                self.note(doubt);
             }
             self.draft.transitions.push(transition);
             if skips_target {
@@ -101,6 +98,21 @@ impl Flattener<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Why no flicker may be claimed through `route`, if none may.
+    fn doubt_about(&self, route: &Route) -> Option<&'static str> {
+        let mut tested = route.terms.iter().filter_map(|term| term.parameter());
+        if route.is_presumed {
+            Some(
+                "`allow: flicker` marks where Unity's way on from an Entry or Exit is not \
+                 documented, such as back to Entry after a layer's Exit",
+            )
+        } else if tested.any(|place| self.layer.driven.contains(&place)) {
+            Some("`allow: flicker` marks tests of parameters that a script on a state may set")
+        } else {
+            None
+        }
     }
 
     /// It stays in the machine, closed, so that a state with no other way in is reported.
@@ -162,8 +174,4 @@ fn negation(terms: &[&Term]) -> Option<String> {
     let texts: Vec<&str> = terms.iter().map(|term| term.text.as_str()).collect();
     let can_be_said = !terms.is_empty() && !terms.iter().any(|term| term.is_trigger);
     can_be_said.then(|| format!("not ({})", texts.join(" and ")))
-}
-
-fn rule_name(rule: Rule, span: Span) -> Text {
-    Text::new(rule.name(), span)
 }

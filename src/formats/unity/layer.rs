@@ -1,13 +1,12 @@
 //! One layer as Unity has it: states in nested machines. It is found by walking down from the
 //! layer, because deleted states and transitions often stay in the file.
 
-use std::borrow::Cow;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::{Conditions, Term};
 use super::dialect::{Fields, Node};
 use super::objects::{self, Object, Objects};
+use super::reads::Reads;
 use crate::formats::scripted::{Budget, Namer, legal_name, note_once};
 use crate::model::{Problem, Span, Text, limits};
 
@@ -21,6 +20,8 @@ pub struct Layer {
     pub any_state: Vec<Link>,
     pub group_places: FxHashMap<i64, usize>,
     pub state_places: FxHashMap<i64, usize>,
+    /// The places of the parameters that the scripts on its states name.
+    pub driven: FxHashSet<usize>,
     pub approximations: Vec<String>,
 }
 
@@ -46,7 +47,7 @@ pub struct State {
 /// A transition that is switched on.
 pub struct Link {
     pub span: Span,
-    /// With the exit time last, if there is one.
+    /// Its conditions and its exit time.
     pub terms: Vec<Term>,
     pub target: Target,
     pub can_reenter: bool,
@@ -58,49 +59,6 @@ pub enum Target {
     Entry(i64),
     Exit,
     Nowhere,
-}
-
-/// The parameters that any part of a controller reads.
-#[derive(Default)]
-pub struct Reads<'a> {
-    pub names: FxHashSet<Cow<'a, str>>,
-    seen_trees: FxHashSet<i64>,
-}
-
-impl<'a> Reads<'a> {
-    /// Notes what a blend tree and those below it read. A clip reads nothing.
-    pub fn add_motion(&mut self, motion: Option<Node<'a>>, objects: &Objects<'a>) {
-        let mut waiting = Vec::from_iter(motion);
-        while let Some(motion) = waiting.pop() {
-            let found = motion.reference().ok().flatten().and_then(|id| objects.find(id));
-            let Some(tree) = found.filter(|it| it.class == objects::BLEND_TREE) else { continue };
-            if !self.seen_trees.insert(tree.id) {
-                continue;
-            }
-            let fields = tree.fields();
-            self.names.extend(["m_BlendParameter", "m_BlendParameterY"].map(|it| fields.text(it)));
-            for child in fields.items("m_Childs").map(Node::fields) {
-                self.names.insert(child.text("m_DirectBlendParameter"));
-                waiting.extend(child.get("m_Motion"));
-            }
-        }
-    }
-
-    fn add_state(&mut self, state: &Fields<'a>, objects: &Objects<'a>) -> Result<(), Problem> {
-        const PARAMETERS: [(&str, &str); 4] = [
-            ("m_SpeedParameter", "m_SpeedParameterActive"),
-            ("m_TimeParameter", "m_TimeParameterActive"),
-            ("m_MirrorParameter", "m_MirrorParameterActive"),
-            ("m_CycleOffsetParameter", "m_CycleOffsetParameterActive"),
-        ];
-        for (name, switch) in PARAMETERS {
-            if state.flag(switch)? {
-                self.names.insert(state.text(name));
-            }
-        }
-        self.add_motion(state.get("m_Motion"), objects);
-        Ok(())
-    }
 }
 
 pub struct Walk<'w, 'a> {
@@ -142,7 +100,7 @@ impl<'a> Walk<'_, 'a> {
         self.layer.groups.push(Group { parent, default_state, from_entry, from_exit: Vec::new() });
         let any_state = self.links(fields.get("m_AnyStateTransitions"))?;
         self.layer.any_state.extend(any_state);
-        self.note_behaviours(&fields);
+        self.behaviours(&fields)?;
 
         for child in fields.items("m_ChildStates") {
             let state = self.objects.follow(child.fields().get("m_State"), &[objects::STATE])?;
@@ -186,7 +144,7 @@ impl<'a> Walk<'_, 'a> {
         let has_motion = fields.get("m_Motion").is_some_and(|it| it.written() != "{fileID: 0}");
         let plays = has_motion.then(|| Text::new(name.clone(), span));
         self.reads.add_state(&fields, self.objects)?;
-        self.note_behaviours(&fields);
+        self.behaviours(&fields)?;
         let links = self.links(fields.get("m_Transitions"))?;
         self.layer.state_places.insert(state.id, self.layer.states.len());
         self.layer.states.push(State { name: Text::new(name, span), group, plays, links });
@@ -202,17 +160,21 @@ impl<'a> Walk<'_, 'a> {
             if let Some(transition) = self.objects.follow(Some(reference), &CLASSES)? {
                 let fields = self.open(&transition)?;
                 has_solo |= fields.flag("m_Solo")?;
-                all.push((transition.span, fields));
+                all.push((transition, fields));
             }
         }
         let mut links = Vec::with_capacity(all.len());
-        for (span, fields) in all {
+        for (place, (transition, fields)) in all.iter().enumerate() {
             let tests: Vec<_> = fields.items("m_Conditions").map(Node::fields).collect();
             self.reads.names.extend(tests.iter().map(|it| it.text("m_ConditionEvent")));
             if fields.flag("m_Mute")? || has_solo && !fields.flag("m_Solo")? {
                 self.note("transitions that Mute or Solo switches off are left out");
             } else {
-                links.push(self.link(span, &fields, &tests)?);
+                let mut link = self.link(transition.span, fields, &tests)?;
+                if place + 1 < all.len() && !link.terms.is_empty() && yields_to_later(fields)? {
+                    link.terms.push(self.conditions.uninterrupted(transition.id, link.span));
+                }
+                links.push(link);
             }
         }
         Ok(links)
@@ -234,7 +196,7 @@ impl<'a> Walk<'_, 'a> {
                  until the state is left, where in Unity it holds for one frame",
             );
         }
-        if fields.number::<f32>("m_TransitionDuration")?.is_some_and(|it| it > 0.0) {
+        if fades(fields)? {
             self.note("cross-fades take no time, and so hold up no other transition");
         }
         let state = self.objects.follow(fields.get("m_DstState"), &[objects::STATE])?;
@@ -254,13 +216,38 @@ impl<'a> Walk<'_, 'a> {
         Ok(object.fields())
     }
 
-    fn note_behaviours(&mut self, fields: &Fields) {
-        if fields.items("m_StateMachineBehaviours").next().is_some() {
+    /// A script that holds a parameter's name, as VRChat's parameter drivers do, likely sets it.
+    fn behaviours(&mut self, holder: &Fields<'a>) -> Result<(), Problem> {
+        for reference in holder.items("m_StateMachineBehaviours") {
             self.note("the scripts attached to states (StateMachineBehaviours) are left out");
+            let found = reference.reference()?.and_then(|id| self.objects.find(id));
+            let Some(script) = found.filter(|it| it.class == objects::BEHAVIOUR) else { continue };
+            self.budget.spend(0, script.size(), script.span)?;
+            for value in script.values() {
+                if let Some(place) = self.conditions.place_of(&value) {
+                    self.layer.driven.insert(place);
+                    self.reads.names.insert(value);
+                }
+            }
         }
+        Ok(())
     }
 
     fn note(&mut self, sentence: &str) {
         note_once(&mut self.layer.approximations, sentence);
     }
+}
+
+/// Whether the transitions below it in its list may interrupt its cross-fade.
+fn yields_to_later(transition: &Fields) -> Result<bool, Problem> {
+    // The values of Interruption Source that include the source state.
+    const FROM_SOURCE: [i64; 3] = [1, 3, 4];
+    let source = transition.number("m_InterruptionSource")?;
+    Ok(source.is_some_and(|it| FROM_SOURCE.contains(&it))
+        && !transition.flag("m_OrderedInterruption")?
+        && fades(transition)?)
+}
+
+fn fades(transition: &Fields) -> Result<bool, Problem> {
+    Ok(transition.number::<f32>("m_TransitionDuration")?.is_some_and(|it| it > 0.0))
 }

@@ -5,14 +5,16 @@ mod dialect;
 mod flatten;
 mod layer;
 mod objects;
+mod reads;
 mod routes;
 
 use memchr::memmem;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
-use self::layer::{Layer, Reads, TOP, Walk};
+use self::layer::{Layer, TOP, Walk};
 use self::objects::Objects;
+use self::reads::Reads;
 use super::scripted::{Budget, Namer, cut_short};
 use super::{Reading, Unreadable};
 use crate::model::{Draft, Origin, Problem, Span};
@@ -122,7 +124,9 @@ impl<'a> Controller<'_, 'a> {
             drafts.first_mut().filter(|_| reading.problems.len() == problems_before)
         {
             for (parameter, name) in first.params.iter_mut().zip(&self.declared.names) {
-                parameter.used_elsewhere = reads.names.contains(name);
+                let is_float = parameter.kind.as_ref().is_some_and(|kind| kind.value == "float");
+                parameter.used_elsewhere =
+                    reads.names.contains(name) || is_float && reads.has_outside_tree;
             }
         }
         reading.drafts.extend(drafts.into_iter().map(|draft| (draft, Vec::new())));

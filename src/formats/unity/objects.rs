@@ -1,5 +1,7 @@
 //! The objects of a Unity file, by id.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::dialect::{Fields, Node};
@@ -9,6 +11,7 @@ use crate::model::{Problem, Span};
 pub const HEADER: &str = "--- !u!";
 
 pub const CONTROLLER: u32 = 91;
+pub const BEHAVIOUR: u32 = 114;
 pub const BLEND_TREE: u32 = 206;
 pub const STATE_TRANSITION: u32 = 1101;
 pub const STATE: u32 = 1102;
@@ -29,6 +32,14 @@ pub struct Object<'a> {
 impl<'a> Object<'a> {
     pub fn size(&self) -> usize {
         self.body.written().len()
+    }
+
+    /// The value on each of its lines, at any depth. A script's fields have no fixed layout.
+    pub fn values(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        self.body.written().lines().filter_map(|line| {
+            let (_, value) = line.split_once(": ").or(line.split_once("- "))?;
+            Some(Node::new(value, 0, value.len()).text())
+        })
     }
 
     pub fn fields(&self) -> Fields<'a> {
