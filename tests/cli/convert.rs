@@ -1,1 +1,76 @@
-//! convert
+//! `fsm convert`
+
+use crate::support::{Project, files_in, fsm};
+
+/// The machines of the engine fixtures, and whether lint finds nothing in each.
+const MACHINES: [(&str, &str, bool); 8] = [
+    ("engines/Knight.controller", "Base Layer", true),
+    ("engines/Knight.controller", "Arms", true),
+    ("engines/Slime.controller", "Base Layer", false),
+    ("engines/archer.tscn", "AnimationTree", true),
+    ("engines/archer.tscn", "AnimationTree/shoot", true),
+    ("engines/chest.tscn", "AnimationTree", true),
+    ("engines/door.tres", "door", false),
+    ("hero.scene.xml", "Moves", false),
+];
+
+#[test]
+fn a_converted_machine_behaves_the_same_and_a_clean_one_stays_clean() {
+    for (fixture, machine, is_clean) in MACHINES {
+        let project = Project::new().with_fixture(fixture);
+        let file = fixture.rsplit('/').next().unwrap();
+        project.fsm(&["convert", file, "-m", machine, "-o", "out.fsm.yaml"]).exits(0);
+        project.fsm(&["list", "out.fsm.yaml"]).exits(0).prints(machine);
+        if is_clean {
+            project.fsm(&["lint", "out.fsm.yaml"]).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_definition_converts_with_nothing_approximated() {
+    for path in files_in("fixtures", ".fsm.yaml") {
+        let once = fsm(&["convert", path.to_str().unwrap()]).exits(0);
+        assert_eq!(once.stderr, "");
+        let twice = Project::new().fsm_with_input(&["convert", "-"], once.stdout.clone());
+        assert_eq!(twice.stdout, once.stdout);
+    }
+}
+
+#[test]
+fn approximations_are_said_and_kept_in_a_comment() {
+    fsm(&["convert", "fixtures/engines/Slime.controller"])
+        .exits(0)
+        .prints("# Converted from Slime.controller")
+        .prints("# - cross-fades take no time")
+        .complains("approximated: cross-fades take no time")
+        .complains("`Moving`, which is not a parameter");
+}
+
+#[test]
+fn only_states_that_nothing_leads_to_become_external() {
+    let door = crate::engines::fixture("door.tres")
+        .replace("\"shut\", \"open\", SubResource(\"4\"), ", "");
+    Project::new()
+        .fsm_with_input(&["convert", "-"], door)
+        .prints("open: {plays: open, external: true}")
+        .prints("shut: {plays: shut}");
+}
+
+#[test]
+fn a_file_with_several_machines_needs_one_picked() {
+    fsm(&["convert", "fixtures/engines/Knight.controller"])
+        .exits(2)
+        .complains("`Base Layer` or `Arms`");
+}
+
+#[test]
+fn engine_files_are_never_written() {
+    let project =
+        Project::new().with_fixture("engines/door.tres").with_fixture("engines/chest.tscn");
+    for target in ["door.tres", "chest.tscn"] {
+        let before = project.read(target);
+        project.fsm(&["convert", "door.tres", "-o", target]).exits(2).complains("only reads");
+        assert_eq!(project.read(target), before);
+    }
+}

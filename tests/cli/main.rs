@@ -4,6 +4,7 @@ mod convert;
 mod diff;
 mod docs;
 mod dot;
+mod engines;
 mod generate;
 mod godot;
 mod limits;
