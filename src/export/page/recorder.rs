@@ -248,7 +248,8 @@ mod tests {
         assert_eq!(recorder.steps.end, 1_001);
         let kept = &recorder.values[n.index()].0;
         assert!((50..=100).contains(&kept.len()));
-        let expected: Vec<_> = recorder.steps.clone().map(|it| (it, Value::Int(it as i32))).collect();
+        let expected: Vec<_> =
+            recorder.steps.clone().map(|it| (it, Value::Int(it as i32))).collect();
         assert_eq!(*kept, expected);
         assert_eq!(recorder.happenings.last().unwrap().scene.summary, "a → b");
     }
