@@ -172,7 +172,7 @@ impl Condition {
 }
 
 /// The `when` of a transition.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Guard {
     pub condition: Condition,
     /// As its author wrote it. Empty if there is none.
@@ -190,7 +190,7 @@ impl Default for Guard {
 }
 
 /// An entry of `never` or `assume`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     pub condition: Condition,
     pub text: String,

@@ -14,7 +14,7 @@ pub const ANIM_DONE: VariableId = VariableId::new(0);
 pub const ANIM_DONE_NAME: &str = "anim_done";
 
 /// States and transitions keep the places they have in the draft.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     pub name: String,
     pub origin: Origin,
@@ -36,7 +36,7 @@ pub struct Machine {
     pub remarks: Vec<Problem>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Const {
     pub name: String,
     pub span: Span,
@@ -47,7 +47,7 @@ pub struct Const {
 }
 
 /// A parameter or a var.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
     pub span: Span,
@@ -81,20 +81,20 @@ impl Variable {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub name: String,
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     pub name: String,
     /// The definition says that it loops.
     pub loops: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     pub name: String,
     pub span: Span,
@@ -125,7 +125,7 @@ pub struct Field {
 /// Values for some of a state's fields, by their places, in rising order.
 pub type Passed = Vec<(usize, Datum)>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Transition {
     pub span: Span,
     pub doc: Option<String>,
