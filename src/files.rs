@@ -66,11 +66,7 @@ pub fn write_with<T, E: From<io::Error>>(
     }
     // Write through a link, not over it.
     let path = fs::canonicalize(path).unwrap_or(path.to_owned());
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Named in a missing folder's error, the temporary file would only confuse.
-    fs::metadata(folder)?;
-    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
-    let mut temporary = tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)?;
+    let mut temporary = temporary_beside(&path)?;
     let result = fill(temporary.as_file_mut())?;
     if let Some(old) = old {
         temporary.as_file().set_permissions(old.permissions())?;
@@ -78,4 +74,19 @@ pub fn write_with<T, E: From<io::Error>>(
     temporary.as_file().sync_data()?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
     Ok(result)
+}
+
+/// Writes a new file all at once, and fails if there is one already.
+pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let mut temporary = temporary_beside(path)?;
+    temporary.write_all(contents)?;
+    temporary.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Named in a missing folder's error, the temporary file would only confuse.
+    fs::metadata(folder)?;
+    let create = |path: &Path| File::options().write(true).create_new(true).open(path);
+    tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)
 }

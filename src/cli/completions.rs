@@ -1,9 +1,30 @@
+//! `fsm completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
 use super::console::Console;
-use super::error::{Error, Outcome};
+use super::error::{Answer, Outcome};
 
+/// Print a script that makes a shell complete fsm's commands and options
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  fsm completions bash > ~/.local/share/bash-completion/completions/fsm
+  fsm completions zsh > ~/.zfunc/_fsm
+  fsm completions fish > ~/.config/fish/completions/fsm.fish
+  fsm completions powershell >> $PROFILE")]
+pub struct Args {
+    /// The shell to write it for
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
 
-pub fn run(_: Args, _: &Console) -> Outcome {
-    Err(Error::new("this command is not written yet"))
+pub fn run(args: Args, console: &Console) -> Outcome {
+    // The generator panics if a write fails, so it does not get stdout itself.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "fsm", &mut script);
+    console.print(script)?;
+    Ok(Answer::Yes)
 }
