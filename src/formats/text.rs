@@ -46,9 +46,44 @@ pub fn too_big() -> Problem {
     Problem::limit(Span::default(), message)
 }
 
-/// Lines that end in a carriage return alone would otherwise count as one line.
+/// Lines that end in a carriage return alone would otherwise count as one line. No offset moves.
 fn with_line_feeds(text: String) -> String {
-    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+    let is_alone = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
+    if !memchr::memchr_iter(b'\r', text.as_bytes()).any(is_alone) {
+        return text;
+    }
+    text.char_indices().map(|(at, c)| if c == '\r' && is_alone(at) { '\n' } else { c }).collect()
+}
+
+/// A place in the decoded text, and what to put there.
+pub type Edit = (Span, String);
+
+/// A file with `edits` made, which come in rising order. Every other byte stays as it is. The
+/// error is the name of an encoding that cannot spell the new text.
+pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
+    let (encoding, mark) = encoding_of(bytes);
+    let (old, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
+    let mut new = String::with_capacity(old.len());
+    let mut at = 0;
+    for (span, replacement) in edits {
+        new.extend([&old[at.min(span.start())..span.start()], replacement]);
+        at = span.end();
+    }
+    new.push_str(&old[at..]);
+
+    let mut encoded = bytes[..mark].to_vec();
+    if encoding == UTF_16LE {
+        encoded.extend(new.encode_utf16().flat_map(u16::to_le_bytes));
+    } else if encoding == UTF_16BE {
+        encoded.extend(new.encode_utf16().flat_map(u16::to_be_bytes));
+    } else {
+        let (body, _, is_lossy) = encoding.encode(&new);
+        if is_lossy {
+            return Err(encoding.name());
+        }
+        encoded.extend_from_slice(&body);
+    }
+    Ok(encoded)
 }
 
 #[cfg(test)]

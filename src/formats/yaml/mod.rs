@@ -4,6 +4,8 @@ mod cursor;
 mod definition;
 mod emit;
 mod fields;
+#[cfg(feature = "cli")]
+pub mod rename;
 mod syntax;
 pub mod tree;
 mod write;

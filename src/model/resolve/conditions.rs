@@ -41,6 +41,19 @@ pub fn check(parsed: &Parsed, scope: Scope, usage: Usage) -> Result<Guard, Vec<P
     Ok(Guard { condition, text: String::new(), is_else: parsed.fallback.is_some(), triggers })
 }
 
+/// The name of the parameter or var that a term of a sound condition reads.
+pub fn variable_in<'e>(term: &'e Expression, scope: Scope) -> Option<&'e Atom> {
+    let checker = Checker { scope, usage: Usage::Script, problems: Vec::new() };
+    match term {
+        Expression::Atom(atom) => checker.named(atom).map(|_| atom),
+        Expression::Compare(left, _, right) => {
+            Some(if checker.has_name_on_left(left, right).ok()? { left } else { right })
+        }
+        Expression::Call { function, argument, .. } if *function != Function::In => Some(argument),
+        _ => None,
+    }
+}
+
 struct Checker<'a> {
     scope: Scope<'a>,
     usage: Usage,
