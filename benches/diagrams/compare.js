@@ -39,7 +39,9 @@ function connect(states) {
  */
 function asYaml(states, transitions) {
   const lines = transitions.map((transition) => {
-    return `  - {${Object.entries(transition).map((field) => field.join(": ")).join(", ")}}\n`;
+    return `  - {${Object.entries(transition)
+      .map((field) => field.join(": "))
+      .join(", ")}}\n`;
   });
   const head = `initial: ${states[0]}\nparams: {speed: float}\nstates: [${states.join(", ")}]\n`;
   return `${head}transitions:\n${lines.join("")}`;
@@ -50,7 +52,9 @@ function asYaml(states, transitions) {
  * @param {Transition[]} transitions
  */
 function asSmcat(states, transitions) {
-  const lines = transitions.map((it) => `${it.from} => ${it.to}: ${it.on} [${it.when}] / ${it.do};\n`);
+  const lines = transitions.map(
+    (it) => `${it.from} => ${it.to}: ${it.on} [${it.when}] / ${it.do};\n`,
+  );
   return `${states.join(", ")};\n${lines.join("")}`;
 }
 
@@ -71,7 +75,9 @@ function time([program, ...args], arrows) {
 const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
 
 const fsm = resolve(process.env.FSM ?? "target/release/fsm");
-const peer = JSON.parse(readFileSync(beside("package.json"), "utf8")).dependencies["state-machine-cat"];
+const peer = JSON.parse(readFileSync(beside("package.json"), "utf8")).dependencies[
+  "state-machine-cat"
+];
 const folder = mkdtempSync(join(tmpdir(), "fsm-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
@@ -87,7 +93,9 @@ for (const size of SIZES) {
     [fsm, "dot", yaml],
     [process.execPath, beside("node_modules/.bin/smcat"), "-T", "dot", "-o", "-", smcat],
   ];
-  const rounds = Array.from({ length: ROUNDS }, () => commands.map((it) => time(it, transitions.length)));
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    commands.map((it) => time(it, transitions.length)),
+  );
   const [ours, theirs] = commands.map((_, tool) => median(rounds.map((round) => round[tool])));
   const times = `${ours.toFixed(1)} ms | ${theirs.toFixed(0)} ms | ${(theirs / ours).toFixed(0)}`;
   console.log(`| ${size} | ${transitions.length} | ${times} |`);

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::graphviz;
-use super::input::{MachineArgs, display_name};
+use super::input::{MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
 use super::sim::play::play;
 use crate::export::diagram::{Diagram, Direction, Marks};
 use crate::export::{dot, mermaid};
+use crate::lint;
+use crate::model::{Machine, Rule};
 
 /// Draw a machine, as DOT, Mermaid, SVG or PNG
 #[derive(clap::Args)]
@@ -18,6 +20,7 @@ use crate::export::{dot, mermaid};
 Examples:
   fsm dot hero.fsm.yaml -o hero.svg            Draw it with Graphviz
   fsm dot hero.fsm.yaml --format mermaid       Print it for a Markdown page
+  fsm dot hero.fsm.yaml --lint -o faults.png   Mark what `fsm lint` finds
   fsm dot hero.fsm.yaml --trace hero.sim       Mark the path that a script takes
   fsm dot hero.fsm.yaml -o hero.dot --check    Fail if the file is out of date")]
 pub struct Args {
@@ -42,6 +45,10 @@ pub struct Args {
     /// Which way the diagram flows: left to right, top to bottom, or the reverse of either
     #[arg(long, value_enum, ignore_case = true, default_value = "lr")]
     direction: Flow,
+
+    /// Mark unreachable states, dead transitions and flicker
+    #[arg(long)]
+    lint: bool,
 
     /// Mark the path that a script or a recording takes
     #[arg(long, value_name = "SCRIPT")]
@@ -81,8 +88,11 @@ impl From<Flow> for Direction {
 
 pub fn run(args: Args, console: &Console) -> Outcome {
     let format = args.format()?;
+    if let Some(script) = &args.trace {
+        refuse_stdin_twice(&args.input.file, script)?;
+    }
     let machine = args.input.load()?.machine;
-    let mut marks = Marks::default();
+    let mut marks = if args.lint { findings(&machine, console) } else { Marks::default() };
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
@@ -104,6 +114,18 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let inputs = [Some(args.input.file.as_path()), args.trace.as_deref()];
     args.output.write(contents, &inputs.into_iter().flatten().collect::<Vec<_>>(), console)?;
     Ok(answer)
+}
+
+fn findings(machine: &Machine, console: &Console) -> Marks {
+    let mut marks = Marks::default();
+    for finding in lint::check(machine, &lint::Options::default()) {
+        // Without this, a picture with no marks would pass for a clean one.
+        if finding.rule == Rule::AnalysisIncomplete {
+            console.warn(&format!("marks may be missing: {}", finding.message));
+        }
+        marks.add_finding(&finding, machine);
+    }
+    marks
 }
 
 impl Args {

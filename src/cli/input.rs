@@ -41,6 +41,14 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+pub fn refuse_stdin_twice(machine: &Path, script: &Path) -> Result<(), Error> {
+    if is_stdin(machine) && is_stdin(script) {
+        let help = "name a file for the one or the other";
+        return Err(Error::with_help("the machine and the script cannot both be stdin", help));
+    }
+    Ok(())
+}
+
 /// A path as messages and reports show it, with `/` on every system.
 pub fn display_name(path: &Path) -> String {
     if is_stdin(path) {

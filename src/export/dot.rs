@@ -29,8 +29,14 @@ pub fn write(diagram: &Diagram, machine: &Machine, direction: Direction) -> Stri
         _ = writeln!(out, "  {} [{}];", ids[place], attributes.join(", "));
     }
     out.push('\n');
+    let mut loops = vec![0; diagram.nodes.len()];
     for edge in &diagram.edges {
-        let attributes = edge_attributes(edge).join(", ");
+        let mut attributes = edge_attributes(edge);
+        if edge.from == edge.to {
+            loops[edge.from] += 1;
+            attributes.extend(loop_side(loops[edge.from], direction));
+        }
+        let attributes = attributes.join(", ");
         _ = writeln!(out, "  {} -> {} [{attributes}];", ids[edge.from], ids[edge.to]);
     }
     out + "}\n"
@@ -106,6 +112,13 @@ fn edge_attributes(edge: &Edge) -> Vec<String> {
         attributes.push(format!("tooltip={doc}, labeltooltip={doc}"));
     }
     attributes
+}
+
+/// Graphviz nests the loops of a node, each through the label of the last. So every second one
+/// goes on the other side.
+fn loop_side(number: usize, direction: Direction) -> Option<String> {
+    let side = if matches!(direction, Direction::Left | Direction::Right) { 's' } else { 'w' };
+    number.is_multiple_of(2).then(|| format!("tailport={side}, headport={side}"))
 }
 
 /// Graphviz reads the backslashes of a tooltip twice.

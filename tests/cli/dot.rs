@@ -78,6 +78,14 @@ fn an_arrow_counts_the_transitions_that_it_has_no_room_for() {
 }
 
 #[test]
+fn a_second_loop_goes_on_the_other_side() {
+    let definition = "{initial: a, states: a,
+        transitions: [{from: a, on: x, do: y}, {from: a, on: z, to: a}]}";
+    let run = dot(definition, &[]).prints(r#"[label=" z ", tailport=s, headport=s]"#);
+    assert_eq!(run.stdout.matches("tailport").count(), 1);
+}
+
+#[test]
 fn details_show_actions_and_data() {
     fsm(&["dot", "fixtures/dialogs.fsm.yaml"]).exits(0).never_says("show_home");
     fsm(&["dot", "fixtures/dialogs.fsm.yaml", "--details"])
@@ -148,6 +156,34 @@ fn the_definition_is_never_overwritten() {
     let project = Project::new().with_fixture("hero.fsm.yaml");
     let args = ["dot", "hero.fsm.yaml", "--format", "dot", "-o", "hero.fsm.yaml"];
     project.fsm(&args).exits(2).complains("is an input");
+}
+
+const FAULTY: &str = "{initial: a, states: [a, b, c, lost], params: {n: int}, transitions: [
+    {from: a, to: b, when: n > 0}, {from: [b, c], to: a, when: n > 1},
+    {from: a, to: b, when: n > 5 and n < 3}, {from: b, on: go, to: c}, {from: lost, to: a}]}";
+
+#[test]
+fn lint_marks_what_is_at_fault_and_nothing_else() {
+    dot(FAULTY, &[]).never_says("flicker");
+    let run = dot(FAULTY, &["--lint"])
+        .prints(r#""a" -> "b" [label=" [n > 0] (flicker) ""#)
+        .prints(r#""a" -> "b" [label=" [n > 5 and n < 3] (dead) ""#);
+    assert!(line(&run, r#""lost" ["#).contains("(unreachable)"));
+    assert!(line(&run, r#""b" -> "a""#).contains("(flicker)"));
+    for innocent in [r#""c" ["#, r#""c" -> "a""#, r#""b" -> "c""#] {
+        assert!(!line(&run, innocent).contains("color"), "{innocent}");
+    }
+}
+
+#[test]
+fn lint_marks_a_transition_that_a_flicker_takes_twice() {
+    let definition = "{initial: a, states: [a, b, c, d], vars: {odd: bool}, transitions: [
+        {from: [a, c], to: b}, {from: b, to: c, when: not odd, do: odd = true},
+        {from: b, to: a, when: odd, do: odd = false}]}";
+    let run = dot(definition, &["--lint"]);
+    for arrow in [r#""a" -> "b""#, r#""c" -> "b""#, r#""b" -> "c""#, r#""b" -> "a""#] {
+        assert!(line(&run, arrow).contains("(flicker)"), "{arrow}");
+    }
 }
 
 #[test]

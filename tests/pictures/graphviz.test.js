@@ -37,7 +37,7 @@ const sorted = (items) => items.map((item) => JSON.stringify(item)).sort();
 
 test("every fixture is drawn without a warning", () => {
   for (const { args, states } of fixtures()) {
-    for (const options of [[], ["--details", "--direction", "tb"]]) {
+    for (const options of [[], ["--details", "--lint", "--direction", "tb"]]) {
       assert.ok(draw([...args, ...options]).split('class="node"').length > states);
     }
   }
@@ -90,5 +90,8 @@ test("the picture in the README is current", async () => {
   // Its coordinates depend on the version of Graphviz and on the fonts, but its words do not.
   const kept = await read(readFileSync("docs/images/enemy.svg", "utf8"));
   const fresh = await read(draw(["fixtures/enemy.fsm.yaml"]));
-  assert.deepEqual(sorted([...kept.nodes, ...kept.edges]), sorted([...fresh.nodes, ...fresh.edges]));
+  assert.deepEqual(
+    sorted([...kept.nodes, ...kept.edges]),
+    sorted([...fresh.nodes, ...fresh.edges]),
+  );
 });

@@ -14,7 +14,9 @@ async function readVersion13(source) {
   document.body.innerHTML = (await globalThis.mermaid.render("picture", source)).svg;
   const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
   const textIn = (element) =>
-    all("tspan, text:not(:has(tspan))", element).map((line) => line.textContent).join(" ");
+    all("tspan, text:not(:has(tspan))", element)
+      .map((line) => line.textContent)
+      .join(" ");
   const names = new Map(all(".node").map((node) => [node.dataset.ast.slice(2), textIn(node)]));
   const arrows = all(".transition").map(({ dataset }) => {
     const ends = dataset.ast.match(/\[\*\]start|s\d+/g).map((id) => names.get(id));
@@ -33,7 +35,10 @@ async function readVersion11(source) {
   };
   const names = new Map(nodes.map(({ id }) => [id, textIn(`.node[id*="state-${id}-"]`)]));
   const arrows = edges.map(({ id, start, end }) => {
-    const label = start === end ? `[data-id="${id}"], [data-id="${start}-cyclic-special-mid"]` : `[data-id="${id}"]`;
+    const label =
+      start === end
+        ? `[data-id="${id}"], [data-id="${start}-cyclic-special-mid"]`
+        : `[data-id="${id}"]`;
     return [names.get(start), names.get(end), textIn(`.edgeLabel :is(${label})`)];
   });
   return { states: [...names.values()], arrows };
@@ -60,7 +65,10 @@ function normalized({ states, arrows }) {
 }
 
 // Sites that show Mermaid choose their own version of it.
-for (const [name, read] of Object.entries({ mermaid: readVersion13, "mermaid-11": readVersion11 })) {
+for (const [name, read] of Object.entries({
+  mermaid: readVersion13,
+  "mermaid-11": readVersion11,
+})) {
   describe(name, () => {
     let browser;
     let page;
@@ -81,7 +89,7 @@ for (const [name, read] of Object.entries({ mermaid: readVersion13, "mermaid-11"
 
     test("every fixture has the same states and labels in Mermaid as in Graphviz", async () => {
       for (const { args } of fixtures()) {
-        const detailed = [...args, "--details"];
+        const detailed = [...args, "--details", "--lint"];
         assert.deepEqual(await drawnByMermaid(detailed), drawnByGraphviz(detailed), args[0]);
       }
     });

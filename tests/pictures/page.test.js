@@ -72,7 +72,10 @@ test("the keyboard steps, and the state, the transition and the values follow", 
   await press("ArrowLeft");
   assert.deepEqual([await text("#state"), await value("speed")], ["idle", "0"]);
   await press("End", "Shift+ArrowLeft", "Shift+ArrowLeft");
-  assert.deepEqual([await tick(), await text(".edge.lit"), await value("jump")], [31, "[jump]", "set"]);
+  assert.deepEqual(
+    [await tick(), await text(".edge.lit"), await value("jump")],
+    [31, "[jump]", "set"],
+  );
   await photograph("hero");
   await press("ArrowRight", "ArrowRight", "ArrowRight");
   assert.deepEqual([await text("#time-in-state"), await value("jump")], ["for 0.050 s", "clear"]);
@@ -138,6 +141,25 @@ test("a failed run opens at its failure", async () => {
   assert.match(await text("#failure"), /expected state play, but the state is paused/);
   assert.deepEqual([await tick(), await text(".node.active")], [34, "paused"]);
   await photograph("failure");
+});
+
+test("the clock counts ticks of any length, and no time for events", async () => {
+  const script = scratch(
+    "clock.sim",
+    "tick 3 dt=1s\nsend move\nsend stop\ntick 2 dt=50ms\ntick dt=2s\n",
+  );
+  await open(["fixtures/player.fsm.yaml", script]);
+  const readings = [];
+  for (let step = 0; step < 8; step += 1) {
+    await press("ArrowRight");
+    readings.push(
+      (await text("#clock"))
+        .match(/[\d.]+/g)
+        .map(Number)
+        .join("@"),
+    );
+  }
+  assert.deepEqual(readings, ["1@1", "2@2", "3@3", "3@3", "3@3", "4@3.05", "5@3.1", "6@5.1"]);
 });
 
 test("a run with no step works", async () => {

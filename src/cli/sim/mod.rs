@@ -67,10 +67,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return run_prompt(&args, console);
     }
     let path = args.script.as_deref().unwrap_or(Path::new("-"));
-    if is_stdin(path) && is_stdin(&args.machine.file) {
-        let help = "name a file for the one or the other";
-        return Err(Error::with_help("the machine and the script cannot both be stdin", help));
-    }
+    input::refuse_stdin_twice(&args.machine.file, path)?;
     let input = Input::open(path)?;
     let machine = load(&args.machine, &input)?.machine;
     // After the trace, warnings are still on the screen. A live recording has no such moment.

@@ -5,7 +5,8 @@ use std::fmt;
 
 use super::{Arrow, arrow};
 use crate::engine::Effect;
-use crate::model::{StateId, TransitionId};
+use crate::lint::Finding;
+use crate::model::{Machine, Rule, StateId, TransitionId};
 use crate::sim::{Observer, Step};
 
 /// Where several apply, the first gives the colour. The words of all of them are shown.
@@ -43,20 +44,30 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn unreachable(&mut self, states: &[StateId]) {
-        self.unreachable.extend(states);
-    }
-
-    pub fn dead(&mut self, transition: TransitionId) {
-        self.dead.insert(transition);
-    }
-
-    /// Marks a cycle, in which each state is left by the transition at its place.
-    pub fn flicker(&mut self, states: &[StateId], transitions: &[TransitionId]) {
-        self.flickering_states.extend(states);
-        for (&state, &id) in states.iter().zip(transitions) {
-            self.flickering_arrows.extend([(id, Some(state)), (id, None)]);
+    /// Marks a finding, if it is of a kind that a diagram can show.
+    pub fn add_finding(&mut self, finding: &Finding, machine: &Machine) {
+        match finding.rule {
+            Rule::UnreachableState => self.unreachable.extend(&finding.states),
+            Rule::DeadTransition => self.dead.extend(finding.transitions.last()),
+            Rule::Flicker => self.add_cycle(&finding.states, &finding.transitions, machine),
+            _ => {}
         }
+    }
+
+    /// Both lists are in the order of the cycle, but name nothing twice. Where that has put them
+    /// out of step, a transition is marked from each of its sources in the cycle.
+    fn add_cycle(&mut self, states: &[StateId], transitions: &[TransitionId], machine: &Machine) {
+        self.flickering_states.extend(states);
+        let leaves =
+            |&(&state, &id): &(&StateId, &TransitionId)| machine[id].sources.contains(&state);
+        let mut moves: Vec<_> = states.iter().zip(transitions).filter(leaves).collect();
+        if moves.len() < states.len().max(transitions.len()) {
+            let pairs =
+                states.iter().flat_map(|state| transitions.iter().map(move |id| (state, id)));
+            moves = pairs.filter(leaves).collect();
+        }
+        self.flickering_arrows
+            .extend(moves.into_iter().map(|(&from, &id)| arrow(machine, id, from)));
     }
 
     pub(super) fn of_state(&self, id: StateId) -> Option<Mark> {

@@ -28,11 +28,12 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
         ("counts", column(&run.happenings, |it| it.count)),
         ("entered", column(&run.happenings, |it| it.entered)),
     ]);
+    let start = run.clock.0.first().map(|(_, clock)| clock);
     let clock = object([
         ("gaps", gaps(&run.clock)),
-        ("ticks", column(&run.clock, |it| it.tick)),
-        ("times", column(&run.clock, |it| it.time)),
-        ("dts", column(&run.clock, |it| it.dt.unwrap_or(0))),
+        ("tick", start.map_or(0, |it| it.tick).to_string()),
+        ("time", start.map_or(0, |it| it.time).to_string()),
+        ("dts", column(&run.clock, |it| json!(it.dt))),
     ]);
     // The built-in cue would be a dead row on the page of a machine that has no use for it.
     let variables = machine.variables.iter().zip(&run.values).enumerate();

@@ -12,7 +12,7 @@ use crate::model::name::{as_word, clipped, shown};
 use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value};
 use crate::sim::{Cause, Observer, Step};
 
-/// Changes that a page holds, at about 12 bytes each. A longer run loses its start, because what
+/// Changes that a page holds, at 10 to 20 bytes each. A longer run loses its start, because what
 /// is being reported is usually at the end.
 const MOST_CHANGES: usize = 5_000_000;
 const TEXT_CHARACTERS: usize = 400;

@@ -32,7 +32,8 @@ import { clamp } from "./dom.js";
  * @property {string[]} states
  * @property {Scene[]} scenes
  * @property {{gaps: number[], scenes: number[], counts: number[], entered: number[]}} happenings
- * @property {{gaps: number[], ticks: number[], times: number[], dts: number[]}} clock
+ * @property {{gaps: number[], tick: number, time: number, dts: (number | null)[]}} clock
+ *   `tick` and `time` are those of its first entry. A step that is no tick has no `dt`.
  * @property {Variable[]} variables
  */
 
@@ -77,6 +78,15 @@ export class Run {
     this.first = data.first;
     this.last = data.last;
     this.clock = new Track(data.clock.gaps);
+    /** By entry of the clock: what it reads after that entry's first step. */
+    this.ticks = [data.clock.tick];
+    this.times = [data.clock.time];
+    const { gaps, dts } = data.clock;
+    for (let entry = 1; entry < dts.length; entry += 1) {
+      const [before, dt, repeats] = [dts[entry - 1], dts[entry], gaps[entry] - 1];
+      this.ticks.push(this.ticks[entry - 1] + repeats + (dt === null ? 0 : 1));
+      this.times.push(this.times[entry - 1] + repeats * (before ?? 0) + (dt ?? 0));
+    }
     this.happenings = new Track(data.happenings.gaps);
     /** The happenings that are not dropped events. */
     this.moves = [...data.happenings.scenes.keys()].filter((it) => !this.scene(it).dropped);
@@ -90,14 +100,13 @@ export class Run {
   /** @param {number} step */
   timeAt(step) {
     const entry = this.clock.at(step);
-    const { times, dts } = this.data.clock;
-    return times[entry] + (step - this.clock.steps[entry]) * dts[entry];
+    return this.times[entry] + (step - this.clock.steps[entry]) * (this.data.clock.dts[entry] ?? 0);
   }
 
   /** @param {number} step */
   tickAt(step) {
     const entry = this.clock.at(step);
-    return this.data.clock.ticks[entry] + step - this.clock.steps[entry];
+    return this.ticks[entry] + step - this.clock.steps[entry];
   }
 
   /** @param {number} time */
