@@ -1,7 +1,7 @@
 //! `fsm gen` as a call from a build script.
 
 use std::fmt::{self, Write as _};
-use std::io::{self, Write as _};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::export::rust::{self, Extras, ScriptTest};
@@ -35,7 +35,7 @@ pub fn generate(
     let (definition, output) = (definition.as_ref(), output.as_ref());
     for input in options.tests.iter().map(PathBuf::as_path).chain([definition]) {
         let name = input.to_string_lossy();
-        _ = writeln!(io::stdout(), "cargo:rerun-if-changed={}", printable(&name));
+        println!("cargo:rerun-if-changed={}", printable(&name));
         if output.canonicalize().is_ok_and(|it| input.canonicalize().is_ok_and(|input| it == input))
         {
             return Err(Error::new(format!("{name} is an input, and will not be overwritten")));

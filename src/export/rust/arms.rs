@@ -78,7 +78,8 @@ fn left_out(plan: &Plan, transition: &Transition) -> Option<Vec<StateId>> {
         .then(|| plan.machine.state_ids().filter(is_left_out).collect())
 }
 
-fn guard(plan: &Plan, transition: &Transition) -> Test {
+/// All that has to hold for a transition of the active state to be taken.
+pub fn guard(plan: &Plan, transition: &Transition) -> Test {
     let time = match transition.after {
         0 => Test::Constant(true),
         after => Test::Term(format!("self.time_in_state >= {}", literal::nanos(after))),

@@ -49,11 +49,16 @@ impl Code {
         }
     }
 
-    /// Items that are already laid out. Their common indentation is that of the first line.
+    /// Items that are already laid out.
     pub fn items(&mut self, text: &str) {
+        self.blank();
+        self.lines(text);
+    }
+
+    /// Lines that are already laid out. Their common indentation is that of the first.
+    pub fn lines(&mut self, text: &str) {
         let text = text.trim_start_matches('\n').trim_end();
         let margin = text.len() - text.trim_start().len();
-        self.blank();
         text.lines().for_each(|line| self.line(line.get(margin..).unwrap_or_default()));
     }
 

@@ -164,7 +164,7 @@ fn write_from_state(plan: &Plan, code: &mut Code) {
     });
 }
 
-/// A function for the modules that write float data out.
+/// A function for the modules that write floats out.
 pub const FINITE: &str = "
     /// Scripts and saves have no way to spell NaN or infinity.
     fn finite(value: f32) -> f32 {

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::{ALLOW, DURATION, data, lifecycle, literal, steps};
 use crate::model::machine::Passed;
 use crate::model::name::code as quoted;
-use crate::model::{Kind, Value, VariableId};
+use crate::model::{Kind, VariableId};
 
 pub fn write(plan: &Plan, has_serde: bool, code: &mut Code) {
     write_struct(plan, has_serde, code);
@@ -182,16 +182,25 @@ pub fn write_setters(
     }
 }
 
-/// Stores the local `value` in `place`, within the variable's range.
+/// Stores `value` in `place`, within the variable's range. An end of the range that the definition
+/// leaves open costs no instruction.
 pub fn write_store(plan: &Plan, id: VariableId, place: &str, value: &str, code: &mut Code) {
-    let clamped =
-        |min, max| format!("{value}.clamp({}, {})", plan.value(id, min), plan.value(id, max));
+    let within = |min: Option<String>, max: Option<String>| match (min, max) {
+        (Some(min), Some(max)) => format!("{value}.clamp({min}, {max})"),
+        (Some(min), None) => format!("{value}.max({min})"),
+        (None, Some(max)) => format!("{value}.min({max})"),
+        (None, None) => value.to_owned(),
+    };
     match plan.machine[id].kind {
-        Kind::Int { min, max } if (min, max) != (i32::MIN, i32::MAX) => {
-            code.assign(place, &clamped(Value::Int(min), Value::Int(max)));
+        Kind::Int { min, max } => {
+            let bound = |bound, open| (bound != open).then(|| literal::int(bound));
+            code.assign(place, &within(bound(min, i32::MIN), bound(max, i32::MAX)));
         }
         Kind::Float { min, max } => code.block(format!("if !{value}.is_nan()"), |code| {
-            code.assign(place, &clamped(Value::Float(min), Value::Float(max)));
+            let bound = |bound, open| {
+                (bound != open || plan.compares_extremes).then(|| literal::float(bound))
+            };
+            code.assign(place, &within(bound(min, f32::MIN), bound(max, f32::MAX)));
         }),
         _ => code.assign(place, value),
     }

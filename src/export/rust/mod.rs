@@ -19,6 +19,7 @@ mod recorder;
 mod saving;
 mod script_tests;
 mod steps;
+mod table;
 mod traits;
 
 pub use script_tests::ScriptTest;

@@ -7,7 +7,7 @@ use super::{ScriptTest, literal};
 use crate::model::machine::ANIM_DONE;
 use crate::model::{
     AnimationId, Condition, DataType, EventId, HookId, Kind, Machine, Move, StateId, Value,
-    VariableId, limits,
+    Variable, VariableId, limits,
 };
 
 // These are reserved whether or not they are generated, so that a flag or an edit to one part of
@@ -45,6 +45,8 @@ pub struct Plan<'m> {
     /// The buttons whose edges something asks for.
     pub edges: BTreeSet<VariableId>,
     reads_anim_done: bool,
+    /// Some condition names the greatest or least float, and so could tell it from infinity.
+    pub compares_extremes: bool,
     /// Some transition picks the animation, so the state alone does not tell it.
     pub stores_animation: bool,
     /// The most states that can be suspended at once.
@@ -97,11 +99,14 @@ impl<'m> Plan<'m> {
         let test_names = tests.iter().map(|it| Request { name: it.name(), affixes: &[] });
 
         let mut edges = BTreeSet::new();
-        let mut reads_anim_done = false;
+        let (mut reads_anim_done, mut compares_extremes) = (false, false);
         let guards = machine.transitions.iter().map(|it| &it.guard.condition);
         for condition in guards.chain(tests.iter().flat_map(ScriptTest::conditions)) {
             condition.for_each_term(&mut |term| match *term {
                 Condition::Pressed(id) | Condition::Released(id) => _ = edges.insert(id),
+                Condition::Compare(.., Value::Float(f32::MIN | f32::MAX)) => {
+                    compares_extremes = true
+                }
                 _ => reads_anim_done |= term.variable() == Some(ANIM_DONE),
             });
         }
@@ -118,6 +123,7 @@ impl<'m> Plan<'m> {
             fields: name_fields(machine, &mut namer),
             edges,
             reads_anim_done,
+            compares_extremes,
             stores_animation: machine.transitions.iter().any(|it| it.plays.is_some()),
             stack_size: stack_size(machine),
             tests: namer.namespace(Case::Snake, "", test_names),
@@ -131,6 +137,11 @@ impl<'m> Plan<'m> {
 
     pub fn has_data_of(&self, data_type: DataType) -> bool {
         self.fields.values().flat_map(|field| &field.types).any(|(it, _)| *it == data_type)
+    }
+
+    pub fn has_floats(&self) -> bool {
+        let is_float = |it: &Variable| matches!(it.kind, Kind::Float { .. });
+        self.machine.variables.iter().any(is_float) || self.has_data_of(DataType::Float)
     }
 
     pub fn has_stack(&self) -> bool {

@@ -148,7 +148,7 @@ pub fn write(plan: &Plan, code: &mut Code) {
             code.items(HELPERS);
         });
         code.items(SPELLING);
-        if plan.has_data_of(DataType::Float) {
+        if plan.has_floats() {
             code.items(data::FINITE);
         }
     });
@@ -199,8 +199,11 @@ fn write_setters(plan: &Plan, id: VariableId, code: &mut Code) {
         code.line(format!("machine.{call};"));
         code.assign("let new", &format!("machine.{field}"));
         code.block("if new != old", |code| {
-            let is_enum = matches!(variable.kind, Kind::Enum { .. });
-            let value = if is_enum { "Name(new.name())" } else { "new" };
+            let value = match variable.kind {
+                Kind::Enum { .. } => "Name(new.name())",
+                Kind::Float { .. } => "finite(new)",
+                _ => "new",
+            };
             write_value(&format!("set {}", as_word(&variable.name)), value, "\n", code);
         });
     });

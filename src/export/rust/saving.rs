@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::code::Code;
 use super::plan::Plan;
 use super::{ALLOW, data, literal, machine};
-use crate::model::{DataType, Datum, StateId, VariableId};
+use crate::model::{DataType, Datum, Kind, StateId, VariableId};
 
 const DERIVE: &str = "#[derive(Clone, Copy, Serialize, Deserialize)]";
 const DERIVE_DEFAULT: &str = "#[derive(Clone, Copy, Default, Serialize, Deserialize)]";
@@ -116,7 +116,7 @@ pub fn write(plan: &Plan, code: &mut Code) {
         if plan.has_data_of(DataType::Text) {
             write_text(plan, code);
         }
-        if plan.has_data_of(DataType::Float) {
+        if plan.has_floats() {
             code.items(data::FINITE);
         }
     });
@@ -238,7 +238,11 @@ fn write_values(plan: &Plan, code: &mut Code) {
     code.block("impl Values", |code| {
         let place = |id| format!("machine.{}", plan.variable(id));
         code.block("fn save(machine: super::Machine) -> Self", |code| {
-            let fields: Vec<_> = ids.iter().map(|&id| (plan.variable(id), place(id))).collect();
+            let value = |id: VariableId| match plan.machine[id].kind {
+                Kind::Float { .. } => format!("finite({})", place(id)),
+                _ => place(id),
+            };
+            let fields: Vec<_> = ids.iter().map(|&id| (plan.variable(id), value(id))).collect();
             code.struct_literal("Self", &fields, "");
         });
         code.blank();

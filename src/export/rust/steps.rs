@@ -5,6 +5,7 @@ use super::arms::Arms;
 use super::code::Code;
 use super::lifecycle::{self, HOOKS};
 use super::plan::Plan;
+use super::table::Table;
 use crate::model::{Move, Transition};
 
 const TICK: &str = "pub fn tick<H: Hooks + ?Sized>";
@@ -96,27 +97,22 @@ fn write_send(plan: &Plan, code: &mut Code) {
          the event is dropped. No time passes.",
     );
     code.line("#[inline]");
-    code.function(
-        SEND,
-        &["&mut self", "event: Event", &hooks_parameter(uses_hooks)],
-        "bool",
-        |code| {
-            if arms.is_empty() {
-                return drop_event(code);
+    let parameters = ["&mut self", "event: Event", &hooks_parameter(uses_hooks)];
+    code.function(SEND, &parameters, "bool", |code| match Table::of(plan) {
+        Some(table) => table.write(plan, code),
+        None if arms.is_empty() => drop_event(code),
+        None => code.block(format!("match ({}, event)", plan.own_state()), |code| {
+            for arm in &arms {
+                arm.write(code, |code| {
+                    write_transition(plan, arm.transition, code);
+                    code.line("true");
+                });
             }
-            code.block(format!("match ({}, event)", plan.own_state()), |code| {
-                for arm in &arms {
-                    arm.write(code, |code| {
-                        write_transition(plan, arm.transition, code);
-                        code.line("true");
-                    });
-                }
-                if !is_exhaustive {
-                    code.block("_ =>", drop_event);
-                }
-            });
-        },
-    );
+            if !is_exhaustive {
+                code.block("_ =>", drop_event);
+            }
+        }),
+    });
 }
 
 fn hooks_parameter(is_used: bool) -> String {

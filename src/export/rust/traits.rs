@@ -23,7 +23,8 @@ fn write_hooks(plan: &Plan, code: &mut Code) {
     code.block("pub trait Hooks", |code| {
         for (hook, name) in plan.hooks.iter().zip(&plan.machine.hooks) {
             code.blank();
-            let dt = if hook.takes_dt { " Outside `update`, `dt` is zero." } else { "" };
+            let dt =
+                if hook.takes_dt { " `dt` is the tick's, or zero outside `update`." } else { "" };
             code.prose("///", &format!("The action {}.{dt}", quoted(name)));
             code.declaration(&format!("fn {}", hook.method), &hook_parameters(hook, ""));
         }

@@ -31,15 +31,17 @@ const DOCS: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Names {
-    Awkward,
-    /// Of many lengths, to try the layout.
-    Ordinary,
+pub enum Style {
+    AwkwardNames,
+    /// Names of many lengths, to try the layout.
+    OrdinaryNames,
+    /// No actions, data or stack, and few conditions, so that `send` is often a table.
+    Plain,
 }
 
 struct Author<'r> {
     rng: &'r mut Rng,
-    names: Names,
+    style: Style,
     /// Each parameter and var with its declaration.
     params: Map<String, Value>,
     vars: Map<String, Value>,
@@ -50,10 +52,10 @@ struct Author<'r> {
 }
 
 /// The text of a definition that loads.
-pub fn random(rng: &mut Rng, names: Names) -> String {
+pub fn random(rng: &mut Rng, style: Style) -> String {
     let (params, vars, states) = Default::default();
     let (hooks, events, animations) = Default::default();
-    Author { rng, names, params, vars, states, hooks, events, animations }.definition().to_string()
+    Author { rng, style, params, vars, states, hooks, events, animations }.definition().to_string()
 }
 
 pub fn text(rng: &mut Rng) -> String {
@@ -99,9 +101,9 @@ impl Author<'_> {
         let mut names = Vec::new();
         while names.len() < count {
             let words = self.rng.usize(1..=3);
-            let name = match self.names {
-                Names::Awkward => text(self.rng),
-                Names::Ordinary => self.rng.choose_multiple(WORDS, words).join("_"),
+            let name = match self.style {
+                Style::AwkwardNames => text(self.rng),
+                _ => self.rng.choose_multiple(WORDS, words).join("_"),
             };
             if !names.contains(&name) {
                 names.push(name);
@@ -128,13 +130,16 @@ impl Author<'_> {
             "bool" => json!(self.rng.bool()),
             "int" => json!(self.pick(&[0, -7, i32::MIN])),
             "float" => json!(self.pick(&[0.0, -2.5, 1e-30, 3.1416])),
-            _ if self.names == Names::Ordinary => json!(self.some(1, 1)[0]),
+            _ if self.style != Style::AwkwardNames => json!(self.some(1, 1)[0]),
             _ => json!(text(self.rng)),
         }
     }
 
     fn state(&mut self, fields: &[String], may_need: bool) -> Value {
         let mut state = json!({"doc": self.pick(&DOCS), "data": {}, "needs": {}});
+        if self.style == Style::Plain {
+            return state;
+        }
         for field in fields {
             let data_type = self.pick(&["bool", "int", "float", "string"]);
             match self.rng.usize(..8) {
@@ -188,6 +193,14 @@ impl Author<'_> {
             _ => json!({"from": listed}),
         };
         let event = self.rng.choice(self.events.clone()).filter(|_| self.rng.bool());
+        if let (Some(event), Style::Plain) = (&event, self.style) {
+            transition["on"] = json!(event);
+            transition["to"] = json!(self.pick(states));
+            if self.one_in(3) {
+                transition["when"] = json!(self.condition(1, false, false));
+            }
+            return transition;
+        }
         if !self.one_in(if event.is_some() { 2 } else { 10 }) {
             transition["when"] = json!(self.condition(2, event.is_none(), true));
         }

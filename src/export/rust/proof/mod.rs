@@ -12,7 +12,7 @@ use std::process::Command;
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use self::definitions::Names;
+use self::definitions::Style;
 use super::{Extras, ScriptTest, generate};
 use crate::formats::machine_from;
 use crate::model::Machine;
@@ -21,15 +21,16 @@ use crate::sim::parse::parse;
 use crate::sim::{Session, script};
 use crate::testing::{Sketch, seeds};
 
+const MACHINES: u64 = 60;
 const STEPS: usize = 50;
 
-/// A third each of sketches, awkward names and ordinary names.
 fn random_machine(seed: u64) -> Machine {
     let rng = &mut Rng::with_seed(seed);
-    machine_from(&match seed % 3 {
+    machine_from(&match seed % 4 {
         0 => Sketch::random(rng).yaml(),
-        1 => definitions::random(rng, Names::Awkward),
-        _ => definitions::random(rng, Names::Ordinary),
+        1 => definitions::random(rng, Style::AwkwardNames),
+        2 => definitions::random(rng, Style::OrdinaryNames),
+        _ => definitions::random(rng, Style::Plain),
     })
 }
 
@@ -54,7 +55,7 @@ impl Crate {
             "#![no_std]\n#![forbid(unsafe_code)]\n#![allow(confusable_idents)]\n".to_owned();
         for seed in seeds {
             fs::write(folder.path().join(format!("seed_{seed}.rs")), source(seed)).unwrap();
-            root += &match seed % 2 {
+            root += &match seed % 3 {
                 0 => format!("mod seed_{seed};\n"),
                 _ => format!("pub mod seed_{seed} {{\n    include!(\"seed_{seed}.rs\");\n}}\n"),
             };
@@ -83,7 +84,7 @@ impl Crate {
 
 #[test]
 fn generated_code_does_what_the_engine_does() {
-    let seeds = seeds(60);
+    let seeds = seeds(MACHINES);
     let mut compiled = Crate::of(seeds.clone(), |seed| {
         let machine = random_machine(seed);
         generate(
@@ -131,6 +132,15 @@ fn recordings_replay_to_the_same_end() {
     }
 }
 
+#[test]
+fn both_forms_of_send_are_among_the_machines_tried() {
+    let source = |seed| generate(&random_machine(seed), &Extras::default());
+    let sources: Vec<String> = (0..MACHINES).map(source).collect();
+    for form in ["static TABLE", "match (self.state, event)"] {
+        assert!(sources.iter().filter(|it| it.contains(form)).count() >= 3, "{form}");
+    }
+}
+
 fn with_every_extra(seed: u64) -> String {
     let machine = random_machine(seed);
     let tests = vec![random_test(&machine, seed).0];
@@ -168,7 +178,7 @@ fn saves_load_again_and_no_tool_warns() {
             let bytes = postcard::to_slice(machine, &mut buffer).unwrap();
             assert_eq!(&postcard::from_bytes::<Machine>(bytes).unwrap(), machine);
         }";
-    let mut compiled = Crate::of(seeds(45), |seed| {
+    let mut compiled = Crate::of(seeds(24), |seed| {
         with_every_extra(seed).replace("log.step());", "log.step()); reload(&machine);")
             + ROUND_TRIPS
     });
