@@ -1,1 +1,365 @@
-//! generate
+//! `fsm gen`, and what a game can do with its output. Random machines are in `export::rust::proof`.
+
+use std::fs;
+use std::time::{Duration, SystemTime};
+
+use assert_cmd::Command;
+use serde_json::json;
+
+use crate::support::{Project, Run, files_in, fsm, root};
+
+mod shop {
+    include!("../../fixtures/generated/shop.rs");
+}
+
+/// Runs rustc in a project, with warnings as errors. The program is `program.exe`.
+fn rustc(project: &Project, arguments: &str) -> Run {
+    let mut command = Command::new("rustc");
+    command.args(["--edition", "2021", "-D", "warnings", "-o", "program.exe"]);
+    Run::of(command.args(arguments.split(' ')).current_dir(project.path("")))
+}
+
+fn program(project: &Project) -> Run {
+    Run::of(&mut Command::new(project.path("program.exe")))
+}
+
+/// A project whose `main.rs` is `code` beside the code of a fixture, generated with `flags`.
+fn game(fixture: &str, flags: &[&str], code: &str) -> Project {
+    let file = format!("{fixture}.fsm.yaml");
+    let main = format!("mod machine;\nuse machine::*;\n{code}");
+    let project = Project::new().with_fixture(&file).with("main.rs", main);
+    project.fsm(&[&["gen", &file, "-o", "machine.rs"], flags].concat()).exits(0);
+    project
+}
+
+fn play(project: &Project) -> String {
+    rustc(project, "main.rs").exits(0);
+    program(project).exits(0).stdout
+}
+
+#[test]
+fn every_fixture_compiles_without_std_and_passes_its_scripts() {
+    let project = Project::new();
+    let scripts = files_in("fixtures", ".sim");
+    let mut lib = "#![no_std]\n#![forbid(unsafe_code)]\n".to_owned();
+    for file in files_in("fixtures", ".fsm.yaml") {
+        let name = file.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
+        let mut command = project.command();
+        command.arg("gen").arg(&file).args(["--recorder", "-o", &format!("{name}.rs")]);
+        for script in &scripts {
+            if fs::read_to_string(script).unwrap().contains(&format!("machine {name}.")) {
+                command.arg("--tests").arg(script);
+            }
+        }
+        Run::of(&mut command).exits(0);
+        lib += &format!("mod {name};\n");
+    }
+    project.write("lib.rs", lib);
+    rustc(&project, "--crate-type lib --emit metadata lib.rs").exits(0);
+    rustc(&project, "--test lib.rs").exits(0);
+    program(&project).exits(0).prints(&format!(" {} passed", scripts.len()));
+}
+
+#[test]
+fn a_failed_expectation_names_its_line() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    project.write("bugs/stuck.sim", "tick\nexpect state run\n");
+    project.fsm(&["gen", "hero.fsm.yaml", "-o", "hero.rs", "--tests", "bugs/stuck.sim"]).exits(0);
+    rustc(&project, "--test hero.rs").exits(0);
+    program(&project).exits(101).prints("script_tests::stuck ... FAILED").prints("stuck.sim:2");
+}
+
+#[test]
+fn mistakes_in_every_script_are_shown_and_nothing_is_written() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    let project = project.with("a.sim", "set sped = 1\n").with("b.sim", "expect state rn\n");
+    project
+        .fsm(&["gen", "hero.fsm.yaml", "-o", "hero.rs", "--tests", "a.sim", "b.sim"])
+        .exits(2)
+        .complains("did you mean `speed`?")
+        .complains("did you mean `run`?");
+    assert!(!project.path("hero.rs").exists());
+}
+
+#[test]
+fn a_faulty_machine_is_generated_and_an_unloadable_one_is_not() {
+    for file in files_in("fixtures/faulty", ".fsm.yaml") {
+        let code = if file.ends_with("typos.fsm.yaml") { 2 } else { 0 };
+        fsm(&["gen", file.to_str().unwrap()]).exits(code);
+    }
+}
+
+#[test]
+fn an_unchanged_file_is_left_alone_and_a_stale_one_fails_the_check() {
+    let project = Project::new().with("door.fsm.yaml", "{initial: shut, states: [shut]}");
+    let arguments = ["gen", "door.fsm.yaml", "-o", "door.rs", "--check"];
+    project.fsm(&arguments).exits(1).complains("door.rs does not exist");
+    project.fsm(&arguments[..4]).exits(0);
+    project.fsm(&arguments).exits(0);
+
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000);
+    let file = fs::File::options().write(true).open(project.path("door.rs"));
+    file.unwrap().set_modified(long_ago).unwrap();
+    project.fsm(&arguments[..4]).exits(0);
+    project.write("door.fsm.yaml", "{initial: shut, states: [shut, open]}");
+    project.fsm(&arguments).exits(1).complains("door.rs is out of date");
+    assert_eq!(fs::metadata(project.path("door.rs")).unwrap().modified().unwrap(), long_ago);
+
+    project.fsm(&["gen", "door.fsm.yaml", "--check"]).exits(2).complains("-o FILE");
+    project.fsm(&["gen", "door.fsm.yaml", "-o", "door.fsm.yaml"]).exits(2).complains("is an input");
+}
+
+#[test]
+fn docs_are_carried_over() {
+    let definition = "
+        doc: A door.
+        initial: shut
+        states: {shut: {doc: Nobody passes.}}
+        transitions: [{from: shut, on: knock, do: echo, doc: It is hollow.}]";
+    Project::new()
+        .fsm_with_input(&["gen", "-"], definition)
+        .prints("/// A door.\n")
+        .prints("    /// Nobody passes.\n    Shut,\n")
+        .prints("    // It is hollow.\n            (State::Shut, Event::Knock) => {\n");
+}
+
+#[test]
+fn setters_keep_their_range_and_the_machine_is_a_small_value() {
+    let mut machine = shop::Machine::default();
+    machine.set_gold(5000);
+    machine.set_speed(-1.0);
+    assert_eq!((machine.gold(), machine.speed()), (999, 0.0));
+    machine.set_speed(2.0);
+    let before = machine;
+    machine.set_speed(f32::NAN);
+    assert_eq!(machine, before);
+
+    machine.tick(Duration::MAX, &mut ());
+    machine.tick(Duration::MAX, &mut ());
+    assert_eq!(machine.time_in_state(), Duration::from_nanos(u64::MAX));
+
+    let project = game("hero", &[], r#"fn main() { print!("{}", size_of::<Machine>()) }"#);
+    assert_eq!(play(&project), "16");
+    assert!(!project.read("machine.rs").contains("suspended:"));
+}
+
+#[test]
+fn hooks_and_rendering_come_in_order() {
+    let code = r#"
+        struct Log;
+        impl Hooks for Log {
+            fn new_world(&mut self, _: &Machine) { print!("new_world, ") }
+            fn step_world(&mut self, _: &Machine, dt: std::time::Duration) { print!("step {dt:?}, ") }
+            fn drop_world(&mut self, it: &Machine) { print!("drop_world in {}, ", it.state()) }
+            fn jump(&mut self, _: &Machine) {}
+            fn entered(&mut self, _: &Machine, state: State) { print!("entered {state}, ") }
+            fn exited(&mut self, _: &Machine, state: State) { print!("exited {state}, ") }
+            fn suspended(&mut self, _: &Machine, state: State) { print!("suspended {state}, ") }
+        }
+        impl Render for Log {
+            fn render_menu(&mut self, _: &Machine, _: &Layer) {}
+            fn render_play(&mut self, _: &Machine, it: &Layer) { print!("play {:?}, ", it.time_in_state()) }
+            fn render_paused(&mut self, _: &Machine, _: &Layer) { print!("pause screen, ") }
+            fn render_game_over(&mut self, _: &Machine, _: &Layer) {}
+        }
+        fn main() {
+            let (hooks, dt): (&mut dyn Hooks, _) = (&mut Log, std::time::Duration::from_millis(5));
+            let mut screens = Machine::new(hooks);
+            screens.travel(State::Play, hooks);
+            assert!(!screens.tick(dt, hooks));
+            screens.set_pause(true);
+            assert!(screens.tick(dt, hooks));
+            screens.tick(dt, hooks);
+            screens.render(&mut Log);
+            screens.travel(State::GameOver, hooks);
+        }"#;
+    let expected = "entered menu, exited menu, entered play, new_world, step 5ms, suspended play, \
+        entered paused, play 10ms, pause screen, exited paused, drop_world in play, exited play, \
+        entered game-over, ";
+    assert_eq!(play(&game("screens", &[], code)), expected);
+}
+
+#[test]
+fn hooks_read_data_and_hear_of_dropped_events() {
+    let code = r#"
+        struct Log;
+        impl Hooks for Log {
+            fn show_home(&mut self, _: &Machine) {}
+            fn hide_home(&mut self, _: &Machine) {}
+            fn open_dialog(&mut self, it: &Machine) { print!("{:?} ", it.data().message()) }
+            fn dropped(&mut self, _: &Machine, event: Event) { print!("dropped {event}") }
+        }
+        fn main() {
+            let mut dialogs = Machine::new(&mut Log);
+            dialogs.travel(Target::Dialog(DialogData { message: "Hello" }), &mut Log);
+            assert!(!dialogs.send(Event::Save, &mut Log));
+        }"#;
+    assert_eq!(play(&game("dialogs", &[], code)), r#"Some("Hello") dropped save"#);
+}
+
+#[test]
+fn a_forgotten_hook_and_missing_or_mistyped_data_do_not_compile() {
+    let code = r#"
+        struct Forgetful;
+        impl Hooks for Forgetful {}
+        fn main() {
+            let mut dialogs = Machine::new(&mut Forgetful);
+            dialogs.travel(State::Dialog, &mut Forgetful);
+            dialogs.travel(Target::Dialog(DialogData {}), &mut Forgetful);
+            dialogs.travel(Target::Profile(ProfileData { user_id: "7" }), &mut Forgetful);
+        }"#;
+    rustc(&game("dialogs", &[], code), "main.rs")
+        .exits(1)
+        .complains("missing `show_home`, `hide_home`, `open_dialog`")
+        .complains("main.rs:8:")
+        .complains("missing `message`")
+        .complains("expected `i32`, found `&str`");
+}
+
+#[test]
+fn a_recording_replays_in_the_simulator() {
+    let code = r#"
+        fn main() {
+            let mut hero = Recorder::new(String::new(), &mut ());
+            for speed in [12.5, 12.5, f32::NAN, f32::INFINITY] {
+                hero.set_speed(speed);
+            }
+            hero.tick(Machine::TICK, &mut ());
+            hero.set_jump();
+            hero.tick(std::time::Duration::from_micros(33_100), &mut ());
+            assert!(hero.is(State::Jump));
+            hero.travel(State::Idle, &mut ());
+            print!("{}", hero.finish().unwrap());
+        }"#;
+    let project = game("hero", &["--recorder"], code);
+    let script = play(&project);
+    let expected = format!(
+        "# A recording of hero\nset speed = 12.5\nset speed = {}\ntick\nexpect state run\n\
+         set jump = true\ntick dt=0.033100000s\nexpect state jump\ntravel idle\n",
+        f32::MAX
+    );
+    assert_eq!(script, expected);
+    project.fsm_with_input(&["sim", "hero.fsm.yaml", "-"], script).exits(0);
+}
+
+#[test]
+fn a_failed_write_stops_the_recording_and_not_the_game() {
+    let code = r#"
+        struct Full;
+        impl std::fmt::Write for Full {
+            fn write_str(&mut self, _: &str) -> std::fmt::Result { Err(std::fmt::Error) }
+        }
+        fn main() {
+            let mut hero = Recorder::new(Full, &mut ());
+            hero.set_jump();
+            hero.tick(Machine::TICK, &mut ());
+            print!("{} {}", hero.state(), hero.finish().is_err());
+        }"#;
+    assert_eq!(play(&game("hero", &["--recorder"], code)), "jump true");
+}
+
+fn machine_in_the_shop() -> shop::Machine {
+    let mut machine = shop::Machine::default();
+    machine.set_speed(2.5);
+    machine.set_gold(40);
+    machine.set_road_surface(shop::RoadSurface::Mud);
+    machine.set_back(true);
+    machine.set_combo();
+    machine.set_talk();
+    machine.tick(shop::Machine::TICK, &mut ());
+    machine.tick(shop::Machine::TICK, &mut ());
+    machine
+}
+
+/// Players have saves of this shape. `shop.json` must never be edited to make this pass.
+#[test]
+fn the_shape_of_a_save_is_pinned() {
+    let save = fs::read_to_string(root().join("fixtures/generated/shop.json")).unwrap();
+    let machine = machine_in_the_shop();
+    assert_eq!(serde_json::from_str::<shop::Machine>(&save).unwrap(), machine);
+    // Binary formats go by the order of the fields, so that is compared too.
+    let compact = serde_json::from_str::<serde_json::Value>(&save).unwrap().to_string();
+    assert_eq!(serde_json::to_string(&machine).unwrap(), compact);
+}
+
+#[test]
+fn a_save_from_another_version_of_the_definition_loads_if_it_can() {
+    let load = |save| serde_json::from_value::<shop::Machine>(save).map_err(|it| it.to_string());
+    let square = json!({"state": "town/square", "time_ns": 0});
+    assert_eq!(load(json!({"active": square})), Ok(shop::Machine::default()));
+    let machine = load(json!({"active": square, "values": {"gold": 5000, "gone": 1}})).unwrap();
+    assert_eq!(machine.gold(), 999);
+
+    let refusals = [
+        (json!({"active": {"state": "inn", "time_ns": 0}}), r#""inn", expected a state"#),
+        (json!({"active": {"state": "shop", "time_ns": 0}}), "the state's data is missing"),
+        (json!({"active": square, "suspended": [square, square]}), "too many states are suspended"),
+    ];
+    for (save, cause) in refusals {
+        assert!(load(save).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn text_from_the_game_and_infinity_survive_a_save() {
+    let mut machine = shop::Machine::default();
+    machine.travel(shop::Target::Shop(shop::ShopData::new("\"Hi\"")), &mut ());
+    machine.set_speed(f32::INFINITY);
+    let loaded: shop::Machine =
+        serde_json::from_str(&serde_json::to_string(&machine).unwrap()).unwrap();
+    assert_eq!((loaded.data().greeting(), loaded.speed()), (Some("\"Hi\""), f32::MAX));
+}
+
+#[test]
+fn committed_code_is_current() {
+    for (name, flags) in
+        [("docs/example/screens", None), ("fixtures/generated/shop", Some("--serde"))]
+    {
+        let (definition, code) = (format!("{name}.fsm.yaml"), format!("{name}.rs"));
+        fsm(&[&["gen", &definition, "-o", &code, "--check"], flags.as_slice()].concat()).exits(0);
+    }
+}
+
+#[test]
+fn the_example_game_goes_through_every_screen() {
+    let project = Project::new();
+    for file in ["main.rs", "screens.rs"] {
+        project.write(file, fs::read(root().join("docs/example").join(file)).unwrap());
+    }
+    let frames = play(&project);
+    let mut frames = frames.lines();
+    for wanted in ["press start", "lives: 3  [PAUSED]", "lives: 1", "Out of lives", "press start"] {
+        assert!(frames.any(|frame| frame.ends_with(wanted)), "{wanted}");
+    }
+}
+
+#[test]
+fn the_library_call_writes_what_the_command_does() {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with_fixture("hero.sim");
+    let options = fsm_toolchain::Options::new().machine("hero").serde(true).recorder(true);
+    let options = options.test(project.path("hero.sim"));
+    fsm_toolchain::generate(project.path("hero.fsm.yaml"), project.path("a.rs"), &options).unwrap();
+    let run =
+        project.fsm(&["gen", "hero.fsm.yaml", "--serde", "--recorder", "--tests", "hero.sim"]);
+    assert_eq!(project.read("a.rs"), run.stdout);
+}
+
+#[test]
+fn the_library_call_says_what_is_wrong_and_where() {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with("bad.sim", "\nset sped = 1");
+    project.write("bad.fsm.yaml", "states: [idle]\ninitial: idel\n");
+    let fails = |definition: &str, output: &str, options: &fsm_toolchain::Options, cause: &str| {
+        let result =
+            fsm_toolchain::generate(project.path(definition), project.path(output), options);
+        let message = format!("{:?}", result.unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    };
+    let none = fsm_toolchain::Options::new();
+    fails("bad.fsm.yaml", "a.rs", &none, "bad.fsm.yaml:2:10: ");
+    fails("lost.fsm.yaml", "a.rs", &none, "cannot read ");
+    fails("hero.fsm.yaml", "lost/a.rs", &none, "cannot write ");
+    fails("hero.fsm.yaml", "hero.fsm.yaml", &none, "is an input");
+    fails("hero.fsm.yaml", "a.rs", &none.clone().machine("her"), "did you mean `hero`?");
+    fails("hero.fsm.yaml", "a.rs", &none.test(project.path("bad.sim")), "bad.sim:2:5: ");
+    assert!(!project.path("a.rs").exists());
+}

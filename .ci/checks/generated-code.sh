@@ -1,0 +1,38 @@
+#!/bin/sh
+# Generated code is left alone by rustfmt, clippy and rustdoc, and its saves load again. A build
+# script can generate it without the command line. Needs those three tools and a crate registry.
+set -eu
+root=$PWD
+cargo test --quiet --lib export::rust -- --ignored
+echo "random machines: formatted, free of warnings, saved and loaded"
+
+game=$(mktemp -d)
+trap 'rm -rf "$game"' EXIT
+mkdir "$game/src"
+
+# The `allow` is for what a definition brings with it. It must hide nothing of the generator's own.
+echo '#![no_std]' >"$game/plain.rs"
+for file in fixtures/*.fsm.yaml benches/generated/*.fsm.yaml; do
+    name=$(basename "$file" .fsm.yaml)
+    "$FSM" gen "$file" --recorder | sed 's/, clippy::all//' >"$game/$name.rs"
+    echo "pub mod $name;" >>"$game/plain.rs"
+done
+clippy-driver --edition 2024 --crate-type lib --emit metadata -D warnings \
+    --out-dir "$game" "$game/plain.rs"
+echo "fixtures: clean under clippy with nothing allowed"
+
+cp fixtures/hero.fsm.yaml fixtures/hero.sim Cargo.lock "$game"
+cat >"$game/Cargo.toml" <<END
+package = { name = "game", edition = "2024" }
+build-dependencies.fsm-toolchain = { path = "$root", default-features = false }
+END
+cat >"$game/build.rs" <<'END'
+fn main() -> Result<(), fsm_toolchain::Error> {
+    let out = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+    let options = fsm_toolchain::Options::new().test("hero.sim");
+    fsm_toolchain::generate("hero.fsm.yaml", out.join("hero.rs"), &options)
+}
+END
+echo 'include!(concat!(env!("OUT_DIR"), "/hero.rs"));' >"$game/src/lib.rs"
+cargo test --quiet --lib --manifest-path "$game/Cargo.toml" | grep ' 1 passed'
+echo "build script: generated a machine whose script passes"
