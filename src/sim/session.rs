@@ -126,7 +126,11 @@ impl<'m> Session<'m> {
     }
 
     /// As `set`, and tells the observer of a value that is out of range.
+    #[inline]
     pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
+        if self.runner.value(id) == value {
+            return;
+        }
         self.set(id, value);
         if self.runner.value(id) != value {
             observer.clamped(id, value, &self.runner);

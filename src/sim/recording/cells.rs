@@ -1,6 +1,7 @@
 //! Reads the text of a cell as what its column means.
 
-use super::columns::{Column, Columns, Index, Role};
+use super::columns::{Column, Columns, Role};
+use super::index::Index;
 use super::numbers::Reading;
 use super::{ReadError, Remark, Row};
 use crate::model::name::{code, suggestion};
@@ -41,12 +42,12 @@ fn values_of(kind: &Kind) -> impl Iterator<Item = &str> + Clone {
 
 impl Columns<'_> {
     /// Adds a cell to its row.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, column: &Column, text: &str, row: &mut Row) -> Result<(), ReadError> {
         let is_read = match column.role {
             Role::Parameter(id) => self.read_value(id, text, row).is_some(),
-            Role::Event => store(&mut row.event, self.names.events.find(text)),
-            Role::State => store(&mut row.state, self.names.states.find(text)),
+            Role::Event => store(&mut row.event, self.names.events.find_often(text)),
+            Role::State => store(&mut row.state, self.names.states.find_often(text)),
             Role::Dt => store(&mut row.dt, self.duration(text, row.line)),
             Role::Label(kind) if row.label.1.is_empty() => {
                 row.label.0 = kind;
@@ -58,22 +59,27 @@ impl Columns<'_> {
         if is_read { Ok(()) } else { self.refuse(column, text, row.line) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_value(&mut self, id: VariableId, text: &str, row: &mut Row) -> Option<()> {
         let value = match &self.machine[id].kind {
             Kind::Bool | Kind::Button => Value::Bool(flag(text)?),
             // The game sets these, and only the machine clears them.
             Kind::Trigger | Kind::Cue if !flag(text)? => return Some(()),
             Kind::Trigger | Kind::Cue => Value::Bool(true),
-            Kind::Enum { .. } => Value::Enum(self.names.values[id.index()].find(text)?),
+            Kind::Enum { .. } => Value::Enum(self.names.values[id.index()].find_often(text)?),
             kind => kind.number(self.number(text, row.line)?)?,
         };
         row.values.push((id, value));
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, text: &str, line: u64) -> Option<f64> {
+        self.numbers.read_usual(text).or_else(|| self.unusual_number(text, line))
+    }
+
+    #[inline(never)]
+    fn unusual_number(&mut self, text: &str, line: u64) -> Option<f64> {
         match self.numbers.read(text) {
             Reading::Sure(number) => Some(number),
             Reading::Likely(number) => {
@@ -155,11 +161,11 @@ fn store<T>(slot: &mut Option<T>, read: Option<T>) -> bool {
     slot.is_some()
 }
 
-#[inline]
+#[inline(always)]
 fn flag(text: &str) -> Option<bool> {
     match text {
-        "1" | "true" | "TRUE" | "True" => Some(true),
-        "0" | "false" | "FALSE" | "False" => Some(false),
+        "1" | "true" | "TRUE" | "True" | "yes" => Some(true),
+        "0" | "false" | "FALSE" | "False" | "no" => Some(false),
         _ => unusual_flag(text.trim()),
     }
 }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::FxHashSet;
 
 use super::Remark;
+use super::cells::Names;
+use super::index::Index;
 use super::numbers::Numbers;
 use crate::model::name::{code, listed, nearest};
 use crate::model::{Machine, VariableId};
@@ -55,43 +56,12 @@ impl fmt::Display for Column {
     }
 }
 
-/// Finds a name as it is written, or else the only one that differs just in case and spacing.
-pub struct Index<'a, Id> {
-    exact: FxHashMap<&'a str, Id>,
-    /// None where two names fold alike.
-    folded: FxHashMap<String, Option<Id>>,
-}
-
-impl<'a, Id: Copy> Index<'a, Id> {
-    pub fn new(entries: impl Iterator<Item = (&'a str, Id)>) -> Self {
-        let mut index = Self { exact: FxHashMap::default(), folded: FxHashMap::default() };
-        for (name, id) in entries {
-            if !index.exact.contains_key(name) {
-                index.exact.insert(name, id);
-                index.folded.entry(folded(name)).and_modify(|it| *it = None).or_insert(Some(id));
-            }
-        }
-        index
-    }
-
-    #[inline]
-    pub fn find(&self, name: &str) -> Option<Id> {
-        self.exact.get(name).copied().or_else(|| *self.folded.get(&folded(name))?)
-    }
-}
-
-/// `Anim Done`, `animDone` and `anim_done` fold alike.
-fn folded(name: &str) -> String {
-    let letters = name.nfkc().filter(|&c| !c.is_whitespace() && c != '_');
-    letters.flat_map(char::to_lowercase).collect()
-}
-
 /// What reading a recording's cells needs to know, and what it has found doubtful.
 pub struct Columns<'a> {
     pub machine: &'a Machine,
     pub warnings: Vec<Remark>,
     pub(super) numbers: Numbers,
-    pub(super) names: super::cells::Names<'a>,
+    pub(super) names: Names<'a>,
     roles: Index<'a, Role>,
     has_meaning: bool,
     unknown: Vec<String>,
@@ -104,7 +74,7 @@ impl<'a> Columns<'a> {
             machine,
             warnings: Vec::new(),
             numbers: Numbers::default(),
-            names: super::cells::Names::of(machine),
+            names: Names::of(machine),
             roles: Index::new(parameters.chain(BUILT_IN)),
             has_meaning: false,
             unknown: Vec::new(),

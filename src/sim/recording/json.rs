@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
+use super::bytes::{find_either, same};
 use super::columns::{Column, Columns};
 use super::lines::{Lines, ROW_BYTES, is_filler};
 use super::{ReadError, Remark, Row};
@@ -56,9 +57,9 @@ impl JsonLines {
         let mut previous: Option<usize> = None;
         loop {
             let place;
-            (place, rest) = self.key(rest.trim_ascii_start(), previous)?;
+            (place, rest) = self.key(skip_space(rest), previous)?;
             let text;
-            (text, rest) = scalar(rest.trim_ascii_start())?;
+            (text, rest) = scalar(skip_space(rest))?;
             if !text.is_empty() {
                 columns.read(&self.keys[place].column, text, row).ok()?;
             }
@@ -74,7 +75,10 @@ impl JsonLines {
     #[inline]
     fn key<'a>(&mut self, text: &'a str, previous: Option<usize>) -> Option<(usize, &'a str)> {
         let likely = previous.map_or(self.first, |it| self.keys[it].next);
-        if let Some(rest) = text.strip_prefix(&self.keys.get(likely)?.spelling) {
+        if let Some(Key { spelling, .. }) = self.keys.get(likely)
+            && let Some((start, rest)) = text.split_at_checked(spelling.len())
+            && same(start.as_bytes(), spelling.as_bytes())
+        {
             return Some((likely, rest));
         }
         let (name, rest) = string(text.strip_prefix('"')?)?;
@@ -83,6 +87,7 @@ impl JsonLines {
         Some((place, rest.strip_prefix(':')?))
     }
 
+    #[inline(never)]
     fn read_any(
         &mut self,
         line: &str,
@@ -120,6 +125,12 @@ impl JsonLines {
     }
 }
 
+/// Writers put one space after a comma or a colon, or none.
+#[inline]
+fn skip_space(text: &str) -> &str {
+    text.strip_prefix(' ').unwrap_or(text)
+}
+
 /// The text of the value that `text` starts with, which is empty for null, and what follows it.
 #[inline]
 fn scalar(text: &str) -> Option<(&str, &str)> {
@@ -128,18 +139,27 @@ fn scalar(text: &str) -> Option<(&str, &str)> {
         [b'n', b'u', b'l', b'l', ..] => return Some(("", &text[4..])),
         [b't', b'r', b'u', b'e', ..] => 4,
         [b'f', b'a', b'l', b's', b'e', ..] => 5,
-        bytes @ [b'-' | b'0'..=b'9', ..] => bytes
-            .iter()
-            .position(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E'))?,
+        [b'-' | b'0'..=b'9', ..] => number_length(text)?,
         _ => return None,
     };
     text.split_at_checked(length)
 }
 
+/// A number runs up to the end of the object, or to the comma before the next key.
+#[inline]
+fn number_length(text: &str) -> Option<usize> {
+    match &text.as_bytes()[..=find_either(text, b'"', b'}')?] {
+        [number @ .., b'}'] | [number @ .., b',', b'"'] | [number @ .., b',', b' ', b'"'] => {
+            Some(number.len())
+        }
+        _ => None,
+    }
+}
+
 /// A string up to its closing quote and what follows that, unless it has an escape.
 #[inline]
 fn string(text: &str) -> Option<(&str, &str)> {
-    let end = text.bytes().position(|byte| byte == b'"' || byte == b'\\')?;
+    let end = find_either(text, b'"', b'\\')?;
     Some((&text[..end], text[end..].strip_prefix('"')?))
 }
 

@@ -62,7 +62,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line without its line break, and its number.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self) -> Result<Option<(u64, &str)>, ReadError> {
         if self.is_drained() && !self.fill()? {
             return Ok(None);
@@ -133,8 +133,9 @@ impl<'a> Lines<'a> {
         }
         let whole = memchr::memrchr2(b'\n', b'\r', chunk).map_or(0, |last| last + 1);
         if whole > 0 {
-            self.partial.extend_from_slice(&chunk[..whole]);
+            self.partial.extend_from_slice(&chunk[..=first_break]);
             decode_into(&mut self.text, &self.partial);
+            decode_into(&mut self.text, &chunk[first_break + 1..whole]);
             self.partial.clear();
         }
         self.partial.extend_from_slice(&chunk[whole..]);

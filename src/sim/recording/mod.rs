@@ -1,8 +1,10 @@
 //! Recordings: CSV, TSV or JSON Lines with a row a tick, read as they come in bounded memory.
 
+mod bytes;
 mod cells;
 mod columns;
 mod header;
+mod index;
 mod json;
 mod lines;
 mod numbers;

@@ -25,19 +25,15 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    #[inline]
-    pub fn read(&mut self, text: &str) -> Reading {
-        match short_decimal(text.as_bytes()) {
-            Some((number, None)) => Reading::Sure(number),
-            Some((number, mark)) if mark == self.decimal_mark => Reading::Sure(number),
-            _ => self.read_any(text),
-        }
+    /// A short number with the file's decimal mark or none, as nearly all are.
+    #[inline(always)]
+    pub fn read_usual(&self, text: &str) -> Option<f64> {
+        let (number, mark) = short_decimal(text.as_bytes())?;
+        (mark.is_none() || mark == self.decimal_mark).then_some(number)
     }
 
-    fn read_any(&mut self, text: &str) -> Reading {
-        if self.decimal_mark == Some(b'.')
-            && let Some(number) = parse_number(text)
-        {
+    pub fn read(&mut self, text: &str) -> Reading {
+        if let Some(number) = self.read_long(text) {
             return Reading::Sure(number);
         }
         let text: String = text.trim().nfkc().map(|c| if c == '−' { '-' } else { c }).collect();
@@ -47,6 +43,15 @@ impl Numbers {
         }
         let is_repeated = |mark: &u8| text.bytes().filter(|byte| byte == mark).count() > 1;
         self.read_with(&text, last_mark.filter(|mark| !is_repeated(mark)))
+    }
+
+    /// A number with the file's decimal mark and no grouping, such as a double written in full.
+    fn read_long(&self, text: &str) -> Option<f64> {
+        match self.decimal_mark? {
+            b'.' => parse_number(text),
+            _ if text.contains('.') => None,
+            _ => parse_number(&text.replace(',', ".")),
+        }
     }
 
     /// `1,234` is a little over one, or over a thousand.
@@ -92,7 +97,7 @@ fn is_grouped(text: &str, mark: char) -> bool {
 
 /// A number of a few digits, and its decimal mark. The digits and the power of ten are exact as
 /// doubles, so their quotient is rounded just as `str::parse` rounds it.
-#[inline]
+#[inline(always)]
 fn short_decimal(text: &[u8]) -> Option<(f64, Option<u8>)> {
     const POWERS: [f64; 15] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
@@ -121,7 +126,9 @@ mod tests {
     /// The reading of the last of `cells`.
     fn last(separator: u8, cells: &[&str]) -> Reading {
         let mut numbers = Numbers { separator, decimal_mark: None };
-        cells.iter().fold(Nothing, |_, cell| numbers.read(cell))
+        cells
+            .iter()
+            .fold(Nothing, |_, it| numbers.read_usual(it).map_or_else(|| numbers.read(it), Sure))
     }
 
     #[test]

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use super::bytes::find_either;
+
 /// The cells of `row` without their quotes, and without the spaces outside them.
 /// None if a quote is still open at the end, so that the row goes on in the next line.
 pub fn cells(mut row: &str, separator: u8) -> Option<Vec<Cow<'_, str>>> {
@@ -29,6 +31,28 @@ pub fn cells(mut row: &str, separator: u8) -> Option<Vec<Cow<'_, str>>> {
     }
 }
 
+/// The first cell of `row` and the rest from its separator on, if the cell has no quotes or just
+/// two that stand at its very ends. It gives what `cells` gives, without allocating.
+#[inline]
+pub fn simple_cell(row: &str, separator: u8) -> Option<(&str, &str)> {
+    if let Some(inside) = row.strip_prefix('"') {
+        let end = find_either(inside, b'"', b'"')?;
+        let is_closed = inside.as_bytes().get(end + 1).is_none_or(|&next| next == separator);
+        return is_closed.then(|| (&inside[..end], &inside[end + 1..]));
+    }
+    let end = find_either(row, separator, b'"');
+    let (cell, rest) = row.split_at(end.unwrap_or(row.len()));
+    (!rest.starts_with('"')).then(|| (trimmed(cell), rest))
+}
+
+#[inline]
+fn trimmed(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
+        _ => cell.trim(),
+    }
+}
+
 /// The place of the first quote that is not doubled.
 pub fn closing_quote(text: &str) -> Option<usize> {
     let mut from = 0;
@@ -43,7 +67,7 @@ pub fn closing_quote(text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::cells;
+    use super::*;
 
     #[test]
     fn quotes_keep_what_they_hold() {
@@ -53,5 +77,17 @@ mod tests {
         );
         assert_eq!(cells("\t\t\" a\"", b'\t').unwrap(), ["", "", " a"]);
         assert_eq!(cells(r#"a,"b"""#, b','), None);
+    }
+
+    #[test]
+    fn the_simple_way_agrees_where_it_answers() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..5_000 {
+            let row: String =
+                (0..6).filter_map(|_| rng.choice(['a', 'é', ' ', '"', ','])).collect();
+            if let (Some((cell, _)), Some(all)) = (simple_cell(&row, b','), cells(&row, b',')) {
+                assert_eq!(cell, all[0], "{row}");
+            }
+        }
     }
 }

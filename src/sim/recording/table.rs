@@ -59,9 +59,9 @@ impl Table {
                 continue;
             }
             row.begin(number);
-            let shape = match self.read_plain(line, columns, row)? {
+            let shape = match self.read_simple(line, columns, row)? {
                 Some(shape) => shape,
-                None => self.read_quoted(line.to_owned(), lines, columns, row)?,
+                None => self.read_any(line.to_owned(), lines, columns, row)?,
             };
             let is_usual = shape.cells >= self.width && self.empty_row.is_none() && !row.is_idle();
             if is_usual || self.is_tick(&shape, row, &mut columns.warnings) {
@@ -72,29 +72,30 @@ impl Table {
         Ok(false)
     }
 
-    /// Reads a row in one pass, unless it turns out to have a quote.
+    /// Reads a row in one pass, unless it turns out to have a cell that is not simple.
     #[inline]
-    fn read_plain(
+    fn read_simple(
         &self,
         line: &str,
         columns: &mut Columns,
         row: &mut Row,
     ) -> Result<Option<Shape>, ReadError> {
         let mut shape = Shape::default();
-        let mut start = 0;
-        for (at, &byte) in line.as_bytes().iter().enumerate() {
-            if byte == self.separator {
-                self.read_cell(trimmed(&line[start..at]), &mut shape, columns, row)?;
-                start = at + 1;
-            } else if byte == b'"' {
+        let mut rest = line;
+        loop {
+            let Some((text, after)) = split::simple_cell(rest, self.separator) else {
                 return Ok(None);
+            };
+            self.read_cell(text, &mut shape, columns, row)?;
+            match after.get(1..) {
+                Some(next) => rest = next,
+                None => return Ok(Some(shape)),
             }
         }
-        self.read_cell(trimmed(&line[start..]), &mut shape, columns, row)?;
-        Ok(Some(shape))
     }
 
-    fn read_quoted(
+    #[inline(never)]
+    fn read_any(
         &self,
         mut text: String,
         lines: &mut Lines,
@@ -117,7 +118,7 @@ impl Table {
         Err(Remark::new(row.line, "a quote in this row is never closed").into())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_cell(
         &self,
         text: &str,
@@ -199,12 +200,4 @@ fn read_to_closing_quote(text: &mut String, lines: &mut Lines) -> Result<bool, R
         }
     }
     Ok(false)
-}
-
-#[inline]
-fn trimmed(cell: &str) -> &str {
-    match cell.as_bytes() {
-        [] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => cell,
-        _ => cell.trim(),
-    }
 }
