@@ -31,7 +31,9 @@ impl Baseline {
         match root["version"].as_u64() {
             Some(VERSION) => {}
             Some(other) => {
-                return Err(format!("it has version {other}, and this fsm reads version {VERSION}"));
+                return Err(format!(
+                    "it has version {other}, and this fsm reads version {VERSION}"
+                ));
             }
             None => return Err("it has no `version`".to_owned()),
         }

@@ -1,7 +1,10 @@
 //! Turns a run's input into a test, by expecting what the machine does today.
 
+use super::coverage::Coverage;
 use super::{Command, Expectation, Failure, Observer, Session, Step};
-use crate::model::{Comparison, Condition, HookId, Machine, TransitionId, Value, VariableId};
+use crate::model::{
+    Comparison, Condition, Datum, HookId, Machine, TransitionId, Value, VariableId,
+};
 
 /// The transitions that one command took, once each.
 #[derive(Default)]
@@ -14,16 +17,39 @@ impl Observer for Taken {
     }
 }
 
+/// Adds a travel to each `external` state that none of `runs` reaches, and sees to it that there
+/// is a run.
+pub fn complete(machine: &Machine, runs: &mut Vec<Vec<Command>>) -> Result<(), Failure> {
+    if runs.is_empty() {
+        runs.push(vec![Command::TICK]);
+    }
+    let mut coverage = Coverage::new(machine);
+    for run in runs.iter() {
+        let mut session = Session::start(machine, &mut coverage);
+        run.iter().try_for_each(|command| session.run(command, &mut coverage))?;
+    }
+    let travels = coverage.missed_states().filter(|&id| machine[id].external).map(|id| {
+        let needed = machine[id].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
+        Command::Travel(id, needed.map(|(place, it)| (place, Datum::zero(it.data_type))).collect())
+    });
+    runs[0].extend(travels);
+    Ok(())
+}
+
 /// A script with a paragraph for each command that moves the machine or changes a var: what it
 /// took, the input that led there, and what to expect. It ends with the calls of each hook.
-pub fn script(machine: &Machine, inputs: &[Command]) -> Result<String, Failure> {
-    let mut session = Session::start(machine, &mut ());
+pub fn script(
+    machine: &Machine,
+    inputs: &[Command],
+    observer: &mut impl Observer,
+) -> Result<String, Failure> {
+    let mut session = Session::start(machine, observer);
     let mut text = format!("\n{}", spell_expectations(expectations(&session, &[], true), machine));
     let mut paragraph = String::new();
     for command in inputs {
         let (values, stops) = (session.runner().snapshot().values.clone(), session.path().length);
         let mut taken = Taken::default();
-        session.run(command, &mut taken)?;
+        session.run(command, &mut (&mut taken, &mut *observer))?;
         paragraph += &(command.spell(machine) + "\n");
         let has_moved = session.path().length > stops;
         let changed = machine
@@ -68,4 +94,32 @@ fn expectations(session: &Session, changed: &[VariableId], has_moved: bool) -> V
 
 fn spell_expectations(expected: Vec<Expectation>, machine: &Machine) -> String {
     super::script::spell(&expected.into_iter().map(Command::Expect).collect::<Vec<_>>(), machine)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::machine_from;
+    use crate::sim::parse::parse;
+    use crate::testing::{Sketch, seeds};
+
+    fn inputs(text: &str, machine: &Machine) -> Vec<Command> {
+        parse(text, machine).unwrap().lines.into_iter().map(|(command, _)| command).collect()
+    }
+
+    #[test]
+    fn a_script_passes_on_the_machine_it_was_made_from() {
+        for seed in seeds(200) {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let sketch = Sketch::random(&mut rng);
+            let machine = machine_from(&sketch.yaml());
+            let text = script(&machine, &inputs(&sketch.script(&mut rng, 30), &machine), &mut ());
+            let test = parse(&text.unwrap(), &machine).unwrap();
+            assert_eq!(
+                Session::start(&machine, &mut ()).play(&test, &mut ()),
+                Ok(()),
+                "seed {seed}"
+            );
+        }
+    }
 }

@@ -202,3 +202,41 @@ impl<'m> Session<'m> {
         observer.after(&Step { cause, count, tick, time, runner: &self.runner });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::machine_from;
+    use crate::sim::parse::parse;
+    use crate::testing::{Sketch, seeds};
+
+    #[test]
+    fn skipping_quiet_ticks_changes_nothing() {
+        for seed in seeds(300) {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let sketch = Sketch::random(&mut rng);
+            let machine = machine_from(&sketch.yaml());
+            let mut skipping = Session::start(&machine, &mut ());
+            let mut stepping = skipping.clone();
+            for (command, _) in parse(&sketch.script(&mut rng, 20), &machine).unwrap().lines {
+                let (count, dt) = (rng.u64(..40), rng.choice([0, 10_000_000, 16_666_667]).unwrap());
+                skipping.run(&command, &mut ()).unwrap();
+                skipping.run(&Command::Tick { count, dt: Some(dt) }, &mut ()).unwrap();
+                stepping.run(&command, &mut ()).unwrap();
+                (0..count).for_each(|_| stepping.tick(dt, &mut ()));
+                let [skipped, stepped] = [&skipping, &stepping].map(|it| {
+                    let runner = &it.runner;
+                    (
+                        runner.snapshot(),
+                        runner.effects(),
+                        &it.calls,
+                        &it.path.states,
+                        it.ticks,
+                        it.time,
+                    )
+                });
+                assert_eq!(skipped, stepped, "seed {seed}");
+            }
+        }
+    }
+}

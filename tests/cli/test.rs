@@ -1,4 +1,4 @@
-use crate::support::Project;
+use crate::support::{Project, files_in};
 
 fn hero() -> Project {
     Project::new().with_fixture("hero.fsm.yaml")
@@ -88,4 +88,80 @@ fn a_machine_that_does_not_load_is_shown_once() {
 fn finding_no_script_is_exit_2() {
     hero().fsm(&["test"]).exits(2).complains("no script found");
     hero().fsm(&["test", "missing"]).exits(2).prints("cannot read missing");
+}
+
+#[test]
+fn junit_has_a_case_for_each_script_and_for_the_coverage() {
+    let project =
+        hero().with("a & b.sim", RUNS).with("c.sim", RUNS.replace("12", "2")).with("d.sim", "tick");
+    project
+        .fsm(&["test", "--format", "junit", "--min-coverage", "90", "-o", "junit.xml"])
+        .exits(2)
+        .complains("1 passed, 1 failed, 1 could not run");
+    let text = project.read("junit.xml");
+    let document = roxmltree::Document::parse(&text).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase")).map(|case| {
+        let verdict = case.first_element_child().map(|it| it.tag_name().name());
+        (case.attribute("name").unwrap(), case.attribute("line"), verdict)
+    });
+    let expected = [
+        ("a & b.sim", None, None),
+        ("c.sim", Some("4"), Some("failure")),
+        ("d.sim", None, Some("error")),
+        ("minimum coverage", None, Some("failure")),
+    ];
+    assert_eq!(cases.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn generated_scripts_cover_every_example() {
+    let mut project = Project::new();
+    for file in files_in("fixtures", ".fsm.yaml") {
+        let name = file.file_name().unwrap().to_str().unwrap();
+        project = project.with_fixture(name);
+        assert_eq!(
+            project.fsm(&["test", "--generate", name, "-o", "tests/new"]).exits(0).stderr,
+            ""
+        );
+    }
+    assert_eq!(project.fsm(&["test", "--min-coverage", "100"]).exits(0).stderr, "");
+}
+
+#[test]
+fn a_generated_script_catches_a_change_and_is_replaced_only_by_force() {
+    let project = Project::new().with_fixture("player.fsm.yaml");
+    let generate = ["test", "--generate", "player.fsm.yaml"];
+    project.fsm(&generate).exits(0).prints("wrote player-tour.sim\n");
+    project.fsm(&generate).exits(0);
+    let changed = project.read("player.fsm.yaml").replace("invincible = false, ", "");
+    project.write("player.fsm.yaml", changed);
+    project.fsm(&["test"]).exits(1).prints("expected not invincible, but invincible is true");
+    project.fsm(&generate).exits(2).complains("player-tour.sim exists");
+    project.fsm(&[&generate[..], &["--force"]].concat()).exits(0);
+    project.fsm(&["test"]).exits(0);
+}
+
+#[test]
+fn each_dead_end_gets_a_script_and_dead_transitions_are_named() {
+    let machine = "initial: start
+states: [start, won, lost]
+transitions:
+  - {from: start, on: win, to: won}
+  - {from: start, on: lose, to: lost}
+  - {from: won, to: start, when: false}";
+    let project = Project::new().with("game.fsm.yaml", machine);
+    project
+        .fsm(&["test", "--generate", "game.fsm.yaml", "-o", "ends.sim"])
+        .exits(0)
+        .prints("wrote ends.sim\nwrote ends-2.sim\n")
+        .complains("no run can take 1 transition: won → start");
+    project.fsm(&["test"]).exits(0).prints("3 of 3 states, 2 of 3 transitions");
+    project
+        .fsm(&["test", "--generate", "game.fsm.yaml", "-o", "-"])
+        .exits(2)
+        .complains("2 scripts");
+    project
+        .fsm(&["test", "--generate", "game.fsm.yaml", "-o", "game.fsm.yaml", "--force"])
+        .exits(2)
+        .complains("is an input");
 }

@@ -1,5 +1,7 @@
 //! `fsm test`
 
+mod generate;
+mod junit;
 mod report;
 mod run;
 
@@ -9,6 +11,7 @@ use super::console::Console;
 use super::error::{Error, Outcome};
 use super::output::OutputArgs;
 use super::search;
+use crate::analysis::DEFAULT_BUDGET;
 use crate::model::name::counted;
 
 /// Run every script against its machine, and show what they leave uncovered
@@ -28,8 +31,41 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     min_coverage: Option<f64>,
 
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
     #[command(flatten)]
     output: OutputArgs,
+
+    /// Write scripts that take every live transition of FILE's machine, and run nothing. They go
+    /// beside FILE, or to the file or folder that --output names
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "min_coverage", "format"])]
+    #[arg(help_heading = GENERATING)]
+    generate: Option<PathBuf>,
+
+    /// The machine to use, where the file holds several
+    #[arg(short, long, value_name = "NAME", requires = "generate", help_heading = GENERATING)]
+    machine: Option<String>,
+
+    /// Replace scripts that exist
+    #[arg(long, requires = "generate", help_heading = GENERATING)]
+    force: bool,
+
+    /// Units of work to spend on finding the runs
+    #[arg(long, value_name = "UNITS", default_value_t = DEFAULT_BUDGET)]
+    #[arg(requires = "generate", help_heading = GENERATING)]
+    budget: u64,
+}
+
+const GENERATING: &str = "Generating scripts";
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    #[value(alias = "text")]
+    Human,
+    Junit,
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {
@@ -38,6 +74,11 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
+    if let Some(file) = &args.generate {
+        let Args { force, budget, .. } = args;
+        let (machine, output) = (args.machine.as_deref(), args.output.output.as_deref());
+        return generate::run(&generate::Request { file, machine, output, force, budget }, console);
+    }
     let search = search::find(&args.paths, is_script);
     if search.files.is_empty() && search.errors.is_empty() {
         let help = "fsm looks for *.sim; `fsm test --generate FILE` writes some to start from";
@@ -45,9 +86,15 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     }
     let results = run::all(&search.files, args.min_coverage);
     results.cases.iter().flat_map(|case| &case.warnings).for_each(|it| console.warn(it));
-    let text = report::text(&results, args.output.style(console));
+    let text = match args.format {
+        Format::Human => report::text(&results, args.output.style(console)),
+        Format::Junit => junit::document(&results),
+    };
     let inputs = search.files.iter().chain(&results.machine_files).map(PathBuf::as_path);
     args.output.write(text, &inputs.collect::<Vec<_>>(), console)?;
+    if args.output.path().is_some() {
+        console.tell(&report::totals(&results, console.error_style()));
+    }
     let mut errors = search.errors;
     if let broken @ 1.. = results.tally().broken {
         errors.push(Error::new(format!("{} could not run", counted(broken, "script"))));

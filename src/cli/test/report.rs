@@ -77,7 +77,7 @@ fn machine_coverage(loaded: &Loaded, coverage: &Coverage, style: Style) -> Strin
     format!("{}: {states}, {transitions}\n{list}", style.paint(Tint::Bold, title))
 }
 
-fn totals(results: &Results, style: Style) -> String {
+pub fn totals(results: &Results, style: Style) -> String {
     let Tally { passed, failed, broken } = results.tally();
     let mut line = format!("{passed} passed, {failed} failed");
     if broken > 0 {
