@@ -7,7 +7,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::logic::{Set, Space, Update};
 use crate::model::{Action, EventId, Machine, Move, StateId, TransitionId, limits};
@@ -16,7 +16,7 @@ use crate::model::{Action, EventId, Machine, Move, StateId, TransitionId, limits
 pub type Ticks = u64;
 
 /// All that a choice can depend on of the stack.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Stack {
     Empty,
     PartFull,
@@ -24,6 +24,8 @@ pub enum Stack {
 }
 
 impl Stack {
+    pub const ALL: [Self; 3] = [Self::Empty, Self::PartFull, Self::Full];
+
     pub fn of(depth: usize) -> Self {
         match depth {
             0 => Self::Empty,
@@ -85,6 +87,8 @@ pub struct Choices<'a> {
     /// By state: the start of each phase but the first.
     phase_starts: Vec<Vec<Ticks>>,
     tables: RefCell<FxHashMap<Situation, Rc<Table>>>,
+    /// Transitions to leave out, each from one source.
+    ignored: FxHashSet<(StateId, TransitionId)>,
 }
 
 impl<'a> Choices<'a> {
@@ -104,7 +108,22 @@ impl<'a> Choices<'a> {
             guards: vec![OnceCell::new(); machine.transitions.len()],
             phase_starts: machine.state_ids().map(starts_of).collect(),
             tables: RefCell::default(),
+            ignored: FxHashSet::default(),
         }
+    }
+
+    /// The choices that the machine would have without some of its transitions.
+    pub fn ignoring(&self, ignored: FxHashSet<(StateId, TransitionId)>) -> Self {
+        Self { ignored, guards: self.guards.clone(), ..Self::new(self.machine, self.space) }
+    }
+
+    /// The start of each phase of `state` but the first.
+    pub fn phase_starts(&self, state: StateId) -> &[Ticks] {
+        &self.phase_starts[state.index()]
+    }
+
+    pub fn table_at(&self, state: StateId, (stack, time): (Stack, Ticks)) -> Rc<Table> {
+        self.table(Situation { stack, ..self.situation(state, 0, time) })
     }
 
     /// Where a transition's condition holds, whatever is assumed.
@@ -143,7 +162,9 @@ impl<'a> Choices<'a> {
         let (machine, space) = (self.machine, self.space);
         let mut candidates = machine[situation.state].outgoing.clone();
         space.charge(8 * (candidates.len() as u64 + 1));
-        candidates.retain(|&id| self.has_waited_for(situation, id));
+        candidates.retain(|&id| {
+            self.has_waited_for(situation, id) && !self.ignored.contains(&(situation.state, id))
+        });
         candidates.sort_by_key(|&id| machine[id].event);
         let on_tick = candidates.partition_point(|&id| machine[id].event.is_none());
         let (on_tick, on_events) = candidates.split_at(on_tick);

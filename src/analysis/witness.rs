@@ -40,16 +40,7 @@ impl<'a> Witness<'a> {
     /// `goal` is what will be asked for after the plan.
     pub fn follow_towards(&mut self, plan: &[Planned], goal: Set) -> Option<()> {
         let space = self.space;
-        // Inputs that suit the next step too are set early, so that a wait is one line.
-        let mut hints = vec![Set::ALL; plan.len()];
-        let mut next = goal;
-        for (step, hint) in plan.iter().zip(&mut hints).rev() {
-            if matches!(step.act, Act::Ticks(2..)) {
-                *hint = space.exists(next, !(role::PLAIN | role::UNKNOWN));
-            }
-            next = Some(space.and(step.set, *hint)).filter(|it| !it.is_empty()).unwrap_or(step.set);
-        }
-        for (step, hint) in plan.iter().zip(hints) {
+        for (step, hint) in plan.iter().zip(hints(space, plan, goal)) {
             self.prepare(space.and(step.set, hint)).or_else(|| self.prepare(step.set))?;
             self.act(step.act)?;
         }
@@ -82,23 +73,9 @@ impl<'a> Witness<'a> {
     }
 
     pub fn act(&mut self, act: Act) -> Option<()> {
-        match act {
-            Act::Ticks(mut left) => {
-                while left > 0 {
-                    let count = left.min(limits::TICKS);
-                    self.run(Command::Tick { count, dt: None })?;
-                    left -= count;
-                }
-                Some(())
-            }
-            Act::Send(event) => self.run(Command::Send(event)),
-            Act::Travel(state) => {
-                let fields = self.runner().machine()[state].fields.iter().enumerate();
-                let needed = fields.filter(|(_, field)| field.default.is_none());
-                let data = needed.map(|(place, field)| (place, Datum::zero(field.data_type)));
-                self.run(Command::Travel(state, data.collect()))
-            }
-        }
+        commands_for(self.runner().machine(), act)
+            .into_iter()
+            .try_for_each(|command| self.run(command))
     }
 
     /// Makes one step within `set`, which has to take `transition`.
@@ -133,6 +110,37 @@ impl<'a> Witness<'a> {
 
     pub fn into_commands(self) -> Vec<Command> {
         tidy(self.commands, self.session.runner().machine())
+    }
+}
+
+/// For each step that waits, the inputs that suit the step after it. Setting those early keeps
+/// the wait to one line.
+pub fn hints(space: &Space, plan: &[Planned], goal: Set) -> Vec<Set> {
+    let mut hints = vec![Set::ALL; plan.len()];
+    let mut next = goal;
+    for (step, hint) in plan.iter().zip(&mut hints).rev() {
+        if matches!(step.act, Act::Ticks(2..)) {
+            *hint = space.exists(next, !(role::PLAIN | role::UNKNOWN));
+        }
+        next = Some(space.and(step.set, *hint)).filter(|it| !it.is_empty()).unwrap_or(step.set);
+    }
+    hints
+}
+
+pub fn commands_for(machine: &Machine, act: Act) -> Vec<Command> {
+    match act {
+        Act::Ticks(ticks) => {
+            let line =
+                |done: u64| Command::Tick { count: (ticks - done).min(limits::TICKS), dt: None };
+            (0..ticks).step_by(limits::TICKS as usize).map(line).collect()
+        }
+        Act::Send(event) => vec![Command::Send(event)],
+        Act::Travel(state) => {
+            let needed =
+                machine[state].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
+            let data = needed.map(|(place, field)| (place, Datum::zero(field.data_type)));
+            vec![Command::Travel(state, data.collect())]
+        }
     }
 }
 

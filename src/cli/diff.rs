@@ -1,9 +1,152 @@
+//! `fsm diff`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
 use super::console::Console;
-use super::error::{Error, Outcome};
+use super::error::{Answer, Error, Outcome};
+use super::input::{is_stdin, load};
+use super::lint::BudgetArgs;
+use super::list::TextOrJson;
+use super::output::OutputArgs;
+use crate::analysis::diff::changes::{self, Change, Edit};
+use crate::analysis::diff::{Run, Verdict, compare};
+use crate::lint::diagnostic::{Style, Tint};
+use crate::lint::json_text;
+use crate::model::name::{clipped, printable};
 
+/// Prove that two machines behave the same, or show the shortest run that tells them apart
+///
+/// It compares the active state's name, the hooks called, the animation, the data and the vars,
+/// over every run. Parameters, events and hooks are matched by name.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  fsm diff old.fsm.yaml new.fsm.yaml
+  fsm diff old.fsm.yaml new.fsm.yaml --ignore-names       Check a refactoring
+  git show HEAD:hero.fsm.yaml | fsm diff - hero.fsm.yaml  Review an edit")]
+pub struct Args {
+    /// The machine as it was; `-` is stdin
+    old: PathBuf,
 
-pub fn run(_: Args, _: &Console) -> Outcome {
-    Err(Error::new("this command is not written yet"))
+    /// The machine as it is now
+    new: PathBuf,
+
+    /// The machine to use, in each file that holds several
+    #[arg(short, long, value_name = "NAME")]
+    machine: Option<String>,
+
+    /// Do not compare the names of states
+    #[arg(long)]
+    ignore_names: bool,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    budget: BudgetArgs,
+}
+
+pub fn run(args: Args, console: &Console) -> Outcome {
+    if is_stdin(&args.old) && is_stdin(&args.new) {
+        return Err(Error::new("only one of the two machines can come from stdin"));
+    }
+    let [old, new] = load_both(&args)?;
+    let verdict = compare(&old.machine, &new.machine, args.ignore_names, args.budget.budget);
+    let verdict = verdict.map_err(|spent| args.budget.spent(spent))?;
+    let changes = changes::between(&old.machine, &new.machine);
+    let text = match args.format {
+        TextOrJson::Human => {
+            in_words(&verdict, &changes, args.ignore_names, args.output.style(console))
+        }
+        TextOrJson::Json => as_json(&verdict, &changes),
+    };
+    args.output.write(text, &[&args.old, &args.new], console)?;
+    Ok(Answer::from(verdict.is_equivalent()))
+}
+
+/// A file with one machine need not have it under the name that picks among the other's.
+fn load_both(args: &Args) -> Result<[super::input::Loaded; 2], Error> {
+    let wanted = args.machine.as_deref();
+    match [&args.old, &args.new].map(|path| load(path, wanted)) {
+        [Ok(old), Err(error)] if wanted.is_some() && !is_stdin(&args.new) => {
+            Ok([old, load(&args.new, None).or(Err(error))?])
+        }
+        [Err(error), Ok(new)] if wanted.is_some() && !is_stdin(&args.old) => {
+            Ok([load(&args.old, None).or(Err(error))?, new])
+        }
+        [old, new] => Ok([old?, new?]),
+    }
+}
+
+fn as_json(verdict: &Verdict, changes: &[Change]) -> String {
+    let observed = verdict.run.iter().flat_map(|run| &run.differences);
+    let observed = observed.map(|it| format!("{} was {} and is now {}", it.what, it.old, it.new));
+    let change = |it: &Change| json!({"change": it.edit.name(), "kind": it.kind, "old": it.old, "new": it.new});
+    json_text(&json!({
+        "equivalent": verdict.is_equivalent(),
+        "witness": verdict.run.as_ref().filter(|run| run.is_witness).map(|run| &run.script),
+        "differences": verdict.interface.iter().cloned().chain(observed).collect::<Vec<_>>(),
+        "changes": changes.iter().map(change).collect::<Vec<_>>(),
+    }))
+}
+
+fn in_words(verdict: &Verdict, changes: &[Change], ignore_names: bool, style: Style) -> String {
+    let mut text: String = changes.iter().map(|change| change_in_words(change, style)).collect();
+    if !text.is_empty() {
+        text.push('\n');
+    }
+    if verdict.is_equivalent() {
+        let aside = if ignore_names { ", but for the names of states" } else { "" };
+        return text
+            + &style.paint(Tint::Green, format!("Equivalent: no run tells the two apart{aside}."))
+            + "\n";
+    }
+    text += &format!("{}\n", style.paint(Tint::Red, "The two behave differently."));
+    text.extend(verdict.interface.iter().map(|sentence| format!("  {sentence}\n")));
+    text + &verdict.run.as_ref().map(run_in_words).unwrap_or_default()
+}
+
+fn change_in_words(change: &Change, style: Style) -> String {
+    let [old, new] =
+        [&change.old, &change.new].map(|text| clipped(text.as_deref().unwrap_or_default(), 300));
+    let label = format!("{:7} {}", change.edit.name(), change.kind);
+    match change.edit {
+        Edit::Added => format!("{} {new}\n", style.paint(Tint::Green, label)),
+        Edit::Removed => format!("{} {old}\n", style.paint(Tint::Red, label)),
+        Edit::Moved => format!("{} {new}\n", style.paint(Tint::Yellow, label)),
+        Edit::Changed => format!(
+            "{} {old}\n{:>width$} {new}\n",
+            style.paint(Tint::Yellow, &label),
+            "to",
+            width = label.len()
+        ),
+    }
+}
+
+fn run_in_words(run: &Run) -> String {
+    let mut text = match (run.is_witness, run.script.is_empty()) {
+        (true, _) => "\nThis shortest script passes on the old machine and fails on the new:\n",
+        (false, true) => "",
+        (false, false) => {
+            "\nNo script for the old machine can show it. This is the shortest input that does:\n"
+        }
+    }
+    .to_owned();
+    text.extend(run.script.lines().map(|line| format!("    {}\n", printable(line))));
+    let [old, new] = &run.last_steps;
+    text += &format!("\nAt the end, the old machine {old}, and the new one {new}:\n");
+    let width = |cell: fn(&crate::analysis::diff::Observed) -> &str| {
+        run.differences.iter().map(|it| cell(it).chars().count()).max().unwrap_or(0)
+    };
+    let (what_width, old_width) = (width(|it| &it.what), width(|it| &it.old).max(3));
+    text += &format!("    {:what_width$}  {:old_width$}  new\n", "", "old");
+    run.differences.iter().fold(text, |text, it| {
+        format!("{text}    {:what_width$}  {:old_width$}  {}\n", it.what, it.old, it.new)
+    })
 }

@@ -10,7 +10,7 @@ use super::input::{display_name, is_stdin, read, read_text};
 use super::output::{OutputArgs, write_file};
 use super::search;
 use super::sim::machine_line::{real_folder, relative};
-use crate::analysis::DEFAULT_BUDGET;
+use crate::analysis::{DEFAULT_BUDGET, OutOfBudget};
 use crate::formats;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
@@ -93,6 +93,13 @@ pub struct BudgetArgs {
     /// Units of work to spend on each machine
     #[arg(long, value_name = "UNITS", default_value_t = DEFAULT_BUDGET)]
     pub budget: u64,
+}
+
+impl BudgetArgs {
+    pub fn spent(&self, _: OutOfBudget) -> Error {
+        let help = format!("give it more with `--budget {}`", self.budget.saturating_mul(10));
+        Error::with_help("the work budget ran out before there was an answer", help)
+    }
 }
 
 pub fn parse_rule(name: &str) -> Result<Rule, String> {

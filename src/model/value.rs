@@ -179,6 +179,14 @@ impl Datum {
         }
     }
 
+    /// The same value, as an int if it is a whole number, so that `5` and `5.0` compare equal.
+    pub fn canonical(&self) -> Self {
+        match *self {
+            Self::Float(number) => whole(number.into()).map_or(Self::Float(number), Self::Int),
+            _ => self.clone(),
+        }
+    }
+
     pub fn zero(data_type: DataType) -> Self {
         match data_type {
             DataType::Bool => Self::Bool(false),

@@ -122,10 +122,10 @@ impl Runs<'_> {
     fn undo(&self, walk: &mut Walk, step: &Step, mut set: Set, keeps_time: bool) {
         let space = self.choices.space;
         if let Some(call) = step.call {
+            set = space.and(set, space.moved_down(self.calls[call].cues, role::CUE));
             let cues = self.fewest_cues(set, role::RESUMED_CUE);
             set = space.exists(space.and(set, cues), role::RESUMED_CUE);
-            let cues = space.and(space.moved_up(cues, role::RESUMED_CUE), self.calls[call].cues);
-            walk.pushes.push((call, walk.time, cues));
+            walk.pushes.push((call, walk.time, space.moved_up(cues, role::RESUMED_CUE)));
         }
         let time_before = walk.time.saturating_sub(Ticks::from(step.branch.event.is_none()));
         self.go_back(walk, step.from, Act::of(step.branch.event), set);

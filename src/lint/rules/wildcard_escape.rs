@@ -66,11 +66,23 @@ fn finding(cx: &Context, id: TransitionId, step: &Step) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use super::ABOUT;
-    use crate::lint::tests::{quiet_with, witness};
+    use crate::lint::tests::{messages_in, quiet_with, witness};
 
     #[test]
     fn the_dead_get_up() {
         assert_eq!(witness(&ABOUT, &[]), "send die\nsend jump\nexpect path idle -> dead -> jump\n");
+    }
+
+    #[test]
+    fn a_pop_returns_to_a_state_with_the_cue_that_its_push_needed() {
+        let yaml = "
+initial: fight
+params: {combo: cue}
+states: [fight, finisher]
+transitions:
+  - {from: fight, when: combo, push: finisher}
+  - {from: \"*\", on: done, pop: true}";
+        assert_eq!(messages_in(&ABOUT, yaml).len(), 1);
     }
 
     #[test]

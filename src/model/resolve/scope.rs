@@ -87,6 +87,14 @@ impl<'a> Scope<'a> {
         })
     }
 
+    pub fn find_state(self, name: &str) -> Option<StateId> {
+        self.names.states.get(name).copied()
+    }
+
+    pub fn find_event(self, name: &str) -> Option<EventId> {
+        self.names.events.get(name).copied()
+    }
+
     pub fn find_variable(self, name: &str) -> Option<VariableId> {
         self.names.variables.get(name).copied()
     }

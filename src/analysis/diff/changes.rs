@@ -1,0 +1,240 @@
+//! What was added, removed and changed in the text of a machine, for a review. This proves nothing.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use crate::model::name::as_word;
+use crate::model::time::as_duration;
+use crate::model::value::format_float;
+use crate::model::{Clause, Kind, Machine, Move, State, Transition, Variable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edit {
+    Added,
+    Removed,
+    Changed,
+    /// It is tried at another point in the order.
+    Moved,
+}
+
+impl Edit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+            Self::Moved => "moved",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub edit: Edit,
+    /// "state", "transition", "parameter" and so on.
+    pub kind: &'static str,
+    pub old: Option<String>,
+    pub new: Option<String>,
+}
+
+/// Items with the same `identity` are taken to be one item, edited.
+struct Item {
+    identity: String,
+    text: String,
+}
+
+type Items = fn(&Machine) -> Vec<Item>;
+
+const KINDS: [(&str, Items); 8] = [
+    ("initial", |machine| {
+        vec![Item { identity: String::new(), text: machine[machine.initial].name.clone() }]
+    }),
+    ("const", |machine| {
+        machine.consts.iter().map(|it| named(&it.name, vec![it.value.to_string()])).collect()
+    }),
+    ("parameter", |machine| {
+        machine.variables.iter().filter(|it| !it.is_var).map(variable).collect()
+    }),
+    ("var", |machine| machine.variables.iter().filter(|it| it.is_var).map(variable).collect()),
+    ("state", |machine| machine.states.iter().map(|it| state(machine, it)).collect()),
+    ("transition", |machine| {
+        machine.transitions.iter().map(|it| transition(machine, it)).collect()
+    }),
+    ("never", |machine| machine.never.iter().map(clause).collect()),
+    ("assume", |machine| machine.assume.iter().map(clause).collect()),
+];
+
+pub fn between(old: &Machine, new: &Machine) -> Vec<Change> {
+    KINDS.into_iter().flat_map(|(kind, items)| compare(kind, &items(old), &items(new))).collect()
+}
+
+fn compare(kind: &'static str, old: &[Item], new: &[Item]) -> Vec<Change> {
+    // By new item: the old one it was.
+    let mut was: Vec<Option<usize>> = vec![None; new.len()];
+    let mut is_matched = vec![false; old.len()];
+    let keys: [fn(&Item) -> &str; 2] = [|item| &item.text, |item| &item.identity];
+    for key in keys {
+        let mut free: FxHashMap<&str, VecDeque<usize>> = FxHashMap::default();
+        for place in (0..old.len()).filter(|&place| !is_matched[place]) {
+            free.entry(key(&old[place])).or_default().push_back(place);
+        }
+        for (item, was) in new.iter().zip(&mut was).filter(|(_, was)| was.is_none()) {
+            *was = free.get_mut(key(item)).and_then(VecDeque::pop_front);
+            was.inspect(|&place| is_matched[place] = true);
+        }
+    }
+    let has_moved =
+        if kind == "transition" { moved(&was, old.len()) } else { vec![false; old.len()] };
+    let change = |edit, old: Option<&Item>, new: Option<&Item>| Change {
+        edit,
+        kind,
+        old: old.map(|it| it.text.clone()),
+        new: new.map(|it| it.text.clone()),
+    };
+    let removed = old.iter().zip(is_matched).filter(|(_, is_matched)| !is_matched);
+    let others = new.iter().zip(was).filter_map(|(item, was)| match was {
+        None => Some(change(Edit::Added, None, Some(item))),
+        Some(place) if old[place].text != item.text => {
+            Some(change(Edit::Changed, Some(&old[place]), Some(item)))
+        }
+        Some(place) => has_moved[place].then(|| change(Edit::Moved, Some(&old[place]), Some(item))),
+    });
+    removed.map(|(item, _)| change(Edit::Removed, Some(item), None)).chain(others).collect()
+}
+
+/// By old item: whether it is among the few that have to move to give the new order.
+fn moved(was: &[Option<usize>], count: usize) -> Vec<bool> {
+    /// Comparing orders is quadratic at worst, and nobody reviews a longer shuffle line by line.
+    const MOST: usize = 5_000;
+    let new_order: Vec<usize> = was.iter().flatten().copied().collect();
+    let mut old_order = new_order.clone();
+    old_order.sort_unstable();
+    let mut has_moved = vec![false; count];
+    let displaced = || old_order.iter().zip(&new_order).filter(|(old, new)| old != new);
+    if displaced().count() > MOST {
+        displaced().for_each(|(&place, _)| has_moved[place] = true);
+        return has_moved;
+    }
+    for operation in capture_diff_slices(Algorithm::Myers, &old_order, &new_order) {
+        if !matches!(operation, DiffOp::Equal { .. }) {
+            old_order[operation.old_range()].iter().for_each(|&place| has_moved[place] = true);
+        }
+    }
+    has_moved
+}
+
+fn named(name: &str, details: Vec<String>) -> Item {
+    let text = if details.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name}: {}", details.join(", "))
+    };
+    Item { identity: name.to_owned(), text }
+}
+
+fn clause(clause: &Clause) -> Item {
+    named(&clause.text, Vec::new())
+}
+
+fn variable(variable: &Variable) -> Item {
+    let mut details = vec![variable.kind.name().to_owned()];
+    let (min, max) = match &variable.kind {
+        Kind::Int { min, max } => {
+            ((*min > i32::MIN).then(|| min.to_string()), (*max < i32::MAX).then(|| max.to_string()))
+        }
+        Kind::Float { min, max } => (
+            (*min > f32::MIN).then(|| format_float(*min)),
+            (*max < f32::MAX).then(|| format_float(*max)),
+        ),
+        Kind::Enum { values } => {
+            details.push(format!(
+                "values [{}]",
+                values.iter().map(|it| as_word(it)).collect::<Vec<_>>().join(", ")
+            ));
+            (None, None)
+        }
+        _ => (None, None),
+    };
+    let default =
+        (variable.default != variable.kind.zero()).then(|| variable.spell(variable.default));
+    let keyed = [("min", min), ("max", max), ("default", default)];
+    details.extend(keyed.into_iter().filter_map(|(key, value)| Some(format!("{key} {}", value?))));
+    named(&variable.name, details)
+}
+
+fn state(machine: &Machine, state: &State) -> Item {
+    let mut details: Vec<String> =
+        state.plays.iter().map(|&id| format!("plays {}", machine[id].name)).collect();
+    for (key, actions) in
+        [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)]
+    {
+        details.extend(
+            (!actions.is_empty()).then(|| format!("{key} [{}]", machine.spell_actions(actions))),
+        );
+    }
+    details.extend(state.fields.iter().map(|field| match &field.default {
+        Some(datum) => format!("{} = {datum}", field.name),
+        None => format!("needs {} {}", field.data_type.name(), field.name),
+    }));
+    let flags = [("final", state.is_final), ("external", state.external)];
+    details
+        .extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
+    named(&state.name, details)
+}
+
+fn transition(machine: &Machine, transition: &Transition) -> Item {
+    let names = |states: &mut dyn Iterator<Item = crate::model::StateId>| {
+        states.map(|it| machine[it].name.as_str()).collect::<Vec<_>>().join(", ")
+    };
+    let target = transition.movement.target();
+    let from = match transition.sources.len() {
+        _ if transition.wildcard => "*".to_owned(),
+        1 => names(&mut transition.sources.iter().copied()),
+        _ => format!("[{}]", names(&mut transition.sources.iter().copied())),
+    };
+    let to = match (transition.movement, target.map(|it| &machine[it].name)) {
+        (Move::Push(_), Some(name)) => format!(" → push {name}"),
+        (Move::Reset(_), Some(name)) => format!(" → reset {name}"),
+        (_, Some(name)) => format!(" → {name}"),
+        (Move::Pop, None) => " → pop".to_owned(),
+        (_, None) => String::new(),
+    };
+    let on = transition.event.map_or(String::new(), |event| format!(" on {}", machine[event].name));
+    let identity = format!("{from}{to}{on}");
+
+    let is_source = |state| transition.sources.binary_search(&state).is_ok();
+    let covered =
+        machine.state_ids().take_while(|_| transition.wildcard).filter(|&it| !machine[it].is_final);
+    let fields = target.map_or(&[][..], |it| &machine[it].fields);
+    let with: Vec<String> = transition
+        .with
+        .iter()
+        .map(|(place, it)| format!("{} = {it}", fields[*place].name))
+        .collect();
+    let keyed = [
+        ("except", names(&mut covered.filter(|&it| !is_source(it) && Some(it) != target))),
+        (
+            "also from",
+            names(&mut target.into_iter().filter(|&it| transition.wildcard && is_source(it))),
+        ),
+        ("when", transition.guard.text.split_whitespace().collect::<Vec<_>>().join(" ")),
+        (
+            "after",
+            if transition.after > 0 {
+                as_duration(transition.after, machine.tick_length())
+            } else {
+                String::new()
+            },
+        ),
+        ("do", machine.spell_actions(&transition.actions)),
+        ("with", with.join(", ")),
+        ("plays", transition.plays.map_or(String::new(), |id| machine[id].name.clone())),
+    ];
+    let details = keyed
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!(" {key} {value}"));
+    Item { text: identity.clone() + &details.collect::<String>(), identity }
+}
