@@ -16,6 +16,8 @@ mod engine;
 mod export;
 mod files;
 mod formats;
+#[cfg(all(fuzzing, feature = "cli"))]
+pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;
 mod model;

@@ -1,0 +1,121 @@
+//! What the targets in `tests/fuzz` call. It exists only under `cargo fuzz`.
+
+use std::path::Path;
+
+use crate::formats::{self, Document, yaml};
+use crate::lint::diagnostic::{Diagnostic, Source, Style};
+use crate::lint::{self, Options};
+use crate::model::name::is_unprintable;
+use crate::model::{Machine, Problem};
+use crate::sim::recording::Recording;
+use crate::sim::{self, Command, Session};
+
+/// Every type and every kind of move, for input that needs a machine to be read against.
+const MACHINE: &str = "
+initial: idle
+consts: {fast: 10}
+params:
+  speed: float
+  health: {type: int, min: 0, max: 100}
+  grounded: bool
+  surface: {type: enum, values: [grass, mud]}
+  jump: trigger
+  pause: button
+  combo: cue
+vars: {lives: {type: int, min: 0, max: 3}}
+states:
+  idle: {plays: idle, update: breathe}
+  run: {data: {pace: 5.0}, enter: lives += 1}
+  dialog: {needs: {message: string}}
+transitions:
+  - {from: idle, to: run, when: speed > fast or jump}
+  - {from: run, to: idle, when: speed <= fast, after: 0.1}
+  - {from: '*', on: save, push: dialog, with: {message: Saved}}
+  - {from: dialog, pop: true, when: pressed(pause)}
+";
+
+pub fn condition(bytes: &[u8]) {
+    let Ok(text) = std::str::from_utf8(bytes) else { return };
+    let text = serde_json::Value::from(text);
+    definition(format!("{MACHINE}  - {{from: idle, to: run, when: {text}}}").as_bytes());
+    definition(format!("{MACHINE}never: {text}").as_bytes());
+}
+
+pub fn definition(bytes: &[u8]) {
+    check_file("a.fsm.yaml", bytes);
+}
+
+pub fn crossfire(bytes: &[u8]) {
+    check_file("a.scene.xml", bytes);
+}
+
+pub fn unity(bytes: &[u8]) {
+    check_file("a.controller", bytes);
+}
+
+pub fn godot(bytes: &[u8]) {
+    check_file("a.tscn", bytes);
+}
+
+pub fn script(bytes: &[u8]) {
+    let (text, None) = formats::text::decode(bytes.to_vec()) else { return };
+    _ = sim::parse::machine_line(&text);
+    with_machine(|machine| match sim::parse::parse(&text, machine) {
+        Ok(script) => {
+            let mut session = Session::start(machine, &mut ());
+            // Millions of ticks are within the limits, and would only slow the search.
+            let is_long = |command: &Command| match *command {
+                Command::Tick { count, .. } => count > 1_000,
+                Command::Wait(duration) => duration > 1_000 * machine.tick_length(),
+                _ => false,
+            };
+            for (command, _) in script.lines.iter().filter(|(command, _)| !is_long(command)) {
+                _ = session.run(command, &mut ());
+            }
+        }
+        Err(problems) => check_problems(&text, &problems),
+    });
+}
+
+pub fn recording(bytes: &[u8]) {
+    _ = sim::recording::sniff(&mut &*bytes);
+    with_machine(|machine| {
+        let Ok(mut recording) = Recording::new(bytes, machine) else { return };
+        let mut session = Session::start(machine, &mut ());
+        while let Ok(true) = recording.advance() {
+            _ = recording.row().play(&mut session, &mut ());
+        }
+    });
+}
+
+fn with_machine(work: impl FnOnce(&Machine)) {
+    thread_local! {
+        static LOADED: Document = formats::load(Path::new("a.fsm.yaml"), MACHINE.into());
+    }
+    LOADED.with(|document| work(&document.definitions[0].machine));
+}
+
+/// What loads has to lint, and to convert to a definition that loads too.
+fn check_file(name: &str, bytes: &[u8]) {
+    let document = formats::load(Path::new(name), bytes.to_vec());
+    check_problems(&document.text, &document.problems);
+    for definition in &document.definitions {
+        let options = Options { notes: true, budget: 5_000, ..Options::default() };
+        lint::check(&definition.machine, &options);
+        let written = yaml::write(&definition.draft);
+        let problems = formats::load(Path::new("a.fsm.yaml"), written.clone().into()).problems;
+        assert_eq!(problems, [], "in:\n{written}");
+    }
+}
+
+/// Each has to point into the text, and to be safe on a terminal.
+fn check_problems(text: &str, problems: &[Problem]) {
+    for problem in problems {
+        assert!(text.get(problem.span.range()).is_some(), "{problem:?}");
+    }
+    // Drawing is slow, and one for each input covers as much in the end.
+    if let Some(problem) = problems.last() {
+        let drawing = Diagnostic::from(problem).render(&Source::new("a", text), Style::default());
+        assert!(!drawing.contains(|c| c != '\n' && is_unprintable(c)), "{drawing:?}");
+    }
+}
