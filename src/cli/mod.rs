@@ -37,10 +37,10 @@ use self::error::{Answer, Outcome};
     max_term_width = 100,
     after_help = "\
 Examples:
-  fsm new hero                      Start a definition and a test for it
-  fsm lint                          Check every machine below this folder
-  fsm sim hero.fsm.yaml hero.sim    Replay a script
-  fsm dot hero.fsm.yaml -o hero.svg Draw it
+  fsm new hero                       Start a definition and a test for it
+  fsm lint                           Check every machine below this folder
+  fsm sim hero.fsm.yaml hero.sim     Replay a script
+  fsm dot hero.fsm.yaml -o hero.svg  Draw it
 
 Exit status: 0 if all is well, 1 if the answer is no, 2 if fsm could not run."
 )]
