@@ -6,8 +6,10 @@ use roxmltree::{Node, ParsingOptions};
 
 use super::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
+use crate::model::expression::{self, Expression};
 use crate::model::machine::ANIM_DONE_NAME;
-use crate::model::name::{as_word, code, continues_word, printable};
+use crate::model::name::{as_word, clipped, code, continues_word};
+use crate::model::scanner::Scanner;
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Origin, Problem, Rule, Span, Text, limits};
 
@@ -22,7 +24,7 @@ pub fn may_hold_machine(text: &str) -> bool {
 }
 
 pub fn read(text: &str, default_name: &str) -> Reading {
-    if let Some(problem) = super::conflict_markers(text).or_else(|| excess_nesting(text)) {
+    if let Some(problem) = super::conflict_markers(text).or_else(|| beyond_limits(text)) {
         return problem.into();
     }
     // The declaration has to come first, but editors and templates leave blank lines before it.
@@ -41,9 +43,10 @@ pub fn read(text: &str, default_name: &str) -> Reading {
     Reading { drafts: drafts.collect(), problems: Vec::new() }
 }
 
-/// The parser recurses, so depth is measured before it runs.
-fn excess_nesting(text: &str) -> Option<Problem> {
-    let mut depth = 0_usize;
+/// The parser recurses, and compares attributes and namespaces in pairs, so these are measured
+/// before it runs.
+fn beyond_limits(text: &str) -> Option<Problem> {
+    let (mut depth, mut namespaces) = (0_usize, 0);
     let mut at = 0;
     while let Some(found) = text[at..].find('<') {
         let start = at + found;
@@ -60,7 +63,15 @@ fn excess_nesting(text: &str) -> Option<Problem> {
                     1
                 }
                 _ => {
-                    let length = tag_length(rest);
+                    let (length, attributes) = measure_tag(rest);
+                    namespaces += rest[..length].matches("xmlns:").count();
+                    if attributes.max(namespaces) > limits::XML_ATTRIBUTES {
+                        let message = format!(
+                            "an element may have {0} attributes, and a file {0} namespaces",
+                            limits::XML_ATTRIBUTES
+                        );
+                        return Some(Problem::limit(Span::new(start, start + 1), message));
+                    }
                     depth += usize::from(!rest[..length].ends_with("/>"));
                     length
                 }
@@ -73,18 +84,19 @@ fn excess_nesting(text: &str) -> Option<Problem> {
     None
 }
 
-/// The length of the tag that `text` starts with. A `>` in an attribute does not end it.
-fn tag_length(text: &str) -> usize {
-    let mut quote = None;
+/// The length of the tag that `text` starts with, and how many attributes it has. A `>` in one of
+/// them does not end it.
+fn measure_tag(text: &str) -> (usize, usize) {
+    let (mut quote, mut attributes) = (None, 0);
     let end = text.bytes().position(|byte| {
         match (quote, byte) {
-            (None, b'"' | b'\'') => quote = Some(byte),
+            (None, b'"' | b'\'') => (quote, attributes) = (Some(byte), attributes + 1),
             (Some(open), _) if open == byte => quote = None,
             _ => {}
         }
         quote.is_none() && byte == b'>'
     });
-    end.map_or(text.len(), |at| at + 1)
+    (end.map_or(text.len(), |at| at + 1), attributes)
 }
 
 fn malformed(text: &str, skipped: usize, error: &roxmltree::Error) -> Problem {
@@ -102,7 +114,7 @@ fn malformed(text: &str, skipped: usize, error: &roxmltree::Error) -> Problem {
         Span::new(at, at + c.len_utf8()).shifted(line_start)
     });
     let cause = error.to_string().replace(&format!(" at {position}"), "");
-    let problem = Problem::syntax(span, format!("malformed XML: {}", printable(&cause)));
+    let problem = Problem::syntax(span, format!("malformed XML: {}", clipped(&cause, 200)));
     match &text[span.range()] {
         "<" => problem.help("in an attribute, write `&lt;` for `<`"),
         "&" => problem.help("in an attribute, write `&amp;` for `&`"),
@@ -155,9 +167,10 @@ impl Reader<'_> {
 
     fn parameter(&mut self, node: Node) {
         let Some(name) = self.required(node, "name") else { return };
-        let kind = self.attribute(node, "type");
+        let trimmed = |text: Text| Text { value: text.value.trim().to_owned(), ..text };
+        let kind = self.attribute(node, "type").map(trimmed);
         let is_trigger = kind.as_ref().is_some_and(|it| it.value.eq_ignore_ascii_case("trigger"));
-        let default = self.attribute(node, "value").filter(|_| !is_trigger);
+        let default = self.attribute(node, "value").map(trimmed).filter(|_| !is_trigger);
         self.draft.params.push(VariableDraft { name, kind, default, ..Default::default() });
     }
 
@@ -199,7 +212,7 @@ impl Reader<'_> {
             extra.push(Text::new(as_word(name), guard.span));
         }
         if let Some(flag) = self.attribute(node, "onFinished") {
-            match parse_bool(&flag.value) {
+            match parse_bool(flag.value.trim()) {
                 Some(true) => extra.push(Text::new(ANIM_DONE_NAME, flag.span)),
                 Some(false) => {}
                 None => {
@@ -207,21 +220,29 @@ impl Reader<'_> {
                 }
             }
         }
-        when.into_iter().chain(extra).reduce(|mut all, next| {
-            if all.value.contains("||")
-                || all.value.split(|c| !continues_word(c)).any(|it| it == "or")
-            {
-                all = Text::new(format!("({})", all.value), all.span);
-            }
-            // What is appended is always right, so the spans within the first part still serve.
-            all.value = format!("{} and {}", all.value, next.value);
-            all
-        })
+        when.into_iter().chain(extra).reduce(|all, next| self.both(all, &next))
+    }
+
+    /// What is appended is always right, so the spans within the first part still serve.
+    fn both(&self, first: Text, second: &Text) -> Text {
+        let Ok(parsed) = expression::parse(&mut Scanner::new(&first.value)) else { return first };
+        if !matches!(parsed.expression, Some(Expression::Any(_))) {
+            return Text { value: format!("{} and {}", first.value, second.value), ..first };
+        }
+        let mut scanner = Scanner::new(&first.value);
+        _ = scanner.eat_keyword("else") && (scanner.eat("&&") || scanner.eat_keyword("and"));
+        let (fallback, choice) = first.value.split_at(scanner.offset());
+        Text::found(format!("{fallback}({choice}) and {}", second.value), first.span, self.text)
     }
 
     /// Reads each `name()`, a guard in the game's code, as a bool of that name.
     fn without_calls(&mut self, mut text: Text) -> Text {
-        let calls: Vec<usize> = text.value.match_indices("()").map(|(at, _)| at).collect();
+        let calls: Vec<usize> = text
+            .value
+            .match_indices("()")
+            .map(|(at, _)| at)
+            .take(limits::CONDITION_TERMS)
+            .collect();
         for at in calls {
             let start = text.value[..at].trim_end_matches(continues_word).len();
             if start < at {
@@ -260,7 +281,7 @@ impl Reader<'_> {
 
     fn opening_tag(&self, node: Node) -> Span {
         let start = node.range().start + self.skipped;
-        Span::new(start, start + tag_length(&self.text[start..]))
+        Span::new(start, start + measure_tag(&self.text[start..]).0)
     }
 
     /// The editor writes an attribute that is not set as an empty one.
@@ -272,7 +293,7 @@ impl Reader<'_> {
 
     fn required(&mut self, node: Node, name: &str) -> Option<Text> {
         let found = self.attribute(node, name);
-        if found.is_none() {
+        if found.is_none() && self.problems.len() <= limits::PROBLEMS {
             let message = format!("this <{}> has no `{name}`", node.tag_name().name());
             self.problems.push(Problem::syntax(self.opening_tag(node), message));
         }

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::resolve::resolve;
+use crate::model::resolve::{check_edges, resolve};
 use crate::model::{Draft, Machine, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,10 +160,17 @@ fn may_hold_machine(format: Format, path: &Path, text: &str) -> bool {
 }
 
 fn check(text: String, reading: Reading) -> Document {
+    let reading = match check_edges(reading.drafts.iter().map(|(draft, _)| draft)) {
+        Ok(()) => reading,
+        Err(problem) => problem.into(),
+    };
     let mut problems = reading.problems;
     let mut definitions = Vec::new();
     let mut namesakes: FxHashMap<String, usize> = FxHashMap::default();
     for (mut draft, seen_by_reader) in reading.drafts {
+        if problems.len() > limits::PROBLEMS {
+            break;
+        }
         // `--machine` has to be able to tell them apart.
         let count = namesakes.entry(draft.name.clone()).or_default();
         *count += 1;

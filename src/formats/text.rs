@@ -6,7 +6,12 @@ use crate::model::{Problem, Span, limits};
 
 /// The encoding of `bytes`, and the length of its byte order mark.
 pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+    // Joining and converting files can leave several marks.
+    let with_repeats = |(encoding, length)| {
+        let marks = bytes.chunks(length).take_while(|&it| it == &bytes[..length]);
+        (encoding, marks.count() * length)
+    };
+    Encoding::for_bom(bytes).map(with_repeats).unwrap_or_else(|| match bytes {
         [1..=255, 0, 1..=255, 0, ..] => (UTF_16LE, 0),
         [0, 1..=255, 0, 1..=255, ..] => (UTF_16BE, 0),
         _ if is_single_byte(bytes) => (WINDOWS_1252, 0),

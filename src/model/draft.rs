@@ -57,6 +57,11 @@ impl Text {
 
     /// Escapes leave words alone, so a part is found by which occurrence of its text it is.
     fn find_in(&self, source: &str, part: Span) -> Option<Span> {
+        // Each search reads the whole text, and there may be one for each of its words.
+        const LONGEST: usize = 16 * 1024;
+        if source.len() > LONGEST {
+            return None;
+        }
         let wanted = self.value.get(part.range()).filter(|wanted| !wanted.is_empty())?;
         let occurrences =
             |text: &str| -> Vec<usize> { text.match_indices(wanted).map(|(at, _)| at).collect() };

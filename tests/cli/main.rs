@@ -1,6 +1,7 @@
 //! Tests that run the `fsm` binary as a user would. A file a feature.
 
 mod convert;
+mod crossfire;
 mod diff;
 mod docs;
 mod dot;

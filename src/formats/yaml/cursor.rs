@@ -3,17 +3,33 @@
 //! serde_yaml has no spans. A borrowed string points into the source, but numbers, booleans,
 //! tags and escaped or folded strings do not. They are the next token after the last one found.
 
+use std::cell::Cell;
+
+use super::bounds::is_line_break;
 use crate::model::Span;
 
 pub struct Cursor<'a> {
     source: &'a str,
     /// The end of the last scalar found.
     at: usize,
+    /// Bytes looked at. Each scalar of an alias looks at the same ones again.
+    work: Cell<usize>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, at: 0 }
+        Self { source, at: 0, work: Cell::new(0) }
+    }
+
+    pub fn work(&self) -> usize {
+        self.work.get()
+    }
+
+    /// The first place from `start` on that has a character for which `ends` holds.
+    fn find(&self, start: usize, ends: impl Fn(char) -> bool) -> usize {
+        let length = self.source[start..].find(ends).unwrap_or(self.source.len() - start);
+        self.work.set(self.work.get() + length + 1);
+        start + length
     }
 
     pub fn offset(&self) -> usize {
@@ -27,38 +43,38 @@ impl<'a> Cursor<'a> {
 
     /// The start of the next scalar or tag: past spaces, comments, punctuation and anchors.
     pub fn next_token(&self) -> usize {
-        let bytes = self.source.as_bytes();
-        let run = |from: usize, ends: fn(u8) -> bool| {
-            bytes[from..].iter().position(|&it| ends(it)).map_or(bytes.len(), |it| from + it)
-        };
-        let is_blank = |at: usize| bytes.get(at).is_none_or(u8::is_ascii_whitespace);
+        let is_punctuation = |c| is_blank(c) || matches!(c, ',' | ':' | '[' | ']' | '{' | '}');
+        let stands_alone = |at: usize| self.source[at..].chars().next().is_none_or(is_blank);
         let mut at = self.at;
-        while let Some(&byte) = bytes.get(at) {
-            at = match byte {
-                b' ' | b'\n' | b'\r' | b'\t' | b',' | b':' | b'[' | b']' | b'{' | b'}' => at + 1,
-                b'-' | b'?' if is_blank(at + 1) => at + 1,
-                b'-' if bytes[at..].starts_with(b"---") && is_blank(at + 3) => at + 3,
-                b'#' | b'%' => run(at, |it| it == b'\n'),
-                b'&' | b'*' => run(at, ends_word),
-                _ => break,
+        loop {
+            at = self.find(at, |c| !is_punctuation(c));
+            at = match self.source.as_bytes()[at..] {
+                [b'-' | b'?', ..] if stands_alone(at + 1) => at + 1,
+                [b'-', b'-', b'-', ..] if stands_alone(at + 3) => at + 3,
+                [b'#' | b'%', ..] => self.find(at, is_line_break),
+                [b'&' | b'*', ..] => self.find(at, ends_word),
+                _ => return at,
             };
         }
-        at
     }
 
     /// The tag that the next token is, if it is one.
     pub fn next_tag(&self) -> Option<Span> {
         let start = self.next_token();
-        let rest = &self.source[start..];
-        let length = || rest.find(char::is_whitespace).unwrap_or(rest.len());
-        rest.starts_with('!').then(|| Span::new(start, start + length()))
+        let end = || self.find(start, |c| is_blank(c) || c == ',');
+        self.source[start..].starts_with('!').then(|| Span::new(start, end()))
+    }
+
+    /// The anchor that follows the last scalar or its `:` directly, if one does.
+    pub fn next_anchor(&self) -> Option<Span> {
+        let start = self.find(self.at, |c| !matches!(c, ' ' | '\t' | ':'));
+        self.source[start..].starts_with('&').then(|| Span::new(start, self.find(start, ends_word)))
     }
 
     /// The next token, read as a number, a boolean or a null would be written.
     pub fn next_word(&self) -> Span {
         let start = self.next_token();
-        let rest = self.source[start..].bytes();
-        Span::new(start, start + rest.take_while(|&it| !ends_word(it) && it != b':').count())
+        Span::new(start, self.find(start, |c| ends_word(c) || c == ':'))
     }
 
     /// The next token, given that it is a string which the parser had to unescape or fold.
@@ -71,7 +87,7 @@ impl<'a> Cursor<'a> {
                 let length = quoted_length(&rest.as_bytes()[1..], quote)?;
                 Some((Span::new(start + 1, start + 1 + length), true))
             }
-            b'|' | b'>' => Some((self.folded(start + rest.find('\n')?, value)?, true)),
+            b'|' | b'>' => Some((self.folded(self.find(start, is_line_break), value)?, true)),
             _ => Some((self.folded(start, value)?, false)),
         }
     }
@@ -81,7 +97,7 @@ impl<'a> Cursor<'a> {
         let mut span: Option<Span> = None;
         let mut at = start;
         for word in value.split_whitespace() {
-            let rest = self.source[at..].trim_start();
+            let rest = &self.source[self.find(at, |c| !c.is_whitespace())..];
             at = self.source.len() - rest.strip_prefix(word)?.len();
             let found = Span::new(at - word.len(), at);
             span = Some(span.map_or(found, |span| span.join(found)));
@@ -93,6 +109,8 @@ impl<'a> Cursor<'a> {
     pub fn with_brackets(&self, span: Span, open: char, close: char) -> Span {
         let before = self.source[..span.start()].trim_end_matches([' ', '"', '\'']);
         let after = self.source[span.end()..].trim_start_matches([' ', '"', '\'', ',']);
+        let looked_at = self.source.len() - before.len() - span.range().len() - after.len();
+        self.work.set(self.work.get() + looked_at);
         if before.ends_with(open) && after.starts_with(close) {
             Span::new(before.len() - 1, self.source.len() - after.len() + 1)
         } else {
@@ -101,8 +119,12 @@ impl<'a> Cursor<'a> {
     }
 }
 
-fn ends_word(byte: u8) -> bool {
-    byte.is_ascii_whitespace() || matches!(byte, b',' | b']' | b'}')
+fn is_blank(c: char) -> bool {
+    c == ' ' || c == '\t' || is_line_break(c)
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c) || matches!(c, ',' | ']' | '}')
 }
 
 fn quoted_length(bytes: &[u8], quote: u8) -> Option<usize> {

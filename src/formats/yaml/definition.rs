@@ -5,6 +5,7 @@ use super::tree::Node;
 use crate::formats::Reading;
 use crate::model::draft::{AnimationDraft, MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::name::code;
+use crate::model::resolve::check_counts;
 use crate::model::{Draft, Problem, Rule, Span, Text};
 
 pub const FILE_KEYS: [&str; 15] = [
@@ -49,6 +50,12 @@ pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
     };
     let mut reader = Reader { problems };
     let mut fields = reader.fields(root, "a definition", &FILE_KEYS);
+    // Drafts are far bigger than the names that they can be made from.
+    let count = |key| fields.get(key).map_or(0, Node::count);
+    let counts = (count("states"), count("transitions"), count("params") + count("vars"));
+    if let Err(problem) = check_counts(counts, first_key) {
+        return problem.into();
+    }
     if let Some(version) = reader.optional(&mut fields, "version") {
         if !matches!(version.value.strip_prefix(FORMAT_VERSION), Some("" | ".0")) {
             let message = format!(
@@ -66,6 +73,7 @@ impl Reader {
     fn machine(&mut self, fields: &mut Fields, default_name: &str) -> Draft {
         let states = fields.take("states").map(|node| self.named_entries(node, "`states`"));
         let transitions = fields.take("transitions").map(items).unwrap_or_default();
+        let lists_events = fields.get("events").is_some();
         let is_blank = |text: &Text| text.value.is_empty() && !text.quoted;
         let initial =
             fields.take("initial").filter(|it| !matches!(it, Node::Null(it) if is_blank(it)));
@@ -85,7 +93,10 @@ impl Reader {
                 .flatten()
                 .map(|(name, node)| self.state(name, node))
                 .collect(),
-            transitions: transitions.into_iter().filter_map(|it| self.transition(it)).collect(),
+            transitions: transitions
+                .into_iter()
+                .filter_map(|it| self.transition(it, lists_events))
+                .collect(),
             never: self.list(fields, "never"),
             assume: self.list(fields, "assume"),
             ..Draft::default()
@@ -107,13 +118,19 @@ impl Reader {
             return VariableDraft { name, kind: Some(kind), ..Default::default() };
         }
         let fields = &mut self.fields(node, "a parameter or var", &VARIABLE_KEYS);
+        let values = self.texts(fields, "values");
+        let is_value = |null: &Text| values.iter().flatten().any(|it| it.value == null.value);
+        let default = match fields.get("default") {
+            Some(Node::Null(null)) if is_value(null) => self.text(fields, "default"),
+            _ => self.optional(fields, "default"),
+        };
         VariableDraft {
             name,
             kind: self.optional(fields, "type"),
             min: self.optional(fields, "min"),
             max: self.optional(fields, "max"),
-            default: self.optional(fields, "default"),
-            values: self.texts(fields, "values"),
+            default,
+            values,
             ..Default::default()
         }
     }
@@ -148,7 +165,10 @@ impl Reader {
         }
     }
 
-    fn transition(&mut self, node: Node) -> Option<TransitionDraft> {
+    fn transition(&mut self, node: Node, lists_events: bool) -> Option<TransitionDraft> {
+        if self.is_hopeless() {
+            return None;
+        }
         if !matches!(node, Node::Map(..)) {
             self.wrong_shape(&node, "a transition", "a map such as `{from: idle, to: run}`");
             return None;
@@ -163,8 +183,8 @@ impl Reader {
             from: self.sources(fields),
             except: self.list(fields, "except"),
             reenter: self.flag(fields, "reenter"),
-            on: self.event(fields),
-            when: self.optional(fields, "when"),
+            on: self.event(fields, lists_events),
+            when: self.condition(fields),
             after: self.optional(fields, "after"),
             movement: self.movement(fields),
             actions: self.list(fields, "do"),
@@ -187,8 +207,22 @@ impl Reader {
         }
     }
 
-    fn event(&mut self, fields: &mut Fields) -> Option<Text> {
+    fn condition(&mut self, fields: &mut Fields) -> Option<Text> {
+        match fields.get("when")? {
+            Node::Null(anchor) if anchor.value.starts_with('&') => self.text(fields, "when"),
+            _ => self.optional(fields, "when"),
+        }
+    }
+
+    fn event(&mut self, fields: &mut Fields, lists_events: bool) -> Option<Text> {
         match fields.take("on")? {
+            Node::Null(name) if !name.value.is_empty() && !lists_events => {
+                let message =
+                    format!("{} may mean no event, or one of that name", code(&name.value));
+                let problem = Problem::mismatch(name.span, message);
+                self.problems.push(problem.help("leave out `on`, or put the name in quotes"));
+                None
+            }
             Node::List(_, span) => {
                 let problem = Problem::mismatch(span, "`on` names one event");
                 self.problems.push(problem.help("write a transition for each"));
@@ -225,6 +259,42 @@ impl Reader {
         if matches!(transition.movement, MoveDraft::Internal) && transition.actions.is_empty() {
             let problem = Problem::syntax(transition.span, "this transition does nothing");
             self.problems.push(problem.help("give it `to`, `push`, `pop`, `reset` or `do`"));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_schema_has_just_the_keys_and_rules_that_are_read() {
+        let schema: serde_json::Value =
+            serde_json::from_str(include_str!("../../../docs/fsm.schema.json")).unwrap();
+        for (place, keys) in [
+            ("", &FILE_KEYS[..]),
+            ("/definitions/param/anyOf/1", &VARIABLE_KEYS),
+            ("/definitions/var/anyOf/1", &VARIABLE_KEYS),
+            ("/definitions/state", &STATE_KEYS),
+            ("/definitions/transition", &TRANSITION_KEYS),
+        ] {
+            let properties = schema.pointer(place).unwrap()["properties"].as_object().unwrap();
+            let listed: BTreeSet<&str> = properties.keys().map(String::as_str).collect();
+            assert_eq!(listed, keys.iter().copied().collect(), "at {place}");
+        }
+        let rules: serde_json::Value = Rule::ALL.iter().map(|rule| rule.name()).collect();
+        assert_eq!(schema["definitions"]["rule"]["enum"], rules);
+    }
+
+    #[test]
+    fn the_man_page_has_an_entry_for_every_key() {
+        let page = include_str!("../../../man/fsm.5");
+        let heads = page.split(".TP\n").skip(1).filter_map(|entry| entry.lines().next());
+        let words: BTreeSet<&str> = heads.flat_map(|head| head.split([' ', '"', ':'])).collect();
+        for key in [&FILE_KEYS[..], &VARIABLE_KEYS, &STATE_KEYS, &TRANSITION_KEYS].concat() {
+            assert!(words.contains(key), "{key}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Takes scalars, lists and keyed fields out of nodes, noting each one of the wrong shape.
 
+use super::syntax::{ODD_SPACE_HELP, is_odd_space};
 use super::tree::Node;
 use crate::model::name::{code, nearest, suggestion};
 use crate::model::value::parse_bool;
@@ -35,6 +36,10 @@ pub struct Fields {
 }
 
 impl Fields {
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entries.iter().find(|(name, ..)| *name == key).map(|(.., node)| node)
+    }
+
     pub fn take(&mut self, key: &str) -> Option<Node> {
         let place = self.entries.iter().position(|(name, ..)| *name == key)?;
         Some(self.entries.swap_remove(place).2)
@@ -50,7 +55,16 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Whether so much is wrong that looking further helps nobody.
+    pub fn is_hopeless(&self) -> bool {
+        self.problems.len() > limits::PROBLEMS
+    }
+
     pub fn wrong_shape(&mut self, node: &Node, what: &str, wanted: &str) {
+        // A value that was refused has left a gap, which is no second mistake.
+        if self.is_hopeless() || self.problems.iter().any(|it| it.span == node.span()) {
+            return;
+        }
         let found = match node {
             Node::Scalar(text) => code(&text.value),
             Node::Null(_) => "nothing".to_owned(),
@@ -71,6 +85,7 @@ impl Reader {
                 continue;
             };
             match fields.span_of(known) {
+                Some(_) if self.is_hopeless() => {}
                 Some(first) => {
                     let message = format!("the key `{known}` is repeated");
                     let problem = Problem::new(Rule::DuplicateName, key.span, message);
@@ -80,7 +95,7 @@ impl Reader {
             }
         }
         for (key, value) in strays {
-            if self.problems.len() > limits::PROBLEMS {
+            if self.is_hopeless() {
                 break;
             }
             let meant = self.unknown_key(&key, &value, what, keys);
@@ -105,10 +120,16 @@ impl Reader {
         let meant = synonym.map(|&(_, meant)| meant).or(nearest(unprefixed, keys.iter().copied()));
         let is_bare = matches!(value, Node::Null(_));
         let (help, meant) = match meant {
+            _ if key.value.contains(is_odd_space) => {
+                (format!("it has a character that only looks like a space: {ODD_SPACE_HELP}"), None)
+            }
             _ if is_bare && key.value.contains(':') => {
                 ("put a space after the `:`".to_owned(), None)
             }
             Some(meant) => (format!("did you mean `{meant}`?"), Some(meant).filter(|_| !is_bare)),
+            None if is_bare && key.value.starts_with(|c: char| c.is_ascii_digit()) => {
+                ("within `{ }` a comma ends the value: write a fraction as `1.5`".to_owned(), None)
+            }
             None if is_bare => {
                 ("within `{ }` a comma ends the value: write a list as `[a, b]`".to_owned(), None)
             }

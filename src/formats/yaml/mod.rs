@@ -1,9 +1,11 @@
 //! The native format. `tree` is the only module that knows which YAML parser is used.
 
+mod bounds;
 mod cursor;
 mod definition;
 mod emit;
 mod fields;
+mod mend;
 #[cfg(feature = "cli")]
 pub mod rename;
 mod syntax;

@@ -4,34 +4,6 @@ use crate::model::name::clipped;
 use crate::model::span::floor_boundary;
 use crate::model::{Problem, Span, limits};
 
-/// The parser reads a whole file before anything can stop it, and is quadratic in open
-/// brackets. Counting punctuation first bounds both.
-pub fn beyond_limits(source: &str) -> Option<Problem> {
-    // Brackets in comments and strings count too, so leave room for those that never close.
-    const OPEN_BRACKETS: usize = 4 * limits::NESTING;
-    let (mut depth, mut values) = (0_usize, 0_usize);
-    let mut previous = b'\n';
-    for (at, byte) in source.bytes().enumerate() {
-        match byte {
-            b'[' | b'{' => (depth, values) = (depth + 1, values + 1),
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' | b':' => values += 1,
-            b' ' | b'\n' if matches!(previous, b'-' | b'?') => values += 1,
-            _ => {}
-        }
-        previous = byte;
-        let message = if depth > OPEN_BRACKETS {
-            format!("YAML may nest {} levels deep", limits::NESTING)
-        } else if values > limits::YAML_NODES {
-            format!("the file has over {} values", limits::YAML_NODES)
-        } else {
-            continue;
-        };
-        return Some(Problem::limit(Span::new(at, at + 1), message));
-    }
-    None
-}
-
 pub fn unquoted_negation(span: Span) -> Problem {
     Problem::syntax(span, "YAML reads a leading `!` as a tag, not as a negation")
         .help("quote the whole condition, as in `when: \"!a && b\"`, or write `not`")
@@ -54,13 +26,17 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
             "the file nests or repeats too much",
         )];
     }
+    if let Some(problem) = odd_space_before(source, offset) {
+        return vec![problem];
+    }
+    let is_json = source.trim_start().starts_with('{');
     let mut slips = Vec::new();
     let mut is_explained = false;
     let mut start = 0;
     for line in source.split_inclusive('\n') {
         let is_at_error = (start..=start + line.len()).contains(&offset);
         let is_relevant = start + line.len() >= offset && slips.len() < limits::PROBLEMS;
-        if let Some(slip) = is_relevant.then(|| slip_in(line, is_at_error)).flatten() {
+        if let Some(slip) = is_relevant.then(|| slip_in(line, is_at_error, is_json)).flatten() {
             is_explained |= is_at_error;
             slips.push(Problem { span: slip.span.shifted(start), ..slip });
         }
@@ -69,16 +45,45 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
     if is_explained { slips } else { vec![reworded(source, message, offset)] }
 }
 
+pub const ODD_SPACE_HELP: &str = "replace it with an ordinary space";
+
+/// A no-break space or the like, as text from a web page has. To YAML it is a letter.
+pub fn is_odd_space(c: char) -> bool {
+    c.is_whitespace() && !c.is_ascii() && !super::bounds::is_line_break(c)
+}
+
+/// One that stands where YAML needs a space. The parser notices only some lines later.
+fn odd_space_before(source: &str, offset: usize) -> Option<Problem> {
+    let end = source[offset..].find('\n').map_or(source.len(), |at| offset + at);
+    let mut lines = source[..end].rsplit('\n').take(10).scan(end + 1, |start, line| {
+        *start -= line.len() + 1;
+        Some((*start, line))
+    });
+    lines.find_map(|(start, line)| {
+        let content = line.split(['#', '"', '\'']).next()?;
+        let (at, c) = content.char_indices().find(|&(_, c)| is_odd_space(c))?;
+        let is_needed = line[..at].trim().is_empty() || line[..at].ends_with([':', '-']);
+        let message = format!("this is U+{:04X}, which only looks like a space", u32::from(c));
+        let span = Span::new(at, at + c.len_utf8()).shifted(start);
+        is_needed.then(|| Problem::syntax(span, message).help(ODD_SPACE_HELP))
+    })
+}
+
 /// A slip that YAML refuses. Some are only certain on the line where the parser stopped.
-fn slip_in(line: &str, is_at_error: bool) -> Option<Problem> {
+fn slip_in(line: &str, is_at_error: bool, is_json: bool) -> Option<Problem> {
     let content = line.trim_start();
     let indentation = &line[..line.len() - content.len()];
     if content.is_empty() || content.starts_with('#') {
         return None;
     }
-    if let Some(at) = indentation.find('\t') {
+    if let Some(at) = indentation.find('\t').filter(|_| !is_json) {
         let problem = Problem::syntax(Span::new(at, at + 1), "this line is indented with a tab");
         return Some(problem.help("YAML allows only spaces in indentation"));
+    }
+    if content.starts_with("```") {
+        let span = Span::new(indentation.len(), line.trim_end().len());
+        let problem = Problem::syntax(span, "this is a Markdown code fence, not YAML");
+        return Some(problem.help("remove the line"));
     }
     let starts_value = |at: usize| line[..at].trim_end().ends_with([':', '[', ',', '-']);
     let is_alone =
@@ -127,6 +132,10 @@ fn reworded(source: &str, message: &str, offset: usize) -> Problem {
         ("expected ':'", "a key needs a `:` and a space after it"),
         ("expected '-' indicator", "the items of a list have to line up"),
         ("end of stream", "a quote before this is not closed"),
+        ("unknown escape", "within double quotes, write `\\\\` for a backslash"),
+        ("unknown anchor", "quote a value that starts with `*`"),
+        ("whitespace or line break", "quote a value that starts with `!`"),
+        ("control characters", "remove it, or write it as an escape within double quotes"),
         ("cannot start any token", "quote a value that starts with this character"),
     ];
     match help.into_iter().find(|(symptom, _)| cause.contains(symptom)) {

@@ -5,14 +5,14 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 
 use super::cursor::Cursor;
-use super::syntax;
+use super::{bounds, mend, syntax};
 use crate::model::value::{parse_bool, parse_number};
-use crate::model::{Problem, Span, Text, limits};
+use crate::model::{Problem, Rule, Span, Text, limits};
 
 #[derive(Clone, Debug)]
 pub enum Node {
     Scalar(Text),
-    /// Nothing, `~` or `null`. The text serves where a name is wanted.
+    /// Nothing, `~`, `null` or an anchor alone. The text serves where a name is wanted.
     Null(Text),
     List(Vec<Node>, Span),
     /// A repeated key is kept, for the caller to report.
@@ -20,6 +20,15 @@ pub enum Node {
 }
 
 impl Node {
+    /// Its items or entries.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Scalar(_) | Self::Null(_) => 0,
+            Self::List(items, _) => items.len(),
+            Self::Map(entries, _) => entries.len(),
+        }
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Self::Scalar(text) | Self::Null(text) => text.span,
@@ -30,11 +39,20 @@ impl Node {
 
 /// The tree, and the mistakes that did not stop it from being built.
 pub fn parse(source: &str) -> Result<(Node, Vec<Problem>), Vec<Problem>> {
-    if let Some(problem) = syntax::beyond_limits(source) {
-        return Err(vec![problem]);
-    }
+    bounds::check(source).map_err(|problem| vec![problem])?;
+    build(source, false).or_else(|problems| {
+        let is_syntax = problems.iter().all(|it| it.rule == Rule::Syntax);
+        match is_syntax.then(|| mend::mended(source)).flatten() {
+            Some(mended) => build(&mended, true),
+            None => Err(problems),
+        }
+    })
+}
+
+fn build(source: &str, is_mended: bool) -> Result<(Node, Vec<Problem>), Vec<Problem>> {
     let mut builder = Builder {
         source,
+        is_mended,
         cursor: Cursor::new(source),
         problems: Vec::new(),
         limit: None,
@@ -55,6 +73,7 @@ pub fn parse(source: &str) -> Result<(Node, Vec<Problem>), Vec<Problem>> {
 
 struct Builder<'de> {
     source: &'de str,
+    is_mended: bool,
     cursor: Cursor<'de>,
     problems: Vec<Problem>,
     /// The limit that stopped the parse.
@@ -72,11 +91,12 @@ impl<'de> Builder<'de> {
 
     fn check_limits<E: de::Error>(&mut self) -> Result<(), E> {
         self.nodes += 1;
+        let most_work = 8 * self.source.len() + 2 * limits::FILE_BYTES;
         let message = if self.depth > limits::NESTING {
-            format!("YAML may nest {} levels deep", limits::NESTING)
+            bounds::too_deep()
         } else if self.nodes > limits::YAML_NODES {
             format!("with aliases expanded, the file has over {} values", limits::YAML_NODES)
-        } else if self.bytes > 2 * limits::FILE_BYTES {
+        } else if self.bytes > 2 * limits::FILE_BYTES || self.cursor.work() > most_work {
             "with aliases expanded, the file is over twice the size limit".to_owned()
         } else {
             return Ok(());
@@ -85,16 +105,26 @@ impl<'de> Builder<'de> {
         Err(E::custom("limit"))
     }
 
+    fn refuse_tag(&mut self, tag: Span) {
+        if self.problems.len() <= limits::PROBLEMS {
+            self.problems.push(syntax::unquoted_negation(tag));
+        }
+    }
+
     /// The parser drops some tags without a word, and `!!ready` would lose its meaning with them.
-    fn check_hidden_tag(&mut self, scalar_start: usize) {
+    /// Returns the tag, or an empty string.
+    fn check_hidden_tag(&mut self, scalar_start: usize) -> &'de str {
         const STANDARD: [&str; 7] =
             ["!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"];
-        if let Some(tag) = self.cursor.next_tag().filter(|tag| tag.start() < scalar_start) {
-            if !STANDARD.contains(&&self.source[tag.range()]) {
-                self.problems.push(syntax::unquoted_negation(tag));
-            }
-            self.cursor.pass(tag.end());
+        let Some(tag) = self.cursor.next_tag().filter(|tag| tag.start() < scalar_start) else {
+            return "";
+        };
+        let written = &self.source[tag.range()];
+        if !STANDARD.contains(&written) {
+            self.refuse_tag(tag);
         }
+        self.cursor.pass(tag.end());
+        written
     }
 
     fn text(&mut self, value: &str, span: Span, quoted: bool) -> Text {
@@ -120,12 +150,13 @@ impl<'de> Builder<'de> {
             self.check_hidden_tag(usize::MAX);
             return Text::new("", self.here());
         }
-        self.check_hidden_tag(start);
-        self.text(value, Span::new(start, start + value.len()), quoted)
+        let is_text = quoted | (self.check_hidden_tag(start) == "!!str");
+        self.text(value, Span::new(start, start + value.len()), is_text)
     }
 
     fn unescaped(&mut self, value: &str) -> Text {
         self.check_hidden_tag(usize::MAX);
+        let value = if self.is_mended { &mend::unpadded(value) } else { value };
         match self.cursor.next_string(value) {
             Some((span, quoted)) => self.text(value, span, quoted),
             None => {
@@ -137,11 +168,12 @@ impl<'de> Builder<'de> {
 
     /// A number or a boolean. If the next word does not spell it, it came through an alias.
     fn literal(&mut self, parsed: impl ToString, spells_it: impl Fn(&str) -> bool) -> Node {
-        self.check_hidden_tag(usize::MAX);
+        let is_float = self.check_hidden_tag(usize::MAX) == "!!float";
         let span = self.cursor.next_word();
         let word = &self.source[span.range()];
         Node::Scalar(if spells_it(word) {
-            self.text(word, span, false)
+            let value = if is_float { &parsed.to_string() } else { word };
+            self.text(value, span, false)
         } else {
             Text::new(parsed.to_string(), self.here())
         })
@@ -171,7 +203,7 @@ impl<'de> Builder<'de> {
         if is_whole && !self.source[tag.range()].contains([',', '[', ']', '{', '}']) {
             return Node::Scalar(self.text(written, span, false));
         }
-        self.problems.push(syntax::unquoted_negation(tag));
+        self.refuse_tag(tag);
         Node::Null(Text::new("", tag))
     }
 
@@ -189,7 +221,10 @@ impl<'de> Builder<'de> {
 /// Puts the entries of each `<<` in its place, where the map does not have their keys itself.
 fn apply_merge_keys(entries: &mut Vec<(Text, Node)>) {
     let is_merge = |(key, value): &(Text, Node)| {
-        key.value == "<<" && !key.quoted && matches!(value, Node::Map(..) | Node::List(..))
+        let is_map = |node: &Node| matches!(node, Node::Map(..));
+        let has_maps =
+            is_map(value) || matches!(value, Node::List(all, _) if all.iter().all(is_map));
+        key.value == "<<" && !key.quoted && has_maps
     };
     let Some(place) = entries.iter().position(is_merge) else { return };
     let sources = match entries.remove(place).1 {
@@ -268,6 +303,9 @@ impl<'de> Visitor<'de> for &mut Builder<'de> {
         let is_key = self.source[span.end()..].starts_with(':');
         Ok(Node::Null(if matches!(word, "~" | "null" | "Null" | "NULL") && !is_key {
             self.text(word, span, false)
+        } else if let Some(anchor) = self.cursor.next_anchor() {
+            // An anchor on nothing is more likely the end of a condition such as `!a &b`.
+            self.text(&self.source[anchor.range()], anchor, false)
         } else {
             Text::new("", self.here())
         }))
@@ -307,8 +345,10 @@ impl<'de> Visitor<'de> for &mut Builder<'de> {
         let tag = tag.filter(|tag| written(tag).starts_with(name.trim_start_matches('!')));
         let Some(tag) = tag else {
             // It came through an alias, so its text is not at the cursor.
-            self.problems.push(syntax::unquoted_negation(self.here()));
-            return variant.newtype_variant_seed(self);
+            let place = self.cursor.next_tag().unwrap_or(self.here());
+            self.refuse_tag(place);
+            variant.newtype_variant_seed(&mut *self)?;
+            return Ok(Node::Null(Text::new("", place)));
         };
         self.cursor.pass(tag.end());
         let content = variant.newtype_variant_seed(&mut *self)?;

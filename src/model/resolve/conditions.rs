@@ -5,7 +5,7 @@ use crate::model::expression::{Expression, Function, Parsed};
 use crate::model::name::{as_word, code};
 use crate::model::scanner::{Atom, Spelling};
 use crate::model::value::{parse_bool, parse_number, whole};
-use crate::model::{Comparison, Condition, Guard, Kind, Problem, Span, Value, VariableId};
+use crate::model::{Comparison, Condition, Guard, Kind, Problem, Span, Value, VariableId, limits};
 
 /// Where a condition stands, which decides what it may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +70,7 @@ impl Checker<'_> {
             Expression::All(parts) => return Condition::All(each(parts)),
             Expression::Any(parts) => return Condition::Any(each(parts)),
             Expression::Not(inner) => return self.expression(inner, !negated).negated(),
+            _ if self.problems.len() > limits::PROBLEMS => Ok(Condition::Constant(true)),
             _ if self.names_broken_declaration(expression) => Ok(Condition::Constant(true)),
             Expression::Atom(atom) => self.atom(atom, negated),
             Expression::Compare(left, comparison, right) => {

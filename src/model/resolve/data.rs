@@ -5,7 +5,7 @@ use super::unknown;
 use crate::model::machine::Passed;
 use crate::model::name::{code, listed};
 use crate::model::value::{parse_bool, parse_number, single, whole};
-use crate::model::{DataType, Datum, Field, Problem, Rule, Span, State, Text};
+use crate::model::{DataType, Datum, Field, Problem, Rule, Span, State, Text, limits};
 
 /// Whether a number is written as a float: `5.0` and `1e3` are, `5` is not.
 pub(super) fn is_written_as_float(text: &str) -> bool {
@@ -78,7 +78,8 @@ pub fn passed(
     let mut passed = Passed::new();
     let mut problems = Vec::new();
     let mut given = vec![false; state.fields.len()];
-    for (name, text) in values {
+    // Any more than a state can hold are mistakes.
+    for (name, text) in values.iter().take(limits::FIELDS + limits::PROBLEMS) {
         let checked = field_named(state, name).and_then(|place| {
             if std::mem::replace(&mut given[place], true) {
                 let message = format!("{} is given twice", code(&name.value));

@@ -18,6 +18,9 @@ impl<'a> Resolver<'a> {
         let variables = draft.params.iter().chain(&draft.vars).map(|it| &it.name);
         self.check_distinct("name", draft.consts.iter().map(|(name, _)| name).chain(variables));
         for (name, text) in &draft.consts {
+            if self.is_hopeless() {
+                return;
+            }
             let value = parse_number(&text.value).unwrap_or_else(|| {
                 let message = format!("a const is a number, and {} is not", code(&text.value));
                 self.problems.push(Problem::mismatch(text.span, message));
@@ -108,7 +111,10 @@ impl<'a> Resolver<'a> {
         let name = code(&draft.name.value);
         let Some(text) = &draft.kind else {
             let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
-            return Err(problem.help(suggestion("", "types", PARAMETER_TYPES.into_iter())));
+            return Err(problem.help(match draft.name.value.contains(':') {
+                true => "put a space after the `:`".to_owned(),
+                false => suggestion("", "types", PARAMETER_TYPES.into_iter()),
+            }));
         };
         let kind = match text.value.to_lowercase().as_str() {
             "bool" => Kind::Bool,
@@ -224,6 +230,9 @@ impl<'a> Resolver<'a> {
         let Some(animations) = &self.draft.animations else { return };
         self.check_distinct("animation", animations.iter().map(|it| &it.name));
         for animation in animations {
+            if self.is_hopeless() {
+                return;
+            }
             let playback = animation.playback.as_ref();
             let is = |word: &str| playback.is_some_and(|it| it.value.eq_ignore_ascii_case(word));
             if let Some(text) = playback.filter(|_| !is("loop") && !is("once")) {

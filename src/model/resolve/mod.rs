@@ -17,8 +17,11 @@ use super::scanner::Scanner;
 use super::{Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, expression, limits, time};
 
 pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
+    let counts =
+        (draft.states.len(), draft.transitions.len(), draft.params.len() + draft.vars.len());
+    check_counts(counts, draft.span).map_err(|problem| vec![problem])?;
+    check_edges([draft]).map_err(|problem| vec![problem])?;
     let mut resolver = Resolver::new(draft);
-    resolver.check_counts()?;
     resolver.machine.allow = resolver.rules(&draft.allow);
     resolver.consts();
     resolver.tick_rate();
@@ -31,6 +34,42 @@ pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
     resolver.machine.never = resolver.clauses(&draft.never, Usage::Never);
     resolver.machine.assume = resolver.clauses(&draft.assume, Usage::Assume);
     resolver.finish()
+}
+
+pub fn check_counts(
+    (states, transitions, variables): (usize, usize, usize),
+    span: Span,
+) -> Result<(), Problem> {
+    let counts = [
+        (states, limits::STATES, "states"),
+        (transitions, limits::TRANSITIONS, "transitions"),
+        (variables, limits::VARIABLES, "parameters and vars"),
+    ];
+    match counts.into_iter().find(|(count, limit, _)| count > limit) {
+        Some((count, limit, what)) => {
+            Err(Problem::limit(span, format!("{count} {what} is over the limit of {limit}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The limit holds for all machines of a file together, since they are in memory together.
+pub fn check_edges<'a>(drafts: impl IntoIterator<Item = &'a Draft>) -> Result<(), Problem> {
+    let mut edges = 0;
+    for draft in drafts {
+        for transition in &draft.transitions {
+            edges +=
+                if transition.is_wildcard() { draft.states.len() } else { transition.from.len() };
+            if edges > limits::EDGES {
+                let message = format!(
+                    "with `*` and lists expanded, there are over {} transitions",
+                    limits::EDGES
+                );
+                return Err(Problem::limit(transition.span, message));
+            }
+        }
+    }
+    Ok(())
 }
 
 struct Resolver<'a> {
@@ -85,22 +124,6 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn check_counts(&self) -> Result<(), Vec<Problem>> {
-        let draft = self.draft;
-        let counts = [
-            (draft.states.len(), limits::STATES, "states"),
-            (draft.transitions.len(), limits::TRANSITIONS, "transitions"),
-            (draft.params.len() + draft.vars.len(), limits::VARIABLES, "parameters and vars"),
-        ];
-        match counts.into_iter().find(|(count, limit, _)| count > limit) {
-            Some((count, limit, what)) => {
-                let message = format!("{count} {what} is over the limit of {limit}");
-                Err(vec![Problem::limit(draft.span, message)])
-            }
-            None => Ok(()),
-        }
-    }
-
     fn rules(&mut self, names: &[Text]) -> Vec<Rule> {
         let rule = |name: &Text| {
             Rule::named(&name.value).ok_or_else(|| {
@@ -109,13 +132,22 @@ impl<'a> Resolver<'a> {
                     .help(Rule::advice_for(&name.value))
             })
         };
-        names.iter().filter_map(|name| self.note(rule(name))).collect()
+        let mut rules = Vec::new();
+        for name in names {
+            if !self.is_hopeless() {
+                rules.extend(self.note(rule(name)));
+            }
+        }
+        rules
     }
 
     /// Notes each name that comes twice in `names`, and each that is no name at all.
     fn check_distinct(&mut self, what: &str, names: impl Iterator<Item = &'a Text>) {
         let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
         for name in names {
+            if self.is_hopeless() {
+                return;
+            }
             self.check_name(what, name);
             match seen.get(name.value.as_str()) {
                 Some(&first) => {

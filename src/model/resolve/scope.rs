@@ -62,7 +62,16 @@ impl<'a> Scope<'a> {
     pub fn state(self, name: &str, span: Span) -> Result<StateId, Problem> {
         self.names.states.get(name).copied().ok_or_else(|| {
             let known = self.machine.states.iter().map(|it| it.name.as_str());
-            unknown(Rule::UnknownState, ("state", "states"), name, span, known)
+            let problem = unknown(Rule::UnknownState, ("state", "states"), name, span, known);
+            let is_lone_list =
+                matches!(&self.machine.states[..], [only] if only.name.contains(','));
+            if name.starts_with(['“', '„', '‘']) {
+                problem.help("these quotes are curly: write straight ones")
+            } else if name.contains(',') || is_lone_list {
+                problem.help("a list goes in brackets: `[a, b]`")
+            } else {
+                problem
+            }
         })
     }
 

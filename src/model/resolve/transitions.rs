@@ -8,20 +8,11 @@ use crate::model::draft::{MoveDraft, TransitionDraft};
 use crate::model::machine::Passed;
 use crate::model::name::{code, nearest};
 use crate::model::time::{DURATION_HELP, DurationError, parse_duration};
-use crate::model::{Move, Nanos, Problem, Rule, StateId, Text, Transition, TransitionId, limits};
+use crate::model::{Move, Nanos, Problem, Rule, StateId, Text, Transition, TransitionId};
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self) {
-        let mut edges = 0;
         for draft in &self.draft.transitions {
-            edges += if draft.is_wildcard() { self.machine.states.len() } else { draft.from.len() };
-            if edges > limits::EDGES {
-                let message = format!(
-                    "with `*` and lists expanded, there are over {} transitions",
-                    limits::EDGES
-                );
-                return self.problems.push(Problem::limit(draft.span, message));
-            }
             if self.is_hopeless() {
                 return;
             }

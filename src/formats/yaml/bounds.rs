@@ -1,0 +1,160 @@
+//! Refuses YAML that is past the limits before the parser sees it. The parser reads a whole file
+//! before anything can stop it, and takes time for each token in proportion to the open brackets.
+
+use crate::model::{Problem, Span, limits};
+
+pub fn check(source: &str) -> Result<(), Problem> {
+    let problem = |at: usize, message| Err(Problem::limit(Span::new(at, at + 1), message));
+    let (mut values, mut dashes, mut brackets) = (0_usize, 0_usize, 0_usize);
+    let mut previous = b'\n';
+    for (at, byte) in source.bytes().enumerate() {
+        match byte {
+            b'[' | b'{' => (values, brackets) = (values + 1, brackets + 1),
+            b',' | b':' => values += 1,
+            b' ' | b'\n' | b'\r' | b'\t' if matches!(previous, b'-' | b'?') => {
+                (values, dashes) = (values + 1, dashes + 1);
+            }
+            _ => {}
+        }
+        if !matches!(byte, b' ' | b'-' | b'?') {
+            dashes = 0;
+        }
+        previous = byte;
+        if values > limits::YAML_NODES {
+            return problem(at, format!("the file has over {} values", limits::YAML_NODES));
+        }
+        if dashes > SLACK {
+            return problem(at, too_deep());
+        }
+    }
+    match (brackets > SLACK).then(|| excess_bracket(source)).flatten() {
+        Some(at) => problem(at, too_deep()),
+        None => Ok(()),
+    }
+}
+
+pub fn too_deep() -> String {
+    format!("YAML may nest {} levels deep", limits::NESTING)
+}
+
+/// What looks like nesting may be prose, so only far more than the limit is refused here.
+const SLACK: usize = 4 * limits::NESTING;
+
+/// Where the parser may be, within brackets.
+#[derive(Clone, Copy)]
+enum Place {
+    Between,
+    Plain,
+    /// After white space in a plain scalar, where `#` starts a comment.
+    PlainGap,
+    /// After a `:` in a plain scalar, which ends it if white space follows.
+    PlainColon,
+    Single,
+    Double,
+    Escape,
+    Comment,
+    Anchor,
+    Tag,
+    /// In `!<...>`, which may hold brackets.
+    Verbatim,
+}
+
+const PLACES: [Place; 11] = {
+    use Place::*;
+    [Between, Plain, PlainGap, PlainColon, Single, Double, Escape, Comment, Anchor, Tag, Verbatim]
+};
+
+/// The place of a bracket that may be nested too deeply. Counting would not do, as brackets in
+/// strings and comments could hide the real ones. Whether a bracket opens anything depends on
+/// indentation, but what follows it does not. So each after white space is taken to open, and
+/// of the readings that meet in one place the deepest is kept.
+fn excess_bracket(source: &str) -> Option<usize> {
+    let mut depths = [0_usize; PLACES.len()];
+    let mut follows_blank = true;
+    for (at, c) in source.char_indices() {
+        let mut next = [0; PLACES.len()];
+        next[Place::Between as usize] = usize::from(follows_blank && matches!(c, '[' | '{'));
+        follows_blank = c.is_whitespace() || c == '\u{feff}';
+        for (place, depth) in PLACES.into_iter().zip(depths).filter(|&(_, depth)| depth > 0) {
+            let (place, change) = step(place, c);
+            let depth = depth.saturating_add_signed(change);
+            next[place as usize] = next[place as usize].max(depth);
+        }
+        if c == '\u{feff}' {
+            // At the start of a line it is passed over.
+            let between = Place::Between as usize;
+            next[between] = next[between].max(depths[between]);
+        }
+        if next[Place::Between as usize] > SLACK {
+            return Some(at);
+        }
+        depths = next;
+    }
+    None
+}
+
+/// The place after `c`, and the change in depth.
+fn step(place: Place, c: char) -> (Place, isize) {
+    use Place::*;
+    let is_blank = matches!(c, ' ' | '\t') || is_line_break(c);
+    let next = match (place, c) {
+        (Single, '\'') | (Double, '"') | (Verbatim, '>') => Between,
+        (Double, '\\') => Escape,
+        (Escape, _) => Double,
+        (Comment, _) if is_line_break(c) => Between,
+        (Single | Double | Comment | Verbatim, _) => place,
+        (_, '[' | '{') => return (Between, 1),
+        (_, ']' | '}') => return (Between, -1),
+        (_, ',') => Between,
+        (Between | PlainGap, '#') => Comment,
+        (Plain | PlainGap, _) if is_blank => PlainGap,
+        _ if is_blank => Between,
+        (Plain | PlainGap | PlainColon, ':') => PlainColon,
+        (Plain | PlainGap | PlainColon, _) => Plain,
+        (Tag, '<') => Verbatim,
+        (Tag, _) => Tag,
+        (Between | Anchor, '?' | ':') => Between,
+        (Anchor, _) | (Between, '&' | '*') => Anchor,
+        (Between, '\'') => Single,
+        (Between, '"') => Double,
+        (Between, '!') => Tag,
+        (Between, _) => Plain,
+    };
+    (next, 0)
+}
+
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nesting_cannot_be_hidden() {
+        for level in [
+            "[",
+            "- ",
+            "[\"]\", ",
+            "['a'']', ",
+            "[ #]\n",
+            "{a: \"\\\"}\", b: ",
+            "[!<]> ",
+            "[a\", ",
+            "[&a \"]\",",
+        ] {
+            let source = format!("# [ \"\na: |\n  ['\nb:\n {}", level.repeat(2 * SLACK));
+            assert!(check(&source).is_err(), "{level}");
+        }
+    }
+
+    #[test]
+    fn brackets_in_comments_and_strings_are_not_nesting() {
+        for line in
+            ["- {a: b} # in [0, 1)\n", "- {doc: \"[0, 1)\"}\n", "- doc: ':-['\n  a: {b: c}\n"]
+        {
+            assert_eq!(check(&line.repeat(2 * SLACK)), Ok(()), "{line}");
+        }
+    }
+}
