@@ -13,8 +13,11 @@ fn main() {
         fs::read_to_string(path).unwrap()
     };
     let fighter = read("fighter.fsm.yaml");
+    let with_hooks = ["run", "jump", "fall", "hurt"].iter().fold(fighter.clone(), |text, state| {
+        text.replace(&format!("to: {state}}}"), &format!("to: {state}, do: {state}}}"))
+    });
     let definitions = [
-        ("with_hook", fighter.replace("to: hurt}", "to: hurt, do: flinch}")),
+        ("with_hooks", with_hooks),
         ("fighter", fighter),
         ("hero", read("../../fixtures/hero.fsm.yaml")),
     ];

@@ -14,6 +14,8 @@ pub enum Operator {
 pub enum Test {
     Constant(bool),
     Term(String),
+    /// Its left side, and the rest.
+    Comparison(String, String),
     /// Two or more parts, none of them a constant or a chain of the same operator.
     Chain(Operator, Vec<Test>),
 }
@@ -45,6 +47,7 @@ impl Test {
         match self {
             Self::Constant(value) => value.to_string(),
             Self::Term(term) => term.clone(),
+            Self::Comparison(left, rest) => format!("{left} {rest}"),
             Self::Chain(operator, parts) => {
                 let part = |part: &Self| match part {
                     Self::Chain(..) => format!("({})", part.flat()),
@@ -58,11 +61,13 @@ impl Test {
     /// Its lines, given `room` columns of which `before` and `after` are taken on the first.
     pub fn lines(&self, room: usize, before: usize, after: usize) -> Vec<String> {
         let flat = self.flat();
-        let Self::Chain(operator, parts) = self else { return vec![flat] };
-        if before + width(&flat) + after <= room {
-            return vec![flat];
-        }
         let margin = " ".repeat(INDENT);
+        let (operator, parts) = match self {
+            _ if before + width(&flat) + after <= room => return vec![flat],
+            Self::Constant(_) | Self::Term(_) => return vec![flat],
+            Self::Comparison(left, rest) => return vec![left.clone(), format!("{margin}{rest}")],
+            Self::Chain(operator, parts) => (operator, parts),
+        };
         let mut lines = parts[0].operand_lines(room, before, after);
         for part in &parts[1..] {
             let mut more = part.operand_lines(room.saturating_sub(INDENT), "&& ".len(), after);
@@ -74,7 +79,7 @@ impl Test {
 
     fn operand_lines(&self, room: usize, before: usize, after: usize) -> Vec<String> {
         if !matches!(self, Self::Chain(..)) {
-            return vec![self.flat()];
+            return self.lines(room, before, after);
         }
         let mut lines = self.lines(room, before + 1, after + 1);
         let last = lines.len() - 1;
@@ -134,6 +139,9 @@ impl Translator<'_> {
 
     fn compare(&self, id: VariableId, comparison: Comparison, value: Value) -> Test {
         let (name, value) = (self.plan.variable(id), self.plan.value(id, value));
-        Test::Term(format!("{}.{name} {} {value}", self.machine, comparison.symbol()))
+        Test::Comparison(
+            format!("{}.{name}", self.machine),
+            format!("{} {value}", comparison.symbol()),
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! `send` as a lookup, for a machine whose events do nothing but change its state.
+//! `send` as a lookup, for a machine whose events do little but change its state.
 //!
 //! A `match` on a state and an event compiles to indirect jumps, which a processor predicts badly.
 //! Where every arm would do the same but for its target, a table needs none of them.
@@ -8,10 +8,12 @@ use super::code::{Code, width};
 use super::condition::Test;
 use super::lifecycle;
 use super::plan::Plan;
-use crate::model::{EventId, Move, StateId, Transition};
+use crate::model::{Action, EventId, Move, StateId, Transition};
 
 /// Every condition is tested on every event, and each doubles the table.
 const MOST_CONDITIONS: usize = 3;
+/// Actions are found by comparisons after the lookup. More kinds would bring the jumps back.
+const MOST_ACTION_LISTS: usize = 3;
 const WIDEST_CONDITION: usize = 80;
 const MOST_CELLS: usize = 4096;
 /// With fewer, a `match` is a few comparisons. With more, it is the shorter to read.
@@ -22,16 +24,18 @@ const FILL: &str = "
     let mut step = ROWS.len() * table[0].len();
     while step > 0 {
         step -= 1;
-        let (source, event, needs, target) = ROWS[step / table[0].len()];
+        let (source, event, needs, outcome) = ROWS[step / table[0].len()];
         let holds = step % table[0].len();
         if holds & needs == needs {
-            table[event as usize][holds][source as usize] = Some(target);
+            table[event as usize][holds][source as usize] = Some(outcome);
         }
     }
     table";
 
 pub struct Table<'m> {
     conditions: Vec<String>,
+    /// The distinct `do` lists, numbered from 1.
+    actions: Vec<&'m [Action]>,
     rows: Vec<Row<'m>>,
 }
 
@@ -41,44 +45,40 @@ struct Row<'m> {
     target: StateId,
     /// The bit of its condition, or zero.
     needs: usize,
+    /// The number of its `do` list, or zero.
+    actions: usize,
 }
 
 impl<'m> Table<'m> {
     /// None if a `match` would serve better.
     pub fn of(plan: &Plan<'m>) -> Option<Self> {
         let machine = plan.machine;
-        let has_actions = machine.states.iter().any(|it| it.enter.len() + it.exit.len() > 0);
-        if has_actions || plan.has_data() {
+        let entered = machine.states.iter().filter(|it| !it.enter.is_empty()).count();
+        let exited = machine.states.iter().filter(|it| !it.exit.is_empty()).count();
+        if entered.max(exited) > MOST_ACTION_LISTS || plan.has_data() {
             return None;
         }
-        let mut table = Self { conditions: Vec::new(), rows: Vec::new() };
+        let mut table = Self { conditions: Vec::new(), actions: Vec::new(), rows: Vec::new() };
         for transition in &machine.transitions {
             let Some(event) = transition.event else { continue };
             let Move::To(target) = transition.movement else { return None };
-            let is_plain = transition.actions.is_empty()
-                && transition.guard.triggers.is_empty()
-                && transition.plays.is_none();
+            let is_plain = transition.guard.triggers.is_empty() && transition.plays.is_none();
             let needs = match arms::guard(plan, transition) {
                 _ if !is_plain => return None,
+                _ if transition.sources.is_empty() => continue,
                 Test::Constant(false) => continue,
                 Test::Constant(true) => 0,
-                test => table.bit_of(test.flat())?,
+                test if width(&test.flat()) > WIDEST_CONDITION => return None,
+                test => 1 << place_in(&mut table.conditions, test.flat(), MOST_CONDITIONS)?,
             };
-            table.rows.push(Row { transition, event, target, needs });
+            let actions = match transition.actions.as_slice() {
+                [] => 0,
+                actions => 1 + place_in(&mut table.actions, actions, MOST_ACTION_LISTS)?,
+            };
+            table.rows.push(Row { transition, event, target, needs, actions });
         }
         let cells: usize = table.sizes(plan).iter().product();
         (cells <= MOST_CELLS && ROWS.contains(&table.row_count())).then_some(table)
-    }
-
-    fn bit_of(&mut self, condition: String) -> Option<usize> {
-        if width(&condition) > WIDEST_CONDITION {
-            return None;
-        }
-        let place = self.conditions.iter().position(|it| *it == condition).unwrap_or_else(|| {
-            self.conditions.push(condition);
-            self.conditions.len() - 1
-        });
-        (place < MOST_CONDITIONS).then(|| 1 << place)
     }
 
     /// The inner two are powers of two, so that an index is made by shifts.
@@ -92,29 +92,17 @@ impl<'m> Table<'m> {
 
     /// The body of `send`.
     pub fn write(&self, plan: &Plan, code: &mut Code) {
-        let bits = |bits: usize| format!("0b{bits:00$b}", self.conditions.len());
-        code.line(
-            "// Source, event, the bits of `holds` it needs, target. The first that fits wins.",
-        );
-        code.line(format!("const ROWS: [(State, Event, usize, State); {}] = [", self.row_count()));
-        code.indented(|code| {
-            for &Row { transition, event, target, needs } in &self.rows {
-                if !transition.sources.is_empty() {
-                    code.prose("//", transition.doc.as_deref().unwrap_or_default());
-                }
-                for &source in &transition.sources {
-                    let row =
-                        [plan.state(source), plan.event(event), bits(needs), plan.state(target)];
-                    code.list("(", &row, "),");
-                }
-            }
-        });
-        code.line("];");
-
+        let (outcome, pattern) = if self.actions.is_empty() {
+            ("State", "target")
+        } else {
+            ("(State, u8)", "(target, actions)")
+        };
+        self.write_rows(plan, outcome, code);
         let [events, holds, states] = self.sizes(plan);
-        let array = |cell| format!("[[[{cell}; {states}]; {holds}]; {events}]");
+        let array = |cell: &str| format!("[[[{cell}; {states}]; {holds}]; {events}]");
         code.line("// The same, laid out at compile time so that a lookup takes no search.");
-        code.block_with(format!("static TABLE: {} =", array("Option<State>")), ";", |code| {
+        let head = format!("static TABLE: {} =", array(&format!("Option<{outcome}>")));
+        code.block_with(head, ";", |code| {
             code.line(format!("let mut table = {};", array("None")));
             code.lines(FILL);
         });
@@ -122,18 +110,59 @@ impl<'m> Table<'m> {
         code.blank();
         code.line(if self.conditions.is_empty() { "let holds = 0;" } else { "let mut holds = 0;" });
         for (place, condition) in self.conditions.iter().enumerate() {
-            let set = format!("holds |= {};", bits(1 << place));
+            let set = format!("holds |= {};", self.bits(1 << place));
             code.block(format!("if {condition}"), |code| code.line(set));
         }
-        code.lines(
-            "
-            let Some(target) = TABLE[event as usize][holds][self.state as usize] else {
-                hooks.dropped(self, event);
-                return false;
-            };
-            self.exit_state(hooks);",
-        );
+        let lookup = "TABLE[event as usize][holds][self.state as usize]";
+        code.block_with(format!("let Some({pattern}) = {lookup} else"), ";", |code| {
+            code.line("hooks.dropped(self, event);");
+            code.line("return false;");
+        });
+        code.line("self.exit_state(hooks);");
+        for (number, actions) in (1..).zip(&self.actions) {
+            code.block(format!("if actions == {number}"), |code| {
+                lifecycle::write_actions(plan, actions, None, code);
+            });
+        }
         lifecycle::call_enter_with(plan, "target", None, code);
         code.line("true");
     }
+
+    fn write_rows(&self, plan: &Plan, outcome: &str, code: &mut Code) {
+        let actions = if self.actions.is_empty() { "" } else { " and actions" };
+        code.line(format!(
+            "// Source, event, bits needed in `holds`, target{actions}. The first to fit wins."
+        ));
+        code.line(format!(
+            "const ROWS: [(State, Event, usize, {outcome}); {}] = [",
+            self.row_count()
+        ));
+        code.indented(|code| {
+            for row in &self.rows {
+                code.prose("//", row.transition.doc.as_deref().unwrap_or_default());
+                let mut outcome = plan.state(row.target);
+                if !self.actions.is_empty() {
+                    outcome = format!("({outcome}, {})", row.actions);
+                }
+                let (event, needs) = (plan.event(row.event), self.bits(row.needs));
+                for &source in &row.transition.sources {
+                    code.list("(", &[&plan.state(source), &event, &needs, &outcome], "),");
+                }
+            }
+        });
+        code.line("];");
+    }
+
+    fn bits(&self, bits: usize) -> String {
+        format!("0b{bits:00$b}", self.conditions.len())
+    }
+}
+
+/// The place of `item`, which is added if it is new. None if that makes more than `most`.
+fn place_in<T: PartialEq>(items: &mut Vec<T>, item: T, most: usize) -> Option<usize> {
+    let place = items.iter().position(|it| *it == item).unwrap_or_else(|| {
+        items.push(item);
+        items.len() - 1
+    });
+    (place < most).then_some(place)
 }

@@ -1,7 +1,7 @@
 //! One machine, `fighter.fsm.yaml`, written several ways and sent the same events.
 
 mod by_hand;
-mod with_hook;
+mod with_hooks;
 mod with_rust_fsm;
 mod with_smlang;
 mod with_statig;
@@ -63,7 +63,7 @@ fn contest(name: &'static str, inputs: Vec<Input>) -> Contest {
     let contenders = vec![
         contender("hand-written `match`", by_hand::Machine::new(), inputs),
         contender("`fsm gen`", generated::Machine::default(), inputs),
-        contender("`fsm gen`, with a hook", with_hook::machine(), inputs),
+        contender("`fsm gen`, with four hooks", with_hooks::machine(), inputs),
         contender("statig", with_statig::machine(), inputs),
         contender("rust-fsm", with_rust_fsm::machine(), inputs),
         contender("smlang", with_smlang::machine(), inputs),

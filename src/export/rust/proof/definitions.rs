@@ -35,7 +35,7 @@ pub enum Style {
     AwkwardNames,
     /// Names of many lengths, to try the layout.
     OrdinaryNames,
-    /// No actions, data or stack, and few conditions, so that `send` is often a table.
+    /// No data, and events with few conditions and actions, so that `send` is often a table.
     Plain,
 }
 
@@ -136,11 +136,9 @@ impl Author<'_> {
     }
 
     fn state(&mut self, fields: &[String], may_need: bool) -> Value {
+        let is_plain = self.style == Style::Plain;
         let mut state = json!({"doc": self.pick(&DOCS), "data": {}, "needs": {}});
-        if self.style == Style::Plain {
-            return state;
-        }
-        for field in fields {
+        for field in fields.iter().filter(|_| !is_plain) {
             let data_type = self.pick(&["bool", "int", "float", "string"]);
             match self.rng.usize(..8) {
                 0 | 1 => state["data"][field] = self.datum(data_type),
@@ -149,7 +147,7 @@ impl Author<'_> {
             }
         }
         for key in ["enter", "update", "exit"] {
-            if self.one_in(3) {
+            if self.one_in(if is_plain { 6 } else { 3 }) {
                 state[key] = json!(self.actions());
             }
         }
@@ -198,6 +196,9 @@ impl Author<'_> {
             transition["to"] = json!(self.pick(states));
             if self.one_in(3) {
                 transition["when"] = json!(self.condition(1, false, false));
+            }
+            if self.one_in(6) {
+                transition["do"] = json!(self.actions());
             }
             return transition;
         }

@@ -1,8 +1,8 @@
-//! The generated machine again, with an action that does nothing. That makes its `send` a `match`,
-//! as most machines' is, where the plain one's is a table.
+//! The generated machine again, with four actions that do nothing. That many make its `send` a
+//! `match`, where the plain one's is a table.
 
 mod generated {
-    include!(concat!(env!("OUT_DIR"), "/with_hook.rs"));
+    include!(concat!(env!("OUT_DIR"), "/with_hooks.rs"));
 }
 
 use self::generated::{Event, Hooks, Machine};
@@ -11,7 +11,10 @@ use super::{Fighter, Input, State};
 struct NoOp;
 
 impl Hooks for NoOp {
-    fn flinch(&mut self, _: &Machine) {}
+    fn run(&mut self, _: &Machine) {}
+    fn jump(&mut self, _: &Machine) {}
+    fn fall(&mut self, _: &Machine) {}
+    fn hurt(&mut self, _: &Machine) {}
 }
 
 pub fn machine() -> impl Fighter {
