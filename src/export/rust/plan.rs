@@ -12,9 +12,9 @@ use crate::model::{
 
 // These are reserved whether or not they are generated, so that a flag or an edit to one part of
 // a definition renames nothing elsewhere.
-const TYPES: &str = "Animation Data Event Hooks Layer Machine Recorder Render ScriptLog State Target \
-    Box Clone Copy Default Err From Into Iterator None Ok Option Result Sized Some String TryFrom \
-    Vec H R W";
+const TYPES: &str = "Animation Data Event Hooks Layer Machine Recorder Render ScriptLog State \
+    TableCell Target Box Clone Copy Default Err From Into Iterator None Ok Option Result Sized \
+    Some String TryFrom Vec H R W";
 const MACHINE_METHODS: &str = "animation data is new render send state suspended tick \
     time_in_state travel active_layer before_start enter_state exit_state \
     exit_all_states resume_state suspend_state update_state \

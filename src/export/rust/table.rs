@@ -101,8 +101,8 @@ impl<'m> Table<'m> {
         let [events, holds, states] = self.sizes(plan);
         let array = |cell: &str| format!("[[[{cell}; {states}]; {holds}]; {events}]");
         code.line("// The same, laid out at compile time so that a lookup takes no search.");
-        let head = format!("static TABLE: {} =", array(&format!("Option<{outcome}>")));
-        code.block_with(head, ";", |code| {
+        code.line(format!("type TableCell = Option<{outcome}>;"));
+        code.block_with(format!("static TABLE: {} =", array("TableCell")), ";", |code| {
             code.line(format!("let mut table = {};", array("None")));
             code.lines(FILL);
         });
