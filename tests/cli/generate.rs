@@ -149,7 +149,9 @@ fn hooks_and_rendering_come_in_order() {
         struct Log;
         impl Hooks for Log {
             fn new_world(&mut self, _: &Machine) { print!("new_world, ") }
-            fn step_world(&mut self, _: &Machine, dt: std::time::Duration) { print!("step {dt:?}, ") }
+            fn step_world(&mut self, _: &Machine, dt: std::time::Duration) {
+                print!("step {dt:?}, ")
+            }
             fn drop_world(&mut self, it: &Machine) { print!("drop_world in {}, ", it.state()) }
             fn jump(&mut self, _: &Machine) {}
             fn entered(&mut self, _: &Machine, state: State) { print!("entered {state}, ") }
@@ -158,7 +160,9 @@ fn hooks_and_rendering_come_in_order() {
         }
         impl Render for Log {
             fn render_menu(&mut self, _: &Machine, _: &Layer) {}
-            fn render_play(&mut self, _: &Machine, it: &Layer) { print!("play {:?}, ", it.time_in_state()) }
+            fn render_play(&mut self, _: &Machine, it: &Layer) {
+                print!("play {:?}, ", it.time_in_state())
+            }
             fn render_paused(&mut self, _: &Machine, _: &Layer) { print!("pause screen, ") }
             fn render_game_over(&mut self, _: &Machine, _: &Layer) {}
         }

@@ -399,7 +399,7 @@ fn write_text(plan: &Plan, code: &mut Code) {
                 self.0
             }
 
-            /// Text that the definition does not have came by `travel`, and a copy is kept for good.
+            /// Text that the definition lacks came by `travel`. A copy is kept for good.
             fn from_name(text: &str) -> Option<Self> {
                 extern crate alloc;
                 let known = Self::KNOWN.into_iter().find(|known| *known == text);

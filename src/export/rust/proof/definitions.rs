@@ -10,15 +10,16 @@ use crate::model::name::{as_label, as_word};
 /// to leave a comment or a string.
 #[rustfmt::skip]
 const AWKWARD: &[&str] = &[
-    "type", "Self", "self", "crate", "super", "gen", "async", "2d", "007", "_", "__x", "a-b", "a_b",
-    "a b", "AB", "a_b_2", "a_l_l", "state", "State", "data", "Data", "tick", "send", "new", "is",
-    "render", "entered", "resumed", "animation", "suspended", "time_in_state", "enter_state", "set_a",
-    "a", "a_was_held", "clear_a", "a_int", "clone", "default", "next", "len", "to_string", "from_name",
-    "name", "Option", "Some", "None", "Ok", "Result", "Error", "Debug", "Display", "Duration", "Text",
-    "Layer", "Save", "Name", "ScriptLog", "a data", "h", "w", "machine", "value", "hooks", "log",
-    "finish", "write", "save", "load", "core", "std", "serde", "u64", "foo", "Größe", "Gro\u{308}ße",
-    "µ", "待機", "カ", "力", "бег", "\u{430}", "ο", "ǅ", "İ", "ŉ", "ª", "ᚠ", "כן", "विराम", "🔥", "+", "a\u{200b}b",
-    "*/", "/*", "\"", "\\", "{x}", "{", "`", "```", "a\nb", "a\rb", "\u{202e}x", "\0", "#", "a->b", "'",
+    "type", "Self", "self", "crate", "super", "gen", "async", "2d", "007", "_", "__x", "a-b",
+    "a_b", "a b", "AB", "a_b_2", "a_l_l", "state", "State", "data", "Data", "tick", "send",
+    "new", "is", "render", "entered", "resumed", "animation", "suspended", "time_in_state",
+    "enter_state", "set_a", "a", "a_was_held", "clear_a", "a_int", "clone", "default", "next",
+    "len", "to_string", "from_name", "name", "Option", "Some", "None", "Ok", "Result", "Error",
+    "Debug", "Display", "Duration", "Text", "Layer", "Save", "Name", "ScriptLog", "a data", "h",
+    "w", "machine", "value", "hooks", "log", "finish", "write", "save", "load", "core", "std",
+    "serde", "u64", "foo", "Größe", "Gro\u{308}ße", "µ", "待機", "カ", "力", "бег", "\u{430}", "ο",
+    "ǅ", "İ", "ŉ", "ª", "ᚠ", "כן", "विराम", "🔥", "+", "a\u{200b}b", "*/", "/*", "\"", "\\",
+    "{x}", "{", "`", "```", "a\nb", "a\rb", "\u{202e}x", "\0", "#", "a->b", "'",
 ];
 const WORDS: [&str; 9] =
     ["air", "crouch", "dash", "grounded", "idle", "jump", "locomotion", "up", "attacking"];
@@ -81,9 +82,9 @@ impl Author<'_> {
         let transitions: Vec<Value> =
             (0..self.rng.usize(..16)).map(|_| self.transition(&states)).collect();
         json!({
-            "name": self.some(1, 1)[0], "doc": self.pick(&DOCS), "initial": states[0], "tick_rate": 30,
+            "name": self.some(1, 1)[0], "doc": self.pick(&DOCS), "initial": states[0],
             "params": self.params, "vars": self.vars, "events": self.events, "states": self.states,
-            "transitions": transitions,
+            "transitions": transitions, "tick_rate": 30,
         })
     }
 
@@ -129,7 +130,7 @@ impl Author<'_> {
         match data_type {
             "bool" => json!(self.rng.bool()),
             "int" => json!(self.pick(&[0, -7, i32::MIN])),
-            "float" => json!(self.pick(&[0.0, -2.5, 1e-30, 3.1416])),
+            "float" => json!(self.pick(&[0.0, -2.5, 1e-30, std::f64::consts::PI])),
             _ if self.style != Style::AwkwardNames => json!(self.some(1, 1)[0]),
             _ => json!(text(self.rng)),
         }
