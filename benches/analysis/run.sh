@@ -1,0 +1,71 @@
+#!/bin/sh
+# Times lint against Spin and at scale, and merge against OpenFst. FSM names a release binary.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cp "$here/hero.pml" "$here/../../fixtures/hero.fsm.yaml" "$work"
+cd "$work"
+
+# Writes SHAPE-STATES.fsm.yaml, and prints that name.
+machine() {
+    awk -v shape="$1" -v states="$2" -v fst="$1-$2.txt" -f "$here/machines.awk" >"$1-$2.fsm.yaml"
+    echo "$1-$2.fsm.yaml"
+}
+
+# The median milliseconds of RUNS runs of a command, as a whole process.
+median() {
+    hyperfine --shell=none --ignore-failure --warmup 1 --runs "$1" --export-csv times.csv "$2" >/dev/null 2>&1
+    awk -F, 'NR == 2 { printf "%.1f", $(NF - 4) * 1000 }' times.csv
+}
+
+calculate() {
+    awk "BEGIN { printf \"%.1f\", $1 }"
+}
+
+# A time counts only if the answer is complete.
+lint_time() {
+    "$FSM" lint --format short "$1" >report.txt || [ $? -eq 1 ]
+    if grep analysis-incomplete report.txt >&2; then exit 1; fi
+    median 5 "'$FSM' lint $1"
+}
+
+merge_time() {
+    "$FSM" merge "$1" >/dev/null
+    median 5 "'$FSM' merge $1"
+}
+
+verify='spin -a hero.pml && cc -O2 -o pan pan.c && ./pan'
+sh -c "$verify" | grep -q 'errors: 0'
+"$FSM" lint hero.fsm.yaml >/dev/null
+spin=$(median 5 "sh -c '$verify'")
+hero=$(median 200 "'$FSM' lint hero.fsm.yaml")
+small=$(lint_time "$(machine wide 3000)")
+large=$(lint_time "$(machine wide 30000)")
+buttons=$(lint_time "$(machine buttons 20)")
+counter=$(lint_time "$(machine counter 7)")
+cat <<END
+| lint | ms | |
+|---|---:|---|
+| hero.fsm.yaml | $hero | Spin takes $spin ms, $(calculate "$spin / $hero") times as long |
+| 3,000 states, 12,000 transitions, 100 parameters | $small | |
+| 30,000 states, 120,000 transitions | $large | $(calculate "$large / $small") times the row above |
+| 16 buttons, 20 states | $buttons | |
+| A counter to 1,000 | $counter | |
+
+| merge | Whole, ms | Without loading, ms | OpenFst, ms | Whole / OpenFst | Without loading / OpenFst |
+|---|---:|---:|---:|---:|---:|
+END
+for states in 10000 100000; do
+    file=$(machine acceptor "$states")
+    whole=$(merge_time "$file")
+    alone=$(calculate "$whole - $(median 5 "'$FSM' list $file")")
+    minimize="fstcompile --acceptor acceptor-$states.txt | fstminimize >minimal.fst"
+    sh -c "$minimize"
+    peer=$(median 5 "sh -c '$minimize'")
+    echo "| $states states, 4 events | $whole | $alone | $peer | $(calculate "$whole / $peer") | $(calculate "$alone / $peer") |"
+done
+chain=$(merge_time "$(machine chain 100000)")
+guarded=$(merge_time "$(machine guarded 250)")
+echo "| A chain of 100000 states | $chain | | | | |"
+echo "| 250 states, 1,600 conditions over 20 bools | $guarded | | | | |"
