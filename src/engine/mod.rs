@@ -44,11 +44,6 @@ impl<'m> Runner<'m> {
         &self.now
     }
 
-    pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.now.clone_from(snapshot);
-        self.begin_step();
-    }
-
     pub fn state(&self) -> StateId {
         self.now.active.state
     }

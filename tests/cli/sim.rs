@@ -215,3 +215,11 @@ fn the_output_file_picks_the_format_and_is_never_an_input_or_half_written() {
     sim("bad.csv", "trace.csv").exits(2);
     assert_eq!(project.read("trace.csv"), trace);
 }
+
+#[test]
+fn a_large_int_is_exact_where_its_name_is_a_float_elsewhere() {
+    let yaml = "initial: b\nstates: {a: {data: {id: 0.5}}, b: {data: {id: 16777217}}}";
+    let project = Project::new().with("m.fsm.yaml", yaml);
+    project.fsm_with_input(&["sim", "m.fsm.yaml", "-"], "expect data id = 16777217").exits(0);
+    project.fsm_with_input(&["sim", "m.fsm.yaml", "-"], "expect data id = 16777216").exits(1);
+}

@@ -59,7 +59,9 @@ impl Parser<'_> {
         let fields = || self.scope.machine.states.iter().flat_map(|state| &state.fields);
         let readings = fields().filter(|field| field.name == name.value);
         let mut readings = readings.map(|field| data::datum(self.scope, field, &value));
-        let datum: Option<Result<Datum, Problem>> = readings.clone().find(Result::is_ok);
+        // Where the name is an int in one state and a float in another, only the int is exact.
+        let exact = readings.clone().find(|it| matches!(it, Ok(Datum::Int(_))));
+        let datum = exact.or_else(|| readings.clone().find(Result::is_ok));
         match datum.or_else(|| readings.next()) {
             Some(datum) => Ok(Expectation::Data(name.value, datum?)),
             None => {
