@@ -83,6 +83,10 @@ pub struct Args {
     #[command(flatten)]
     budget: BudgetArgs,
 
+    /// Exit with 0 even if no machine is found
+    #[arg(long)]
+    allow_empty: bool,
+
     /// The name to give stdin, which also picks its format
     #[arg(long, value_name = "FILE")]
     stdin_filename: Option<PathBuf>,
@@ -134,7 +138,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() {
+    if errors.is_empty() && !(args.allow_empty && linted.is_empty()) {
         errors.extend(unmatched(&args, &linted));
     }
 

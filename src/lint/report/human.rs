@@ -33,7 +33,7 @@ pub fn render_short(report: &Report, style: Style) -> String {
         let (name, message) = (printable(&file.name), file.message(entry));
         format!("{name}:{}:{}: {label}: {}\n", start.line, start.column, printable(&message))
     });
-    lines.collect::<String>() + &summary(report, style)
+    lines.collect()
 }
 
 fn summary(report: &Report, style: Style) -> String {

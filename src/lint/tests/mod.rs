@@ -1,6 +1,7 @@
 //! What the rules' own tests share, and the checks that hold for every rule.
 
 mod oracle;
+mod reference;
 
 use std::path::Path;
 

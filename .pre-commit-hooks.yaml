@@ -1,0 +1,7 @@
+- id: fsm-lint
+  name: fsm lint
+  description: Find flicker, dead transitions and other faults in state machines
+  entry: fsm lint --allow-empty
+  language: rust
+  files: (?i)\.(fsm\.(ya?ml|json)|controller|tscn|tres|(scene|component)\.xml)$
+  require_serial: true
