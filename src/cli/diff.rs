@@ -1,13 +1,14 @@
 //! `fsm diff`
 
+use crate::analysis::diff::Observed;
 use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{is_stdin, load};
-use super::lint::BudgetArgs;
 use super::list::TextOrJson;
 use super::output::OutputArgs;
 use crate::analysis::diff::changes::{self, Change, Edit};
@@ -141,7 +142,7 @@ fn run_in_words(run: &Run) -> String {
     text.extend(run.script.lines().map(|line| format!("    {}\n", printable(line))));
     let [old, new] = &run.last_steps;
     text += &format!("\nAt the end, the old machine {old}, and the new one {new}:\n");
-    let width = |cell: fn(&crate::analysis::diff::Observed) -> &str| {
+    let width = |cell: fn(&Observed) -> &str| {
         run.differences.iter().map(|it| cell(it).chars().count()).max().unwrap_or(0)
     };
     let (what_width, old_width) = (width(|it| &it.what), width(|it| &it.old).max(3));

@@ -1,5 +1,6 @@
 //! The command line: a file a subcommand. Exit codes and the terminal are dealt with here alone.
 
+mod budget;
 mod completions;
 mod console;
 mod convert;

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::file::{Entry, FileReport};
 use super::json_text;
+use crate::model::Rule;
 
 const VERSION: u64 = 1;
 const FIELDS: [&str; 4] = ["file", "machine", "rule", "about"];
@@ -22,7 +23,7 @@ fn key(file: &str, entry: &Entry) -> Key {
 
 /// A machine that does not load is not checked at all, and accepting that would hide everything.
 pub fn can_accept(entry: &Entry) -> bool {
-    entry.machine.is_some() || entry.finding.rule == crate::model::Rule::SkippedFile
+    entry.machine.is_some() || entry.finding.rule == Rule::SkippedFile
 }
 
 impl Baseline {

@@ -1,11 +1,12 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
 use super::diagnostic::{Diagnostic, Source, Style};
+use super::identity::identity;
 use super::{Finding, Options, check};
 use crate::formats::Document;
 use crate::model::name::shown;
 use crate::model::span::Position;
-use crate::model::{Machine, Rule, Span, TransitionId};
+use crate::model::{Machine, Span};
 
 #[derive(Default)]
 pub struct FileReport {
@@ -95,50 +96,9 @@ fn entry(finding: Finding, machine: Option<&Machine>, source: &Source) -> Entry 
     Entry {
         machine: machine.map(|machine| machine.name.clone()),
         places: finding.labels.iter().map(place).collect(),
-        identity: identity(&finding, machine, &states),
+        identity: identity(&finding, machine),
         witness_file: None,
         states,
         finding,
     }
-}
-
-/// Baselines store this, so its form must not change.
-fn identity(finding: &Finding, machine: Option<&Machine>, states: &[String]) -> String {
-    // For these, the states and transitions are only those of one example.
-    let is_about_subject = matches!(finding.rule, Rule::InvariantViolated | Rule::StaleTrigger);
-    let mut parts: Vec<String> = match machine {
-        _ if is_about_subject || !finding.subject.is_empty() && states.is_empty() => Vec::new(),
-        Some(machine)
-            if !finding.transitions.is_empty()
-                && finding.subject.is_empty()
-                && finding.rule != Rule::WildcardEscape =>
-        {
-            finding.transitions.iter().map(|&id| signature(machine, id)).collect()
-        }
-        _ => states.to_vec(),
-    };
-    parts.sort();
-    parts.extend(Some(finding.subject.clone()).filter(|subject| !subject.is_empty()));
-    parts.join("; ")
-}
-
-/// A transition without its condition, so that tuning a number does not make a finding new.
-fn signature(machine: &Machine, id: TransitionId) -> String {
-    use crate::model::Move;
-    let transition = &machine[id];
-    let mut sources: Vec<&str> = match transition.wildcard {
-        true => vec!["*"],
-        false => transition.sources.iter().map(|&it| machine[it].name.as_str()).collect(),
-    };
-    sources.sort_unstable();
-    let outcome = match transition.movement {
-        Move::To(target) => format!("to {}", machine[target].name),
-        Move::Push(target) => format!("push {}", machine[target].name),
-        Move::Reset(target) => format!("reset {}", machine[target].name),
-        Move::Pop => "pop".to_owned(),
-        Move::Internal => "do".to_owned(),
-    };
-    let event =
-        transition.event.map_or(String::new(), |event| format!(" on {}", machine[event].name));
-    format!("from {}{event} {outcome}", sources.join(", "))
 }

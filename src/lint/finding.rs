@@ -84,10 +84,18 @@ impl Finding {
         self.labels.first().map_or(Span::default(), |&(span, _)| span)
     }
 
+    /// Its transitions, without those that only hide a dead one.
+    pub fn at_fault(&self) -> &[TransitionId] {
+        match (self.rule, self.transitions.last()) {
+            (Rule::DeadTransition, Some(dead)) => std::slice::from_ref(dead),
+            _ => &self.transitions,
+        }
+    }
+
     /// Whether the file, or one of the finding's states or transitions, has it under `allow`.
     pub fn is_allowed_in(&self, machine: &Machine) -> bool {
         let of_states = self.states.iter().map(|&id| &machine[id].allow);
-        let of_transitions = self.transitions.iter().map(|&id| &machine[id].allow);
+        let of_transitions = self.at_fault().iter().map(|&id| &machine[id].allow);
         of_states
             .chain(of_transitions)
             .chain([&machine.allow])

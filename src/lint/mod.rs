@@ -6,6 +6,7 @@ pub mod diagnostic;
 mod excerpt;
 pub mod file;
 mod finding;
+mod identity;
 pub mod registry;
 pub mod report;
 mod rules;

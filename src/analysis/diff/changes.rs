@@ -1,5 +1,6 @@
 //! What was added, removed and changed in the text of a machine, for a review. This proves nothing.
 
+use crate::model::StateId;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -185,7 +186,7 @@ fn state(machine: &Machine, state: &State) -> Item {
 }
 
 fn transition(machine: &Machine, transition: &Transition) -> Item {
-    let names = |states: &mut dyn Iterator<Item = crate::model::StateId>| {
+    let names = |states: &mut dyn Iterator<Item = StateId>| {
         states.map(|it| machine[it].name.as_str()).collect::<Vec<_>>().join(", ")
     };
     let target = transition.movement.target();

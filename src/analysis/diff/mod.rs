@@ -8,6 +8,7 @@ mod interface;
 mod observe;
 mod product;
 mod script;
+mod steps;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,7 @@
 //! What a game can see of two machines after the same step.
 
 use super::interface::Interface;
+use crate::analysis::logic::translate;
 use crate::engine::{Effect, Runner};
 use crate::model::name::shown;
 use crate::model::{Comparison, Condition, Datum, HookId, Value, VariableId};
@@ -77,9 +78,7 @@ pub fn differences(
     for &[in_old, in_new] in &interface.variables {
         let Some(id) = in_old.filter(|&id| old.machine()[id].is_var) else { continue };
         let (variable, value) = (&old.machine()[id], old.value(id));
-        let other = in_new.map(|it| {
-            crate::analysis::logic::translate(new.value(it), &new.machine()[it], variable)
-        });
+        let other = in_new.map(|it| translate(new.value(it), &new.machine()[it], variable));
         if value != other.unwrap_or(variable.default) {
             let values = [Some(value), other].map(|it| it.map(|value| variable.plain(value)));
             note(&variable.name, values, Some(Expectation::That(is_equal(id, value))));

@@ -11,18 +11,18 @@ use rustc_hash::FxHashMap;
 use super::Run;
 use super::interface::Interface;
 use super::observe::differences;
+use super::steps::Picks;
 use crate::analysis::OutOfBudget;
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::{Register, Set, Space, role, translate};
 use crate::analysis::runs::{Act, Planned};
 use crate::engine::{Runner, Snapshot};
-use crate::model::{EventId, Kind, Move, StateId, TransitionId, Value, VariableId};
+use crate::model::{Move, StateId, Value, VariableId};
 
 /// A pair of snapshots costs memory as well as time.
-const WORK_A_PAIR: u64 = 60;
+pub const WORK_A_PAIR: u64 = 60;
 
 type Pair = Rc<[Snapshot; 2]>;
-type Picks = [Option<TransitionId>; 2];
 
 pub struct Product<'a> {
     pub sides: &'a [Choices<'a>; 2],
@@ -36,13 +36,6 @@ struct Node {
     set: Set,
     /// The node before, and the step from it in the host's terms.
     arrival: Option<(usize, Planned)>,
-}
-
-/// A step from a node, and the machines after it.
-struct Successor<'a> {
-    step: Planned,
-    picks: Picks,
-    runners: [Runner<'a>; 2],
 }
 
 /// One search.
@@ -183,7 +176,8 @@ impl<'p, 'a> Search<'p, 'a> {
         let (space, pair, set) = (self.space, self.nodes[id].pair.clone(), self.nodes[id].set);
         let here =
             [0, 1].map(|side| Runner::resume(self.product.sides[side].machine, pair[side].clone()));
-        let successors = self.successors(&here, space.and(set, self.allowed));
+        let successors =
+            self.product.successors(&here, space.and(set, self.allowed), self.is_for_old);
         if let Some(differing) = successors.iter().find(|it| self.differ(&it.runners)) {
             return Some(differing.step);
         }
@@ -225,14 +219,8 @@ impl<'p, 'a> Search<'p, 'a> {
         None
     }
 
-    fn movements(&self, picks: Picks) -> [Move; 2] {
-        [0, 1].map(|side| {
-            picks[side].map_or(Move::Internal, |id| self.product.sides[side].machine[id].movement)
-        })
-    }
-
     fn ends_both_visits(&self, picks: Picks) -> bool {
-        self.movements(picks).iter().all(|it| !matches!(it, Move::Internal | Move::Push(_)))
+        self.product.movements(picks).iter().all(|it| !matches!(it, Move::Internal | Move::Push(_)))
     }
 
     fn ticks_to_next_phase(&self, pair: &Pair) -> Option<u64> {
@@ -253,164 +241,6 @@ impl<'p, 'a> Search<'p, 'a> {
     fn node_after(&self, id: usize, step: Planned, runners: &[Runner; 2]) -> Node {
         let set = self.memory(step.set, matches!(step.act, Act::Ticks(_)));
         Node { pair: self.pair_of(runners), set, arrival: Some((id, step)) }
-    }
-
-    fn successors(&self, here: &[Runner<'a>; 2], set: Set) -> Vec<Successor<'a>> {
-        let interface = self.product.interface;
-        let mut successors = Vec::new();
-        let is_heard = |events: &[Option<EventId>; 2]| {
-            let hears = |(runner, event): (&Runner, &Option<EventId>)| {
-                event.is_some()
-                    && runner.machine()[runner.state()]
-                        .outgoing
-                        .iter()
-                        .any(|&id| runner.machine()[id].event == *event)
-            };
-            (events[0].is_some() || !self.is_for_old) && here.iter().zip(events).any(hears)
-        };
-        self.space.charge(interface.events.len() as u64);
-        let events = interface.events.iter().enumerate().filter(|(_, it)| is_heard(it));
-        let events = events.map(|(place, own)| (Act::Send(EventId::new(place)), *own));
-        for (act, own) in [(Act::Ticks(1), [None; 2])].into_iter().chain(events) {
-            let [first, second] = [0, 1].map(|side| self.picks(&here[side], act, own[side], set));
-            for (&(one, when), &(other, too)) in
-                first.iter().flat_map(|a| second.iter().map(move |b| (a, b)))
-            {
-                self.add_successors(
-                    here,
-                    Planned { act, set: self.space.and(when, too) },
-                    [one, other],
-                    &mut successors,
-                );
-            }
-        }
-        for &[target, _] in &interface.travel {
-            let mut runners = here.clone();
-            self.space.charge(WORK_A_PAIR);
-            self.product.travel(&mut runners, target);
-            let set = self.space.with_none_of(set, role::TRIGGER | role::CUE);
-            successors.push(Successor {
-                step: Planned { act: Act::Travel(target), set },
-                picks: [None; 2],
-                runners,
-            });
-        }
-        successors.retain(|it| !it.step.set.is_empty());
-        successors
-    }
-
-    /// What one machine picks, and where. A trigger or cue that it has not got may be set now.
-    fn picks(
-        &self,
-        runner: &Runner,
-        act: Act,
-        event: Option<EventId>,
-        mut open: Set,
-    ) -> Vec<(Option<TransitionId>, Set)> {
-        let (machine, space) = (runner.machine(), self.space);
-        let is_tick = matches!(act, Act::Ticks(_));
-        let time = runner.time_in_state() + if is_tick { machine.tick_length() } else { 0 };
-        let known = |id: VariableId| {
-            let is_pending =
-                matches!(machine[id].kind, Kind::Trigger | Kind::Cue) && runner.value(id).is_true();
-            (machine[id].is_var || is_pending).then(|| runner.value(id))
-        };
-        let mut picks = Vec::new();
-        for &id in machine[runner.state()].outgoing.iter().filter(|_| is_tick || event.is_some()) {
-            let transition = &machine[id];
-            space.charge(1);
-            if transition.event == event
-                && time >= transition.after
-                && transition.movement.fits(runner.snapshot().suspended.len())
-            {
-                let holds =
-                    space.condition_given(machine, &transition.guard.condition, None, &known);
-                picks.push((Some(id), space.and(open, holds)));
-                open = space.minus(open, holds);
-            }
-        }
-        picks.push((None, open));
-        picks.retain(|(_, set)| !set.is_empty());
-        picks
-    }
-
-    /// One for each choice of the triggers and cues that would be left set in just one machine, or
-    /// that the step depends on and that stay set.
-    fn add_successors(
-        &self,
-        here: &[Runner<'a>; 2],
-        step: Planned,
-        picks: Picks,
-        successors: &mut Vec<Successor<'a>>,
-    ) {
-        let (product, space) = (self.product, self.space);
-        if step.set.is_empty() {
-            return;
-        }
-        let movements = self.movements(picks);
-        let read = space.registers_in(step.set);
-        let mut cases = vec![(step.set, Vec::new())];
-        for (register, id) in
-            product.registers().filter(|(it, _)| it.role & (role::TRIGGER | role::CUE) != 0)
-        {
-            let own = product.interface.variables[id.index()];
-            let machine = |side: usize| product.sides[side].machine;
-            let is_used_up = |side: usize| {
-                picks[side]
-                    .zip(own[side])
-                    .is_some_and(|(it, own)| machine(side)[it].guard.triggers.contains(&own))
-            };
-            let is_kept_and_read = |side: usize| {
-                let outgoing = &machine(side)[here[side].state()].outgoing;
-                let reads = |own| {
-                    outgoing
-                        .iter()
-                        .any(|&it| machine(side)[it].guard.condition.variables().contains(&own))
-                };
-                matches!(movements[side], Move::Internal | Move::Push(_))
-                    && own[side].is_some_and(reads)
-            };
-            let is_read = read.iter().any(|it| it.level == register.level);
-            let bit = space.bit(register.level);
-            let matters = match register.role {
-                role::TRIGGER if !is_used_up(0) && !is_used_up(1) => {
-                    cases
-                        .iter_mut()
-                        .filter(|_| is_read)
-                        .for_each(|(set, _)| *set = space.minus(*set, bit));
-                    false
-                }
-                role::TRIGGER => is_used_up(0) != is_used_up(1),
-                _ if movements == [Move::Internal; 2] => is_read,
-                _ => is_kept_and_read(0) || is_kept_and_read(1),
-            };
-            if matters && !space.is_spent() {
-                let set_too = cases
-                    .iter()
-                    .map(|(set, ids)| (space.and(*set, bit), [&ids[..], &[id]].concat()));
-                let set_too: Vec<_> = set_too.collect();
-                cases.iter_mut().for_each(|(set, _)| *set = space.minus(*set, bit));
-                cases.extend(set_too);
-            }
-            cases.retain(|(set, _)| !set.is_empty());
-            space.charge(cases.len() as u64);
-        }
-        for (set, signals) in cases.into_iter().take_while(|_| !space.is_spent()) {
-            let mut runners = here.clone();
-            space.charge(WORK_A_PAIR);
-            signals.into_iter().for_each(|id| product.set(&mut runners, id, Value::Bool(true)));
-            for (runner, pick) in runners.iter_mut().zip(picks) {
-                match (step.act, pick) {
-                    (Act::Ticks(_), _) => {
-                        runner.pass_time(runner.machine().tick_length());
-                        runner.finish_tick(pick);
-                    }
-                    (_, Some(id)) => runner.finish_event(id),
-                    (_, None) => {}
-                }
-            }
-            successors.push(Successor { step: Planned { set, ..step }, picks, runners });
-        }
     }
 
     /// The steps to a node and then `last`, each narrowed to what the later ones rely on.

@@ -7,6 +7,7 @@ use crate::analysis::logic::{Register, Set, role, translate};
 use crate::analysis::runs::{Act, Planned};
 use crate::analysis::witness::{changes_as_commands, commands_for, fewest_changes, hints, tidy};
 use crate::engine::Runner;
+use crate::model::HookId;
 use crate::model::{Machine, Value, VariableId};
 use crate::sim::{self, Command, Expectation, Failure, Session};
 
@@ -133,9 +134,8 @@ impl<'a> Product<'a> {
         let (old, new) = (self.sides[0].machine, self.sides[1].machine);
         let mut before = Session::start(old, &mut ());
         before.play(&sim::parse::parse(input, old).ok()?, &mut ()).ok()?;
-        let shared = (0..old.hooks.len())
-            .map(crate::model::HookId::new)
-            .filter(|&hook| new.hooks.contains(&old[hook]));
+        let shared =
+            (0..old.hooks.len()).map(HookId::new).filter(|&hook| new.hooks.contains(&old[hook]));
         let has_other_hooks =
             differences.iter().any(|it| matches!(it.expectation, Some(Expectation::Actions(_))));
         let calls = shared

@@ -3,6 +3,7 @@
 //! One member of a group stays, with its own transitions. Those that led to the others now lead to
 //! it, and carry the animation and data of the state they used to enter.
 
+use crate::model::Field;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Comparison, Group, Verdict, grouped};
@@ -264,7 +265,7 @@ impl Rewriter<'_> {
             transition.plays = written.plays.clone();
         }
         for (field, (name, text)) in machine[old].fields.iter().zip(&written.data) {
-            let default = |it: &crate::model::Field| it.default.as_ref().map(Datum::canonical);
+            let default = |it: &Field| it.default.as_ref().map(Datum::canonical);
             let is_default = machine[new]
                 .fields
                 .iter()

@@ -4,6 +4,7 @@ use super::{Comparison, Input, Verdict};
 use crate::analysis::alike::{Moment, Response, moments};
 use crate::analysis::choices::{Stack, Table};
 use crate::analysis::logic::Set;
+use crate::model::VariableId;
 use crate::model::name::{as_word, clipped, listed, shown};
 use crate::model::time::as_duration;
 use crate::model::{EventId, Machine, Move, StateId, TransitionId};
@@ -228,7 +229,7 @@ impl Input {
                 "on a tick".to_owned()
             }
             Self::Tick { triggers, edges } => {
-                let name = |id: crate::model::VariableId| shown(&as_word(&machine[id].name));
+                let name = |id: VariableId| shown(&as_word(&machine[id].name));
                 let edges = edges.iter().map(|&(id, is_press)| {
                     format!("{}({})", if is_press { "pressed" } else { "released" }, name(id))
                 });

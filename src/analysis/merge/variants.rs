@@ -4,7 +4,7 @@
 //! those swaps, and candidates that come apart are tried again, until none does.
 
 use petgraph::unionfind::UnionFind;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Comparison, grouped};
 use crate::analysis::alike::blocks;
@@ -27,7 +27,7 @@ pub fn find(comparison: &Comparison) -> Vec<Vec<StateId>> {
             (block[state.index()], comparison.entry(state, &block, &[block[state.index()]]))
         };
         let before = swaps.len();
-        let keys: rustc_hash::FxHashMap<StateId, _> =
+        let keys: FxHashMap<StateId, _> =
             candidates.iter().flatten().map(|&it| (it, key(it))).collect();
         swaps.retain(|(from, _, to)| keys[from] == keys[to]);
         if swaps.len() == before {

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{Loaded, MachineArgs};
-use super::lint::BudgetArgs;
 use super::list::TextOrJson;
 use super::output::OutputArgs;
 use crate::analysis::choices::Choices;

@@ -79,7 +79,7 @@ fn finding(cx: &Context, id: TransitionId) -> Finding {
         .iter()
         .fold(finding, |it, &winner| it.label(machine[winner].span, "taken instead"));
     let named = sources.iter().copied().filter(|_| !machine[id].wildcard);
-    finding.help(cause.help).states(named).transitions([id])
+    finding.help(cause.help).states(named).transitions(cause.winners.into_iter().chain([id]))
 }
 
 fn impossible(cx: &Context, id: TransitionId) -> Option<Cause> {

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::OverlappingConditions,
@@ -26,7 +27,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let help = match cx.machine.origin {
-        crate::model::Origin::Native => {
+        Origin::Native => {
             "make the conditions exclusive, or start the later one with `else` if the order is meant"
         }
         _ => "make the conditions exclusive, unless the order is meant",

@@ -6,6 +6,7 @@ use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
 use crate::analysis::runs::Runs;
 use crate::analysis::witness::Witness;
+use crate::engine::Effect;
 use crate::model::machine::Event;
 use crate::model::{
     Action, Condition, EventId, Guard, Kind, Machine, Move, Span, StateId, Transition,
@@ -88,7 +89,7 @@ fn states_of(
         }
     }
     match session.runner().effects().first()? {
-        &crate::engine::Effect::Took { from, .. } => Some((set_in?, from)),
+        &Effect::Took { from, .. } => Some((set_in?, from)),
         _ => None,
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use crate::analysis::brute_force::{
     Act, Edge, Graph, all_inputs, is_assumed, samples, with_inputs,
 };
-use crate::engine::Runner;
+use crate::engine::{Runner, Snapshot};
 use crate::formats::machine_from;
 use crate::lint::{Finding, Options, check};
 use crate::model::{
@@ -57,7 +57,9 @@ fn fault(finding: &Finding, machine: &Machine) -> Vec<usize> {
         Rule::UnreachableState | Rule::TrapState | Rule::WildcardEscape | Rule::Chatter => states(),
         Rule::InvariantViolated => Vec::new(),
         Rule::StaleTrigger => vec![machine.variable_named(&finding.subject).unwrap().index()],
-        Rule::NondeterministicTransition => transitions().skip(1).collect(),
+        Rule::NondeterministicTransition | Rule::DeadTransition => {
+            transitions().next_back().into_iter().collect()
+        }
         _ => transitions().collect(),
     }
 }
@@ -138,7 +140,7 @@ fn duplicates(machine: &Machine) -> BTreeSet<TransitionId> {
             Kind::Trigger | Kind::Cue | Kind::Button => samples(&Kind::Bool),
             _ => continue,
         };
-        let vary = |world: &crate::engine::Snapshot, value: Value| {
+        let vary = |world: &Snapshot, value: Value| {
             let mut world = world.clone();
             match machine[id].kind {
                 Kind::Button => world.held[id.index()] = value.is_true(),

@@ -1,16 +1,16 @@
 //! `fsm lint`
 
+mod witnesses;
+
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
-
+use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{display_name, is_stdin, read, read_text};
 use super::output::{OutputArgs, write_file};
 use super::search;
 use super::sim::machine_line::{real_folder, relative};
-use crate::analysis::{DEFAULT_BUDGET, OutOfBudget};
 use crate::formats;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
@@ -19,7 +19,6 @@ use crate::lint::file::FileReport;
 use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
-use crate::sim::parse::MachineLine;
 
 /// Find faults in machines
 ///
@@ -92,20 +91,6 @@ pub struct Args {
     stdin_filename: Option<PathBuf>,
 }
 
-#[derive(clap::Args)]
-pub struct BudgetArgs {
-    /// Units of work to spend on each machine
-    #[arg(long, value_name = "UNITS", default_value_t = DEFAULT_BUDGET)]
-    pub budget: u64,
-}
-
-impl BudgetArgs {
-    pub fn spent(&self, _: OutOfBudget) -> Error {
-        let help = format!("give it more with `--budget {}`", self.budget.saturating_mul(10));
-        Error::with_help("the work budget ran out before there was an answer", help)
-    }
-}
-
 pub fn parse_rule(name: &str) -> Result<Rule, String> {
     Rule::named(name).ok_or_else(|| format!("there is no such rule; {}", Rule::advice_for(name)))
 }
@@ -165,7 +150,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         }
     }
     if let Some(folder) = &args.witness_dir {
-        errors.extend(save_witnesses(folder, &mut linted).err());
+        errors.extend(witnesses::save(folder, &mut linted).err());
     }
 
     let report = Report {
@@ -233,45 +218,4 @@ fn read_baseline(path: &Path) -> Result<Baseline, Error> {
             "--write-baseline makes one",
         )
     })
-}
-
-fn save_witnesses(folder: &Path, linted: &mut [Linted]) -> Result<(), Error> {
-    std::fs::create_dir_all(folder).map_err(|error| Error::file("create", folder, &error))?;
-    let mut taken = FxHashSet::default();
-    for file in linted {
-        let machine_file = seen_from(&folder.join("witness"), &file.path);
-        let stem: String = formats::default_name(&file.path).chars().take(40).collect();
-        for entry in &mut file.report.entries {
-            let Some(witness) = &entry.finding.witness else { continue };
-            let mut names = (1..).map(|count| match count {
-                1 => format!("{stem}-{}.sim", entry.finding.rule),
-                _ => format!("{stem}-{}-{count}.sim", entry.finding.rule),
-            });
-            // Names that differ only in case are one file on some systems.
-            let is_free = |name: &String| {
-                taken.insert(name.to_lowercase()) && !is_someones_script(&folder.join(name))
-            };
-            let path = folder.join(names.find(is_free).unwrap_or_default());
-            let machine = MachineLine::spell(
-                &machine_file,
-                entry.machine.as_deref().filter(|_| file.has_several),
-            );
-            let message = crate::model::name::printable(&entry.finding.message);
-            write_file(
-                &path,
-                format!("{WITNESS_MARK}{}: {message}\n{machine}\n{witness}", entry.finding.rule)
-                    .as_bytes(),
-                &[],
-            )?;
-            entry.witness_file = Some(display_name(&path));
-        }
-    }
-    Ok(())
-}
-
-const WITNESS_MARK: &str = "# Witness of ";
-
-/// Whether a file is there that an earlier run did not write.
-fn is_someones_script(path: &Path) -> bool {
-    crate::files::read(path).is_ok_and(|bytes| !bytes.starts_with(WITNESS_MARK.as_bytes()))
 }

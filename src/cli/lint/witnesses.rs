@@ -1,0 +1,58 @@
+//! `--witness-dir`: each witness as a script that `fsm test` runs.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::{Linted, seen_from};
+use crate::cli::error::Error;
+use crate::cli::input::display_name;
+use crate::cli::output::write_file;
+use crate::lint::Finding;
+use crate::model::name::printable;
+use crate::sim::parse::MachineLine;
+use crate::{files, formats};
+
+/// The start of each script, by which a later run knows that it may be replaced.
+const MARK: &str = "# Witness of ";
+
+pub fn save(folder: &Path, linted: &mut [Linted]) -> Result<(), Error> {
+    std::fs::create_dir_all(folder).map_err(|error| Error::file("create", folder, &error))?;
+    let mut namer = Namer { folder, used: FxHashMap::default() };
+    for file in linted {
+        let stem: String = formats::default_name(&file.path).chars().take(40).collect();
+        for entry in &mut file.report.entries {
+            let Finding { rule, message, witness: Some(witness), .. } = &entry.finding else {
+                continue;
+            };
+            let path = namer.free_path(&format!("{stem}-{rule}"));
+            let name = entry.machine.as_deref().filter(|_| file.has_several);
+            let machine = MachineLine::spell(&seen_from(&path, &file.path), name);
+            let script = format!("{MARK}{rule}: {}\n{machine}\n{witness}", printable(message));
+            write_file(&path, script.as_bytes(), &[])?;
+            entry.witness_file = Some(display_name(&path));
+        }
+    }
+    Ok(())
+}
+
+struct Namer<'a> {
+    folder: &'a Path,
+    /// By stem in lower case, as names that differ only in case are one file on some systems.
+    used: FxHashMap<String, usize>,
+}
+
+impl Namer<'_> {
+    /// Passes over the scripts that someone else wrote.
+    fn free_path(&mut self, stem: &str) -> PathBuf {
+        let count = self.used.entry(stem.to_lowercase()).or_default();
+        loop {
+            *count += 1;
+            let suffix = if *count == 1 { String::new() } else { format!("-{count}") };
+            let path = self.folder.join(format!("{stem}{suffix}.sim"));
+            if files::read(&path).map_or(true, |bytes| bytes.starts_with(MARK.as_bytes())) {
+                return path;
+            }
+        }
+    }
+}
