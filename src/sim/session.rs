@@ -3,7 +3,7 @@
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step};
 use super::script::{Command, Script};
-use crate::engine::{Effect, Runner};
+use crate::engine::Runner;
 use crate::model::machine::Passed;
 use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
 
@@ -68,11 +68,6 @@ impl<'m> Session<'m> {
 
     pub fn tick_length(&self) -> Nanos {
         self.tick_length
-    }
-
-    /// Time since the start.
-    pub fn time(&self) -> Nanos {
-        self.time
     }
 
     /// Ticks since the start.

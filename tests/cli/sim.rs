@@ -78,6 +78,9 @@ fn a_script_with_mistakes_does_not_run() {
     let run = sim("hero", "tick\nset sped = 1\nexpect state rnu\n", &[]).exits(2);
     assert_eq!(run.complains("`speed`").complains("`run`").complains("2 mistakes").stdout, "");
     fsm(&["sim", "fixtures/hero.fsm.yaml", "none.sim"]).exits(2).complains("cannot read none.sim");
+    fsm(&["sim", "fixtures/hero.sim", "fixtures/hero.fsm.yaml"])
+        .exits(2)
+        .complains("machine comes first");
     fsm(&["sim", "-", "-"]).exits(2).complains("cannot both be stdin");
 }
 

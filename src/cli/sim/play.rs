@@ -7,6 +7,7 @@ use std::path::Path;
 use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error};
 use crate::cli::input::{display_name, is_stdin, problems_in};
+use crate::cli::search::may_hold_machine;
 use crate::formats::text::decode;
 use crate::lint::diagnostic::{Diagnostic, Severity, Source, Style};
 use crate::model::name::shown;
@@ -88,6 +89,14 @@ pub enum Input {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self, Error> {
+        if may_hold_machine(path) {
+            let message =
+                format!("{} is a machine, not a script or a recording", display_name(path));
+            return Err(Error::with_help(
+                message,
+                "the machine comes first: `fsm sim FILE SCRIPT`",
+            ));
+        }
         let cannot_read = |error: io::Error| Error::file("read", path, &error);
         let mut reader: Box<dyn Read> = if is_stdin(path) {
             Box::new(io::stdin())

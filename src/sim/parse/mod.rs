@@ -9,7 +9,7 @@ pub use machine_line::{MachineLine, machine_line};
 
 use self::machine_line::read_machine_line;
 use super::script::{Command, Script};
-use crate::model::name::{code, is_bare, suggestion};
+use crate::model::name::{code, is_bare, nearest, suggestion};
 use crate::model::resolve::data;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::scanner::{Atom, Scanner, Spelling};
@@ -107,6 +107,9 @@ impl<'a> Parser<'a> {
         let Some(keyword) = keywords.iter().find(|it| it.eq_ignore_ascii_case(word)) else {
             let help = match meant_by(self, word, self.scanner.rest()) {
                 Some(line) => format!("write {}", code(&line)),
+                None if nearest(word, keywords.iter().copied()).is_none() => {
+                    format!("the {plural} are {}", keywords.join(", "))
+                }
                 None => suggestion(word, plural, keywords.iter().copied()),
             };
             return Err(self.scanner.expected(wanted).help(help));

@@ -69,6 +69,7 @@ fn a_mistake_is_marked_and_explained() {
     let machine = machine();
     for (typed, marked, words) in [
         ("tikc", "tikc", "did you mean `tick`?"),
+        ("frobnicate", "frobnicate", "wait, travel, expect"),
         ("go", "go", "write `send go`"),
         ("speed = 3", "speed", "write `set speed = 3`"),
         ("fire", "fire", "write `tap fire`"),

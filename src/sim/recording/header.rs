@@ -92,6 +92,10 @@ fn accept(header: Candidate, columns: &mut Columns) -> Result<Header, Remark> {
         return Err(Remark::new(*line, "a recording in JSON has one object a line, not an array")
             .help("`jq -c '.[]'` turns the one into the other"));
     }
+    let is_binary = |name: &String| name.contains(|c: char| c.is_control() && c != '\t');
+    if !header.is_plausible() && names.iter().any(is_binary) {
+        return Err(Remark::new(None, "the file is binary, not text"));
+    }
     let mut found: Vec<Column> = Vec::new();
     if header.is_plausible() {
         found.extend(

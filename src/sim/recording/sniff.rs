@@ -54,6 +54,8 @@ fn judge(text: &str, is_all: bool) -> Option<Content> {
     let is_row = |line: &str| line.contains([',', ';', '\t', '|', '{']) && !is_command(line);
     match lines[..] {
         [first, ..] if first.starts_with(['{', '[']) => Some(Content::Recording),
+        // An event may well be called `tap` or `wait`.
+        [first, ..] if first.eq_ignore_ascii_case("event") => Some(Content::Recording),
         [_, second] if is_row(second) && !second.contains('=') => Some(Content::Recording),
         [first, second] if is_command(first) || is_command(second) => Some(Content::Script),
         [first, second] if !first.contains(' ') || is_row(second) && is_row(first) => {
@@ -109,6 +111,7 @@ mod tests {
             "tick,speed\n1,2\n",
             "tick\tspeed\n1\t2\n",
             "tick , speed\n1 , 2\n",
+            "event\ntap\n",
             "speed\n1\n2\n",
             "sep=;\na;b\n",
             "Press test 3\n\nframe,speed\n",

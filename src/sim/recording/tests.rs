@@ -196,6 +196,7 @@ fn what_is_wrong_is_refused_by_line_and_column() {
         ("{\"speed\": 1}\n{\"speed\": 2} x\n", "2: column 14: the line is not valid JSON"),
         ("{\"speed\": 1}\n{\"speed\": 2", "2: the line ends before"),
         ("{\"frame\":1,\"speed\":1}\n{\"frame\":2 \"speed\":2}", "2: column 12: the line is not"),
+        ("\u{1}a\u{2}\0,b\n", "is binary"),
         ("PK\u{3}\u{4}", "save the sheet as CSV"),
     ] {
         let found = read(text).0.expect_err(text);
