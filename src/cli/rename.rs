@@ -12,7 +12,7 @@ use crate::formats::yaml::rename::{self, Refusal, Subject};
 use crate::formats::{self, Definition};
 use crate::lint::diagnostic::{Style, Tint};
 use crate::model::name::{code, counted, listed, printable, suggestion};
-use crate::model::{Machine, Origin};
+use crate::model::{EventId, Machine, Origin, limits};
 
 /// Rename a state, parameter, var or event throughout a definition
 ///
@@ -120,7 +120,7 @@ fn names(machine: &Machine) -> impl Iterator<Item = (&str, Kind, Subject)> + Clo
         let kind = if machine[id].is_var { Kind::Var } else { Kind::Param };
         (&*machine[id].name, kind, Subject::Variable(id))
     });
-    let events = (0..machine.events.len()).map(crate::model::EventId::new);
+    let events = (0..machine.events.len()).map(EventId::new);
     states
         .chain(variables)
         .chain(events.map(|id| (&*machine[id].name, Kind::Event, Subject::Event(id))))
@@ -170,7 +170,7 @@ fn refused(refusal: Refusal, args: &Args) -> Error {
     match refusal {
         Refusal::NotAName => Error::with_help(
             format!("{new} cannot be a name"),
-            "a name is printable text, and neither empty nor `*`",
+            format!("a name is 1 to {} bytes of printable text, and not `*`", limits::NAME_BYTES),
         ),
         Refusal::Unencodable(encoding) => Error::with_help(
             format!("the file is saved as {encoding}, which cannot spell {new}"),

@@ -64,7 +64,7 @@ fn beyond_limits(text: &str) -> Option<Problem> {
                 }
                 _ => {
                     let (length, attributes) = measure_tag(rest);
-                    namespaces += rest[..length].matches("xmlns:").count();
+                    namespaces += rest[..length].matches("xmlns").count();
                     if attributes.max(namespaces) > limits::XML_ATTRIBUTES {
                         let message = format!(
                             "an element may have {0} attributes, and a file {0} namespaces",

@@ -6,10 +6,12 @@ pub const FILE_BYTES: usize = 32 * 1024 * 1024;
 pub const NESTING: usize = 64;
 /// Levels of nesting in XML, where a scene's own tree counts too.
 pub const XML_NESTING: usize = 256;
-/// Attributes of one XML element, and namespace prefixes declared in one file.
-pub const XML_ATTRIBUTES: usize = 1_000;
+/// Attributes of one XML element, and namespaces declared in one file.
+pub const XML_ATTRIBUTES: usize = 256;
 /// Scalars, lists and maps in a YAML file, after aliases are expanded.
 pub const YAML_NODES: usize = 5_000_000;
+/// Items of one YAML list, or keys of one map.
+pub const LIST_ITEMS: usize = 1_000_000;
 pub const STATES: usize = 1_000_000;
 pub const TRANSITIONS: usize = 1_000_000;
 /// Pairs of a source and a transition in one file, after `"*"` and lists are expanded.
@@ -17,6 +19,8 @@ pub const EDGES: usize = 10_000_000;
 /// Parameters and vars together.
 pub const VARIABLES: usize = 4_096;
 pub const ENUM_VALUES: usize = 4_096;
+/// Bytes in a name, which output may repeat for each of its uses.
+pub const NAME_BYTES: usize = 4_096;
 /// Values that one state holds.
 pub const FIELDS: usize = 256;
 /// Names and comparisons in one condition.

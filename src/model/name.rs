@@ -9,6 +9,8 @@ const KEYWORDS: [&str; 9] =
 const SHOWN_CHARACTERS: usize = 80;
 /// Names that a message lists before it counts the rest.
 const LISTED_NAMES: usize = 8;
+/// Names to look through for help with a mistake. Nobody types by hand among more than these.
+pub const SEARCHED_NAMES: usize = 5_000;
 
 pub fn starts_word(c: char) -> bool {
     c == '_' || unicode_ident::is_xid_start(c)
@@ -114,18 +116,23 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
 
 /// The candidate that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Edit distance is quadratic, and nobody mistypes a name by hand among more than these.
-    const CANDIDATES: usize = 5_000;
-    if typed.len() > 4 * SHOWN_CHARACTERS {
+    // Edit distance is quadratic, and a file may have a thousand mistakes.
+    let mut steps_left: usize = 200_000;
+    let is_short = |name: &&str| name.len() <= 4 * SHOWN_CHARACTERS;
+    if !is_short(&typed) {
         return None;
     }
     let typed = typed.to_lowercase();
     let tolerance = (typed.chars().count() / 3).clamp(1, 4);
-    let distance = |candidate: &str| {
+    let mut distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let common = typed.len().min(candidate.len());
-        if typed.len().abs_diff(candidate.len()) <= 2 * tolerance {
-            let edits = strsim::osa_distance(&typed, &candidate);
+        if typed.len().abs_diff(candidate.len()) <= 2 * tolerance && steps_left > 0 {
+            let pairs = typed.chars().zip(candidate.chars());
+            let shared: usize = pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+            let (rest, other) = (&typed[shared..], &candidate[shared..]);
+            steps_left = steps_left.saturating_sub(rest.len() * other.len());
+            let edits = strsim::osa_distance(rest, other);
             if edits <= tolerance && edits < common {
                 return Some(edits);
             }
@@ -133,7 +140,7 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         let extends = typed.starts_with(&candidate) || candidate.starts_with(&typed);
         (extends && common >= 3).then_some(tolerance + 1)
     };
-    let candidates = candidates.into_iter().take(CANDIDATES);
+    let candidates = candidates.into_iter().take(SEARCHED_NAMES).filter(is_short);
     let scored = candidates.filter_map(|candidate| Some((distance(candidate)?, candidate)));
     scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
@@ -147,6 +154,9 @@ pub fn suggestion<'a>(
     match nearest(typed, known.clone()) {
         Some(name) => format!("did you mean {}?", code(name)),
         None if known.clone().next().is_none() => format!("there are no {plural}"),
+        None if known.clone().nth(SEARCHED_NAMES).is_some() => {
+            format!("there are too many {plural} to list")
+        }
         None => {
             let names = known.enumerate().map(|(place, name)| match place {
                 0..LISTED_NAMES => code(name),

@@ -1,6 +1,7 @@
 //! Places in a source text.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A range of bytes in a decoded source. The size limit keeps offsets within 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,19 +55,45 @@ pub struct Position {
 pub struct Lines<'a> {
     text: &'a str,
     starts: Vec<usize>,
+    /// The characters before each block, so that a file of one line is not counted for each place.
+    before_blocks: OnceLock<Vec<usize>>,
+}
+
+const BLOCK_BYTES: usize = 4096;
+
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| !matches!(byte, 0x80..=0xbf)).count()
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
         let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        Self { text, starts: std::iter::once(0).chain(after_breaks).collect() }
+        let starts = std::iter::once(0).chain(after_breaks).collect();
+        Self { text, starts, before_blocks: OnceLock::new() }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = floor_boundary(self.text, offset);
         let line = self.line_of(offset);
-        let column = self.text[self.starts[line - 1]..offset].chars().count() + 1;
-        Position { line, column }
+        let start = self.starts[line - 1];
+        let before = match offset - start {
+            0..BLOCK_BYTES => characters(&self.text.as_bytes()[start..offset]),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line, column: before + 1 }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let before_blocks = self.before_blocks.get_or_init(|| {
+            let totals = bytes.chunks(BLOCK_BYTES).scan(0, |total, block| {
+                *total += characters(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        let block = offset / BLOCK_BYTES;
+        before_blocks[block] + characters(&bytes[block * BLOCK_BYTES..offset])
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
@@ -100,5 +127,7 @@ mod tests {
         assert_eq!(lines.position(12), Position { line: 2, column: 8 });
         assert_eq!(lines.range_of(1), 0..1);
         assert_eq!(lines.position(999).line, 2);
+        let long = format!("ö\n{}", "€".repeat(5_000));
+        assert_eq!(Lines::new(&long).position(long.len()), Position { line: 2, column: 5_001 });
     }
 }

@@ -1,1 +1,180 @@
-//! limits
+//! Input at and past the limits, and input that could harm a terminal. The numbers are those of
+//! docs/limits.md.
+
+use crate::support::{Project, Run};
+
+const FILE: &str = "a.fsm.yaml";
+const HEAD: &str = "initial: s\nstates: [s, t]\nparams: {a: bool}\n";
+
+fn each(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+fn with_condition(condition: &str) -> String {
+    format!("{HEAD}transitions: {{from: s, to: t, when: \"{condition}\"}}")
+}
+
+fn scene(content: &str) -> String {
+    format!(r#"<node kind="StateMachine" start="s"><state name="s"/>{content}</node>"#)
+}
+
+#[track_caller]
+fn is_refused(run: Run) {
+    let said = format!("{}{}", run.stdout, run.stderr);
+    assert!(said.len() < 2_000, "{} bytes", said.len());
+    assert!(matches!(run.code, 1 | 2) && said.contains("limit-exceeded"), "{}: {said}", run.code);
+}
+
+#[test]
+fn each_limit_is_reached_and_not_passed() {
+    type Case = (&'static str, usize, fn(usize) -> String);
+    let cases: [Case; 11] = [
+        (FILE, 4_096, |n| format!("{HEAD}events: {}", "e".repeat(n))),
+        (FILE, 4_096, |n| format!("{HEAD}transitions: {{from: s, do: {}}}", "h".repeat(n))),
+        (FILE, 64, |n| with_condition(&format!("{}a{}", "(".repeat(n), ")".repeat(n)))),
+        (FILE, 10_000, |n| with_condition(&vec!["a"; n].join(" or "))),
+        (FILE, 4_096, |n| {
+            format!("initial: s\nstates: s\nparams:\n{}", each(n, |i| format!("  p{i}: bool\n")))
+        }),
+        (FILE, 4_096, |n| {
+            let values = each(n, |i| format!("v{i}, "));
+            format!("{HEAD}vars: {{e: {{type: enum, values: [{values}]}}}}")
+        }),
+        (FILE, 256, |n| {
+            let data = each(n, |i| format!("d{i}: 1, "));
+            format!("initial: s\nstates: {{s: {{data: {{{data}}}}}}}")
+        }),
+        (FILE, 1_000_000, |n| format!("{HEAD}tick_rate: {n}")),
+        (FILE, 100_000_000, |n| format!("{HEAD}transitions: {{from: s, to: t, after: {n}}}")),
+        ("a.xml", 256, |n| scene(&("<a>".repeat(n - 1) + &"</a>".repeat(n - 1)))),
+        ("a.xml", 256, |n| scene(&format!("<a {}/>", each(n, |i| format!("a{i}='' "))))),
+    ];
+    for (file, limit, text) in cases {
+        Project::new().with(file, text(limit)).fsm(&["list", file]).exits(0);
+        is_refused(Project::new().with(file, text(limit + 1)).fsm(&["lint", file]));
+    }
+}
+
+#[test]
+fn small_files_that_would_take_much_are_refused() {
+    let doubled = each(40, |i| format!("a{}: &a{} [*a{i}, *a{i}]\n", i + 1, i + 1));
+    let states = each(4_000, |i| format!("s{i}, "));
+    let texts = [
+        format!("doc: {}{}", "[".repeat(65), "]".repeat(65)),
+        format!("doc: {}", "[".repeat(100_000)),
+        format!("doc: {}", "[\"]\", ".repeat(100_000)),
+        format!("doc: {}{}", "[".repeat(200), "a, ".repeat(100_000)),
+        "- ".repeat(100_000),
+        each(100, |depth| format!("{:depth$}a:\n", "")),
+        format!("a0: &a0 [x]\n{doubled}"),
+        "a: &a [*a]".to_owned(),
+        format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(100)),
+        format!(
+            "initial: s0\nstates: [{states}]\ntransitions:\n{}",
+            "- {from: '*', to: s0}\n".repeat(2_501)
+        ),
+    ];
+    for text in texts {
+        is_refused(Project::new().with(FILE, text).fsm(&["lint"]));
+    }
+    let states = each(2_000, |i| format!("<state name='s{i}'/>"));
+    let machine = scene(&(states + &"<transition from='*' to='s'/>".repeat(2_000)));
+    let several = format!("<scene>{}</scene>", machine.repeat(3));
+    is_refused(Project::new().with("a.xml", several).fsm(&["lint"]));
+}
+
+#[test]
+fn every_command_refuses_a_file_that_is_too_big_and_keeps_its_old_output() {
+    let project = Project::new()
+        .with(FILE, format!("{HEAD}{}", "#".repeat(32 << 20)))
+        .with("a.sim", "machine a.fsm.yaml\ntick\n")
+        .with("out", "old");
+    for command in ["dot", "gen", "convert", "merge", "sim"] {
+        is_refused(project.fsm(&[command, FILE, "-o", "out"]));
+        assert_eq!(project.read("out"), "old", "{command}");
+    }
+    let others: [&[&str]; 5] =
+        [&["lint"], &["list"], &["test"], &["diff", FILE, FILE], &["rename", FILE, "s", "u"]];
+    others.into_iter().for_each(|arguments| is_refused(project.fsm(arguments)));
+}
+
+#[test]
+fn a_script_may_ask_for_only_so_much_time() {
+    let project = Project::new().with(FILE, HEAD);
+    let run = |script: &str| project.fsm_with_input(&["sim", FILE, "-"], script);
+    run("tick 1000000000\ntick dt=100000000s").exits(0);
+    for script in ["tick 1000000001", "tick 99999999999999999999", "tick dt=100000001s", "wait 1e8"]
+    {
+        is_refused(run(script));
+    }
+}
+
+#[test]
+fn a_huge_line_is_not_echoed_and_mistakes_are_not_listed_for_ever() {
+    let project = Project::new().with(FILE, with_condition(&"b".repeat(1 << 20)));
+    for format in ["human", "short", "json", "github", "sarif", "junit"] {
+        let run = project.fsm(&["lint", "--format", format]).exits(1);
+        assert!(run.stdout.matches("bbbbbbbbbb").count() < 100, "{format}");
+    }
+    project.write(FILE, format!("{HEAD}never: [{}]", "nobody, ".repeat(5_000)));
+    let run = project.fsm(&["lint", "--format", "short"]).prints("stopped after 1000 mistakes");
+    assert!(run.stdout.lines().count() < 1_010);
+}
+
+/// Each `@` becomes characters that would clear the screen, ring, and turn the text around.
+const HOSTILE: &str = r#"
+name: "m@"
+doc: "d@"
+initial: "a@"
+consts: {"c@": 1}
+params: {"p@": bool, "unused@": bool, "e@": {type: enum, values: ["v@", "w@"]}}
+vars: {"f@": bool}
+states:
+  "a@": {plays: "clip@", enter: ["`h@`", "`f@` = true"], data: {"n@": "t@"}, doc: "d@"}
+  "b@":
+  "lost@":
+  "twin@":
+transitions:
+  - {from: "a@", to: "b@", when: "`p@` and `e@` == `v@`", doc: "d@"}
+  - {from: "b@", to: "a@", when: "`p@`", with: {"n@": "u@"}}
+  - {from: "a@", to: "twin@", on: "go@"}
+  - {from: "twin@", to: "a@", when: "`p@` and not `p@`"}
+never: "in(`twin@`)"
+"#;
+
+#[test]
+fn control_characters_in_names_reach_no_terminal() {
+    const RAW: &str = "\u{1b}[2J\u{7}\u{9b}\u{202e}";
+    let definition = HOSTILE.replace('@', r"\e[2J\a\x9b\u202e");
+    let script = "machine a.fsm.yaml\nset `p@` = true\ntick 2\nsend `go@`\ntick\nexpect state `b@`";
+    let project = Project::new()
+        .with(FILE, &definition)
+        .with("other.fsm.yaml", definition.replace(" and not ", " or not "))
+        .with("broken.fsm.yaml", definition.replace("to: \"", "to: \"x"))
+        .with("raw.fsm.yaml", format!("initial: a{RAW}"))
+        .with("a.xml", scene("<state name='b&#x9b;&#x202e;'/>"))
+        .with("a.sim", script.replace('@', RAW))
+        .with("broken.sim", "machine a.fsm.yaml\nsend x@".replace('@', RAW))
+        .with("a.csv", "frame,p@,x@,state\n1@,true,,lost@\n".replace('@', RAW));
+    if cfg!(unix) {
+        project.write(&format!("named{RAW}.fsm.yaml"), HEAD);
+        project.write(&format!("named{RAW}.sim"), "machine nowhere");
+    }
+    let commands = "\
+        list; list --format json; lint --notes; lint --notes --format short; lint --format json; \
+        lint --format github; lint --format sarif; lint --format junit; test; test --format junit; \
+        sim A a.sim --why; sim A a.sim --why --format jsonl; sim A a.sim --why --format csv; \
+        sim A broken.sim; sim A a.csv; dot A; dot A --lint; dot A --format mermaid; \
+        dot A --trace a.sim; dot broken.fsm.yaml; dot A --machine x; gen A; gen A --recorder; \
+        convert A; convert a.xml; merge A; merge A --format json; merge A a@ b@; \
+        diff A other.fsm.yaml; diff A other.fsm.yaml --format json; diff A a.xml; \
+        rename A b@ b --dry-run; rename A x@ y; rename other.fsm.yaml b@ b; new x@; dot x@";
+    for command in commands.split("; ") {
+        let command = command.replace(" A", &format!(" {FILE}")).replace('@', RAW);
+        let run = project.fsm(&command.split(' ').collect::<Vec<_>>());
+        let said = run.stdout + &run.stderr;
+        assert!(run.code <= 2 && !said.contains("--help"), "{command:?}: {said:?}");
+        let is_raw = |line: &&str| line.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']);
+        assert_eq!(said.lines().find(is_raw), None, "{command:?}");
+    }
+}

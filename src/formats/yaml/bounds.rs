@@ -1,10 +1,13 @@
 //! Refuses YAML that is past the limits before the parser sees it. The parser reads a whole file
 //! before anything can stop it, and takes time for each token in proportion to the open brackets.
 
+use crate::model::span::floor_boundary;
 use crate::model::{Problem, Span, limits};
 
 pub fn check(source: &str) -> Result<(), Problem> {
-    let problem = |at: usize, message| Err(Problem::limit(Span::new(at, at + 1), message));
+    let problem = |at: usize, message| {
+        Err(Problem::limit(Span::new(at, floor_boundary(source, at + 1)), message))
+    };
     let (mut values, mut dashes, mut brackets) = (0_usize, 0_usize, 0_usize);
     let mut previous = b'\n';
     for (at, byte) in source.bytes().enumerate() {
@@ -39,6 +42,8 @@ pub fn too_deep() -> String {
 
 /// What looks like nesting may be prose, so only far more than the limit is refused here.
 const SLACK: usize = 4 * limits::NESTING;
+/// How many characters between tokens the parser may be given at a depth past the limit.
+const DEEP_CHARACTERS: usize = 100_000;
 
 /// Where the parser may be, within brackets.
 #[derive(Clone, Copy)]
@@ -71,6 +76,7 @@ const PLACES: [Place; 11] = {
 fn excess_bracket(source: &str) -> Option<usize> {
     let mut depths = [0_usize; PLACES.len()];
     let mut follows_blank = true;
+    let mut deep_characters = 0;
     for (at, c) in source.char_indices() {
         let mut next = [0; PLACES.len()];
         next[Place::Between as usize] = usize::from(follows_blank && matches!(c, '[' | '{'));
@@ -85,7 +91,9 @@ fn excess_bracket(source: &str) -> Option<usize> {
             let between = Place::Between as usize;
             next[between] = next[between].max(depths[between]);
         }
-        if next[Place::Between as usize] > SLACK {
+        let depth = next[Place::Between as usize];
+        deep_characters += usize::from(depth > limits::NESTING);
+        if depth > SLACK || deep_characters > DEEP_CHARACTERS {
             return Some(at);
         }
         depths = next;

@@ -51,8 +51,13 @@ pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
     let mut reader = Reader { problems };
     let mut fields = reader.fields(root, "a definition", &FILE_KEYS);
     // Drafts are far bigger than the names that they can be made from.
-    let count = |key| fields.get(key).map_or(0, Node::count);
-    let counts = (count("states"), count("transitions"), count("params") + count("vars"));
+    let names =
+        |key| fields.get(key).filter(|it| !matches!(it, Node::Null(_))).map_or(0, Node::name_count);
+    let transitions = match fields.get("transitions") {
+        Some(Node::List(items, _)) => items.len(),
+        _ => 0,
+    };
+    let counts = (names("states"), transitions, names("params") + names("vars"));
     if let Err(problem) = check_counts(counts, first_key) {
         return problem.into();
     }

@@ -20,11 +20,11 @@ pub enum Node {
 }
 
 impl Node {
-    /// Its items or entries.
-    pub fn count(&self) -> usize {
+    /// How many things it declares, as a map or as a list of names and maps.
+    pub fn name_count(&self) -> usize {
         match self {
-            Self::Scalar(_) | Self::Null(_) => 0,
-            Self::List(items, _) => items.len(),
+            Self::Scalar(_) | Self::Null(_) => 1,
+            Self::List(items, _) => items.iter().map(Self::name_count).sum(),
             Self::Map(entries, _) => entries.len(),
         }
     }
@@ -101,8 +101,12 @@ impl<'de> Builder<'de> {
         } else {
             return Ok(());
         };
+        Err(self.stop(message))
+    }
+
+    fn stop<E: de::Error>(&mut self, message: String) -> E {
         self.limit = Some(Problem::limit(self.here(), message));
-        Err(E::custom("limit"))
+        E::custom("limit")
     }
 
     fn refuse_tag(&mut self, tag: Span) {
@@ -315,6 +319,10 @@ impl<'de> Visitor<'de> for &mut Builder<'de> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(&mut *self)? {
             items.push(item);
+            if items.len() > limits::LIST_ITEMS {
+                let message = format!("a list may have {} items", limits::LIST_ITEMS);
+                return Err(self.stop(message));
+            }
         }
         let span =
             self.enclosing(items.first().map(Node::span), items.last().map(Node::span), '[', ']');
@@ -325,6 +333,9 @@ impl<'de> Visitor<'de> for &mut Builder<'de> {
         let mut entries = Vec::new();
         while let Some(key) = access.next_key_seed(Key(self))? {
             entries.push((key, access.next_value_seed(&mut *self)?));
+            if entries.len() > limits::LIST_ITEMS {
+                return Err(self.stop(format!("a map may have {} keys", limits::LIST_ITEMS)));
+            }
         }
         let first = entries.first().map(|(key, _)| key.span);
         let last = entries.last().map(|(key, value)| match value {

@@ -1,6 +1,6 @@
 //! Parses and checks actions.
 
-use super::Resolver;
+use super::{Resolver, check_length};
 use crate::model::name::{code, is_bare};
 use crate::model::scanner::{Scanner, Spelling};
 use crate::model::value::whole;
@@ -26,12 +26,12 @@ impl Resolver<'_> {
     /// None if it changes a var whose declaration is already reported.
     fn action(&mut self, text: &str) -> Result<Option<Action>, Problem> {
         if is_bare(text.trim()) {
-            return Ok(Some(self.hook(text.trim())));
+            return self.hook(text.trim()).map(Some);
         }
         let mut scanner = Scanner::new(text);
         let name = scanner.atom("an action").map_err(|problem| problem.help(FORMS))?;
         if scanner.at_end() && name.spelling != Spelling::Bare && !name.text.is_empty() {
-            return Ok(Some(self.hook(&name.text)));
+            return self.hook(&name.text).map(Some);
         }
         let is_comparison = scanner.rest().starts_with("==");
         let operator = ["+=", "-=", "="].into_iter().find(|it| !is_comparison && scanner.eat(it));
@@ -70,14 +70,15 @@ impl Resolver<'_> {
         Ok(Some(Action::Add(id, sign * i64::from(amount))))
     }
 
-    fn hook(&mut self, name: &str) -> Action {
+    fn hook(&mut self, name: &str) -> Result<Action, Problem> {
+        check_length(name, Span::new(0, name.len()))?;
         if let Some(&hook) = self.names.hooks.get(name) {
-            return Action::Call(hook);
+            return Ok(Action::Call(hook));
         }
         let hook = HookId::new(self.machine.hooks.len());
         self.machine.hooks.push(name.to_owned());
         self.names.hooks.insert(name.to_owned(), hook);
-        Action::Call(hook)
+        Ok(Action::Call(hook))
     }
 }
 

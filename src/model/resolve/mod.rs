@@ -21,6 +21,7 @@ pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
         (draft.states.len(), draft.transitions.len(), draft.params.len() + draft.vars.len());
     check_counts(counts, draft.span).map_err(|problem| vec![problem])?;
     check_edges([draft]).map_err(|problem| vec![problem])?;
+    check_length(&draft.name, draft.span).map_err(|problem| vec![problem])?;
     let mut resolver = Resolver::new(draft);
     resolver.machine.allow = resolver.rules(&draft.allow);
     resolver.consts();
@@ -68,6 +69,13 @@ pub fn check_edges<'a>(drafts: impl IntoIterator<Item = &'a Draft>) -> Result<()
                 return Err(Problem::limit(transition.span, message));
             }
         }
+    }
+    Ok(())
+}
+
+fn check_length(name: &str, span: Span) -> Result<(), Problem> {
+    if name.len() > limits::NAME_BYTES {
+        return Err(Problem::limit(span, format!("a name may have {} bytes", limits::NAME_BYTES)));
     }
     Ok(())
 }
@@ -164,7 +172,7 @@ impl<'a> Resolver<'a> {
         let message = match name.value.as_str() {
             "" => format!("this {what} has no name"),
             "*" => format!("`*` cannot be the name of this {what}"),
-            _ => return,
+            text => return self.problems.extend(check_length(text, name.span).err()),
         };
         self.problems.push(Problem::syntax(name.span, message));
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unknown;
 use crate::model::machine::Const;
-use crate::model::name::{code, suggestion};
+use crate::model::name::{SEARCHED_NAMES, code, suggestion};
 use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, EventId, HookId, Kind, Machine, Problem, Rule, Span, StateId, Value, Variable,
@@ -119,7 +119,7 @@ impl<'a> Scope<'a> {
                 problem.help(format!("{} is an event: name it with `on`", code(name)))
             } else if self.names.consts.contains_key(name) {
                 problem.help(format!("{} is a const: compare a parameter with it", code(name)))
-            } else if self.machine.states.iter().any(is_data) {
+            } else if self.machine.states.iter().take(SEARCHED_NAMES).any(is_data) {
                 problem.help("that is a state's data, which only hooks can read: make it a var")
             } else {
                 problem

@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::formats::{self, Definition, text};
 use crate::model::draft::WILDCARD;
 use crate::model::name::is_unprintable;
-use crate::model::{EventId, Machine, Span, StateId, VariableId};
+use crate::model::{EventId, Machine, Span, StateId, VariableId, limits};
 
 /// The thing to rename.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,10 @@ pub fn rename(
     subject: Subject,
     new: &str,
 ) -> Result<Renamed, Refusal> {
-    if new.is_empty() || new == WILDCARD || new.contains(is_unprintable) {
+    if !(1..=limits::NAME_BYTES).contains(&new.len())
+        || new == WILDCARD
+        || new.contains(is_unprintable)
+    {
         return Err(Refusal::NotAName);
     }
     let mentions = mentions::find(&definition, subject, new);
