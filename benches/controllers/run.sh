@@ -41,7 +41,7 @@ lint() { "$fsm" lint "$work/Assets" "$@" || [ $? -eq 1 ]; }
 # The median of the runs, as "wall user system" in seconds.
 measure() {
     local TIMEFORMAT='%R %U %S'
-    "$@" >/dev/null 2>"$work/errors" || { cat "$work/errors" >&2; exit 1; }
+    "$@" >/dev/null 2>"$work/errors" || { head -n 20 "$work/errors" >&2; exit 1; }
     for _ in $(seq "$runs"); do
         { time "$@" >/dev/null 2>&1; } 2>&1
     done | sort -n | sed -n "$(((runs + 1) / 2))p"
@@ -64,4 +64,3 @@ row "cat (reading alone)" read_all
 row "fsm list" "$fsm" list "$work/Assets"
 row "fsm lint" lint
 row "fsm lint --format json" lint --format json
-row "fsm lint --notes" lint --notes

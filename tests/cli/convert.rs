@@ -20,7 +20,7 @@ fn a_converted_machine_behaves_the_same_and_a_clean_one_stays_clean() {
         let project = Project::new().with_fixture(fixture);
         let file = fixture.rsplit('/').next().unwrap();
         project.fsm(&["convert", file, "-m", machine, "-o", "out.fsm.yaml"]).exits(0);
-        project.fsm(&["list", "out.fsm.yaml"]).exits(0).prints(machine);
+        project.fsm(&["diff", file, "out.fsm.yaml", "--machine", machine]).exits(0);
         if is_clean {
             project.fsm(&["lint", "out.fsm.yaml"]).exits(0);
         }
