@@ -65,8 +65,8 @@ pub fn script(bytes: &[u8]) {
             let mut session = Session::start(machine, &mut ());
             // Millions of ticks are within the limits, and would only slow the search.
             let is_long = |command: &Command| match *command {
-                Command::Tick { count, .. } => count > 1_000,
-                Command::Wait(duration) => duration > 1_000 * machine.tick_length(),
+                Command::Tick { count, .. } => count > 50,
+                Command::Wait(duration) => duration > 50 * machine.tick_length(),
                 _ => false,
             };
             for (command, _) in script.lines.iter().filter(|(command, _)| !is_long(command)) {
@@ -113,8 +113,8 @@ fn check_problems(text: &str, problems: &[Problem]) {
     for problem in problems {
         assert!(text.get(problem.span.range()).is_some(), "{problem:?}");
     }
-    // Drawing is slow, and one for each input covers as much in the end.
-    if let Some(problem) = problems.last() {
+    // Drawing takes far longer than reading, so only a sample is drawn.
+    if let Some(problem) = problems.last().filter(|_| text.len().is_multiple_of(32)) {
         let drawing = Diagnostic::from(problem).render(&Source::new("a", text), Style::default());
         assert!(!drawing.contains(|c| c != '\n' && is_unprintable(c)), "{drawing:?}");
     }

@@ -63,7 +63,6 @@ fn small_files_that_would_take_much_are_refused() {
         format!("doc: {}{}", "[".repeat(65), "]".repeat(65)),
         format!("doc: {}", "[".repeat(100_000)),
         format!("doc: {}", "[\"]\", ".repeat(100_000)),
-        format!("doc: {}{}", "[".repeat(200), "a, ".repeat(100_000)),
         "- ".repeat(100_000),
         each(100, |depth| format!("{:depth$}a:\n", "")),
         format!("a0: &a0 [x]\n{doubled}"),

@@ -30,7 +30,7 @@ pub fn check(source: &str) -> Result<(), Problem> {
             return problem(at, too_deep());
         }
     }
-    match (brackets > SLACK).then(|| excess_bracket(source)).flatten() {
+    match (brackets > limits::NESTING).then(|| excess_bracket(source)).flatten() {
         Some(at) => problem(at, too_deep()),
         None => Ok(()),
     }
@@ -155,6 +155,13 @@ mod tests {
             let source = format!("# [ \"\na: |\n  ['\nb:\n {}", level.repeat(2 * SLACK));
             assert!(check(&source).is_err(), "{level}");
         }
+    }
+
+    #[test]
+    fn much_text_just_past_the_limit_is_not_parsed() {
+        let nested = |depth| "[".repeat(depth) + &"a, ".repeat(DEEP_CHARACTERS);
+        assert_eq!(check(&nested(limits::NESTING)), Ok(()));
+        assert!(check(&nested(limits::NESTING + 1)).is_err());
     }
 
     #[test]

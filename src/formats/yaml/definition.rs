@@ -61,14 +61,11 @@ pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
     if let Err(problem) = check_counts(counts, first_key) {
         return problem.into();
     }
-    if let Some(version) = reader.optional(&mut fields, "version") {
-        if !matches!(version.value.strip_prefix(FORMAT_VERSION), Some("" | ".0")) {
-            let message = format!(
-                "this fsm reads format version {FORMAT_VERSION}, not {}",
-                code(&version.value)
-            );
-            return Problem::syntax(version.span, message).help("upgrade fsm").into();
-        }
+    let is_known = |it: &Text| matches!(it.value.strip_prefix(FORMAT_VERSION), Some("" | ".0"));
+    if let Some(version) = reader.optional(&mut fields, "version").filter(|it| !is_known(it)) {
+        let message =
+            format!("this fsm reads format version {FORMAT_VERSION}, not {}", code(&version.value));
+        return Problem::syntax(version.span, message).help("upgrade fsm").into();
     }
     let draft = Draft { span: first_key, ..reader.machine(&mut fields, default_name) };
     Reading { drafts: vec![(draft, reader.problems)], problems: Vec::new() }

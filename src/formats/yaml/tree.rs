@@ -346,6 +346,8 @@ impl<'de> Visitor<'de> for &mut Builder<'de> {
         });
         let span = self.enclosing(first, last, '{', '}');
         apply_merge_keys(&mut entries);
+        // Most maps are small, and spare room in each adds up to much of a large file's memory.
+        entries.shrink_to_fit();
         Ok(Node::Map(entries, span))
     }
 

@@ -64,7 +64,7 @@ impl<'a> Scope<'a> {
             let known = self.machine.states.iter().map(|it| it.name.as_str());
             let problem = unknown(Rule::UnknownState, ("state", "states"), name, span, known);
             let is_lone_list =
-                matches!(&self.machine.states[..], [only] if only.name.contains(','));
+                matches!(&self.machine.states[..], [only] if only.name.bytes().take(100).any(|it| it == b','));
             if name.starts_with(['“', '„', '‘']) {
                 problem.help("these quotes are curly: write straight ones")
             } else if name.contains(',') || is_lone_list {
