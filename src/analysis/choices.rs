@@ -3,14 +3,19 @@
 //! Time in a state is counted in ticks, and matters only through the `after`s of its transitions.
 //! They cut it into *phases*, and each phase has one table of choices. Time stops counting at the
 //! start of the last phase.
+//!
+//! A trigger that a transition does not name can only help an earlier one to win. So a table takes
+//! such triggers to be clear, which keeps a long list of triggered `"*"` transitions cheap.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::logic::{Set, Space, Update};
-use crate::model::{Action, EventId, Machine, Move, StateId, TransitionId, limits};
+use super::logic::{Set, Space, Update, role};
+use crate::model::{
+    Action, EventId, Kind, Machine, Move, StateId, TransitionId, VariableId, limits,
+};
 
 /// Ticks since a state was entered, between two steps.
 pub type Ticks = u64;
@@ -57,9 +62,7 @@ pub struct Branch {
     pub event: Option<EventId>,
     /// None for a tick on which no transition is taken.
     pub transition: Option<TransitionId>,
-    /// Where its condition and the assumptions hold.
-    pub holds: Set,
-    /// Where it holds and none before it does.
+    /// Where it holds and none before it does, with no trigger set that it does not name.
     pub taken: Set,
 }
 
@@ -72,6 +75,12 @@ pub struct Table {
 }
 
 impl Table {
+    /// The branches that are tried before `branch`.
+    pub fn before(&self, branch: &Branch) -> impl Iterator<Item = &Branch> {
+        let same_input = self.branches.iter().filter(|it| it.event == branch.event);
+        same_input.take_while(|it| it.transition != branch.transition)
+    }
+
     pub fn on_tick(&self) -> impl Iterator<Item = &Branch> {
         self.branches.iter().take_while(|branch| branch.event.is_none())
     }
@@ -87,6 +96,10 @@ pub struct Choices<'a> {
     /// By state: the start of each phase but the first.
     phase_starts: Vec<Vec<Ticks>>,
     tables: RefCell<FxHashMap<Situation, Rc<Table>>>,
+    /// Triggers that every branch takes account of, in order.
+    watched: Vec<VariableId>,
+    /// By transition: its guard with only the watched triggers left free.
+    quiet_guards: Vec<OnceCell<Set>>,
     /// Transitions to leave out, each from one source.
     ignored: FxHashSet<(StateId, TransitionId)>,
 }
@@ -100,9 +113,15 @@ impl<'a> Choices<'a> {
             starts.dedup();
             starts
         };
+        let mut watched: Vec<_> =
+            machine.never.iter().flat_map(|it| it.condition.variables()).collect();
+        watched.retain(|&id| machine[id].kind == Kind::Trigger);
+        watched.sort_unstable();
         Self {
             machine,
             space,
+            watched,
+            quiet_guards: vec![OnceCell::new(); machine.transitions.len()],
             assumed: space.assumptions(machine),
             can_travel: machine.state_ids().any(|state| machine.is_travel_target(state)),
             guards: vec![OnceCell::new(); machine.transitions.len()],
@@ -112,9 +131,18 @@ impl<'a> Choices<'a> {
         }
     }
 
-    /// The choices that the machine would have without some of its transitions.
-    pub fn ignoring(&self, ignored: FxHashSet<(StateId, TransitionId)>) -> Self {
-        Self { ignored, guards: self.guards.clone(), ..Self::new(self.machine, self.space) }
+    /// Choices whose tables take account of every trigger, and leave out the `ignored` transitions.
+    pub fn in_full(&self, ignored: FxHashSet<(StateId, TransitionId)>) -> Self {
+        let triggers =
+            self.machine.variable_ids().filter(|&id| self.machine[id].kind == Kind::Trigger);
+        let (watched, guards) = (triggers.collect(), self.guards.clone());
+        Self {
+            ignored,
+            watched,
+            guards,
+            assumed: self.assumed,
+            ..Self::new(self.machine, self.space)
+        }
     }
 
     /// The start of each phase of `state` but the first.
@@ -130,6 +158,32 @@ impl<'a> Choices<'a> {
     pub fn guard(&self, id: TransitionId) -> Set {
         *self.guards[id.index()]
             .get_or_init(|| self.space.condition(self.machine, &self.machine[id].guard.condition))
+    }
+
+    /// Where a transition's condition holds while no triggers are set but the watched ones and
+    /// some of `set`.
+    pub fn guard_with(&self, id: TransitionId, set: &[VariableId]) -> Set {
+        let (machine, space) = (self.machine, self.space);
+        let triggers = machine[id].guard.triggers.iter();
+        let clear =
+            triggers.filter(|it| !set.contains(it) && self.watched.binary_search(it).is_err());
+        let registers = clear.filter_map(|&trigger| space.register_of(&machine[trigger]));
+        registers.fold(self.guard(id), |guard, it| space.cleared(guard, it.bits(role::TRIGGER)))
+    }
+
+    /// The part of `set` in which none of the `earlier` branches holds, if `triggers` may be set.
+    /// It has to be clear of them already while no trigger is.
+    pub fn despite<'b>(
+        &self,
+        set: Set,
+        earlier: impl IntoIterator<Item = &'b Branch>,
+        triggers: &[VariableId],
+    ) -> Set {
+        let earlier =
+            earlier.into_iter().take_while(|_| !triggers.is_empty()).filter_map(|it| it.transition);
+        let woken = earlier
+            .filter(|&id| self.machine[id].guard.triggers.iter().any(|it| triggers.contains(it)));
+        woken.fold(set, |set, id| self.space.minus(set, self.guard_with(id, triggers)))
     }
 
     /// The time from which nothing more changes in `state`.
@@ -171,7 +225,7 @@ impl<'a> Choices<'a> {
 
         let mut table = Table::default();
         let rest = self.add_branches(&mut table, on_tick, situation.stack);
-        table.branches.push(Branch { event: None, transition: None, holds: rest, taken: rest });
+        table.branches.push(Branch { event: None, transition: None, taken: rest });
         for rivals in on_events.chunk_by(|&a, &b| machine[a].event == machine[b].event) {
             self.add_branches(&mut table, rivals, situation.stack);
         }
@@ -180,18 +234,22 @@ impl<'a> Choices<'a> {
 
     /// Returns where none of `rivals` is taken.
     fn add_branches(&self, table: &mut Table, rivals: &[TransitionId], stack: Stack) -> Set {
-        let mut open = self.assumed;
+        let space = self.space;
+        let (mut open, first) = (self.assumed, table.branches.len());
         for &id in rivals {
-            let guard = self.guard(id);
+            let (transition, guard) = (&self.machine[id], self.guard(id));
+            let taken = self.despite(guard, &table.branches[first..], &transition.guard.triggers);
             let branch = Branch {
-                event: self.machine[id].event,
+                event: transition.event,
                 transition: Some(id),
-                holds: self.space.and(guard, self.assumed),
-                taken: self.space.and(guard, open),
+                taken: space.and(taken, open),
             };
-            if stack.allows(self.machine[id].movement) {
+            if stack.allows(transition.movement) {
                 table.branches.push(branch);
-                open = self.space.minus(open, guard);
+                open = space.minus(
+                    open,
+                    *self.quiet_guards[id.index()].get_or_init(|| self.guard_with(id, &[])),
+                );
             } else {
                 table.passed_over.push(branch);
             }

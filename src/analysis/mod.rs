@@ -8,6 +8,7 @@ pub mod cycles;
 pub mod diff;
 pub mod logic;
 pub mod merge;
+pub mod picker;
 pub mod runs;
 pub mod tour;
 pub mod witness;

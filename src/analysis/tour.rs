@@ -3,6 +3,7 @@
 
 use super::choices::{Branch, Choices};
 use super::logic::Space;
+use super::picker::Picker;
 use super::runs::{Planned, Runs};
 use super::witness::Witness;
 use crate::model::{Machine, TransitionId};
@@ -26,10 +27,11 @@ pub fn tours(machine: &Machine, budget: u64) -> Tours {
         vec![true; machine.transitions.len()]
     };
     let mut left = wanted.iter().filter(|&&it| it).count();
+    let picker = Picker::new(machine, &space);
     let mut runs = Vec::new();
     while left > 0 {
         let left_before = left;
-        let mut witness = Witness::new(machine, &space);
+        let mut witness = Witness::new(&picker);
         while left > 0 {
             let Some((id, plan)) = way_to_nearest(&choices, &witness, &wanted) else { break };
             if witness.follow(&plan).is_none() || witness.taken() != Some(id) {

@@ -1,24 +1,25 @@
-//! Turns a plan into a script, by running it on the engine and changing as little as it can.
+//! Turns a plan into a script, by running it on the engine.
 
-use super::logic::{Register, Set, Space, role};
+use super::logic::{Set, Space, role};
+use super::picker::Picker;
 use super::runs::{Act, Planned};
 use crate::engine::{Effect, Runner};
 use crate::model::resolve::scope::Scope;
 use crate::model::time::{MILLISECOND, SECOND};
-use crate::model::{Datum, Kind, Machine, TransitionId, Value, VariableId, limits};
+use crate::model::{Datum, Machine, TransitionId, limits};
 use crate::sim::{self, Command, Expectation, Session};
 
 /// A run in the making. Each method gives none if the engine does not do as the plan says.
 pub struct Witness<'a> {
-    space: &'a Space<'a>,
+    picker: &'a Picker<'a>,
     session: Session<'a>,
     commands: Vec<Command>,
 }
 
 impl<'a> Witness<'a> {
-    pub fn new(machine: &'a Machine, space: &'a Space<'a>) -> Self {
-        space.charge(machine.variables.len() as u64);
-        Self { space, session: Session::start(machine, &mut ()), commands: Vec::new() }
+    pub fn new(picker: &'a Picker<'a>) -> Self {
+        picker.space.charge(picker.machine.variables.len() as u64);
+        Self { picker, session: Session::start(picker.machine, &mut ()), commands: Vec::new() }
     }
 
     pub fn runner(&self) -> &Runner<'a> {
@@ -39,7 +40,7 @@ impl<'a> Witness<'a> {
 
     /// `goal` is what will be asked for after the plan.
     pub fn follow_towards(&mut self, plan: &[Planned], goal: Set) -> Option<()> {
-        let space = self.space;
+        let space = self.picker.space;
         for (step, hint) in plan.iter().zip(hints(space, plan, goal)) {
             self.prepare(space.and(step.set, hint)).or_else(|| self.prepare(step.set))?;
             self.act(step.act)?;
@@ -49,27 +50,8 @@ impl<'a> Witness<'a> {
 
     /// Sets inputs and cues so that the machine is within `set`. If it cannot, it sets nothing.
     pub fn prepare(&mut self, set: Set) -> Option<()> {
-        let (space, runner) = (self.space, self.runner());
-        let machine = runner.machine();
-        let registers = space.registers_in(set).into_iter();
-        let ids = registers.filter_map(|it| Some((it, machine.variable_named(&it.variable.name)?)));
-        let mut registers: Vec<(&Register, VariableId)> = ids.collect();
-        space.charge(8 + (registers.len() * machine.variables.len()) as u64 / 8);
-        let remembered = registers.iter().map(|&(register, id)| match register.role {
-            role::VAR => register.exactly(space, register.cell_of(runner.value(id).rank())),
-            role::BUTTON => {
-                space.iff(register.twin(space), Set::constant(runner.snapshot().held[id.index()]))
-            }
-            role::CUE | role::TRIGGER if runner.value(id).is_true() => space.bit(register.level),
-            _ => Set::ALL,
-        });
-        let set = space.and(set, space.all(remembered));
-        if set.is_empty() || space.is_spent() {
-            return None;
-        }
-        registers.retain(|(register, _)| register.role != role::VAR);
-        let changes = fewest_changes(space, set, &registers, |id| runner.value(id));
-        changes_as_commands(machine, changes).into_iter().try_for_each(|command| self.run(command))
+        let commands = self.picker.commands(set, self.runner())?;
+        commands.into_iter().try_for_each(|command| self.run(command))
     }
 
     pub fn act(&mut self, act: Act) -> Option<()> {
@@ -151,52 +133,6 @@ pub fn replayed(commands: &[Command], scope: Scope) -> Option<String> {
     let script = sim::parse::parse_in(&text, scope).ok()?;
     Session::start(machine, &mut ()).play(&script, &mut ()).ok()?;
     Some(text)
-}
-
-/// Values for `registers` within `set`, which must not be empty. Each keeps its value if it can,
-/// triggers and cues before the rest, as those cannot be taken back.
-pub fn fewest_changes<Id: Copy>(
-    space: &Space,
-    mut set: Set,
-    registers: &[(&Register, Id)],
-    current: impl Fn(Id) -> Value,
-) -> Vec<(Id, Value)> {
-    let mut registers = registers.to_vec();
-    registers
-        .sort_by_key(|(register, _)| (register.role != role::TRIGGER, register.role != role::CUE));
-    registers.retain(|&(register, id)| {
-        let cell = register.cell_of(current(id).rank());
-        let kept = space.and(set, register.within(space, cell..=cell));
-        if !kept.is_empty() {
-            set = kept;
-        }
-        kept.is_empty()
-    });
-    let change = |(register, id): (&Register, Id)| {
-        let cell = register.nearest_cell(space, set, register.cell_of(current(id).rank()));
-        set = space.and(set, register.within(space, cell..=cell));
-        (id, register.value_in(cell, current(id)))
-    };
-    registers.into_iter().map(change).collect()
-}
-
-pub fn changes_as_commands(
-    machine: &Machine,
-    mut changes: Vec<(VariableId, Value)>,
-) -> Vec<Command> {
-    changes.sort_by_key(|&(id, _)| id);
-    let (buttons, others): (Vec<_>, Vec<_>) =
-        changes.into_iter().partition(|&(id, _)| machine[id].kind == Kind::Button);
-    let those = |held: bool| {
-        let ids: Vec<VariableId> =
-            buttons.iter().filter(|it| it.1.is_true() == held).map(|it| it.0).collect();
-        (!ids.is_empty()).then_some(ids)
-    };
-    let set = (!others.is_empty()).then_some(Command::Set(others));
-    [set, those(false).map(Command::Release), those(true).map(Command::Press)]
-        .into_iter()
-        .flatten()
-        .collect()
 }
 
 /// Joins ticks that follow each other, and writes many of them as a round time.

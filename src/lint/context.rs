@@ -7,6 +7,7 @@ use super::rules::rivals::{self, Rivals};
 use super::{Finding, Options};
 use crate::analysis::choices::{Branch, Choices};
 use crate::analysis::logic::Space;
+use crate::analysis::picker::Picker;
 use crate::analysis::runs::{Runs, Step};
 use crate::analysis::witness::{Witness, replayed};
 use crate::model::resolve::scope::{Names, Scope};
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub duplicates: Vec<(StateId, TransitionId, TransitionId)>,
     live: Vec<bool>,
     rivals: OnceCell<Vec<Rivals>>,
+    picker: Picker<'a>,
     names: OnceCell<Names>,
     /// Rules that did not finish, each with the states in doubt if it knows them.
     pub undecided: RefCell<Vec<(Rule, Vec<StateId>)>>,
@@ -47,6 +49,7 @@ impl<'a> Context<'a> {
             duplicates,
             live,
             rivals: OnceCell::new(),
+            picker: Picker::new(machine, space),
             names: OnceCell::new(),
             undecided: RefCell::default(),
         }
@@ -116,7 +119,7 @@ impl<'a> Context<'a> {
         rule: Rule,
         drive: impl FnOnce(&mut Witness) -> Option<()>,
     ) -> Option<String> {
-        let mut witness = Witness::new(self.machine, self.space);
+        let mut witness = Witness::new(&self.picker);
         let commands = drive(&mut witness).map(|()| witness.into_commands());
         self.replay(rule, commands)
     }

@@ -55,6 +55,9 @@ impl Options {
 pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
     let space = Space::new(&[machine], options.budget);
     let choices = Choices::new(machine, &space);
+    if choices.assumed.is_empty() && !space.is_broken() {
+        return vec![rules::loading::impossible_assumptions(machine)];
+    }
     let context = Context::new(&choices, options);
     let mut findings: Vec<Finding> =
         machine.remarks.iter().map(|remark| Finding::of_remark(remark, machine)).collect();

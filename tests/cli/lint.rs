@@ -184,6 +184,13 @@ fn a_baseline_does_not_accept_a_file_that_does_not_load() {
 }
 
 #[test]
+fn a_full_stack_points_at_its_leak() {
+    let run = fsm(&["lint", "fixtures/faulty/quit-leaks-play.fsm.yaml", "--format", "sarif"]);
+    let related = &run.json()["runs"][0]["results"][0]["relatedLocations"];
+    assert_eq!(related[0]["physicalLocation"]["region"]["startLine"], 8);
+}
+
+#[test]
 fn a_spent_budget_is_a_warning() {
     let run =
         fsm(&["lint", "fixtures/enemy.fsm.yaml", "--budget", "50", "--format", "json"]).exits(1);

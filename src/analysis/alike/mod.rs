@@ -72,6 +72,12 @@ impl<'m> Visit<'m> {
     }
 }
 
+/// A state's `enter`, `update` and `exit`.
+pub fn hooks(machine: &Machine, state: StateId) -> [Vec<String>; 3] {
+    let state = &machine[state];
+    [&state.enter, &state.update, &state.exit].map(|actions| spelt(machine, actions))
+}
+
 fn spelt(machine: &Machine, actions: &[Action]) -> Vec<String> {
     actions.iter().map(|action| action.spell(machine)).collect()
 }
@@ -106,7 +112,8 @@ pub fn moments(choices: &Choices, states: &[StateId]) -> Vec<Moment> {
     stacks.iter().flat_map(|&stack| times.iter().map(move |&time| (stack, time))).collect()
 }
 
-/// The block of each state, machine after machine. States in one block are alike.
+/// The block of each state, machine after machine. States in one block are alike. The choices
+/// have to be `in_full`.
 ///
 /// States for which `apart` differs are kept apart. With `visits_count`, so are transitions whose
 /// targets get another animation or other data. The result means nothing if the budget is spent.
@@ -129,8 +136,7 @@ pub fn blocks<'m, Key: Eq + Hash>(
         for state in machine.state_ids() {
             let from = offset + state.index() as u32;
             let own = &machine[state];
-            let hooks = [&own.enter, &own.update, &own.exit].map(|actions| spelt(machine, actions));
-            initial.push(kinds.of((hooks, apart(machine, state))));
+            initial.push(kinds.of((hooks(machine, state), apart(machine, state))));
             if space.is_spent() {
                 continue;
             }

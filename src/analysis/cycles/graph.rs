@@ -1,11 +1,13 @@
 //! The graph of the moves that a cycle could be made of.
 
+use std::collections::BTreeSet;
+
 use petgraph::algo::{dijkstra, kosaraju_scc};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Reversed;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::logic::{Set, Space};
+use crate::analysis::logic::{Bits, Set, Space};
 use crate::model::{Move, StateId, TransitionId};
 
 #[derive(Clone, Copy)]
@@ -60,18 +62,20 @@ impl Graph {
 /// Edges that each lie on a cycle with every other, by source and then by transition.
 pub struct Component {
     pub edges: Vec<Edge>,
+    /// The inputs that have been decided. The edges no longer read those.
+    pub given: Set,
 }
 
 impl Component {
     /// `edges` have to be in order. So are the components, by their first edges.
-    pub fn split(edges: Vec<Edge>, space: &Space) -> Vec<Self> {
+    pub fn split(edges: Vec<Edge>, given: Set, space: &Space) -> Vec<Self> {
         let mut places: FxHashMap<usize, usize> = FxHashMap::default();
         let mut components: Vec<Self> = Vec::new();
         for (component, edge) in Graph::of(&edges, space).components().into_iter().zip(edges) {
             let Some(component) = component else { continue };
             let place = *places.entry(component).or_insert(components.len());
             if place == components.len() {
-                components.push(Self { edges: Vec::new() });
+                components.push(Self { edges: Vec::new(), given });
             }
             components[place].edges.push(edge);
         }
@@ -129,6 +133,28 @@ impl Component {
                 self.edges.retain(|edge| !edge.inputs.is_empty());
             }
         }
-        Self::split(self.edges, space)
+        Self::split(self.edges, self.given, space)
+    }
+
+    /// What is left for each value of one bit of input, the more promising last. None if no edge
+    /// reads any. As in DPLL (Davis, Logemann and Loveland 1962), the bit is from the condition
+    /// with the fewest left, which comes nearest to forcing it.
+    pub fn cases(&self, space: &Space) -> Option<Vec<Self>> {
+        let distinct: BTreeSet<Set> = self.edges.iter().map(|edge| edge.inputs).collect();
+        let supports = distinct.into_iter().map(|inputs| space.support(inputs));
+        let level = supports.filter(|it| !it.is_empty()).min_by_key(Vec::len)?[0];
+        let mut cases = [space.bit(level), space.not(space.bit(level))].map(|value| {
+            let decided = |edge: &Edge| Edge {
+                inputs: space.exists(space.and(edge.inputs, value), Bits::at(level)),
+                ..*edge
+            };
+            let edges = self.edges.iter().map(decided).filter(|edge| !edge.inputs.is_empty());
+            Self::split(edges.collect(), space.and(self.given, value), space)
+        });
+        let open = |parts: &Vec<Self>| {
+            parts.iter().flat_map(|it| &it.edges).filter(|it| it.inputs == Set::ALL).count()
+        };
+        cases.sort_by_key(open);
+        Some(cases.into_iter().flatten().collect())
     }
 }

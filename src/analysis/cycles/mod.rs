@@ -2,8 +2,9 @@
 //!
 //! Finding a cycle whose conditions agree is NP-hard, so this narrows before it searches. Only a
 //! strongly connected component of the moves that need no time, trigger or edge can hold one.
-//! Short cycles are looked for first. A cycle's transitions are then set aside, as other cycles
-//! through them share its cause.
+//! Short cycles are looked for first, then long ones, and where that is too hard, the inputs are
+//! decided one by one. A cycle's transitions are set aside, as other cycles through them share its
+//! cause.
 
 mod graph;
 mod walk;
@@ -44,7 +45,7 @@ pub fn find(runs: &Runs, is_excused: impl Fn(StateId, TransitionId) -> bool) -> 
     let mut edges = candidate_moves(runs);
     edges.retain(|edge| !is_excused(edge.from, edge.transition));
     let mut finder = Finder { runs, cycles: Cycles::default(), reported: FxHashSet::default() };
-    for component in Component::split(edges, runs.choices.space) {
+    for component in Component::split(edges, Set::ALL, runs.choices.space) {
         finder.search(component);
     }
     finder.cycles
@@ -105,32 +106,45 @@ impl Finder<'_> {
         if self.short_cycles(&component) {
             return;
         }
+        let deadline = self.allowance(&component);
+        let unsettled = self.long_cycles(self.without(component, &FxHashSet::default()), deadline);
         // Once something here is reported, the search for more need not be complete: lint has
         // failed already, and will look again when that is fixed.
-        let mut deadline = self.allowance(&component);
-        let mut is_narrowed = false;
-        let mut pending = self.without(component, &FxHashSet::default());
+        if self.cycles.found.len() == found_before {
+            unsettled.into_iter().for_each(|component| self.search_by_cases(component));
+        }
+    }
+
+    /// Returns what the deadline left no time for.
+    fn long_cycles(&mut self, mut pending: Vec<Component>, deadline: u64) -> Vec<Component> {
+        let space = self.runs.choices.space;
         while let Some(component) = pending.pop() {
-            let space = self.runs.choices.space;
-            let has_report = self.cycles.found.len() > found_before;
             if space.is_spent() || space.work() > deadline {
-                if has_report {
-                    return;
-                } else if space.is_spent() {
-                    self.cycles.undecided.extend(component.states());
-                    continue;
-                }
                 pending.push(component);
-                let narrowed = pending.drain(..).flat_map(|it| it.narrowed(space));
-                pending = narrowed.collect();
-                (deadline, is_narrowed) = (u64::MAX, true);
-                continue;
+                break;
             }
             let cleared = self.long_cycle(&component, deadline);
-            if is_narrowed && !has_report && self.cycles.found.len() > found_before {
-                deadline = self.allowance(&component);
-            }
             pending.extend(self.without(component, &cleared));
+        }
+        pending
+    }
+
+    /// Stops at the first cycle.
+    fn search_by_cases(&mut self, component: Component) {
+        let (space, found_before) = (self.runs.choices.space, self.cycles.found.len());
+        let states: Vec<StateId> = component.states().collect();
+        let mut pending = component.narrowed(space);
+        while let Some(component) = pending.pop().filter(|_| !space.is_spent()) {
+            match component.cases(space) {
+                Some(cases) => pending.extend(cases),
+                None => _ = self.long_cycles(vec![component], u64::MAX),
+            }
+            if self.cycles.found.len() > found_before {
+                return;
+            }
+        }
+        if space.is_spent() {
+            self.cycles.undecided.extend(states);
         }
     }
 
@@ -208,6 +222,6 @@ impl Finder<'_> {
             !(is_settled && cleared.contains(&edge.from)
                 || self.reported.contains(&machine[edge.transition].span))
         });
-        Component::split(edges, space)
+        Component::split(edges, component.given, space)
     }
 }

@@ -96,7 +96,8 @@ impl Walker<'_> {
             is_first_visit: true,
             update: Update::default(),
         };
-        let mut path = vec![self.stop(start, first, start.set, None)];
+        let mut path =
+            vec![self.stop(start, first, space.and(start.set, self.component.given), None)];
         let mut on_path = FxHashSet::default();
         let mut outcome = Outcome::Nothing;
         while let Some(stop) = path.last_mut() {

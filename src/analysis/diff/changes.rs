@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use crate::model::name::as_word;
 use crate::model::time::as_duration;
 use crate::model::value::format_float;
-use crate::model::{Clause, Kind, Machine, Move, State, Transition, Variable};
+use crate::model::{Clause, Datum, Kind, Machine, Move, State, Transition, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
@@ -176,6 +176,7 @@ fn state(machine: &Machine, state: &State) -> Item {
         );
     }
     details.extend(state.fields.iter().map(|field| match &field.default {
+        Some(Datum::Float(number)) => format!("{} = {number:?}", field.name),
         Some(datum) => format!("{} = {datum}", field.name),
         None => format!("needs {} {}", field.data_type.name(), field.name),
     }));

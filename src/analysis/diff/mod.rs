@@ -12,14 +12,16 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
+use rustc_hash::FxHashSet;
+
 use self::interface::Interface;
 pub use self::observe::Observed;
 use self::product::Product;
 use super::OutOfBudget;
-use super::alike::{Visit, blocks};
+use super::alike::{Response, Visit, blocks, hooks};
 use super::choices::Choices;
 use super::logic::Space;
-use crate::model::{Machine, StateId};
+use crate::model::{Machine, StateId, TransitionId};
 
 #[derive(Default)]
 pub struct Verdict {
@@ -75,7 +77,11 @@ fn are_alike(sides: &[Choices; 2], interface: &Interface, ignore_names: bool) ->
     if !interface.has_same_vars {
         return false;
     }
-    let block = blocks(&[&sides[0], &sides[1]], true, |machine, state| {
+    if is_same_text(sides, interface, ignore_names) {
+        return true;
+    }
+    let [first, second] = sides.each_ref().map(|side| side.in_full(FxHashSet::default()));
+    let block = blocks(&[&first, &second], true, |machine, state| {
         (!ignore_names).then_some(&machine[state].name)
     });
     let starts_alike = |&[one, other]: &[StateId; 2]| {
@@ -83,4 +89,23 @@ fn are_alike(sides: &[Choices; 2], interface: &Interface, ignore_names: bool) ->
             && Visit::to(old, one, &Vec::new(), None) == Visit::to(new, other, &Vec::new(), None)
     };
     interface.travel.iter().chain([&[old.initial, new.initial]]).all(starts_alike)
+}
+
+/// Whether only the spelling differs. That is common in a review, and needs no table of choices.
+fn is_same_text<'m>(sides: &[Choices<'m>; 2], interface: &Interface, ignore_names: bool) -> bool {
+    let transition = |side: &Choices<'m>, id: TransitionId| {
+        let (machine, it) = (side.machine, &side.machine[id]);
+        let outcome = (it.movement, Response::of(machine, id), Visit::by(machine, id));
+        (&it.sources, it.after, side.guard(id), outcome)
+    };
+    let state = |machine: &'m Machine, id: StateId| {
+        let name = (!ignore_names).then_some(&machine[id].name);
+        (name, hooks(machine, id), Visit::to(machine, id, &Vec::new(), None))
+    };
+    let (old, new) = (sides[0].machine, sides[1].machine);
+    let outline = |it: &Machine| (it.initial, it.states.len(), it.transitions.len());
+    outline(old) == outline(new)
+        && interface.travel.iter().all(|[one, other]| one == other)
+        && old.state_ids().all(|id| state(old, id) == state(new, id))
+        && old.transition_ids().all(|id| transition(&sides[0], id) == transition(&sides[1], id))
 }

@@ -5,6 +5,7 @@ use std::ops::{Deref, RangeInclusive};
 
 use rustc_hash::FxHashMap;
 
+use super::order::in_good_order;
 use super::register::{Cut, Register, role};
 use super::sets::{Level, Logic, MOST_LEVELS, Set};
 use super::update::Shift;
@@ -13,7 +14,6 @@ use crate::model::{Comparison, Condition, Kind, Machine, StateId, Value, Variabl
 /// A variable that no condition reads has no register, and costs nothing.
 pub struct Space<'m> {
     logic: Logic,
-    /// In the order conditions first name them, which keeps what is read together close.
     pub registers: Vec<Register<'m>>,
     places: FxHashMap<&'m str, usize>,
     steady_buttons: OnceCell<Set>,
@@ -34,9 +34,7 @@ impl<'m> Space<'m> {
         let mut registers = Vec::new();
         let mut places = FxHashMap::default();
         for machine in machines {
-            let guards = machine.transitions.iter().map(|it| &it.guard.condition);
-            let clauses = machine.assume.iter().chain(&machine.never).map(|it| &it.condition);
-            for condition in guards.chain(clauses) {
+            for condition in in_good_order(machine) {
                 condition.for_each_term(&mut |term| {
                     let Some(variable) = term.variable().map(|id| &machine[id]) else { return };
                     let place = *places.entry(variable.name.as_str()).or_insert_with(|| {
@@ -73,12 +71,16 @@ impl<'m> Space<'m> {
 
     /// The registers that `set` depends on, in order.
     pub fn registers_in(&self, set: Set) -> Vec<&Register<'m>> {
+        self.places_in(set).into_iter().map(|place| &self.registers[place]).collect()
+    }
+
+    pub fn places_in(&self, set: Set) -> Vec<usize> {
         let owner = |level: Level| {
             self.registers.partition_point(|it| it.touched.unwrap_or(it.level) <= level) - 1
         };
         let mut places: Vec<usize> = self.support(set).into_iter().map(owner).collect();
         places.dedup();
-        places.into_iter().map(|place| &self.registers[place]).collect()
+        places
     }
 
     pub fn with_role(&self, roles: u16) -> impl Iterator<Item = &Register<'m>> {

@@ -86,7 +86,7 @@ impl Plan {
         let pins = pins(machine);
         // The test passes over animations and data, but a merged state has only one set of
         // transitions to carry them on.
-        let strict = blocks(&[comparison.choices], true, |_, state| {
+        let strict = blocks(&[&comparison.choices], true, |_, state| {
             pins.contains_key(&state).then_some(state)
         });
         let mut settled = FxHashSet::default();

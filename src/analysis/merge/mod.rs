@@ -8,7 +8,7 @@ mod variants;
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::OutOfBudget;
 use super::alike::blocks;
@@ -62,7 +62,8 @@ impl Input {
 type Entry = (bool, bool, BTreeSet<(u32, Input)>);
 
 pub struct Comparison<'a> {
-    pub choices: &'a Choices<'a>,
+    /// With every trigger taken account of.
+    pub choices: Choices<'a>,
     /// By state.
     pub is_reachable: Vec<bool>,
     /// By state. States of one block are alike.
@@ -85,8 +86,9 @@ impl<'a> Comparison<'a> {
             }
         }
         let is_reachable = machine.state_ids().map(|state| runs.reaches(state)).collect();
+        let choices = choices.in_full(FxHashSet::default());
         let block =
-            blocks(&[choices], false, |machine, state| machine[state].is_implied.then_some(state));
+            blocks(&[&choices], false, |machine, state| machine[state].is_implied.then_some(state));
         let mut comparison = Self { choices, is_reachable, block, ways_in, groups: Vec::new() };
         comparison.groups = comparison.alike_groups();
         let variants = variants::find(&comparison);
@@ -94,7 +96,7 @@ impl<'a> Comparison<'a> {
             variants.into_iter().map(|states| Group { verdict: Verdict::Variants, states }),
         );
         comparison.groups.sort();
-        if choices.space.is_spent() { Err(OutOfBudget) } else { Ok(comparison) }
+        if comparison.choices.space.is_spent() { Err(OutOfBudget) } else { Ok(comparison) }
     }
 
     fn alike_groups(&self) -> Vec<Group> {

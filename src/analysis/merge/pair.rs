@@ -97,7 +97,7 @@ impl Comparison<'_> {
     }
 
     fn cases(&self, states: [StateId; 2]) -> Vec<Case> {
-        let (choices, space) = (self.choices, self.choices.space);
+        let (choices, space) = (&self.choices, self.choices.space);
         let mut cases = Vec::new();
         for moment in moments(choices, &states).into_iter().take_while(|_| !space.is_spent()) {
             let tables = states.map(|state| choices.table_at(state, moment));

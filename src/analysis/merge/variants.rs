@@ -13,7 +13,7 @@ use crate::model::{Condition, Kind, Machine, Move, StateId, TransitionId};
 type Swap = (StateId, TransitionId, StateId);
 
 pub fn find(comparison: &Comparison) -> Vec<Vec<StateId>> {
-    let (choices, machine) = (comparison.choices, comparison.choices.machine);
+    let (choices, machine) = (&comparison.choices, comparison.choices.machine);
     let mut swaps = plain_moves(comparison);
     loop {
         let candidates = keep_mutual(&mut swaps, machine);
@@ -21,7 +21,7 @@ pub fn find(comparison: &Comparison) -> Vec<Vec<StateId>> {
             return Vec::new();
         }
         let without_swaps =
-            choices.ignoring(swaps.iter().map(|&(from, id, _)| (from, id)).collect());
+            choices.in_full(swaps.iter().map(|&(from, id, _)| (from, id)).collect());
         let block = blocks(&[&without_swaps], false, |_, _| ());
         let key = |state: StateId| {
             (block[state.index()], comparison.entry(state, &block, &[block[state.index()]]))

@@ -39,7 +39,7 @@ fn group(machine: &Machine, group: &Group, style: Style) -> String {
         Verdict::Variants => (
             Tint::Cyan,
             "They are entered the same way and are alike, but for swapping among themselves.\n  \
-             One state could do, if the game picked its data from the condition of the swap.",
+             One state could do, if the game did the swapping and picked the data.",
         ),
     };
     let names = listed(group.states.iter().map(|&it| shown(&machine[it].name)), "and");
@@ -73,7 +73,7 @@ fn would_be_data(machine: &Machine, states: &[StateId]) -> Vec<String> {
     let fields = names.into_iter().map(|name| {
         line(name, &|state| {
             let field = state.fields.iter().find(|field| field.name == name)?;
-            Some(field.default.as_ref().map_or("passed in".to_owned(), ToString::to_string))
+            Some(field.default.as_ref().map_or("no default".to_owned(), ToString::to_string))
         })
     });
     [line("plays", &|state| Some(machine[state.plays?].name.clone()))]

@@ -2,6 +2,7 @@ use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 use super::stack_misuse;
+use crate::analysis::choices::Branch;
 use crate::analysis::logic::{Set, role};
 use crate::analysis::runs::Site;
 use crate::model::name::listed;
@@ -149,11 +150,16 @@ fn hidden(cx: &Context, id: TransitionId, sites: &[&Site]) -> Option<Cause> {
             .branches
             .iter()
             .filter(|it| it.event == machine[id].event && it.transition.is_some_and(|it| it < id));
-        let winning: Vec<_> = earlier.filter(|it| space.meets(it.taken, holds)).collect();
+        let guard = |it: &Branch| {
+            it.transition
+                .map_or(Set::NONE, |it| cx.choices.guard_with(it, &machine[id].guard.triggers))
+        };
+        let wins = |it: &&Branch| space.meets(space.and(holds, guard(it)), it.taken);
+        let winning: Vec<_> = earlier.filter(wins).collect();
         // One that is enough on its own is the cause, whatever else happens to come first.
         let enough = winning
             .iter()
-            .find(|it| space.is_within(space.and(holds, cx.choices.assumed), it.holds));
+            .find(|it| space.is_within(space.and(holds, cx.choices.assumed), guard(it)));
         match enough {
             Some(branch) => winners.extend(branch.transition),
             None => winners.extend(winning.iter().filter_map(|it| it.transition)),

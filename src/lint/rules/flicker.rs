@@ -160,6 +160,27 @@ mod tests {
         text + &format!("  - {{from: s{steps}, to: start, when: {last_condition}}}\n")
     }
 
+    /// A ring whose conditions are `or`s of far-apart inputs: their `and` has no small diagram.
+    fn knotted_ring(last_condition: &str) -> String {
+        const LENGTH: usize = 200;
+        let mut rng = fastrand::Rng::with_seed(1);
+        let params: String = (0..60).map(|it| format!("  p{it}: bool\n")).collect();
+        let states: String = (0..=LENGTH).map(|it| format!("  s{it}:\n")).collect();
+        let mut text = format!("initial: s0\nparams:\n{params}states:\n{states}transitions:\n");
+        for it in 0..LENGTH {
+            let (one, other) =
+                if it == LENGTH / 2 { (0, 1) } else { (rng.usize(..60), rng.usize(..60)) };
+            text += &format!("  - {{from: s{it}, to: s{}, when: p{one} or p{other}}}\n", it + 1);
+        }
+        text + &format!("  - {{from: s{LENGTH}, to: s0, when: {last_condition}}}\n")
+    }
+
+    #[test]
+    fn conditions_too_knotted_to_join_are_decided_case_by_case() {
+        assert_eq!(messages_in(&ABOUT, &knotted_ring("not p0")).len(), 1);
+        assert_eq!(messages_in(&ABOUT, &knotted_ring("not p0 and not p1")), [""; 0]);
+    }
+
     #[test]
     fn a_long_cycle_is_one_finding_and_a_far_contradiction_is_none() {
         assert_eq!(messages_in(&ABOUT, &ladder(40, "go")).len(), 1);

@@ -1,6 +1,14 @@
-//! The rules that readers and the resolver check. Only their explanations are here.
+//! The rules that readers and the resolver check. Their explanations are here.
 
 use super::prelude::*;
+use crate::model::Machine;
+
+/// With these no run exists, and every other finding would be true and useless.
+pub fn impossible_assumptions(machine: &Machine) -> Finding {
+    let finding = Finding::new(Rule::TypeMismatch, "no values of the parameters meet `assume`")
+        .help("correct the assumptions or the ranges: until then the machine cannot be checked");
+    machine.assume.iter().fold(finding, |finding, clause| finding.label(clause.span, ""))
+}
 
 const fn error(
     rule: Rule,
@@ -88,7 +96,8 @@ pub const TYPE_MISMATCH: About = error(
     Rule::TypeMismatch,
     "A value or a name is used as something it is not.",
     "This covers a number used as a condition, a default outside its range, a negated trigger, two \
-     parameters compared with each other, and an action that changes a parameter. In a Unity or \
+     parameters compared with each other, an action that changes a parameter, and assumptions that \
+     no values meet. In a Unity or \
      Godot file the machine still loads, with the condition read as unknown.",
     "\
 initial: idle

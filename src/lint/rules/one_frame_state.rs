@@ -1,9 +1,9 @@
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::analysis::choices::Branch;
 use crate::analysis::logic::role;
-use crate::analysis::runs::{Act, Step};
+use crate::analysis::runs::{Act, Landing, Step};
 use crate::model::{Move, StateId, TransitionId};
 
 pub const ABOUT: About = About {
@@ -34,7 +34,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         });
         *so_far = *so_far && is_left_at_once(cx, &step);
     }
-    let mut reported = rustc_hash::FxHashSet::default();
+    let mut reported = FxHashSet::default();
     let fleeting = first_steps.iter().filter_map(|step| {
         let id = step.branch.transition?;
         let is_new =
@@ -44,20 +44,23 @@ fn check(cx: &Context) -> Vec<Finding> {
     fleeting.filter_map(|(id, step)| finding(cx, id, step)).collect()
 }
 
+/// Triggers that the step does not use up may be pending, and make the next tick stay.
 fn is_left_at_once(cx: &Context, step: &Step) -> bool {
-    let (space, target) = (cx.space, cx.runs.destination(step));
-    let leaves = |branch: &&Branch| {
-        let movement = cx.choices.movement(branch);
-        movement != Move::Internal && movement.target() != Some(target)
+    let (machine, choices, target) = (cx.machine, cx.choices, cx.runs.destination(step));
+    let stays = |branch: &&Branch| {
+        let movement = choices.movement(branch);
+        movement == Move::Internal || movement.target() == Some(target)
     };
-    let lasts = cx.machine[target].is_implied;
-    !lasts
-        && cx.runs.landings(step).into_iter().all(|landing| {
-            let leaving = space.any(
-                cx.choices.table(landing.situation).on_tick().filter(leaves).map(|it| it.taken),
-            );
-            cx.runs.pull_back(step, space.for_all(leaving, role::UNKNOWN)) == step.set
-        })
+    let here = choices.table(cx.runs.piece(step.from).situation);
+    let can_follow = |next: &Branch| {
+        let named = [step.branch.transition, next.transition].into_iter().flatten();
+        let triggers: Vec<_> = named.flat_map(|id| machine[id].guard.triggers.clone()).collect();
+        let set = cx.runs.pull_back(step, cx.space.exists(next.taken, role::UNKNOWN));
+        !choices.despite(set, here.before(&step.branch), &triggers).is_empty()
+    };
+    let can_last =
+        |landing: Landing| choices.table(landing.situation).on_tick().filter(stays).any(can_follow);
+    !machine[target].is_implied && !cx.runs.landings(step).into_iter().any(can_last)
 }
 
 fn finding(cx: &Context, id: TransitionId, step: &Step) -> Option<Finding> {

@@ -36,25 +36,27 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
     let mut found = Vec::new();
     for (place, site) in cx.runs.sites().iter().enumerate().take_while(|_| !space.is_spent()) {
         let table = cx.choices.table(site.situation);
-        let with_id = |branch: &Branch| Some((branch.transition?, *branch));
         for same_input in table.branches.chunk_by(|a, b| a.event == b.event) {
-            for (count, (later, loser)) in same_input.iter().filter_map(with_id).enumerate() {
-                let can_lose = loser.holds != loser.taken && !machine[later].guard.is_else;
-                if !can_lose || !cx.is_live(later) || duplicates.contains(&later) {
+            let ids: Vec<TransitionId> = same_input.iter().filter_map(|it| it.transition).collect();
+            for (count, &later) in ids.iter().enumerate().skip(1) {
+                if machine[later].guard.is_else || !cx.is_live(later) || duplicates.contains(&later)
+                {
                     continue;
                 }
-                space.charge(count as u64);
-                for (first, winner) in same_input[..count].iter().filter_map(with_id) {
+                space.charge(count as u64 / 8);
+                for (rank, &first) in ids[..count].iter().enumerate() {
                     let is_overlap = kinds[first.index()] == kinds[later.index()];
                     let pair = (machine[first].span, machine[later].span);
+                    let is_new = || pair.0 != pair.1 && !seen.contains(&pair);
                     if !(is_overlap || wants_all)
-                        || pair.0 == pair.1
+                        || !is_new()
                         || machine[first].has_outcome_of(&machine[later])
                     {
                         continue;
                     }
-                    let set = space.and(site.set, space.and(winner.taken, loser.holds));
-                    if !set.is_empty() && seen.insert(pair) {
+                    let set = space.and(site.set, both_hold(cx, &same_input[..=rank], later));
+                    if !set.is_empty() {
+                        seen.insert(pair);
                         found.push(Rivals { first, later, site: place, set, is_overlap });
                     }
                 }
@@ -62,6 +64,15 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
         }
     }
     found
+}
+
+/// Where the last of `branches` is taken while `later` holds too.
+fn both_hold(cx: &Context, branches: &[Branch], later: TransitionId) -> Set {
+    let Some((winner, earlier)) = branches.split_last() else { return Set::NONE };
+    let named = winner.transition.into_iter().chain([later]);
+    let triggers: Vec<VariableId> =
+        named.flat_map(|id| cx.machine[id].guard.triggers.clone()).collect();
+    cx.choices.despite(cx.space.and(winner.taken, cx.choices.guard(later)), earlier, &triggers)
 }
 
 /// Equal for two transitions with the same event if they can overlap.

@@ -1,9 +1,10 @@
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::analysis::choices::Branch;
 use crate::analysis::runs::{Act, Site};
-use crate::model::{Move, TransitionId, limits};
+use crate::model::{Machine, Move, StateId, TransitionId, limits};
+use crate::sim::{self, Observer, Session, Step};
 
 pub const ABOUT: About = About {
     rule: Rule::StackMisuse,
@@ -55,31 +56,51 @@ fn finding(cx: &Context, id: TransitionId, site: &Site, branch: Branch) -> Optio
         run.act(Act::of(branch.event))?;
         run.expect_state()
     })?;
+    let leak = (machine[id].movement != Move::Pop).then(|| leak(machine, &witness)).flatten();
     let (cause, help) = match machine[id].movement {
         Move::Pop => (
             "no state is suspended".to_owned(),
-            format!("enter {} with `push`, or leave it with `to`", cx.name(source)),
+            format!("enter {} with `push`, or add `allow: stack-misuse` if a fallback is meant", cx.name(source)),
         ),
         _ => (
             format!("{} states are already suspended", limits::STACK_DEPTH),
-            "leave a pushed state with `pop` or `reset`: `to` keeps the one below it suspended"
-                .to_owned(),
+            match leak {
+                None => "pushes can pile up with no pop between them: limit them with a var".to_owned(),
+                _ => "leave a pushed state with `pop` or `reset`: `to` keeps the one below it suspended".to_owned(),
+            },
         ),
     };
-    let mut finding =
+    let finding =
         Finding::new(ABOUT.rule, format!("{} is passed over when {cause}", cx.arrow(source, id)))
             .label(machine[id].span, "passed over");
-    if let Move::Push(pushed) = machine[id].movement {
-        for leak in cx
-            .live_from(pushed)
-            .into_iter()
-            .filter(|&it| matches!(machine[it].movement, Move::To(to) if to != pushed))
-        {
-            finding = finding
-                .label(machine[leak].span, format!("this leaves {} suspended", cx.name(source)));
-        }
-    }
+    let finding = leak.into_iter().fold(finding, |it, leak| {
+        it.label(machine[leak].span, "the leak: this goes back without a pop")
+    });
     Some(finding.help(help).states([source]).transitions([id]).witness(witness))
+}
+
+/// The first `to` in a witness that leads back to a state which it visited on a lower stack.
+fn leak(machine: &Machine, witness: &str) -> Option<TransitionId> {
+    let mut watch = LeakWatch::default();
+    let script = sim::parse::parse(witness, machine).ok()?;
+    Session::start(machine, &mut watch).play(&script, &mut watch).ok()?;
+    watch.leak
+}
+
+#[derive(Default)]
+struct LeakWatch {
+    first_depths: FxHashMap<StateId, usize>,
+    leak: Option<TransitionId>,
+}
+
+impl Observer for LeakWatch {
+    fn after(&mut self, step: &Step) {
+        let (runner, depth) = (step.runner, step.runner.snapshot().suspended.len());
+        let is_back = *self.first_depths.entry(runner.state()).or_insert(depth) < depth;
+        let plain =
+            step.taken().filter(|&(id, _)| matches!(runner.machine()[id].movement, Move::To(_)));
+        self.leak = self.leak.or(plain.filter(|_| is_back).map(|(id, _)| id));
+    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 use super::prelude::*;
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
+use crate::analysis::picker::Picker;
 use crate::analysis::runs::Runs;
 use crate::analysis::witness::Witness;
 use crate::engine::Effect;
@@ -165,7 +166,8 @@ impl Tracking {
                 if set.is_empty() {
                     continue;
                 }
-                let mut run = Witness::new(machine, space);
+                let picker = Picker::new(machine, space);
+                let mut run = Witness::new(&picker);
                 let followed =
                     runs.plan_through(&step, set, None).and_then(|plan| run.follow(&plan));
                 let ended = followed.and_then(|()| run.expect_state());

@@ -70,12 +70,11 @@ fn finding(
         Move::Pop => true,
         Move::Push(_) | Move::Internal => false,
     });
-    let (restoring, mut forgetful): (Vec<TransitionId>, Vec<TransitionId>) =
-        ways_out.partition(|&id| leaves(&machine[id].actions, var) == Some(default));
-    // A state that sets the flag on entry, either way, has taken charge of it.
-    forgetful.retain(|&id| {
-        machine[id].movement.target().is_none_or(|it| leaves(&machine[it].enter, var).is_none())
-    });
+    let on_entry = |id: TransitionId| leaves(&machine[machine[id].movement.target()?].enter, var);
+    let (restoring, mut forgetful): (Vec<TransitionId>, Vec<TransitionId>) = ways_out
+        .partition(|&id| on_entry(id).or(leaves(&machine[id].actions, var)) == Some(default));
+    // A state that sets the flag again on entry has taken charge of it.
+    forgetful.retain(|&id| on_entry(id).is_none());
     let cause = match (is_ever_restored, forgetful.first()) {
         (false, _) => "nothing puts it back".to_owned(),
         (true, Some(&first)) if !restoring.is_empty() => {
@@ -121,6 +120,16 @@ mod tests {
             messages(&ABOUT, &[NO_RESET]),
             ["dash sets `invincible` on entry, and nothing puts it back"]
         );
+    }
+
+    #[test]
+    fn the_next_state_may_be_what_puts_it_back() {
+        let hurt = ("  idle:", "  idle:\n  hurt: {enter: invincible = false}");
+        assert_eq!(
+            messages(&ABOUT, &[NO_RESET, hurt, ("hit, to: idle", "hit, to: hurt")]).len(),
+            1
+        );
+        quiet_with(&ABOUT, &[hurt, ("hit, to: idle", "hit, to: hurt")]);
     }
 
     #[test]

@@ -56,6 +56,30 @@ fn every_example_fires_its_rule() {
 }
 
 #[test]
+fn impossible_assumptions_are_one_finding() {
+    let yaml = "initial: a\nparams: {x: bool}\nassume: [x, not x]\nstates: [a, b]";
+    let findings = check(&machine_from(yaml), &Options::default());
+    assert_eq!(findings.iter().map(|it| it.rule).collect::<Vec<_>>(), [Rule::TypeMismatch]);
+}
+
+#[test]
+fn many_triggered_wildcards_stay_cheap() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let (mut params, mut states, mut moves) = (String::new(), String::new(), String::new());
+    for it in 0..32 {
+        params += &format!("  t{it}: trigger\n  b{it}: bool\n  f{it}: float\n");
+        states += &format!("  s{it}:\n");
+        let condition = format!("b{} and f{} > {it} and t{it}", rng.usize(..32), rng.usize(..12));
+        moves += &format!("  - {{from: \"*\", to: s{it}, when: {condition}}}\n");
+    }
+    let machine = machine_from(&format!(
+        "initial: s0\nparams:\n{params}states:\n{states}transitions:\n{moves}"
+    ));
+    let findings = check(&machine, &Options { budget: 200_000, ..Options::default() });
+    assert!(findings.iter().all(|it| it.rule == Rule::UnusedName), "{findings:#?}");
+}
+
+#[test]
 fn the_registry_lists_each_rule_under_its_own_name() {
     for &rule in Rule::ALL {
         assert_eq!(registry::about(rule).rule, rule);
