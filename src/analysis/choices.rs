@@ -95,7 +95,7 @@ pub struct Choices<'a> {
     guards: Vec<OnceCell<Set>>,
     /// By state: the start of each phase but the first.
     phase_starts: Vec<Vec<Ticks>>,
-    tables: RefCell<FxHashMap<Situation, Rc<Table>>>,
+    tables: Rc<RefCell<FxHashMap<Situation, Rc<Table>>>>,
     /// Triggers that every branch takes account of, in order.
     watched: Vec<VariableId>,
     /// By transition: its guard with only the watched triggers left free.
@@ -126,7 +126,7 @@ impl<'a> Choices<'a> {
             can_travel: machine.state_ids().any(|state| machine.is_travel_target(state)),
             guards: vec![OnceCell::new(); machine.transitions.len()],
             phase_starts: machine.state_ids().map(starts_of).collect(),
-            tables: RefCell::default(),
+            tables: Rc::default(),
             ignored: FxHashSet::default(),
         }
     }
@@ -135,11 +135,13 @@ impl<'a> Choices<'a> {
     pub fn in_full(&self, ignored: FxHashSet<(StateId, TransitionId)>) -> Self {
         let triggers =
             self.machine.variable_ids().filter(|&id| self.machine[id].kind == Kind::Trigger);
-        let (watched, guards) = (triggers.collect(), self.guards.clone());
+        let watched: Vec<VariableId> = triggers.collect();
+        let has_same_tables = watched == self.watched && ignored == self.ignored;
         Self {
+            tables: if has_same_tables { self.tables.clone() } else { Rc::default() },
             ignored,
             watched,
-            guards,
+            guards: self.guards.clone(),
             assumed: self.assumed,
             ..Self::new(self.machine, self.space)
         }
