@@ -32,10 +32,13 @@ transitions:
 "#;
 
 const SCRIPT: &str = "
-# It runs once it is fast enough.
+# It runs once it is fast enough, and stops when it is slow.
 set speed = 4
 tick
 expect state run
+set speed = 0
+tick
+expect state idle
 
 # It jumps, and stays in the air until the game says that it has landed.
 set jump
@@ -46,7 +49,7 @@ wait 0.5s
 expect state jump
 set grounded = true
 tick
-expect path idle -> run -> jump -> idle
+expect path idle -> run -> idle -> jump -> idle
 ";
 
 /// Start a definition and a script that tests it

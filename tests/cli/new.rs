@@ -14,7 +14,7 @@ fn what_it_writes_lints_clean_and_passes() {
         project.fsm(&["new", typed]).exits(0).prints(&format!("{stem}.fsm.yaml"));
         let report = project.fsm(&["lint", "--format", "json"]).exits(0).json();
         assert_eq!(report, serde_json::json!({"files": 1, "findings": []}));
-        project.fsm(&["test"]).exits(0).prints(&format!("{stem}.sim"));
+        project.fsm(&["test"]).exits(0).prints(&format!("{stem}.sim")).prints("4 of 4 transitions");
     }
 }
 
