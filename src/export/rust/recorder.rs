@@ -212,7 +212,7 @@ fn write_setters(plan: &Plan, id: VariableId, code: &mut Code) {
 fn write_value(before: &str, value: &str, after: &str, code: &mut Code) {
     code.list(
         "self.write_value(",
-        &[&literal::string(before), value, &literal::string(after)],
+        &[literal::string(before).as_str(), value, literal::string(after).as_str()],
         ");",
     );
 }
