@@ -35,7 +35,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         allow_shared_parameters(&mut draft, &machine);
     }
     let text = heading(&name, &draft.approximations) + &yaml::write(&draft);
-    args.output.write(text, &[&args.input.file], console)?;
+    args.output.write_definition(text, &args.input.file, console)?;
     for sentence in &draft.approximations {
         console.note(&format!("approximated: {sentence}"));
     }

@@ -10,11 +10,14 @@ use crate::export::rust::{self, Extras, ScriptTest};
 
 /// Write a machine as one Rust file that has no dependencies
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "fsm gen <FILE> [OPTIONS]",
+    after_help = "\
 Examples:
   fsm gen hero.fsm.yaml -o src/hero.rs
   fsm gen hero.fsm.yaml -o src/hero.rs --check
-  fsm gen hero.fsm.yaml -o src/hero.rs --serde --recorder --tests hero.sim")]
+  fsm gen hero.fsm.yaml -o src/hero.rs --serde --recorder --tests hero.sim"
+)]
 pub struct Args {
     #[command(flatten)]
     input: MachineArgs,

@@ -39,6 +39,23 @@ impl OutputArgs {
         }
     }
 
+    /// Writes YAML, which no other reader would take for JSON or XML.
+    pub fn write_definition(
+        &self,
+        yaml: String,
+        input: &Path,
+        console: &Console,
+    ) -> Result<(), Error> {
+        let extension = self.path().and_then(Path::extension).map(|it| it.to_ascii_lowercase());
+        if extension.is_some_and(|it| it == "json" || it == "xml") {
+            return Err(Error::with_help(
+                "a definition is written as YAML",
+                "name the file *.fsm.yaml",
+            ));
+        }
+        self.write(yaml, &[input], console)
+    }
+
     /// For `--check`: whether the file already holds `contents`.
     pub fn check(&self, contents: impl AsRef<[u8]>, console: &Console) -> Outcome {
         let Some(path) = self.path() else {

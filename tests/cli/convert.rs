@@ -74,3 +74,10 @@ fn engine_files_are_never_written() {
         assert_eq!(project.read(target), before);
     }
 }
+
+#[test]
+fn yaml_is_not_written_under_the_name_of_another_format() {
+    let project = Project::new().with_fixture("hero.scene.xml");
+    project.fsm(&["convert", "hero.scene.xml", "-o", "hero.fsm.json"]).exits(2).complains("YAML");
+    assert!(!project.path("hero.fsm.json").exists());
+}

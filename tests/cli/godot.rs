@@ -227,3 +227,9 @@ fn a_scene_is_known_by_its_contents() {
     project.fsm_with_input(&["list", "-"], fixture("chest.tscn")).exits(0).prints("AnimationTree");
     project.fsm_with_input(&["dot", "-"], "RSRC\0\0\0\0").exits(2).complains("save it as `.tscn`");
 }
+
+#[test]
+fn a_value_compared_only_with_zero_may_be_a_fraction() {
+    let file = machine(&[("a", "b", &when("velocity.x != 0")), ("b", "a", &when("combo == 2"))]);
+    file.fsm("convert", &[]).prints("velocity.x: float").prints("combo: int");
+}

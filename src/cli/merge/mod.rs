@@ -159,7 +159,7 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
     let merged = apply::apply(&loaded.draft, args.all, args.budget.budget).map_err(explain)?;
     let text = formats::yaml::write(&merged.draft);
     prove(&loaded.draft, &text, args.budget.budget).map_err(explain)?;
-    args.output.write(text, &[&args.input.file], console)?;
+    args.output.write_definition(text, &args.input.file, console)?;
 
     let names = |names: &[String]| listed(names.iter().map(|name| shown(name)), "and");
     const SHOWN: usize = 20;

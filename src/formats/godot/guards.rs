@@ -16,6 +16,7 @@ struct Uses {
     as_bool: bool,
     as_number: bool,
     needs_float: bool,
+    looks_whole: bool,
     /// It is compared in a way that no type of parameter can say.
     is_odd: bool,
     /// The strings or constants that it is compared with.
@@ -35,6 +36,9 @@ impl Uses {
         match literal {
             &Literal::Number(number) => {
                 self.as_number = true;
+                // `velocity.x == 0` and `direction == -1` are as likely to be floats.
+                let is_count = whole(number).is_some_and(|it| it.unsigned_abs() > 1);
+                self.looks_whole |= is_count;
                 self.needs_float |= !comparison.is_equality() || whole(number).is_none();
                 self.is_odd |= single(number).is_none();
             }
@@ -53,7 +57,9 @@ impl Uses {
         match (self.as_bool, self.as_number, !self.values.is_empty()) {
             _ if self.is_odd => None,
             (_, false, false) => Some(Type::Bool),
-            (false, true, false) if self.needs_float || self.as_truth => Some(Type::Float),
+            (false, true, false) if self.needs_float || self.as_truth || !self.looks_whole => {
+                Some(Type::Float)
+            }
             (false, true, false) => Some(Type::Int),
             (false, false, true) if is_uniform && !self.as_truth => Some(Type::Enum),
             _ => None,

@@ -74,7 +74,11 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
             first = Some(candidate);
         }
     }
-    let Some(header) = best.or(first) else { return Err(columns.meaningless(None).into()) };
+    let Some(mut header) = best.or(first) else { return Err(columns.meaningless(None).into()) };
+    // One column has nothing to separate, so a comma in it is a decimal one.
+    if header.names.len() == 1 && separators.len() > 1 {
+        header.separator = b'\t';
+    }
     lines.rewind(header.body);
     Ok(accept(header, columns)?)
 }

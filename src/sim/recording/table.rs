@@ -24,6 +24,7 @@ enum Oddity {
     EmptyRow,
     Footer,
     ShortRow,
+    Totals,
 }
 
 /// What the cells of a row came to.
@@ -63,7 +64,11 @@ impl Table {
                 Some(shape) => shape,
                 None => self.read_any(line.to_owned(), lines, columns, row)?,
             };
-            let is_usual = shape.cells >= self.width && self.empty_row.is_none() && !row.is_idle();
+            let is_worded = row.label.1.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
+            let is_usual = shape.cells >= self.width
+                && self.empty_row.is_none()
+                && !row.is_idle()
+                && !is_worded;
             if is_usual || self.is_tick(&shape, row, &mut columns.warnings) {
                 self.has_rows = true;
                 return Ok(true);
@@ -150,7 +155,7 @@ impl Table {
         }
     }
 
-    /// Decides on a row that is short, holds no input, or follows an empty one.
+    /// Decides on a row that is short, holds no input, has a word for a label, or follows an empty one.
     fn is_tick(&mut self, shape: &Shape, row: &Row, warnings: &mut Vec<Remark>) -> bool {
         if !shape.has_text {
             if !self.has_labels && self.has_rows && shape.cells >= self.width {
@@ -165,7 +170,13 @@ impl Table {
             warnings.push(remark.help("to make each one a tick, add a `frame` column"));
         }
         let label = &row.label.1;
-        if row.is_idle() && !label.is_empty() && !label.contains(|c: char| c.is_ascii_digit()) {
+        let is_worded = !label.is_empty() && !label.contains(|c: char| c.is_ascii_digit());
+        if is_worded && !row.is_idle() && self.is_first(Oddity::Totals) {
+            let remark =
+                Remark::new(row.line, format!("the row {} is played as a tick", code(label)));
+            warnings.push(remark.help("remove it if it holds totals"));
+        }
+        if is_worded && row.is_idle() {
             if self.is_first(Oddity::Footer) {
                 let message =
                     format!("rows like {}, which hold no input, are skipped", code(label));

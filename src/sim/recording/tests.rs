@@ -156,6 +156,8 @@ fn what_is_doubtful_draws_one_warning() {
         ("speed,lives\n1,1\n,\n2,2\n,\n3,3\n", 3, "3: empty rows are skipped"),
         ("frame,speed,lives\n1,1,1\n2,4\n3\n", 3, "3: the row has 2 cells of 3"),
         ("frame,speed\n1,1\nEnd of log\nTotal,\n", 1, "3: rows like `End of log`"),
+        ("frame,speed\n1,1\nTotal,1\n", 2, "3: the row `Total` is played as a tick"),
+        ("speed\n1,234\n", 1, "2: `1,234` is read as 1.234"),
         ("frame\tspeed\n1\t1,234\n2\t2,345\n", 2, "2: `1,234` is read as 1.234"),
     ] {
         let (script, warnings) = read(text);
