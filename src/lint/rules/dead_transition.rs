@@ -145,24 +145,22 @@ fn hidden(cx: &Context, id: TransitionId, sites: &[&Site]) -> Option<Cause> {
     for site in sites {
         let holds = space.and(site.set, cx.choices.guard(id));
         let table = cx.choices.table(site.situation);
-        space.charge(table.branches.len() as u64);
-        let earlier = table
-            .branches
-            .iter()
-            .filter(|it| it.event == machine[id].event && it.transition.is_some_and(|it| it < id));
+        let start = table.branches.partition_point(|it| it.event < machine[id].event);
+        let earlier = table.branches[start..].iter().take_while(|it| {
+            it.event == machine[id].event && it.transition.is_some_and(|it| it < id)
+        });
         let guard = |it: &Branch| {
+            space.charge(1);
             it.transition
                 .map_or(Set::NONE, |it| cx.choices.guard_with(it, &machine[id].guard.triggers))
         };
-        let wins = |it: &&Branch| space.meets(space.and(holds, guard(it)), it.taken);
-        let winning: Vec<_> = earlier.filter(wins).collect();
+        let winning = earlier.filter(|it| space.meets(space.and(holds, guard(it)), it.taken));
         // One that is enough on its own is the cause, whatever else happens to come first.
-        let enough = winning
-            .iter()
-            .find(|it| space.is_within(space.and(holds, cx.choices.assumed), guard(it)));
-        match enough {
+        let is_enough =
+            |it: &&Branch| space.is_within(space.and(holds, cx.choices.assumed), guard(it));
+        match winning.clone().find(is_enough) {
             Some(branch) => winners.extend(branch.transition),
-            None => winners.extend(winning.iter().filter_map(|it| it.transition)),
+            None => winners.extend(winning.filter_map(|it| it.transition)),
         }
     }
     winners.sort_unstable();
