@@ -1,5 +1,5 @@
 /* fixtures/hero.fsm.yaml for Spin, which reports the transitions that no run takes. */
-mtype = { idle, run, jump };
+mtype = { idle, running, jump };
 mtype state = idle;
 byte ticks;
 bool fast, grounded = true, jump_set;
@@ -15,10 +15,10 @@ active proctype hero() {
         :: else
         fi;
         if
-        :: state == idle && fast -> state = run; ticks = 0
-        :: state == run && !fast -> state = idle; ticks = 0
+        :: state == idle && fast -> state = running; ticks = 0
+        :: state == running && !fast -> state = idle; ticks = 0
         :: state == idle && !fast && jump_set -> state = jump; jump_set = false; ticks = 0
-        :: state == run && fast && jump_set -> state = jump; jump_set = false; ticks = 0
+        :: state == running && fast && jump_set -> state = jump; jump_set = false; ticks = 0
         :: state == jump && grounded && ticks >= 6 -> state = idle; ticks = 0
         :: else
         fi
