@@ -13,10 +13,10 @@ machine() {
     echo "$1-$2.fsm.yaml"
 }
 
-# The median milliseconds of RUNS runs of a command, as a whole process.
-median() {
+# The fewest milliseconds in RUNS runs of a command, as a whole process. Noise only adds time.
+fastest() {
     hyperfine --shell=none --ignore-failure --warmup 1 --runs "$1" --export-csv times.csv "$2" >/dev/null 2>&1
-    awk -F, 'NR == 2 { printf "%.1f", $(NF - 4) * 1000 }' times.csv
+    awk -F, 'NR == 2 { printf "%.1f", $(NF - 1) * 1000 }' times.csv
 }
 
 calculate() {
@@ -27,19 +27,19 @@ calculate() {
 lint_time() {
     "$FSM" lint --format short "$1" >report.txt || [ $? -eq 1 ]
     if grep analysis-incomplete report.txt >&2; then exit 1; fi
-    median 5 "'$FSM' lint $1"
+    fastest 9 "'$FSM' lint $1"
 }
 
 merge_time() {
     "$FSM" merge "$1" >/dev/null
-    median 5 "'$FSM' merge $1"
+    fastest 9 "'$FSM' merge $1"
 }
 
 verify='spin -a hero.pml && cc -O2 -o pan pan.c && ./pan'
 sh -c "$verify" | grep -q 'errors: 0'
 "$FSM" lint hero.fsm.yaml >/dev/null
-spin=$(median 5 "sh -c '$verify'")
-hero=$(median 200 "'$FSM' lint hero.fsm.yaml")
+spin=$(fastest 9 "sh -c '$verify'")
+hero=$(fastest 200 "'$FSM' lint hero.fsm.yaml")
 small=$(lint_time "$(machine wide 3000)")
 large=$(lint_time "$(machine wide 30000)")
 buttons=$(lint_time "$(machine buttons 20)")
@@ -59,10 +59,10 @@ END
 for states in 10000 100000; do
     file=$(machine acceptor "$states")
     whole=$(merge_time "$file")
-    alone=$(calculate "$whole - $(median 5 "'$FSM' list $file")")
+    alone=$(calculate "$whole - $(fastest 9 "'$FSM' list $file")")
     minimize="fstcompile --acceptor acceptor-$states.txt | fstminimize >minimal.fst"
     sh -c "$minimize"
-    peer=$(median 5 "sh -c '$minimize'")
+    peer=$(fastest 9 "sh -c '$minimize'")
     echo "| $states states, 4 events | $whole | $alone | $peer | $(calculate "$whole / $peer") | $(calculate "$alone / $peer") |"
 done
 chain=$(merge_time "$(machine chain 100000)")

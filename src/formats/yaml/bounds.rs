@@ -75,30 +75,56 @@ const PLACES: [Place; 11] = {
 /// of the readings that meet in one place the deepest is kept.
 fn excess_bracket(source: &str) -> Option<usize> {
     let mut depths = [0_usize; PLACES.len()];
-    let mut follows_blank = true;
     let mut deep_characters = 0;
-    for (at, c) in source.char_indices() {
-        let mut next = [0; PLACES.len()];
-        next[Place::Between as usize] = usize::from(follows_blank && matches!(c, '[' | '{'));
-        follows_blank = c.is_whitespace() || c == '\u{feff}';
-        for (place, depth) in PLACES.into_iter().zip(depths).filter(|&(_, depth)| depth > 0) {
-            let (place, change) = step(place, c);
-            let depth = depth.saturating_add_signed(change);
-            next[place as usize] = next[place as usize].max(depth);
+    let mut start = 0;
+    for line in source.split_inclusive('\n') {
+        let is_settled = depths == [0; PLACES.len()] && closes_plainly(line);
+        let mut follows_blank = true;
+        for (at, c) in if is_settled { "" } else { line }.char_indices() {
+            depths = advance(depths, c, follows_blank);
+            follows_blank = c.is_whitespace() || c == '\u{feff}';
+            let depth = depths[Place::Between as usize];
+            deep_characters += usize::from(depth > limits::NESTING);
+            if depth > SLACK || deep_characters > DEEP_CHARACTERS {
+                return Some(start + at);
+            }
         }
-        if c == '\u{feff}' {
-            // At the start of a line it is passed over.
-            let between = Place::Between as usize;
-            next[between] = next[between].max(depths[between]);
-        }
-        let depth = next[Place::Between as usize];
-        deep_characters += usize::from(depth > limits::NESTING);
-        if depth > SLACK || deep_characters > DEEP_CHARACTERS {
-            return Some(at);
-        }
-        depths = next;
+        start += line.len();
     }
     None
+}
+
+/// Whether a line closes all that it opens, with nothing in it that could hide a bracket. Nearly
+/// all do, and need not be followed character by character.
+fn closes_plainly(line: &str) -> bool {
+    let mut depth = 0_usize;
+    for byte in line.bytes() {
+        match byte {
+            b'"' | b'\'' | b'#' | b'!' => return false,
+            b'[' | b'{' if depth == limits::NESTING => return false,
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    depth == 0
+}
+
+/// By place: the deepest reading that is there after `c`.
+fn advance(depths: [usize; PLACES.len()], c: char, follows_blank: bool) -> [usize; PLACES.len()] {
+    let between = Place::Between as usize;
+    let mut next = [0; PLACES.len()];
+    next[between] = usize::from(follows_blank && matches!(c, '[' | '{'));
+    for (place, depth) in PLACES.into_iter().zip(depths).filter(|&(_, depth)| depth > 0) {
+        let (place, change) = step(place, c);
+        let depth = depth.saturating_add_signed(change);
+        next[place as usize] = next[place as usize].max(depth);
+    }
+    if c == '\u{feff}' {
+        // At the start of a line it is passed over.
+        next[between] = next[between].max(depths[between]);
+    }
+    next
 }
 
 /// The place after `c`, and the change in depth.
