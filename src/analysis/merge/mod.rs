@@ -74,29 +74,57 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
+    /// Enough to list the groups. Where no two states could be one, as is usual, no run is
+    /// searched and every state counts as reachable.
     pub fn of(choices: &'a Choices<'a>) -> Result<Self, OutOfBudget> {
+        Self::new(choices, false)
+    }
+
+    /// Enough to ask about any two states.
+    pub fn in_detail(choices: &'a Choices<'a>) -> Result<Self, OutOfBudget> {
+        Self::new(choices, true)
+    }
+
+    fn new(choices: &'a Choices<'a>, in_detail: bool) -> Result<Self, OutOfBudget> {
+        let machine = choices.machine;
+        let in_full = choices.in_full(FxHashSet::default());
+        let block =
+            blocks(&[&in_full], false, |machine, state| machine[state].is_implied.then_some(state));
+        let are_all_apart =
+            block.iter().max().is_some_and(|&last| last as usize + 1 == block.len());
+        let mut comparison = Self {
+            choices: in_full,
+            is_reachable: vec![true; block.len()],
+            ways_in: vec![Vec::new(); block.len()],
+            block,
+            groups: Vec::new(),
+        };
+        if in_detail
+            || !are_all_apart
+            || machine.transition_ids().any(|id| variants::is_plain(machine, id))
+        {
+            comparison.search(choices);
+            comparison.groups = comparison.alike_groups();
+            let variants = variants::find(&comparison).into_iter();
+            comparison
+                .groups
+                .extend(variants.map(|states| Group { verdict: Verdict::Variants, states }));
+            comparison.groups.sort();
+        }
+        if choices.space.is_spent() { Err(OutOfBudget) } else { Ok(comparison) }
+    }
+
+    fn search(&mut self, choices: &Choices) {
         let machine = choices.machine;
         let (runs, _) = Runs::search(choices);
-        let mut ways_in = vec![Vec::new(); machine.states.len()];
         for site in runs.sites() {
             for id in runs.taken_at(site) {
                 if let Some(target) = machine[id].movement.target() {
-                    ways_in[target.index()].push((site.situation.state, id));
+                    self.ways_in[target.index()].push((site.situation.state, id));
                 }
             }
         }
-        let is_reachable = machine.state_ids().map(|state| runs.reaches(state)).collect();
-        let choices = choices.in_full(FxHashSet::default());
-        let block =
-            blocks(&[&choices], false, |machine, state| machine[state].is_implied.then_some(state));
-        let mut comparison = Self { choices, is_reachable, block, ways_in, groups: Vec::new() };
-        comparison.groups = comparison.alike_groups();
-        let variants = variants::find(&comparison);
-        comparison.groups.extend(
-            variants.into_iter().map(|states| Group { verdict: Verdict::Variants, states }),
-        );
-        comparison.groups.sort();
-        if comparison.choices.space.is_spent() { Err(OutOfBudget) } else { Ok(comparison) }
+        self.is_reachable = machine.state_ids().map(|state| runs.reaches(state)).collect();
     }
 
     fn alike_groups(&self) -> Vec<Group> {

@@ -24,7 +24,7 @@ fn definition(yaml: &str) -> Definition {
 fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
     let space = Space::new(&[machine], DEFAULT_BUDGET);
     let choices = Choices::new(machine, &space);
-    let Comparison { groups, is_reachable, .. } = Comparison::of(&choices).unwrap();
+    let Comparison { groups, is_reachable, .. } = Comparison::in_detail(&choices).unwrap();
     let names =
         |states: Vec<StateId>| states.into_iter().map(|it| machine[it].name.clone()).collect();
     (groups.into_iter().map(|group| (group.verdict, names(group.states))).collect(), is_reachable)

@@ -41,22 +41,24 @@ pub fn find(comparison: &Comparison) -> Vec<Vec<StateId>> {
     }
 }
 
-/// Moves on a condition that needs no event, trigger, edge, cue or time, and that do nothing else.
+/// Whether it moves on a condition that needs no event, trigger, edge, cue or time, and does
+/// nothing else.
+pub fn is_plain(machine: &Machine, id: TransitionId) -> bool {
+    let (transition, condition) = (&machine[id], &machine[id].guard.condition);
+    transition.event.is_none()
+        && matches!(transition.movement, Move::To(_))
+        && transition.after == 0
+        && transition.actions.is_empty()
+        && (transition.guard.is_else || *condition != Condition::Constant(true))
+        && condition.edges().is_empty()
+        && !condition
+            .variables()
+            .iter()
+            .any(|&it| matches!(machine[it].kind, Kind::Trigger | Kind::Cue))
+}
+
 fn plain_moves(comparison: &Comparison) -> Vec<Swap> {
     let machine = comparison.choices.machine;
-    let is_plain = |id: TransitionId| {
-        let (transition, condition) = (&machine[id], &machine[id].guard.condition);
-        transition.event.is_none()
-            && matches!(transition.movement, Move::To(_))
-            && transition.after == 0
-            && transition.actions.is_empty()
-            && (transition.guard.is_else || *condition != Condition::Constant(true))
-            && condition.edges().is_empty()
-            && !condition
-                .variables()
-                .iter()
-                .any(|&it| matches!(machine[it].kind, Kind::Trigger | Kind::Cue))
-    };
     let has_same_hooks = |a: StateId, b: StateId| {
         let (a, b) = (&machine[a], &machine[b]);
         (&a.enter, &a.update, &a.exit) == (&b.enter, &b.update, &b.exit)
@@ -64,8 +66,8 @@ fn plain_moves(comparison: &Comparison) -> Vec<Swap> {
     let mut moves = Vec::new();
     for to in machine.state_ids() {
         let ways = comparison.ways_in[to.index()].iter();
-        let plain =
-            ways.filter(|&&(from, id)| from != to && is_plain(id) && has_same_hooks(from, to));
+        let plain = ways
+            .filter(|&&(from, id)| from != to && is_plain(machine, id) && has_same_hooks(from, to));
         moves.extend(plain.map(|&(from, id)| (from, id, to)));
     }
     moves

@@ -77,7 +77,9 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let pair = pair.map(|(first, second)| two_states(machine, first, second)).transpose()?;
     let space = Space::new(&[machine], args.budget.budget);
     let choices = Choices::new(machine, &space);
-    let comparison = Comparison::of(&choices).map_err(|it| args.budget.spent(it))?;
+    let comparison =
+        if pair.is_some() { Comparison::in_detail(&choices) } else { Comparison::of(&choices) };
+    let comparison = comparison.map_err(|it| args.budget.spent(it))?;
     let style = args.output.style(console);
     let (text, has_same) = match pair {
         Some(pair) => about_pair(&comparison, pair, args.format, style)?,

@@ -12,11 +12,14 @@ pub fn groups(comparison: &Comparison, style: Style) -> String {
         comparison.groups.iter().map(|it| group(machine, it, style) + "\n").collect();
     let reachable = comparison.is_reachable.iter().filter(|&&it| it).count();
     let has = |verdict| comparison.groups.iter().any(|group| group.verdict == verdict);
-    let found = match comparison.groups.len() {
-        0 => "no two are one state".to_owned(),
-        count => counted(count, "group"),
+    text += &match comparison.groups.len() {
+        0 => format!("Looked at {}: no two are one state.", counted(machine.states.len(), "state")),
+        count => format!(
+            "Compared {}: {}.",
+            counted(reachable, "reachable state"),
+            counted(count, "group")
+        ),
     };
-    text += &format!("Compared {}: {found}.", counted(reachable, "reachable state"));
     if has(Verdict::EnteredDifferently) {
         text += " `--apply --all` merges those that are alike.";
     } else if has(Verdict::Same) {
