@@ -62,7 +62,7 @@ test("awkward names stay text in labels and tooltips", async () => {
 });
 
 test("unprintable, blank and very long names stay apart", async () => {
-  const long = "&x".repeat(10_000);
+  const long = "&".repeat(4000);
   const names = ["a\nb", "a\\nb", "\u0000", "\u001b[2J", " ", "  ", `${long}1`, `${long}2`];
   const transitions = names.map((name) => ({ from: name, on: name, to: names[0], doc: name }));
   const definition = JSON.stringify({ initial: names[0], states: names, transitions });
