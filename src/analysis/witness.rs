@@ -3,10 +3,10 @@
 use super::logic::{Set, Space, role};
 use super::picker::Picker;
 use super::runs::{Act, Planned};
-use crate::engine::{Effect, Runner};
+use crate::engine::Runner;
 use crate::model::resolve::scope::Scope;
 use crate::model::time::{MILLISECOND, SECOND};
-use crate::model::{Datum, Machine, TransitionId, limits};
+use crate::model::{Machine, TransitionId, limits};
 use crate::sim::{self, Command, Expectation, Session};
 
 /// A run in the making. Each method gives none if the engine does not do as the plan says.
@@ -28,10 +28,7 @@ impl<'a> Witness<'a> {
 
     /// The transition that the last step took.
     pub fn taken(&self) -> Option<TransitionId> {
-        match self.runner().effects().first() {
-            Some(&Effect::Took { transition, .. }) => Some(transition),
-            _ => None,
-        }
+        self.runner().taken().map(|(transition, _)| transition)
     }
 
     pub fn follow(&mut self, plan: &[Planned]) -> Option<()> {
@@ -117,12 +114,7 @@ pub fn commands_for(machine: &Machine, act: Act) -> Vec<Command> {
             (0..ticks).step_by(limits::TICKS as usize).map(line).collect()
         }
         Act::Send(event) => vec![Command::Send(event)],
-        Act::Travel(state) => {
-            let needed =
-                machine[state].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
-            let data = needed.map(|(place, field)| (place, Datum::zero(field.data_type)));
-            vec![Command::Travel(state, data.collect())]
-        }
+        Act::Travel(state) => vec![Command::travel_with_zeros(machine, state)],
     }
 }
 

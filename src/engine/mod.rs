@@ -61,6 +61,11 @@ impl<'m> Runner<'m> {
         &self.now.active.data
     }
 
+    pub fn datum(&self, name: &str) -> Option<&Datum> {
+        let fields = &self.machine[self.state()].fields;
+        fields.iter().position(|field| field.name == name).map(|place| &self.data()[place])
+    }
+
     pub fn value(&self, id: VariableId) -> Value {
         self.now.values[id.index()]
     }
@@ -68,6 +73,14 @@ impl<'m> Runner<'m> {
     /// What the last start, event, tick or travel did, in order.
     pub fn effects(&self) -> &[Effect] {
         &self.effects
+    }
+
+    /// The transition that the last step took, and the state it took it from.
+    pub fn taken(&self) -> Option<(TransitionId, StateId)> {
+        match *self.effects.first()? {
+            Effect::Took { transition, from } => Some((transition, from)),
+            _ => None,
+        }
     }
 
     /// Sets a parameter, within its range. This moves nothing.

@@ -91,6 +91,15 @@ pub enum Condition {
 }
 
 impl Condition {
+    /// That a variable has `value`.
+    pub fn equals(id: VariableId, value: Value) -> Self {
+        match value {
+            Value::Bool(true) => Self::Flag(id),
+            Value::Bool(false) => Self::Flag(id).negated(),
+            value => Self::Compare(id, Comparison::Equal, value),
+        }
+    }
+
     pub fn negated(self) -> Self {
         Self::Not(Box::new(self))
     }

@@ -74,6 +74,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// JSON that is safe on a terminal too: serde_json leaves some control characters raw.
+pub fn printable_json(json: String) -> String {
+    let is_raw = |c: char| c != '\n' && is_unprintable(c);
+    if !json.contains(is_raw) {
+        return json;
+    }
+    let escaped =
+        |c: char| if is_raw(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    json.chars().map(escaped).collect()
+}
+
 /// Printable text of at most `characters`, with an ellipsis if it was cut.
 pub fn clipped(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {

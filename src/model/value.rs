@@ -42,6 +42,21 @@ impl Kind {
         matches!(self, Self::Bool | Self::Trigger | Self::Button | Self::Cue)
     }
 
+    /// The `min` and the `max` of a number as text, where they narrow its type.
+    pub fn bounds(&self) -> (Option<String>, Option<String>) {
+        match *self {
+            Self::Int { min, max } => (
+                (min > i32::MIN).then(|| min.to_string()),
+                (max < i32::MAX).then(|| max.to_string()),
+            ),
+            Self::Float { min, max } => (
+                (min > f32::MIN).then(|| format_float(min)),
+                (max < f32::MAX).then(|| format_float(max)),
+            ),
+            _ => (None, None),
+        }
+    }
+
     /// The nearest value within range.
     pub fn clamp(&self, value: Value) -> Value {
         match (self, value) {

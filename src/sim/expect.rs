@@ -91,18 +91,11 @@ fn check_path(expected: &[StateId], session: &Session) -> Result<(), Mismatch> {
 
 fn check_data(name: &str, expected: &Datum, runner: &Runner) -> Result<(), Mismatch> {
     let state = &runner.machine()[runner.state()];
-    let place = state.fields.iter().position(|field| field.name == name);
-    let found = match (place.map(|place| &runner.data()[place]), expected) {
-        (Some(found), _) if found == expected => return Ok(()),
+    let found = match runner.datum(name) {
         // One name may be an int in one state and a float in another.
-        (Some(&Datum::Int(whole)), &Datum::Float(float))
-        | (Some(&Datum::Float(float)), &Datum::Int(whole))
-            if f64::from(whole) == f64::from(float) =>
-        {
-            return Ok(());
-        }
-        (Some(found), _) => format!("it is {}", shown(&found.to_string())),
-        (None, _) => format!("{} has no such data", shown(&state.name)),
+        Some(found) if found.canonical() == expected.canonical() => return Ok(()),
+        Some(found) => format!("it is {}", shown(&found.to_string())),
+        None => format!("{} has no such data", shown(&state.name)),
     };
     Err(Mismatch { expected: format!("{} = {}", shown(name), shown(&expected.to_string())), found })
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Effect, Runner};
+use crate::engine::Runner;
 use crate::model::{EventId, Nanos, StateId, TransitionId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,10 +28,7 @@ pub struct Step<'a, 'm> {
 impl Step<'_, '_> {
     /// The transition it took, and the state it took it from.
     pub fn taken(&self) -> Option<(TransitionId, StateId)> {
-        match *self.runner.effects().first()? {
-            Effect::Took { transition, from } => Some((transition, from)),
-            _ => None,
-        }
+        self.runner.taken()
     }
 }
 

@@ -2,9 +2,7 @@
 
 use super::coverage::Coverage;
 use super::{Command, Expectation, Failure, Observer, Session, Step};
-use crate::model::{
-    Comparison, Condition, Datum, HookId, Machine, TransitionId, Value, VariableId,
-};
+use crate::model::{Condition, HookId, Machine, TransitionId, VariableId};
 
 /// The transitions that one command took, once each.
 #[derive(Default)]
@@ -28,11 +26,8 @@ pub fn complete(machine: &Machine, runs: &mut Vec<Vec<Command>>) -> Result<(), F
         let mut session = Session::start(machine, &mut coverage);
         run.iter().try_for_each(|command| session.run(command, &mut coverage))?;
     }
-    let travels = coverage.missed_states().filter(|&id| machine[id].external).map(|id| {
-        let needed = machine[id].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
-        Command::Travel(id, needed.map(|(place, it)| (place, Datum::zero(it.data_type))).collect())
-    });
-    runs[0].extend(travels);
+    let missed = coverage.missed_states().filter(|&id| machine[id].external);
+    runs[0].extend(missed.map(|id| Command::travel_with_zeros(machine, id)));
     Ok(())
 }
 
@@ -83,11 +78,7 @@ fn expectations(session: &Session, changed: &[VariableId], has_moved: bool) -> V
         let data = machine[runner.state()].fields.iter().zip(runner.data());
         expected.extend(data.map(|(field, it)| Expectation::Data(field.name.clone(), it.clone())));
     }
-    let holds = |&id: &VariableId| match runner.value(id) {
-        Value::Bool(true) => Condition::Flag(id),
-        Value::Bool(false) => Condition::Flag(id).negated(),
-        value => Condition::Compare(id, Comparison::Equal, value),
-    };
+    let holds = |&id: &VariableId| Condition::equals(id, runner.value(id));
     expected.extend(changed.iter().map(holds).map(Expectation::That));
     expected
 }

@@ -45,6 +45,13 @@ pub enum Expectation {
 }
 
 impl Command {
+    /// A travel that passes zero for all that the state needs.
+    pub fn travel_with_zeros(machine: &Machine, state: StateId) -> Self {
+        let needed =
+            machine[state].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
+        Self::Travel(state, needed.map(|(place, it)| (place, Datum::zero(it.data_type))).collect())
+    }
+
     pub const TICK: Self = Self::Tick { count: 1, dt: None };
 
     /// The line that parses back to this command.

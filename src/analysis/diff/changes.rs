@@ -8,7 +8,6 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::name::as_word;
 use crate::model::time::as_duration;
-use crate::model::value::format_float;
 use crate::model::{Clause, Datum, Kind, Machine, Move, State, Transition, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,23 +140,11 @@ fn clause(clause: &Clause) -> Item {
 
 fn variable(variable: &Variable) -> Item {
     let mut details = vec![variable.kind.name().to_owned()];
-    let (min, max) = match &variable.kind {
-        Kind::Int { min, max } => {
-            ((*min > i32::MIN).then(|| min.to_string()), (*max < i32::MAX).then(|| max.to_string()))
-        }
-        Kind::Float { min, max } => (
-            (*min > f32::MIN).then(|| format_float(*min)),
-            (*max < f32::MAX).then(|| format_float(*max)),
-        ),
-        Kind::Enum { values } => {
-            details.push(format!(
-                "values [{}]",
-                values.iter().map(|it| as_word(it)).collect::<Vec<_>>().join(", ")
-            ));
-            (None, None)
-        }
-        _ => (None, None),
-    };
+    if let Kind::Enum { values } = &variable.kind {
+        let values: Vec<_> = values.iter().map(|it| as_word(it)).collect();
+        details.push(format!("values [{}]", values.join(", ")));
+    }
+    let (min, max) = variable.kind.bounds();
     let default =
         (variable.default != variable.kind.zero()).then(|| variable.spell(variable.default));
     let keyed = [("min", min), ("max", max), ("default", default)];

@@ -4,7 +4,7 @@ use super::interface::Interface;
 use crate::analysis::logic::translate;
 use crate::engine::{Effect, Runner};
 use crate::model::name::shown;
-use crate::model::{Comparison, Condition, Datum, HookId, Value, VariableId};
+use crate::model::{Condition, Datum, HookId};
 use crate::sim::Expectation;
 
 /// One thing that differs.
@@ -25,11 +25,6 @@ fn hooks(runner: &Runner) -> impl Iterator<Item = HookId> {
 
 fn hook_names<'m>(runner: &Runner<'m>) -> impl Iterator<Item = &'m str> {
     hooks(runner).map(|hook| runner.machine()[hook].as_str())
-}
-
-fn datum<'r>(runner: &'r Runner, name: &str) -> Option<&'r Datum> {
-    let fields = &runner.machine()[runner.state()].fields;
-    fields.iter().position(|field| field.name == name).map(|place| &runner.data()[place])
 }
 
 pub fn differences(
@@ -66,9 +61,9 @@ pub fn differences(
             Some(Expectation::Plays(old.animation())),
         );
     }
-    let added = states[1].fields.iter().filter(|field| datum(old, &field.name).is_none());
+    let added = states[1].fields.iter().filter(|field| old.datum(&field.name).is_none());
     for field in states[0].fields.iter().chain(added) {
-        let data = [old, new].map(|runner| datum(runner, &field.name));
+        let data = [old, new].map(|runner| runner.datum(&field.name));
         if data[0].map(Datum::canonical) != data[1].map(Datum::canonical) {
             let expectation = data[0].map(|it| Expectation::Data(field.name.clone(), it.clone()));
             note(&field.name, data.map(|it| it.map(Datum::to_string)), expectation);
@@ -81,18 +76,10 @@ pub fn differences(
         let other = in_new.map(|it| translate(new.value(it), &new.machine()[it], variable));
         if value != other.unwrap_or(variable.default) {
             let values = [Some(value), other].map(|it| it.map(|value| variable.plain(value)));
-            note(&variable.name, values, Some(Expectation::That(is_equal(id, value))));
+            note(&variable.name, values, Some(Expectation::That(Condition::equals(id, value))));
         }
     }
     found
-}
-
-fn is_equal(id: VariableId, value: Value) -> Condition {
-    match value {
-        Value::Bool(true) => Condition::Flag(id),
-        Value::Bool(false) => Condition::Flag(id).negated(),
-        value => Condition::Compare(id, Comparison::Equal, value),
-    }
 }
 
 /// "takes idle → run", "stays in idle".

@@ -1,11 +1,9 @@
 //! The report as one JSON object.
 
-use std::fmt::Write;
-
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::model::name::is_unprintable;
+use crate::model::name::printable_json;
 
 pub fn render(report: &Report) -> String {
     let findings = report.entries().map(|(file, entry)| {
@@ -29,15 +27,7 @@ pub fn render(report: &Report) -> String {
     json_text(&json!({"files": report.files.len(), "findings": findings.collect::<Vec<_>>()}))
 }
 
-/// Indented JSON that is safe on a terminal too: serde_json leaves some control characters raw.
+/// Indented, and safe on a terminal.
 pub fn json_text(value: &Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        if c != '\n' && is_unprintable(c) {
-            _ = write!(text, "\\u{:04x}", u32::from(c));
-        } else {
-            text.push(c);
-        }
-    }
-    text
+    printable_json(format!("{value:#}\n"))
 }

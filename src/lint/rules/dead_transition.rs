@@ -7,7 +7,6 @@ use crate::analysis::logic::{Set, role};
 use crate::analysis::runs::Site;
 use crate::model::name::listed;
 use crate::model::time::as_duration;
-use crate::model::value::format_float;
 use crate::model::{Condition, Kind, Move, Origin, Span, StateId, TransitionId, VariableId};
 
 pub const ABOUT: About = About {
@@ -113,7 +112,7 @@ fn impossible(cx: &Context, id: TransitionId) -> Option<Cause> {
     })
 }
 
-/// "`health` stays within 0 to 100", if some comparison is decided by a range alone.
+/// "`health` is from 0 to 100", if some comparison is decided by a range alone.
 fn out_of_range(cx: &Context, condition: &Condition) -> Option<String> {
     let mut decided: Option<VariableId> = None;
     condition.for_each_term(&mut |term| {
@@ -121,17 +120,7 @@ fn out_of_range(cx: &Context, condition: &Condition) -> Option<String> {
             decided = decided.or(term.variable());
         }
     });
-    let (min, max) = match cx.machine[decided?].kind {
-        Kind::Int { min, max } => {
-            ((min > i32::MIN).then(|| min.to_string()), (max < i32::MAX).then(|| max.to_string()))
-        }
-        Kind::Float { min, max } => (
-            (min > f32::MIN).then(|| format_float(min)),
-            (max < f32::MAX).then(|| format_float(max)),
-        ),
-        _ => return None,
-    };
-    let range = match (min, max) {
+    let range = match cx.machine[decided?].kind.bounds() {
         (Some(min), Some(max)) => format!("from {min} to {max}"),
         (Some(min), None) => format!("at least {min}"),
         (None, max) => format!("at most {}", max?),

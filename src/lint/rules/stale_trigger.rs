@@ -7,7 +7,6 @@ use crate::analysis::logic::Space;
 use crate::analysis::picker::Picker;
 use crate::analysis::runs::Runs;
 use crate::analysis::witness::Witness;
-use crate::engine::Effect;
 use crate::model::machine::Event;
 use crate::model::{
     Action, Condition, EventId, Guard, Kind, Machine, Move, Span, StateId, Transition,
@@ -89,10 +88,7 @@ fn states_of(
             set_in = Some(session.runner().state());
         }
     }
-    match session.runner().effects().first()? {
-        &Effect::Took { from, .. } => Some((set_in?, from)),
-        _ => None,
-    }
+    Some((set_in?, session.runner().taken()?.1))
 }
 
 struct Tracking {

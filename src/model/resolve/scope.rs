@@ -60,7 +60,7 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn state(self, name: &str, span: Span) -> Result<StateId, Problem> {
-        self.names.states.get(name).copied().ok_or_else(|| {
+        self.find_state(name).ok_or_else(|| {
             let known = self.machine.states.iter().map(|it| it.name.as_str());
             let problem = unknown(Rule::UnknownState, ("state", "states"), name, span, known);
             let is_lone_list =
@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn event(self, name: &str, span: Span) -> Result<EventId, Problem> {
-        self.names.events.get(name).copied().ok_or_else(|| {
+        self.find_event(name).ok_or_else(|| {
             let known = self.machine.events.iter().map(|it| it.name.as_str());
             unknown(Rule::UnknownName, ("event", "events"), name, span, known)
         })

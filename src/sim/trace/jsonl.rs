@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Entry, Format};
 use crate::engine::Effect;
-use crate::model::name::is_unprintable;
+use crate::model::name::printable_json;
 use crate::model::time::SECOND;
 use crate::model::{Machine, Value};
 use crate::sim::why::Refusal;
@@ -36,7 +36,7 @@ impl Format for JsonLines {
                 |it: &Refusal| json!({"transition": it.transition.index(), "reason": it.reason});
             object["why"] = entry.refusals.iter().map(why).collect();
         }
-        writeln!(out, "{}", terminal_safe(object.to_string()))
+        writeln!(out, "{}", printable_json(object.to_string()))
     }
 }
 
@@ -55,16 +55,4 @@ fn action(effect: Effect, machine: &Machine) -> Option<Json> {
         }
         _ => None,
     }
-}
-
-/// serde_json leaves some control characters raw.
-fn terminal_safe(text: String) -> String {
-    if !text.contains(is_unprintable) {
-        return text;
-    }
-    let escaped = |c: char| match is_unprintable(c) {
-        true => format!("\\u{:04x}", u32::from(c)),
-        false => c.to_string(),
-    };
-    text.chars().map(escaped).collect()
 }

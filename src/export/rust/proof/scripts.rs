@@ -6,8 +6,7 @@ use super::definitions;
 use crate::engine::Effect;
 use crate::model::machine::ANIM_DONE;
 use crate::model::{
-    Comparison, Condition, DataType, Datum, EventId, HookId, Kind, Machine, StateId, Value,
-    VariableId,
+    Condition, DataType, Datum, EventId, HookId, Kind, Machine, StateId, Value, VariableId,
 };
 use crate::sim::{Command, Expectation, Session};
 
@@ -79,11 +78,7 @@ fn datum(data_type: DataType, rng: &mut Rng) -> Datum {
 fn step_outcome(session: &Session) -> impl Iterator<Item = Expectation> {
     let runner = session.runner();
     let machine = runner.machine();
-    let is_as_now = |id: VariableId| match runner.value(id) {
-        Value::Bool(true) => Condition::Flag(id),
-        Value::Bool(false) => Condition::Flag(id).negated(),
-        value => Condition::Compare(id, Comparison::Equal, value),
-    };
+    let is_as_now = |id: VariableId| Condition::equals(id, runner.value(id));
     // To ask for `anim_done` would give every machine a field for it.
     let values = machine.variable_ids().filter(|&id| id != ANIM_DONE).map(is_as_now);
     let data = machine[runner.state()].fields.iter().zip(runner.data());
