@@ -42,6 +42,7 @@ pub fn condition(bytes: &[u8]) {
 }
 
 pub fn definition(bytes: &[u8]) {
+    yaml::tree::check_readers_agree(&String::from_utf8_lossy(bytes));
     check_file("a.fsm.yaml", bytes);
 }
 

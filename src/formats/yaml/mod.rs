@@ -1,11 +1,8 @@
-//! The native format. `tree` is the only module that knows which YAML parser is used.
+//! The native format. `tree` is the only module that knows how YAML is parsed.
 
-mod bounds;
-mod cursor;
 mod definition;
 mod emit;
 mod fields;
-mod mend;
 #[cfg(feature = "cli")]
 pub mod rename;
 mod syntax;

@@ -49,7 +49,7 @@ pub const ODD_SPACE_HELP: &str = "replace it with an ordinary space";
 
 /// A no-break space or the like, as text from a web page has. To YAML it is a letter.
 pub fn is_odd_space(c: char) -> bool {
-    c.is_whitespace() && !c.is_ascii() && !super::bounds::is_line_break(c)
+    c.is_whitespace() && !c.is_ascii() && !super::tree::is_line_break(c)
 }
 
 /// One that stands where YAML needs a space. The parser notices only some lines later.

@@ -1,39 +1,58 @@
-//! Refuses YAML that is past the limits before the parser sees it. The parser reads a whole file
+//! Refuses YAML that is past the limits before serde_yaml sees it. That parser reads all its input
 //! before anything can stop it, and takes time for each token in proportion to the open brackets.
 
 use crate::model::span::floor_boundary;
 use crate::model::{Problem, Span, limits};
 
-pub fn check(source: &str) -> Result<(), Problem> {
-    let problem = |at: usize, message| {
-        Err(Problem::limit(Span::new(at, floor_boundary(source, at + 1)), message))
-    };
-    let (mut values, mut dashes, mut brackets) = (0_usize, 0_usize, 0_usize);
+/// Counts the marks that come with values, which is far quicker than reading them.
+pub fn check_values(source: &str) -> Result<(), Problem> {
+    if source.len() <= limits::YAML_NODES {
+        return Ok(());
+    }
+    let mut values = 0;
     let mut previous = b'\n';
     for (at, byte) in source.bytes().enumerate() {
-        match byte {
-            b'[' | b'{' => (values, brackets) = (values + 1, brackets + 1),
-            b',' | b':' => values += 1,
-            b' ' | b'\n' | b'\r' | b'\t' if matches!(previous, b'-' | b'?') => {
-                (values, dashes) = (values + 1, dashes + 1);
-            }
-            _ => {}
+        let is_mark = matches!(byte, b'[' | b'{' | b',' | b':');
+        values += usize::from(is_mark | ends_dash(previous, byte));
+        previous = byte;
+        if values > limits::YAML_NODES {
+            let message = format!("the file has over {} values", limits::YAML_NODES);
+            return Err(limit_at(source, at, message));
         }
+    }
+    Ok(())
+}
+
+pub fn check_nesting(source: &str) -> Result<(), Problem> {
+    let mut brackets = memchr::memchr2_iter(b'[', b'{', source.as_bytes());
+    let has_many_brackets = brackets.nth(limits::NESTING).is_some();
+    match excess_dash(source).or_else(|| has_many_brackets.then(|| excess_bracket(source))?) {
+        Some(at) => Err(limit_at(source, at, too_deep())),
+        None => Ok(()),
+    }
+}
+
+fn limit_at(source: &str, at: usize, message: String) -> Problem {
+    let start = floor_boundary(source, at);
+    Problem::limit(Span::new(start, floor_boundary(source, at + 1)), message)
+}
+
+/// Whether the two are the `- ` of a list's item, or the `? ` of a key.
+fn ends_dash(previous: u8, byte: u8) -> bool {
+    matches!(byte, b' ' | b'\n' | b'\r' | b'\t') & matches!(previous, b'-' | b'?')
+}
+
+/// The place of a dash that follows too many others.
+fn excess_dash(source: &str) -> Option<usize> {
+    let (mut dashes, mut previous) = (0, b'\n');
+    source.bytes().position(|byte| {
+        dashes += usize::from(ends_dash(previous, byte));
         if !matches!(byte, b' ' | b'-' | b'?') {
             dashes = 0;
         }
         previous = byte;
-        if values > limits::YAML_NODES {
-            return problem(at, format!("the file has over {} values", limits::YAML_NODES));
-        }
-        if dashes > SLACK {
-            return problem(at, too_deep());
-        }
-    }
-    match (brackets > limits::NESTING).then(|| excess_bracket(source)).flatten() {
-        Some(at) => problem(at, too_deep()),
-        None => Ok(()),
-    }
+        dashes > SLACK
+    })
 }
 
 pub fn too_deep() -> String {
@@ -179,15 +198,15 @@ mod tests {
             "[&a \"]\",",
         ] {
             let source = format!("# [ \"\na: |\n  ['\nb:\n {}", level.repeat(2 * SLACK));
-            assert!(check(&source).is_err(), "{level}");
+            assert!(check_nesting(&source).is_err(), "{level}");
         }
     }
 
     #[test]
     fn much_text_just_past_the_limit_is_not_parsed() {
         let nested = |depth| "[".repeat(depth) + &"a, ".repeat(DEEP_CHARACTERS);
-        assert_eq!(check(&nested(limits::NESTING)), Ok(()));
-        assert!(check(&nested(limits::NESTING + 1)).is_err());
+        assert_eq!(check_nesting(&nested(limits::NESTING)), Ok(()));
+        assert!(check_nesting(&nested(limits::NESTING + 1)).is_err());
     }
 
     #[test]
@@ -195,7 +214,7 @@ mod tests {
         for line in
             ["- {a: b} # in [0, 1)\n", "- {doc: \"[0, 1)\"}\n", "- doc: ':-['\n  a: {b: c}\n"]
         {
-            assert_eq!(check(&line.repeat(2 * SLACK)), Ok(()), "{line}");
+            assert_eq!(check_nesting(&line.repeat(2 * SLACK)), Ok(()), "{line}");
         }
     }
 }

@@ -41,6 +41,10 @@ impl<'a> Cursor<'a> {
         self.at = self.at.max(offset);
     }
 
+    pub fn rewind(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
     /// The start of the next scalar or tag: past spaces, comments, punctuation and anchors.
     pub fn next_token(&self) -> usize {
         let is_punctuation = |c| is_blank(c) || matches!(c, ',' | ':' | '[' | ']' | '{' | '}');

@@ -1,0 +1,65 @@
+//! YAML as a tree in which every scalar is the text that was typed, with its place.
+//!
+//! serde_yaml says what a file means, and what is wrong with it. It is slow, and nothing can stop
+//! it before the end of its input, so `quick` reads the everyday part of YAML in its place.
+
+mod bounds;
+mod builder;
+mod cursor;
+mod general;
+mod mend;
+mod quick;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+pub use self::bounds::is_line_break;
+use crate::model::{Problem, Span, Text};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Scalar(Text),
+    /// Nothing, `~`, `null` or an anchor alone. The text serves where a name is wanted.
+    Null(Text),
+    List(Vec<Node>, Span),
+    /// A repeated key is kept, for the caller to report.
+    Map(Vec<(Text, Node)>, Span),
+}
+
+impl Node {
+    /// How many things it declares, as a map or as a list of names and maps.
+    pub fn name_count(&self) -> usize {
+        match self {
+            Self::Scalar(_) | Self::Null(_) => 1,
+            Self::List(items, _) => items.iter().map(Self::name_count).sum(),
+            Self::Map(entries, _) => entries.len(),
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Scalar(text) | Self::Null(text) => text.span,
+            Self::List(_, span) | Self::Map(_, span) => *span,
+        }
+    }
+}
+
+/// The tree and the mistakes that did not stop it from being built, or those that did.
+pub type Parsed = Result<(Node, Vec<Problem>), Vec<Problem>>;
+
+pub fn parse(source: &str) -> Parsed {
+    bounds::check_values(source).map_err(|problem| vec![problem])?;
+    quick::parse(source).unwrap_or_else(|| general::parse(source))
+}
+
+/// Panics if the quick reader and serde_yaml disagree. Returns whether the quick one gave a tree.
+#[cfg(any(test, fuzzing))]
+pub fn check_readers_agree(source: &str) -> bool {
+    let Some(quickly) = quick::parse(source) else { return false };
+    let generally = general::parse(source);
+    match quickly {
+        Ok(_) => assert_eq!(quickly, generally, "in {source:?}"),
+        Err(_) => assert!(generally.is_err(), "{quickly:?} in {source:?}"),
+    }
+    quickly.is_ok()
+}
