@@ -1,6 +1,5 @@
 //! `fsm diff`
 
-use crate::analysis::diff::Observed;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -12,9 +11,10 @@ use super::input::{is_stdin, load};
 use super::list::TextOrJson;
 use super::output::OutputArgs;
 use crate::analysis::diff::changes::{self, Change, Edit};
-use crate::analysis::diff::{Run, Verdict, compare};
+use crate::analysis::diff::{Observed, Run, Verdict, compare};
 use crate::lint::diagnostic::{Style, Tint};
 use crate::lint::json_text;
+use crate::model::Machine;
 use crate::model::name::{clipped, printable};
 
 /// Prove that two machines behave the same, or show the shortest run that tells them apart
@@ -58,9 +58,9 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return Err(Error::new("only one of the two machines can come from stdin"));
     }
     let [old, new] = load_both(&args)?;
-    let verdict = compare(&old.machine, &new.machine, args.ignore_names, args.budget.budget);
+    let verdict = compare(&old, &new, args.ignore_names, args.budget.budget);
     let verdict = verdict.map_err(|spent| args.budget.spent(spent))?;
-    let changes = changes::between(&old.machine, &new.machine);
+    let changes = changes::between(&old, &new);
     let text = match args.format {
         TextOrJson::Human => {
             in_words(&verdict, &changes, args.ignore_names, args.output.style(console))
@@ -72,7 +72,9 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 }
 
 /// A file with one machine need not have it under the name that picks among the other's.
-fn load_both(args: &Args) -> Result<[super::input::Loaded; 2], Error> {
+fn load_both(args: &Args) -> Result<[Machine; 2], Error> {
+    // The rest of one file is let go before the other is read, which halves the memory needed.
+    let load = |path, wanted| load(path, wanted).map(|it| it.machine);
     let wanted = args.machine.as_deref();
     match [&args.old, &args.new].map(|path| load(path, wanted)) {
         [Ok(old), Err(error)] if wanted.is_some() && !is_stdin(&args.new) => {

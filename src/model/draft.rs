@@ -3,53 +3,44 @@
 //! Conditions, actions and numbers stay text, so that one resolver judges every format and a
 //! draft can be written back as its author spelt it.
 
+use compact_str::CompactString;
+
 use super::{Problem, Span};
 
 /// A scalar and where it came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Text {
-    pub value: String,
+    /// Most are short, and a large file has millions.
+    pub value: CompactString,
     pub span: Span,
-    pub written: Written,
+    /// The source at its span is the value, byte for byte.
+    pub is_verbatim: bool,
+    /// The source at its span, if that spells the value with escapes, entities or folded lines.
+    pub escaped: Option<Box<CompactString>>,
     /// It stood in quotes, which makes it text even if it looks like a number.
     pub quoted: bool,
 }
 
-/// How the source at a text's span relates to its value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Written {
-    /// A reader made the value up from what stands there.
-    #[default]
-    Elsewhere,
-    /// Byte for byte.
-    Verbatim,
-    /// With escapes, entities or folded lines. This is the source.
-    Escaped(Box<str>),
-}
-
 impl Text {
     /// Text that stands for the source at `span` without being a copy of it.
-    pub fn new(value: impl Into<String>, span: Span) -> Self {
-        Self { value: value.into(), span, written: Written::Elsewhere, quoted: false }
+    pub fn new(value: impl Into<CompactString>, span: Span) -> Self {
+        Self { value: value.into(), span, ..Self::default() }
     }
 
     /// Text read at `span` of `source`, which may have spelt it with escapes.
-    pub fn found(value: impl Into<String>, span: Span, source: &str) -> Self {
-        let value = value.into();
-        let written = match source.get(span.range()) {
-            Some(written) if written == value => Written::Verbatim,
-            Some(written) => Written::Escaped(written.into()),
-            None => Written::Elsewhere,
-        };
-        Self { value, span, written, quoted: false }
+    pub fn found(value: impl Into<CompactString>, span: Span, source: &str) -> Self {
+        let text = Self::new(value, span);
+        match source.get(span.range()) {
+            Some(written) if written == text.value => Self { is_verbatim: true, ..text },
+            written => Self { escaped: written.map(|it| Box::new(it.into())), ..text },
+        }
     }
 
     /// The place in the source of `part` of the value, or of all of it if that is not known.
     pub fn locate(&self, part: Span) -> Span {
-        let within = match &self.written {
-            Written::Verbatim => Some(part),
-            Written::Escaped(source) => self.find_in(source, part),
-            Written::Elsewhere => None,
+        let within = match &self.escaped {
+            Some(source) => self.find_in(source, part),
+            None => self.is_verbatim.then_some(part),
         };
         let found = within.map(|part| part.shifted(self.span.start()));
         found.filter(|found| found.end() <= self.span.end()).unwrap_or(self.span)

@@ -86,7 +86,7 @@ impl<'a> Reader<'_, 'a> {
                 );
                 self.groups.extend(is_grouped(inner).then(|| name.to_owned().into()));
             }
-            self.names.insert(name.to_owned().into(), own_name.value.clone());
+            self.names.insert(name.to_owned().into(), own_name.value.to_string());
             self.draft.states.push(StateDraft {
                 name: own_name,
                 plays: Some(plays),

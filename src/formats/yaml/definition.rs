@@ -80,7 +80,9 @@ impl Reader {
         let initial =
             fields.take("initial").filter(|it| !matches!(it, Node::Null(it) if is_blank(it)));
         Draft {
-            name: self.optional(fields, "name").map_or(default_name.to_owned(), |it| it.value),
+            name: self
+                .optional(fields, "name")
+                .map_or(default_name.to_owned(), |it| it.value.into()),
             doc: self.doc(fields),
             allow: self.list(fields, "allow"),
             initial: initial.and_then(|node| self.scalar(node, "initial")),

@@ -302,7 +302,7 @@ never:
                 std::array::from_fn(|_| text(&awkward_text(rng)));
             let words = Text { quoted: true, ..words };
             let draft = Draft {
-                name: title.value,
+                name: title.value.into(),
                 doc: Some(doc.value.trim_end().to_owned()),
                 initial: Some(state.clone()),
                 params: vec![VariableDraft {

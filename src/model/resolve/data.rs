@@ -29,11 +29,11 @@ pub fn type_of(scope: Scope, text: &Text) -> DataType {
 /// Reads `text` as a value for `field`.
 pub fn datum(scope: Scope, field: &Field, text: &Text) -> Result<Datum, Problem> {
     let found = match field.data_type {
-        DataType::Text if text.quoted => Some(Datum::Text(text.value.clone())),
+        DataType::Text if text.quoted => Some(Datum::Text(text.value.to_string())),
         DataType::Text => {
             let is_literal =
                 parse_bool(&text.value).is_some() || parse_number(&text.value).is_some();
-            (!is_literal).then(|| Datum::Text(text.value.clone()))
+            (!is_literal).then(|| Datum::Text(text.value.to_string()))
         }
         _ if text.quoted => None,
         DataType::Bool => parse_bool(&text.value).map(Datum::Bool),

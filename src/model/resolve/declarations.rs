@@ -24,12 +24,12 @@ impl<'a> Resolver<'a> {
             let value = parse_number(&text.value).unwrap_or_else(|| {
                 let message = format!("a const is a number, and {} is not", code(&text.value));
                 self.problems.push(Problem::mismatch(text.span, message));
-                self.names.broken.insert(name.value.clone());
+                self.names.broken.insert(name.value.to_string());
                 1.0
             });
-            self.names.consts.insert(name.value.clone(), self.machine.consts.len());
+            self.names.consts.insert(name.value.to_string(), self.machine.consts.len());
             self.machine.consts.push(Const {
-                name: name.value.clone(),
+                name: name.value.to_string(),
                 span: name.span,
                 value,
                 is_float: is_written_as_float(&text.value),
@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
             let variable = self.variable(draft, is_var);
             match self.note(variable) {
                 Some(variable) => self.declare(variable),
-                None => _ = self.names.broken.insert(draft.name.value.clone()),
+                None => _ = self.names.broken.insert(draft.name.value.to_string()),
             }
         }
     }
@@ -89,7 +89,7 @@ impl<'a> Resolver<'a> {
     fn variable(&mut self, draft: &'a VariableDraft, is_var: bool) -> Result<Variable, Problem> {
         let kind = self.kind(draft, is_var)?;
         let mut variable = Variable {
-            name: draft.name.value.clone(),
+            name: draft.name.value.to_string(),
             span: draft.name.span,
             default: kind.zero(),
             kind,
@@ -158,7 +158,7 @@ impl<'a> Resolver<'a> {
             return Err(Problem::limit(draft.name.span, message));
         }
         self.check_distinct("value", values.iter());
-        Ok(Kind::Enum { values: values.iter().map(|value| value.value.clone()).collect() })
+        Ok(Kind::Enum { values: values.iter().map(|value| value.value.to_string()).collect() })
     }
 
     fn check_keys_fit(&mut self, draft: &VariableDraft, kind: &Kind) {
@@ -213,7 +213,7 @@ impl<'a> Resolver<'a> {
 
     /// The event of an `on`. Without an `events` list, naming one declares it.
     pub(super) fn event(&mut self, name: &Text) -> Option<EventId> {
-        if self.draft.events.is_none() && !self.names.events.contains_key(&name.value) {
+        if self.draft.events.is_none() && !self.names.events.contains_key(name.value.as_str()) {
             self.check_name("event", name);
             self.add_event(name);
         }
@@ -222,8 +222,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn add_event(&mut self, name: &Text) {
-        self.names.events.insert(name.value.clone(), EventId::new(self.machine.events.len()));
-        self.machine.events.push(Event { name: name.value.clone(), span: name.span });
+        self.names.events.insert(name.value.to_string(), EventId::new(self.machine.events.len()));
+        self.machine.events.push(Event { name: name.value.to_string(), span: name.span });
     }
 
     pub(super) fn animations(&mut self) {
@@ -248,7 +248,9 @@ impl<'a> Resolver<'a> {
 
     /// The animation of a `plays`. Without an `animations` list, naming one declares it.
     pub(super) fn animation(&mut self, name: &Text) -> Option<AnimationId> {
-        if self.draft.animations.is_none() && !self.names.animations.contains_key(&name.value) {
+        if self.draft.animations.is_none()
+            && !self.names.animations.contains_key(name.value.as_str())
+        {
             self.check_name("animation", name);
             self.add_animation(name, false);
         }
@@ -258,7 +260,7 @@ impl<'a> Resolver<'a> {
 
     fn add_animation(&mut self, name: &Text, loops: bool) {
         let id = AnimationId::new(self.machine.animations.len());
-        self.names.animations.insert(name.value.clone(), id);
-        self.machine.animations.push(Animation { name: name.value.clone(), loops });
+        self.names.animations.insert(name.value.to_string(), id);
+        self.machine.animations.push(Animation { name: name.value.to_string(), loops });
     }
 }

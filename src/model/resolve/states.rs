@@ -12,7 +12,7 @@ impl<'a> Resolver<'a> {
         self.names.states.reserve(drafts.len());
         for draft in drafts {
             let id = StateId::new(self.machine.states.len());
-            self.names.states.entry(draft.name.value.clone()).or_insert(id);
+            self.names.states.entry(draft.name.value.to_string()).or_insert(id);
             let state = if self.is_hopeless() { State::default() } else { self.state_from(draft) };
             self.machine.states.push(state);
         }
@@ -20,7 +20,7 @@ impl<'a> Resolver<'a> {
 
     fn state_from(&mut self, draft: &'a StateDraft) -> State {
         State {
-            name: draft.name.value.clone(),
+            name: draft.name.value.to_string(),
             span: draft.name.span,
             doc: draft.doc.clone(),
             allow: self.rules(&draft.allow),
@@ -46,14 +46,14 @@ impl<'a> Resolver<'a> {
         let mut fields = Vec::new();
         for (name, text) in &draft.data {
             let data_type = data::type_of(self.scope(), text);
-            let mut field = Field { name: name.value.clone(), data_type, default: None };
+            let mut field = Field { name: name.value.to_string(), data_type, default: None };
             let default = data::datum(self.scope(), &field, text);
             field.default = self.note(default).or(Some(Datum::zero(data_type)));
             fields.push(field);
         }
         for (name, text) in &draft.needs {
             let data_type = self.note(data_type(text)).unwrap_or(DataType::Text);
-            fields.push(Field { name: name.value.clone(), data_type, default: None });
+            fields.push(Field { name: name.value.to_string(), data_type, default: None });
         }
         fields
     }

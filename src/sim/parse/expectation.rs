@@ -63,7 +63,7 @@ impl Parser<'_> {
         let exact = readings.clone().find(|it| matches!(it, Ok(Datum::Int(_))));
         let datum = exact.or_else(|| readings.clone().find(Result::is_ok));
         match datum.or_else(|| readings.next()) {
-            Some(datum) => Ok(Expectation::Data(name.value, datum?)),
+            Some(datum) => Ok(Expectation::Data(name.value.into(), datum?)),
             None => {
                 let message = format!("no state has data {}", code(&name.value));
                 let help =

@@ -1,14 +1,16 @@
 //! The `StateMachine` nodes of the Crossfire engine's XML scenes.
 
+mod xml;
+
 use std::cmp::Reverse;
 
-use roxmltree::{Node, ParsingOptions};
+use roxmltree::Node;
 
 use super::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::expression::{self, Expression};
 use crate::model::machine::ANIM_DONE_NAME;
-use crate::model::name::{as_word, clipped, code, continues_word};
+use crate::model::name::{as_word, code, continues_word};
 use crate::model::scanner::Scanner;
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Origin, Problem, Rule, Span, Text, limits};
@@ -24,15 +26,9 @@ pub fn may_hold_machine(text: &str) -> bool {
 }
 
 pub fn read(text: &str, default_name: &str) -> Reading {
-    if let Some(problem) = super::conflict_markers(text).or_else(|| beyond_limits(text)) {
-        return problem.into();
-    }
-    // The declaration has to come first, but editors and templates leave blank lines before it.
-    let skipped = text.len() - text.trim_start().len();
-    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
-    let document = match roxmltree::Document::parse_with_options(&text[skipped..], options) {
-        Ok(document) => document,
-        Err(error) => return malformed(text, skipped, &error).into(),
+    let (document, skipped) = match xml::parse(text) {
+        Ok(parsed) => parsed,
+        Err(problem) => return problem.into(),
     };
     let is_machine =
         |node: &Node| node.has_tag_name("node") && node.attribute("kind") == Some(KIND);
@@ -41,85 +37,6 @@ pub fn read(text: &str, default_name: &str) -> Reading {
         reader.machine(node, default_name)
     });
     Reading { drafts: drafts.collect(), problems: Vec::new() }
-}
-
-/// The parser recurses, and compares attributes and namespaces in pairs, so these are measured
-/// before it runs.
-fn beyond_limits(text: &str) -> Option<Problem> {
-    let (mut depth, mut namespaces) = (0_usize, 0);
-    let mut at = 0;
-    while let Some(found) = text[at..].find('<') {
-        let start = at + found;
-        let rest = &text[start..];
-        let skip_to = |end: &str| rest.find(end).map_or(rest.len(), |it| it + end.len());
-        at = start
-            + match rest.as_bytes().get(1) {
-                _ if rest.starts_with("<!--") => skip_to("-->"),
-                _ if rest.starts_with("<![CDATA[") => skip_to("]]>"),
-                Some(b'?') => skip_to("?>"),
-                Some(b'!') => 1,
-                Some(b'/') => {
-                    depth = depth.saturating_sub(1);
-                    1
-                }
-                _ => {
-                    let (length, attributes) = measure_tag(rest);
-                    namespaces += rest[..length].matches("xmlns").count();
-                    if attributes.max(namespaces) > limits::XML_ATTRIBUTES {
-                        let message = format!(
-                            "an element may have {0} attributes, and a file {0} namespaces",
-                            limits::XML_ATTRIBUTES
-                        );
-                        return Some(Problem::limit(Span::new(start, start + 1), message));
-                    }
-                    depth += usize::from(!rest[..length].ends_with("/>"));
-                    length
-                }
-            };
-        if depth > limits::XML_NESTING {
-            let message = format!("XML may nest {} levels deep", limits::XML_NESTING);
-            return Some(Problem::limit(Span::new(start, start + 1), message));
-        }
-    }
-    None
-}
-
-/// The length of the tag that `text` starts with, and how many attributes it has. A `>` in one of
-/// them does not end it.
-fn measure_tag(text: &str) -> (usize, usize) {
-    let (mut quote, mut attributes) = (None, 0);
-    let end = text.bytes().position(|byte| {
-        match (quote, byte) {
-            (None, b'"' | b'\'') => (quote, attributes) = (Some(byte), attributes + 1),
-            (Some(open), _) if open == byte => quote = None,
-            _ => {}
-        }
-        quote.is_none() && byte == b'>'
-    });
-    (end.map_or(text.len(), |at| at + 1), attributes)
-}
-
-fn malformed(text: &str, skipped: usize, error: &roxmltree::Error) -> Problem {
-    use roxmltree::Error;
-    if matches!(error, Error::UnexpectedEndOfStream | Error::UnclosedRootNode) {
-        let end = text.trim_end().len();
-        return Problem::syntax(Span::new(end, end), "the XML ends too early")
-            .help("the file may have been cut short");
-    }
-    let position = error.pos();
-    let lines = text[skipped..].split_inclusive('\n').take(position.row as usize - 1);
-    let line_start = skipped + lines.map(str::len).sum::<usize>();
-    let column = text[line_start..].char_indices().nth(position.col as usize - 1);
-    let span = column.map_or(Span::new(line_start, line_start), |(at, c)| {
-        Span::new(at, at + c.len_utf8()).shifted(line_start)
-    });
-    let cause = error.to_string().replace(&format!(" at {position}"), "");
-    let problem = Problem::syntax(span, format!("malformed XML: {}", clipped(&cause, 200)));
-    match &text[span.range()] {
-        "<" => problem.help("in an attribute, write `&lt;` for `<`"),
-        "&" => problem.help("in an attribute, write `&amp;` for `&`"),
-        _ => problem,
-    }
 }
 
 struct Reader<'a> {
@@ -167,7 +84,7 @@ impl Reader<'_> {
 
     fn parameter(&mut self, node: Node) {
         let Some(name) = self.required(node, "name") else { return };
-        let trimmed = |text: Text| Text { value: text.value.trim().to_owned(), ..text };
+        let trimmed = |text: Text| Text { value: text.value.trim().into(), ..text };
         let kind = self.attribute(node, "type").map(trimmed);
         let is_trigger = kind.as_ref().is_some_and(|it| it.value.eq_ignore_ascii_case("trigger"));
         let default = self.attribute(node, "value").map(trimmed).filter(|_| !is_trigger);
@@ -227,7 +144,7 @@ impl Reader<'_> {
     fn both(&self, first: Text, second: &Text) -> Text {
         let Ok(parsed) = expression::parse(&mut Scanner::new(&first.value)) else { return first };
         if !matches!(parsed.expression, Some(Expression::Any(_))) {
-            return Text { value: format!("{} and {}", first.value, second.value), ..first };
+            return Text { value: format!("{} and {}", first.value, second.value).into(), ..first };
         }
         let mut scanner = Scanner::new(&first.value);
         _ = scanner.eat_keyword("else") && (scanner.eat("&&") || scanner.eat_keyword("and"));
@@ -281,7 +198,7 @@ impl Reader<'_> {
 
     fn opening_tag(&self, node: Node) -> Span {
         let start = node.range().start + self.skipped;
-        Span::new(start, start + measure_tag(&self.text[start..]).0)
+        Span::new(start, start + xml::measure_tag(&self.text[start..]).0)
     }
 
     /// The editor writes an attribute that is not set as an empty one.
