@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::formats::{self, Document, yaml};
-use crate::lint::diagnostic::{Diagnostic, Source, Style};
 use crate::lint::{self, Options};
 use crate::model::name::is_unprintable;
 use crate::model::{Machine, Problem};
+use crate::render::{Diagnostic, Source, Style};
 use crate::sim::recording::Recording;
 use crate::sim::{self, Command, Session};
 

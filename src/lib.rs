@@ -21,12 +21,13 @@ pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;
 mod model;
+#[cfg(feature = "cli")]
+mod render;
 mod sim;
 #[cfg(test)]
 mod testing;
 
 pub use build_script::{Error, Options, generate};
-
 /// The entry point of the `fsm` binary. It is not part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]

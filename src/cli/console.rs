@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use clap::ColorChoice;
 
 use super::error::Error;
-use crate::lint::diagnostic::{Severity, Style};
 use crate::model::name::printable;
+use crate::render::{Severity, Style};
 
 pub struct Console {
     color: ColorChoice,

@@ -8,14 +8,12 @@ use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{is_stdin, load};
-use super::list::TextOrJson;
-use super::output::OutputArgs;
+use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::diff::changes::{self, Change, Edit};
 use crate::analysis::diff::{Observed, Run, Verdict, compare};
-use crate::lint::diagnostic::{Style, Tint};
-use crate::lint::json_text;
 use crate::model::Machine;
 use crate::model::name::{clipped, printable};
+use crate::render::{Style, Tint, json_text};
 
 /// Prove that two machines behave the same, or show the shortest run that tells them apart
 ///

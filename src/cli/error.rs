@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use crate::lint::diagnostic::{Diagnostic, Severity, Source, Style};
 use crate::model::Problem;
 use crate::model::name::{counted, printable};
+use crate::render::{Diagnostic, Severity, Source, Style};
 
 /// Exit 0 or exit 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use super::console::Console;
 use super::error::{Answer, Outcome};
 use super::lint::parse_rule;
-use crate::lint::diagnostic::{Style, Tint};
 use crate::lint::registry::{self, About, wrapping};
 use crate::model::Rule;
+use crate::render::{Style, Tint};
 
 /// Say what a rule means and how to fix it, or list the rules
 #[derive(clap::Args)]

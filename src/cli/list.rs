@@ -7,7 +7,7 @@ use serde_json::json;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{display_name, problems_in, read_document};
-use super::output::OutputArgs;
+use super::output::{OutputArgs, TextOrJson};
 use super::search;
 use crate::model::name::{counted, printable};
 
@@ -25,14 +25,6 @@ pub struct Args {
 
     #[command(flatten)]
     output: OutputArgs,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum TextOrJson {
-    #[default]
-    #[value(alias = "text")]
-    Human,
-    Json,
 }
 
 struct Row {
@@ -109,5 +101,5 @@ fn table(rows: &[Row]) -> String {
 
 fn as_json(rows: &[Row]) -> String {
     let machine = |row: &Row| json!({"file": row.file, "name": row.name, "states": row.states, "transitions": row.transitions});
-    crate::lint::json_text(&json!({"machines": rows.iter().map(machine).collect::<Vec<_>>()}))
+    crate::render::json_text(&json!({"machines": rows.iter().map(machine).collect::<Vec<_>>()}))
 }

@@ -7,7 +7,15 @@ use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
 use crate::files;
 use crate::formats::Format;
-use crate::lint::diagnostic::Style;
+use crate::render::Style;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    #[value(alias = "text")]
+    Human,
+    Json,
+}
 
 #[derive(clap::Args)]
 pub struct OutputArgs {

@@ -10,9 +10,9 @@ use super::input::{self, display_name, is_stdin, problems_in};
 use super::output::write_file;
 use crate::formats::yaml::rename::{self, Refusal, Subject};
 use crate::formats::{self, Definition};
-use crate::lint::diagnostic::{Style, Tint};
 use crate::model::name::{code, counted, listed, printable, suggestion};
 use crate::model::{EventId, Machine, Origin, limits};
+use crate::render::{Style, Tint};
 
 /// Rename a state, parameter, var or event throughout a definition
 ///

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::file::{Entry, FileReport};
-use super::json_text;
 use crate::model::Rule;
+use crate::render::json_text;
 
 const VERSION: u64 = 1;
 const FIELDS: [&str; 4] = ["file", "machine", "rule", "about"];

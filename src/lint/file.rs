@@ -1,12 +1,12 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
-use super::diagnostic::{Diagnostic, Source, Style};
 use super::identity::identity;
 use super::{Finding, Options, check};
 use crate::formats::Document;
 use crate::model::name::shown;
 use crate::model::span::Position;
 use crate::model::{Machine, Span};
+use crate::render::{Diagnostic, Source, Style};
 
 #[derive(Default)]
 pub struct FileReport {

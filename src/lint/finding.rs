@@ -1,8 +1,8 @@
 //! One thing that a rule found.
 
-use super::diagnostic::{Label, Severity};
 use super::registry;
 use crate::model::{Machine, Problem, Rule, Span, StateId, TransitionId};
+use crate::render::{Label, Severity};
 
 #[derive(Clone, Debug)]
 pub struct Finding {

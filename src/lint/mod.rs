@@ -2,8 +2,6 @@
 
 pub mod baseline;
 mod context;
-pub mod diagnostic;
-mod excerpt;
 pub mod file;
 mod finding;
 mod identity;
@@ -15,13 +13,12 @@ mod tests;
 mod wording;
 
 use self::context::Context;
-use self::diagnostic::Severity;
 pub use self::finding::Finding;
-pub use self::report::json::json_text;
 use crate::analysis::DEFAULT_BUDGET;
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
 use crate::model::{Machine, Rule};
+use crate::render::Severity;
 
 #[derive(Clone, Debug)]
 pub struct Options {

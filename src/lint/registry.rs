@@ -2,9 +2,9 @@
 
 use super::Finding;
 use super::context::Context;
-use super::diagnostic::Severity;
 use super::rules::*;
 use crate::model::Rule;
+use crate::render::Severity;
 
 pub struct About {
     pub rule: Rule,

@@ -1,6 +1,5 @@
 //! What was added, removed and changed in the text of a machine, for a review. This proves nothing.
 
-use crate::model::StateId;
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +7,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::name::as_word;
 use crate::model::time::as_duration;
-use crate::model::{Clause, Datum, Kind, Machine, Move, State, Transition, Variable};
+use crate::model::{Clause, Datum, Kind, Machine, Move, State, StateId, Transition, Variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {

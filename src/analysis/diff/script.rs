@@ -8,8 +8,7 @@ use crate::analysis::picker::{changes_as_commands, fewest_changes};
 use crate::analysis::runs::{Act, Planned};
 use crate::analysis::witness::{commands_for, hints, tidy};
 use crate::engine::Runner;
-use crate::model::HookId;
-use crate::model::{Machine, Value, VariableId};
+use crate::model::{HookId, Machine, Value, VariableId};
 use crate::sim::{self, Command, Expectation, Failure, Session};
 
 /// What the game has done so far, by variable of the host.

@@ -3,7 +3,6 @@
 //! One member of a group stays, with its own transitions. Those that led to the others now lead to
 //! it, and carry the animation and data of the state they used to enter.
 
-use crate::model::Field;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Comparison, Group, Verdict, grouped};
@@ -15,7 +14,7 @@ use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft};
 use crate::model::name::shown;
 use crate::model::resolve::resolve;
 use crate::model::{
-    Condition, DataType, Datum, Draft, Machine, Origin, Span, StateId, Text, Transition,
+    Condition, DataType, Datum, Draft, Field, Machine, Origin, Span, StateId, Text, Transition,
 };
 
 #[derive(Default)]

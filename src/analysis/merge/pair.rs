@@ -4,10 +4,9 @@ use super::{Comparison, Input, Verdict};
 use crate::analysis::alike::{Moment, Response, moments};
 use crate::analysis::choices::{Stack, Table};
 use crate::analysis::logic::Set;
-use crate::model::VariableId;
 use crate::model::name::{as_word, clipped, listed, shown};
 use crate::model::time::as_duration;
-use crate::model::{EventId, Machine, Move, StateId, TransitionId};
+use crate::model::{EventId, Machine, Move, StateId, TransitionId, VariableId};
 
 /// Each is none for a yes, and otherwise says what differs.
 pub struct Answers {

@@ -14,11 +14,11 @@ use super::sim::machine_line::{real_folder, relative};
 use crate::formats;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
-use crate::lint::diagnostic::Severity;
 use crate::lint::file::FileReport;
 use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
+use crate::render::Severity;
 
 /// Find faults in machines
 ///

@@ -6,19 +6,17 @@ use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{Loaded, MachineArgs};
-use super::list::TextOrJson;
-use super::output::OutputArgs;
+use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
 use crate::analysis::merge::apply::{self, Failure};
 use crate::analysis::merge::{Comparison, Group, Verdict};
 use crate::analysis::{OutOfBudget, diff};
 use crate::formats;
-use crate::lint::diagnostic::Style;
-use crate::lint::json_text;
 use crate::model::name::{code, listed, shown, suggestion};
 use crate::model::resolve::resolve;
 use crate::model::{Draft, Machine, Origin, StateId};
+use crate::render::{Style, json_text};
 
 mod report;
 

@@ -2,9 +2,9 @@
 
 use crate::analysis::merge::pair::Answers;
 use crate::analysis::merge::{Comparison, Group, Verdict};
-use crate::lint::diagnostic::{Style, Tint};
 use crate::model::name::{counted, listed, shown};
 use crate::model::{Action, Machine, State, StateId};
+use crate::render::{Style, Tint};
 
 pub fn groups(comparison: &Comparison, style: Style) -> String {
     let machine = comparison.choices.machine;

@@ -8,7 +8,7 @@ use crate::cli::error::Error;
 use crate::cli::input::{display_name, is_stdin};
 use crate::cli::output::{refuse_input, write_file};
 use crate::export::page::{self, Recorder};
-use crate::lint::diagnostic::Style;
+use crate::render::Style;
 
 impl<'a> Run<'a> {
     /// Plays the input as usual, and writes its page whether or not its expectations are met.

@@ -2,8 +2,8 @@
 
 use super::report;
 use super::run::{Case, Results, Verdict};
-use crate::lint::diagnostic::Style;
-use crate::lint::report::junit::{self, Suite};
+use crate::render::Style;
+use crate::render::junit::{self, Suite};
 
 /// A case for each script, and one for the coverage if it has a minimum.
 pub fn document(results: &Results) -> String {

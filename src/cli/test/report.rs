@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::run::{Case, Results, Tally, Verdict};
 use crate::cli::error::Error;
 use crate::cli::input::Loaded;
-use crate::lint::diagnostic::{Style, Tint};
 use crate::model::Span;
 use crate::model::name::{counted, printable, shown};
 use crate::model::span::Lines;
+use crate::render::{Style, Tint};
 use crate::sim::coverage::{Coverage, Share};
 use crate::sim::why;
 

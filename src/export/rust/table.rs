@@ -3,11 +3,10 @@
 //! A `match` on a state and an event compiles to indirect jumps, which a processor predicts badly.
 //! Where every arm would do the same but for its target, a table needs none of them.
 
-use super::arms;
 use super::code::{Code, width};
 use super::condition::Test;
-use super::lifecycle;
 use super::plan::Plan;
+use super::{arms, lifecycle};
 use crate::model::{Action, EventId, Move, StateId, Transition};
 
 /// Every condition is tested on every event, and each doubles the table.

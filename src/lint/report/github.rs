@@ -1,8 +1,8 @@
 //! Workflow commands, which GitHub Actions shows on the lines of a pull request.
 
 use super::{Report, details};
-use crate::lint::diagnostic::Severity;
 use crate::model::name::printable;
+use crate::render::Severity;
 
 pub fn render(report: &Report) -> String {
     let lines = report.entries().map(|(file, entry)| {

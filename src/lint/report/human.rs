@@ -1,8 +1,8 @@
 //! Reports for a terminal: drawn in full, or a line a finding.
 
 use super::{Report, abridged};
-use crate::lint::diagnostic::{Source, Style, Tint};
 use crate::model::name::printable;
+use crate::render::{Source, Style, Tint};
 
 pub fn render(report: &Report, style: Style) -> String {
     let mut text = String::new();

@@ -1,9 +1,9 @@
 //! The report as one JSON object.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Report;
-use crate::model::name::printable_json;
+use crate::render::json_text;
 
 pub fn render(report: &Report) -> String {
     let findings = report.entries().map(|(file, entry)| {
@@ -25,9 +25,4 @@ pub fn render(report: &Report) -> String {
         })
     });
     json_text(&json!({"files": report.files.len(), "findings": findings.collect::<Vec<_>>()}))
-}
-
-/// Indented, and safe on a terminal.
-pub fn json_text(value: &Value) -> String {
-    printable_json(format!("{value:#}\n"))
 }

@@ -2,13 +2,13 @@
 
 mod github;
 mod human;
-pub mod json;
-pub mod junit;
+mod json;
+mod junit;
 mod sarif;
 
-use super::diagnostic::{Severity, Style};
 use super::file::{Entry, FileReport};
 use crate::model::name::{counted, listed};
+use crate::render::{Severity, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

@@ -3,12 +3,12 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::json::json_text;
 use super::{Report, details};
 use crate::lint::file::{Entry, FileReport};
 use crate::lint::registry::{self, About};
 use crate::model::Rule;
 use crate::model::span::Position;
+use crate::render::json_text;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_A_PATH: &AsciiSet =

@@ -25,8 +25,8 @@ pub mod wildcard_escape;
 mod prelude {
     pub use crate::lint::Finding;
     pub use crate::lint::context::Context;
-    pub use crate::lint::diagnostic::Severity;
     pub use crate::lint::registry::About;
     pub(in crate::lint) use crate::lint::registry::Check;
     pub use crate::model::Rule;
+    pub use crate::render::Severity;
 }

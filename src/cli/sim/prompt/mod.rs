@@ -4,10 +4,9 @@ mod complete;
 mod desk;
 mod status;
 
-use std::env;
-use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::{env, io};
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;

@@ -1,8 +1,8 @@
 //! What the prompt says of where a run stands. Each text ends in a line break.
 
-use crate::lint::diagnostic::{Style, Tint};
 use crate::model::TransitionId;
 use crate::model::name::{counted, shown};
+use crate::render::{Style, Tint};
 use crate::sim::trace::path_line;
 use crate::sim::{Cause, Session, why};
 

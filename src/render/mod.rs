@@ -1,0 +1,15 @@
+//! Text that several commands print: diagnostics, colours, JSON and JUnit.
+
+mod diagnostic;
+mod excerpt;
+pub mod junit;
+mod style;
+
+pub use self::diagnostic::{Diagnostic, Label, Severity, Source};
+pub use self::style::{Style, Tint};
+use crate::model::name::printable_json;
+
+/// Indented, and safe on a terminal.
+pub fn json_text(value: &serde_json::Value) -> String {
+    printable_json(format!("{value:#}\n"))
+}
