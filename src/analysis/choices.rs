@@ -181,11 +181,15 @@ impl<'a> Choices<'a> {
         earlier: impl IntoIterator<Item = &'b Branch>,
         triggers: &[VariableId],
     ) -> Set {
+        let mut scanned = 0;
         let earlier =
             earlier.into_iter().take_while(|_| !triggers.is_empty()).filter_map(|it| it.transition);
         let woken = earlier
+            .inspect(|_| scanned += 1)
             .filter(|&id| self.machine[id].guard.triggers.iter().any(|it| triggers.contains(it)));
-        woken.fold(set, |set, id| self.space.minus(set, self.guard_with(id, triggers)))
+        let rest = woken.fold(set, |set, id| self.space.minus(set, self.guard_with(id, triggers)));
+        self.space.charge(scanned / 16);
+        rest
     }
 
     /// The time from which nothing more changes in `state`.

@@ -1,6 +1,6 @@
 //! Conditions as logic, the search over runs, witnesses and equivalence.
 
-mod alike;
+pub mod alike;
 #[cfg(test)]
 pub mod brute_force;
 pub mod choices;

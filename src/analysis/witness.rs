@@ -52,6 +52,10 @@ impl<'a> Witness<'a> {
     }
 
     pub fn act(&mut self, act: Act) -> Option<()> {
+        const MOST_LINES: u64 = 1_000;
+        if matches!(act, Act::Ticks(ticks) if ticks / limits::TICKS > MOST_LINES) {
+            return None;
+        }
         commands_for(self.runner().machine(), act)
             .into_iter()
             .try_for_each(|command| self.run(command))

@@ -1,7 +1,12 @@
-//! The option that bounds the work of an analysis.
+//! The option that bounds the work of an analysis, and why one may give no answer.
+
+use std::path::Path;
 
 use super::error::Error;
+use super::input::display_name;
+use crate::analysis::logic::Space;
 use crate::analysis::{DEFAULT_BUDGET, OutOfBudget};
+use crate::model::Machine;
 
 #[derive(clap::Args)]
 pub struct BudgetArgs {
@@ -14,5 +19,19 @@ impl BudgetArgs {
     pub fn spent(&self, _: OutOfBudget) -> Error {
         let help = format!("give it more with `--budget {}`", self.budget.saturating_mul(10));
         Error::with_help("the work budget ran out before there was an answer", help)
+    }
+
+    /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.
+    pub fn check_assumptions(&self, machine: &Machine, file: &Path) -> Result<(), Error> {
+        if machine.assume.is_empty() {
+            return Ok(());
+        }
+        let space = Space::new(&[machine], self.budget);
+        if !space.assumptions(machine).is_empty() || space.is_broken() {
+            return Ok(());
+        }
+        let message =
+            format!("no values of the parameters meet `assume` in {}", display_name(file));
+        Err(Error::with_help(message, "correct the assumptions or the ranges"))
     }
 }

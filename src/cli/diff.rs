@@ -56,6 +56,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return Err(Error::new("only one of the two machines can come from stdin"));
     }
     let [old, new] = load_both(&args)?;
+    args.budget.check_assumptions(&old, &args.old)?;
+    args.budget.check_assumptions(&new, &args.new)?;
     let verdict = compare(&old, &new, args.ignore_names, args.budget.budget);
     let verdict = verdict.map_err(|spent| args.budget.spent(spent))?;
     let changes = changes::between(&old, &new);

@@ -21,9 +21,10 @@ fn key(file: &str, entry: &Entry) -> Key {
     [file.to_owned(), machine, entry.finding.rule.name().to_owned(), entry.identity.clone()]
 }
 
-/// A machine that does not load is not checked at all, and accepting that would hide everything.
-pub fn can_accept(entry: &Entry) -> bool {
-    entry.machine.is_some() || entry.finding.rule == Rule::SkippedFile
+/// Accepting the reason why a machine is not checked at all would hide everything.
+fn can_accept(entry: &Entry) -> bool {
+    let is_checked = entry.machine.is_some() && !entry.finding.stops_checking;
+    is_checked || entry.finding.rule == Rule::SkippedFile
 }
 
 impl Baseline {

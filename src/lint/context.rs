@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::finding::is_allowed;
 use super::registry::{About, Check};
 use super::rules::rivals::{self, Rivals};
 use super::{Finding, Options};
@@ -24,7 +25,11 @@ pub struct Context<'a> {
     pub is_complete: bool,
     /// Pairs that nothing but order tells apart: source, earlier, later.
     pub duplicates: Vec<(StateId, TransitionId, TransitionId)>,
+    /// The logic held out until all of those were found.
+    pub has_all_duplicates: bool,
     live: Vec<bool>,
+    /// By state.
+    live_from: Vec<OnceCell<Vec<TransitionId>>>,
     rivals: OnceCell<Vec<Rivals>>,
     picker: Picker<'a>,
     names: OnceCell<Names>,
@@ -36,6 +41,7 @@ impl<'a> Context<'a> {
     pub fn new(choices: &'a Choices<'a>, options: &'a Options) -> Self {
         let (machine, space) = (choices.machine, choices.space);
         let duplicates = super::rules::nondeterministic_transition::pairs(choices);
+        let has_all_duplicates = !space.is_broken();
         let (runs, is_complete) = Runs::search(choices);
         let live = runs.live_transitions();
         space.grant_reserve();
@@ -47,7 +53,9 @@ impl<'a> Context<'a> {
             runs,
             is_complete,
             duplicates,
+            has_all_duplicates,
             live,
+            live_from: vec![OnceCell::new(); machine.states.len()],
             rivals: OnceCell::new(),
             picker: Picker::new(machine, space),
             names: OnceCell::new(),
@@ -58,7 +66,7 @@ impl<'a> Context<'a> {
     /// What a rule finds, as far as it can be believed.
     pub fn run(&self, about: &About) -> Vec<Finding> {
         let findings = match about.check {
-            Check::Loading => return Vec::new(),
+            Check::Elsewhere => return Vec::new(),
             Check::Static(check) => return check(self),
             Check::AllRuns(_) if !self.is_complete => Vec::new(),
             Check::SomeRuns(check) | Check::AllRuns(check) => check(self),
@@ -87,12 +95,24 @@ impl<'a> Context<'a> {
     }
 
     /// The transitions that some run takes from `state`, in order.
-    pub fn live_from(&self, state: StateId) -> Vec<TransitionId> {
-        let mut taken: Vec<_> =
-            self.runs.sites_of(state).flat_map(|site| self.runs.taken_at(site)).collect();
-        taken.sort_unstable();
-        taken.dedup();
-        taken
+    pub fn live_from(&self, state: StateId) -> &[TransitionId] {
+        self.live_from[state.index()].get_or_init(|| {
+            let mut taken: Vec<_> =
+                self.runs.sites_of(state).flat_map(|site| self.runs.taken_at(site)).collect();
+            taken.sort_unstable();
+            taken.dedup();
+            taken
+        })
+    }
+
+    /// Whether a finding that lists these would be silenced. A rule that reports one example of
+    /// many has to pass over such an example, which would otherwise silence the rest.
+    pub fn allows(&self, rule: Rule, states: &[StateId], transitions: &[TransitionId]) -> bool {
+        is_allowed(self.machine, rule, states, transitions)
+    }
+
+    pub fn scope(&self) -> Scope<'_> {
+        Scope { machine: self.machine, names: self.names.get_or_init(|| Names::of(self.machine)) }
     }
 
     pub fn rivals(&self) -> &[Rivals] {
@@ -125,11 +145,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn replay(&self, rule: Rule, commands: Option<Vec<Command>>) -> Option<String> {
-        let scope = Scope {
-            machine: self.machine,
-            names: self.names.get_or_init(|| Names::of(self.machine)),
-        };
-        let script = commands.and_then(|commands| replayed(&commands, scope));
+        let script = commands.and_then(|commands| replayed(&commands, self.scope()));
         if script.is_none() {
             self.leave_undecided(rule, Vec::new());
         }

@@ -14,10 +14,14 @@ pub struct Finding {
     pub help: Option<String>,
     pub states: Vec<StateId>,
     pub transitions: Vec<TransitionId>,
+    /// For a cycle: each transition with the state that it is taken from.
+    pub moves: Vec<(StateId, TransitionId)>,
     /// A script that has been replayed.
     pub witness: Option<String>,
     /// What it is about, where its states and transitions do not say: a name, a condition.
     pub subject: String,
+    /// Because of it, no rule could check the machine.
+    pub stops_checking: bool,
 }
 
 impl Finding {
@@ -31,8 +35,10 @@ impl Finding {
             help: None,
             states: Vec::new(),
             transitions: Vec::new(),
+            moves: Vec::new(),
             witness: None,
             subject: String::new(),
+            stops_checking: false,
         }
     }
 
@@ -94,13 +100,19 @@ impl Finding {
 
     /// Whether the file, or one of the finding's states or transitions, has it under `allow`.
     pub fn is_allowed_in(&self, machine: &Machine) -> bool {
-        let of_states = self.states.iter().map(|&id| &machine[id].allow);
-        let of_transitions = self.at_fault().iter().map(|&id| &machine[id].allow);
-        of_states
-            .chain(of_transitions)
-            .chain([&machine.allow])
-            .any(|rules| rules.contains(&self.rule))
+        is_allowed(machine, self.rule, &self.states, self.at_fault())
     }
+}
+
+pub fn is_allowed(
+    machine: &Machine,
+    rule: Rule,
+    states: &[StateId],
+    transitions: &[TransitionId],
+) -> bool {
+    let of_states = states.iter().map(|&id| &machine[id].allow);
+    let of_transitions = transitions.iter().map(|&id| &machine[id].allow);
+    of_states.chain(of_transitions).chain([&machine.allow]).any(|rules| rules.contains(&rule))
 }
 
 fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {

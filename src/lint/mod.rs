@@ -14,10 +14,12 @@ mod wording;
 
 use self::context::Context;
 pub use self::finding::Finding;
+use self::registry::About;
+use self::rules::analysis_incomplete;
 use crate::analysis::DEFAULT_BUDGET;
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
-use crate::model::{Machine, Rule};
+use crate::model::{Machine, Rule, limits};
 use crate::render::Severity;
 
 #[derive(Clone, Debug)]
@@ -56,21 +58,22 @@ pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
         return vec![rules::loading::impossible_assumptions(machine)];
     }
     let context = Context::new(&choices, options);
-    let mut findings: Vec<Finding> =
-        machine.remarks.iter().map(|remark| Finding::of_remark(remark, machine)).collect();
-    for rule in registry::all() {
-        let is_wanted = options.level(rule.rule, rule.severity).is_some()
-            && !machine.allow.contains(&rule.rule);
-        if is_wanted {
-            findings.extend(context.run(rule));
-        }
+    let shown = |mut finding: Finding| {
+        finding.severity = options.level(finding.rule, finding.severity)?;
+        (!finding.is_allowed_in(machine)).then_some(finding)
+    };
+    let remarks = machine.remarks.iter().map(|remark| Finding::of_remark(remark, machine));
+    let mut findings: Vec<Finding> = remarks.filter_map(shown).collect();
+    let is_wanted = |about: &&About| {
+        options.level(about.rule, about.severity).is_some() && !machine.allow.contains(&about.rule)
+    };
+    for about in registry::all().filter(is_wanted) {
+        let mut found = context.run(about).into_iter().filter_map(shown);
+        findings.extend(found.by_ref().take(limits::FINDINGS));
+        let unlisted = analysis_incomplete::unlisted(machine, about.rule, found.count());
+        findings.extend(unlisted.and_then(shown));
     }
-    findings.extend(rules::analysis_incomplete::finding(&context));
-    findings.retain_mut(|finding| {
-        let level = options.level(finding.rule, finding.severity);
-        finding.severity = level.unwrap_or(finding.severity);
-        level.is_some() && !finding.is_allowed_in(machine)
-    });
+    findings.extend(analysis_incomplete::finding(&context).and_then(shown));
     findings.sort_by_key(|finding| (finding.span(), finding.rule));
     findings
 }

@@ -21,9 +21,9 @@ pub struct About {
 /// What a rule needs in order to decide.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
-    /// Nothing: a reader or the resolver finds it.
-    Loading,
-    /// The text of the machine alone.
+    /// It has no check of its own: a reader, the resolver or lint as a whole reports it.
+    Elsewhere,
+    /// The machine, and none of its runs.
     Static(fn(&Context) -> Vec<Finding>),
     /// Some runs. What it finds in a search that was cut off is still true.
     SomeRuns(fn(&Context) -> Vec<Finding>),

@@ -34,5 +34,7 @@ pub const TICKS: u64 = 1_000_000_000;
 pub const BUSY_TICKS: u64 = 10_000_000;
 /// Mistakes reported for one file.
 pub const PROBLEMS: usize = 1_000;
+/// Findings of one rule that are listed for one machine.
+pub const FINDINGS: usize = 10_000;
 /// States that can be suspended at once. This one is part of how machines behave.
 pub const STACK_DEPTH: usize = 8;

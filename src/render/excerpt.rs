@@ -22,9 +22,10 @@ const LINES_A_LABEL: usize = 8;
 #[derive(Debug, Default)]
 pub struct Excerpt {
     name: String,
-    /// From the first line shown to the last. Those between that are not shown are empty.
+    /// The lines shown, with one empty line for each run of those that are not.
     text: String,
-    lines_before: usize,
+    /// By line of `text`: its line in the real source, from 0.
+    real_lines: Vec<usize>,
     /// The labels' places in `text`.
     spans: Vec<Span>,
     /// Of the first label in the real source, from 0.
@@ -41,20 +42,21 @@ impl Excerpt {
             (line_of(span.start) - 1).max(1)..=(end + 1).min(last_line).max(end)
         };
         let shown: BTreeSet<usize> = spans.iter().flat_map(with_context).collect();
-        let (Some(&first_line), Some(first)) = (shown.first(), spans.first()) else {
-            return Self::default();
-        };
+        let Some(first) = spans.first() else { return Self::default() };
         let mut copy = Copy::default();
-        let mut previous = first_line;
-        for line in shown {
-            copy.text.extend(std::iter::repeat_n('\n', line - previous));
+        let mut real_lines = Vec::new();
+        for &line in &shown {
             copy.add_line(source.text, source.lines.range_of(line), &spans);
-            previous = line;
+            copy.text.push('\n');
+            real_lines.push(line - 1);
+            if !shown.contains(&(line + 1)) && Some(&line) != shown.last() {
+                copy.text.push('\n');
+                real_lines.push(line);
+            }
         }
-        copy.text.push('\n');
         Self {
             name: printable(source.name).into_owned(),
-            lines_before: first_line - 1,
+            real_lines,
             spans: spans
                 .iter()
                 .map(|it| Span::new(copy.place(it.start), copy.place(it.end)))
@@ -139,9 +141,10 @@ impl SourceCode for Excerpt {
             self.name.clone(),
             contents.data(),
             *contents.span(),
-            contents.line() + self.lines_before,
+            *self.real_lines.get(contents.line()).ok_or(MietteError::OutOfBounds)?,
             if is_first && lines_before == 0 { self.column } else { contents.column() },
-            contents.line_count(),
+            // miette counts from the start of the text, and would join labels that lie far apart.
+            contents.line_count().saturating_sub(contents.line()),
         )))
     }
 }

@@ -198,6 +198,10 @@ impl Rewriter<'_> {
         let mut docs: Vec<&str> = members().filter_map(|it| it.doc.as_deref()).collect();
         docs.dedup();
         merged.doc = (!docs.is_empty()).then(|| docs.join("\n"));
+        // `"*"` passes over final states, so one that it leaves has to stay as it is.
+        let is_covered =
+            self.machine[group[0]].outgoing.iter().any(|&it| self.machine[it].wildcard);
+        merged.is_final = !is_covered && members().any(|it| it.is_final);
         let mut rules = FxHashSet::default();
         merged.allow = members()
             .flat_map(|it| &it.allow)

@@ -67,6 +67,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> Outcome {
     let loaded = args.input.load()?;
+    args.budget.check_assumptions(&loaded.machine, &args.input.file)?;
     if args.apply {
         return write_merged(&args, &loaded, console);
     }

@@ -49,25 +49,13 @@ impl Marks {
         match finding.rule {
             Rule::UnreachableState => self.unreachable.extend(&finding.states),
             Rule::DeadTransition => self.dead.extend(finding.transitions.last()),
-            Rule::Flicker => self.add_cycle(&finding.states, &finding.transitions, machine),
+            Rule::Flicker => {
+                self.flickering_states.extend(&finding.states);
+                let arrows = finding.moves.iter().map(|&(from, id)| arrow(machine, id, from));
+                self.flickering_arrows.extend(arrows);
+            }
             _ => {}
         }
-    }
-
-    /// Both lists are in the order of the cycle, but name nothing twice. Where that has put them
-    /// out of step, a transition is marked from each of its sources in the cycle.
-    fn add_cycle(&mut self, states: &[StateId], transitions: &[TransitionId], machine: &Machine) {
-        self.flickering_states.extend(states);
-        let leaves =
-            |&(&state, &id): &(&StateId, &TransitionId)| machine[id].sources.contains(&state);
-        let mut moves: Vec<_> = states.iter().zip(transitions).filter(leaves).collect();
-        if moves.len() < states.len().max(transitions.len()) {
-            let pairs =
-                states.iter().flat_map(|state| transitions.iter().map(move |id| (state, id)));
-            moves = pairs.filter(leaves).collect();
-        }
-        self.flickering_arrows
-            .extend(moves.into_iter().map(|(&from, &id)| arrow(machine, id, from)));
     }
 
     pub(super) fn of_state(&self, id: StateId) -> Option<Mark> {

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::model::name::listed;
+use crate::model::{Machine, limits};
 
 pub const ABOUT: About = About {
     rule: Rule::AnalysisIncomplete,
@@ -9,10 +10,19 @@ pub const ABOUT: About = About {
         the same on every computer. When it runs out, the rules that claim \"never\" say nothing, and \
         the others report only what they can replay. Raise it with `--budget`, or narrow the range \
         of a counter that conditions read.\n\nIt is also given for a file that uses an engine feature \
-        whose effect is not known.",
+        whose effect is not known, for a machine whose conditions read thousands of values, and \
+        where one rule has over 10,000 findings in one machine.",
     example: "",
-    check: Check::Loading,
+    check: Check::Elsewhere,
 };
+
+/// For the `count` findings of `rule` that are past the limit, if there are any.
+pub fn unlisted(machine: &Machine, rule: Rule, count: usize) -> Option<Finding> {
+    let (listed, all) = (limits::FINDINGS, limits::FINDINGS + count);
+    let message = format!("only {listed} of the {all} findings of {rule} are listed");
+    let finding = Finding::new(ABOUT.rule, message).label(machine.span, "").subject(rule.name());
+    (count > 0).then(|| finding.help("the others show once these are fixed"))
+}
 
 /// Comes after every other rule.
 pub fn finding(cx: &Context) -> Option<Finding> {
@@ -64,5 +74,24 @@ transitions:
             assert!(findings[0].message.contains("unreachable-state"));
         }
         assert!(check(&machine, &Options::default()).is_empty());
+    }
+
+    #[test]
+    fn a_rule_that_needs_no_runs_is_undecided_too_when_the_logic_breaks() {
+        let example = crate::lint::registry::about(Rule::NondeterministicTransition).example;
+        let findings = check(&machine_from(example), &Options { budget: 0, ..Options::default() });
+        assert!(findings[0].message.contains("nondeterministic-transition"), "{findings:?}");
+    }
+
+    #[test]
+    fn findings_past_the_limit_are_counted() {
+        let states: String = (0..10_003).map(|it| format!("  s{it}: {{final: true}}\n")).collect();
+        let machine = machine_from(&format!("initial: s0\nstates:\n{states}"));
+        let findings = check(&machine, &Options::default());
+        assert_eq!(findings.len(), 10_001);
+        assert_eq!(
+            findings[0].message,
+            "only 10000 of the 10002 findings of unreachable-state are listed"
+        );
     }
 }

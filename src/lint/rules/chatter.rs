@@ -60,6 +60,9 @@ fn check(cx: &Context) -> Vec<Finding> {
                     machine[id].movement == Move::To(source) && !thresholds[id.index()].is_empty()
                 };
                 let Some(back) = branch.transition.filter(returns) else { continue };
+                if cx.allows(ABOUT.rule, &[source, target], &[there, back]) {
+                    continue;
+                }
                 for &threshold in &thresholds[there.index()] {
                     let Some(register) = space.register_of(&machine[threshold.0]) else { continue };
                     for cells in neighbours(register, threshold.1) {

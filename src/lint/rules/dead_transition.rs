@@ -112,20 +112,29 @@ fn impossible(cx: &Context, id: TransitionId) -> Option<Cause> {
     })
 }
 
-/// "`health` is from 0 to 100", if some comparison is decided by a range alone.
+/// "`health` is from 0 to 100", if a range alone keeps the condition from holding.
 fn out_of_range(cx: &Context, condition: &Condition) -> Option<String> {
-    let mut decided: Option<VariableId> = None;
-    condition.for_each_term(&mut |term| {
-        if matches!(cx.space.condition(cx.machine, term), Set::NONE | Set::ALL) {
-            decided = decided.or(term.variable());
-        }
-    });
-    let range = match cx.machine[decided?].kind.bounds() {
+    let decided = failing_variable(cx, condition, true)?;
+    let range = match cx.machine[decided].kind.bounds() {
         (Some(min), Some(max)) => format!("from {min} to {max}"),
         (Some(min), None) => format!("at least {min}"),
         (None, max) => format!("at most {}", max?),
     };
-    Some(format!("{} is {range}", cx.variable(decided?)))
+    Some(format!("{} is {range}", cx.variable(decided)))
+}
+
+/// The variable of a term that keeps `condition` from being `wanted`, whatever the others are.
+fn failing_variable(cx: &Context, condition: &Condition, wanted: bool) -> Option<VariableId> {
+    if cx.space.condition(cx.machine, condition) != Set::constant(!wanted) {
+        return None;
+    }
+    match condition {
+        Condition::Not(inner) => failing_variable(cx, inner, !wanted),
+        Condition::All(parts) | Condition::Any(parts) => {
+            parts.iter().find_map(|part| failing_variable(cx, part, wanted))
+        }
+        term => term.variable(),
+    }
 }
 
 fn hidden(cx: &Context, id: TransitionId, sites: &[&Site]) -> Option<Cause> {
@@ -183,7 +192,8 @@ fn hidden(cx: &Context, id: TransitionId, sites: &[&Site]) -> Option<Cause> {
 fn left_too_soon(cx: &Context, id: TransitionId, sources: &[StateId]) -> Cause {
     let after = as_duration(cx.machine[id].after, cx.machine.tick_length());
     let mut winners: Vec<TransitionId> =
-        sources.iter().flat_map(|&source| cx.live_from(source)).collect();
+        sources.iter().flat_map(|&source| cx.live_from(source)).copied().collect();
+    cx.space.charge(winners.len() as u64 / 8);
     winners
         .retain(|&it| cx.machine[it].event.is_none() && cx.machine[it].movement != Move::Internal);
     let verb = if sources.len() == 1 { "is" } else { "are" };
@@ -244,6 +254,12 @@ mod tests {
             cause(&[("float", "{type: float, max: 5}")]),
             "`speed > 10` cannot hold, as `speed` is at most 5"
         );
+        let at_least_0 = ("float", "{type: float, min: 0}");
+        assert!(
+            cause(&[at_least_0, ("speed > 10", "speed >= 0 and speed > 10 and speed < 5")])
+                .ends_with("can never hold")
+        );
+        assert!(cause(&[at_least_0, ("speed > 10", "not speed >= 0")]).ends_with("at least 0"));
         assert_eq!(
             cause(&[("states:", "assume: speed < 9\nstates:")]),
             "`assume` rules out `speed > 10`"

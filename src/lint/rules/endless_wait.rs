@@ -33,8 +33,9 @@ fn check(cx: &Context) -> Vec<Finding> {
     };
     let finding = |id: TransitionId| {
         let mut sources = machine[id].sources.iter().copied().filter(|&it| cx.runs.reaches(it));
-        let stuck: Vec<StateId> =
-            sources.clone().filter(|it| loops[it.index()].is_some()).collect();
+        let is_stuck =
+            |&it: &StateId| loops[it.index()].is_some() && !cx.allows(ABOUT.rule, &[it], &[]);
+        let stuck: Vec<StateId> = sources.clone().filter(is_stuck).collect();
         if machine[id].wildcard && sources.any(|it| loops[it.index()].is_none()) {
             return None;
         }

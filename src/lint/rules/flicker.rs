@@ -5,7 +5,7 @@ use crate::analysis::cycles::{self, Cycle};
 use crate::analysis::logic::{Set, role};
 use crate::analysis::runs::Act;
 use crate::model::name::counted;
-use crate::model::{Kind, Move, Origin, StateId};
+use crate::model::{Condition, Kind, Move, Origin, StateId};
 
 pub const ABOUT: About = About {
     rule: Rule::Flicker,
@@ -29,9 +29,7 @@ transitions:
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let cycles = cycles::find(&cx.runs, |source, id| {
-        machine[source].allow.contains(&ABOUT.rule) || machine[id].allow.contains(&ABOUT.rule)
-    });
+    let cycles = cycles::find(&cx.runs, |source, id| cx.allows(ABOUT.rule, &[source], &[id]));
     if !cycles.undecided.is_empty() {
         cx.leave_undecided(ABOUT.rule, cycles.undecided);
     }
@@ -66,10 +64,10 @@ fn finding(cx: &Context, cycle: &Cycle) -> Option<Finding> {
         subject(cx, &finding.states),
         cx.clause("while", inputs, Set::ALL)
     );
-    let labelled =
-        cycle.moves.iter().fold(Finding { message, ..finding }, |finding, &(source, id)| {
-            finding.label(machine[id].span, cx.arrow(source, id))
-        });
+    let labelled = cycle.moves.iter().fold(
+        Finding { message, moves: cycle.moves.clone(), ..finding },
+        |finding, &(source, id)| finding.label(machine[id].span, cx.arrow(source, id)),
+    );
     Some(
         labelled
             .help(help(cx, cycle))
@@ -92,7 +90,10 @@ fn subject(cx: &Context, states: &[StateId]) -> String {
 fn help(cx: &Context, cycle: &Cycle) -> String {
     let machine = cx.machine;
     let read = cycle.moves.iter().flat_map(|&(_, id)| machine[id].guard.condition.variables());
-    let button = read.into_iter().find(|&it| machine[it].kind == Kind::Button);
+    let is_held = |button| {
+        cx.space.is_within(cycle.set, cx.space.condition(machine, &Condition::Flag(button)))
+    };
+    let button = read.into_iter().find(|&it| machine[it].kind == Kind::Button && is_held(it));
     let restarts =
         cycle.moves.iter().find(|&&(source, id)| machine[id].movement == Move::To(source));
     let delay = match machine.origin {
@@ -123,7 +124,7 @@ fn help(cx: &Context, cycle: &Cycle) -> String {
 #[cfg(test)]
 mod tests {
     use super::ABOUT;
-    use crate::lint::tests::{messages, messages_in, quiet_with, witness};
+    use crate::lint::tests::{help, messages, messages_in, quiet_with, witness};
 
     #[test]
     fn names_the_states_and_the_values() {
@@ -142,6 +143,14 @@ mod tests {
         quiet_with(&ABOUT, &[(">= 10", ">= 10 and go"), ("float", "float, go: trigger")]);
         let counted = ("states:", "vars: {n: {type: int, min: 0, max: 1000}}\nstates:");
         quiet_with(&ABOUT, &[(">= 10", ">= 10 and n < 1000, do: n += 1"), counted]);
+    }
+
+    #[test]
+    fn pressed_is_advised_only_for_a_button_that_is_held() {
+        let advice =
+            |condition| help(&ABOUT, &[("float", "float, b: button"), ("> 10", condition)]);
+        assert!(advice("> 10 and b").contains("pressed"));
+        assert!(advice("> 10 and not b").starts_with("make the conditions exclusive"));
     }
 
     /// `steps` diamonds in a ring, each with a choice of its own: 2^steps ways round.

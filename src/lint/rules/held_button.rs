@@ -46,6 +46,9 @@ fn check(cx: &Context) -> Vec<Finding> {
                 else {
                     continue;
                 };
+                if cx.allows(ABOUT.rule, &[cx.runs.source(&step), state], &[first, second]) {
+                    continue;
+                }
                 for (button, _) in presses(first) {
                     let carry = Carry { step: &step, landing, first, second, button };
                     let (press, hold) = carry.sets(cx, branch.taken);

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::analysis::runs::Step;
 use crate::model::Clause;
 use crate::model::name::code;
 use crate::sim::Expectation;
@@ -7,7 +8,7 @@ pub const ABOUT: About = About {
     rule: Rule::InvariantViolated,
     severity: Severity::Error,
     summary: "A `never` condition holds after a tick.",
-    explanation: "The witness is one of the shortest runs that get there. Conditions are checked \
+    explanation: "The witness is a short run that gets there. Conditions are checked \
         after each tick, and not between an event and the next tick. If the game can never supply \
         those parameters, say so under `assume`.",
     example: "\
@@ -29,7 +30,11 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn violation(cx: &Context, clause: &Clause) -> Option<Finding> {
-    let (step, set) = cx.steps(|branch| branch.event.is_none()).find_map(|step| {
+    let is_allowed = |step: &Step| {
+        cx.allows(ABOUT.rule, &[cx.runs.destination(step)], step.branch.transition.as_slice())
+    };
+    let ticks = cx.steps(|branch| branch.event.is_none());
+    let (step, set) = ticks.filter(|step| !is_allowed(step)).find_map(|step| {
         let state = Some(cx.runs.destination(&step));
         let broken = cx.space.condition_given(cx.machine, &clause.condition, state, &|_| None);
         let set = cx.runs.pull_back(&step, broken);

@@ -7,6 +7,7 @@ use crate::model::Machine;
 pub fn impossible_assumptions(machine: &Machine) -> Finding {
     let finding = Finding::new(Rule::TypeMismatch, "no values of the parameters meet `assume`")
         .help("correct the assumptions or the ranges: until then the machine cannot be checked");
+    let finding = Finding { stops_checking: true, ..finding };
     machine.assume.iter().fold(finding, |finding, clause| finding.label(clause.span, ""))
 }
 
@@ -16,7 +17,14 @@ const fn error(
     explanation: &'static str,
     example: &'static str,
 ) -> About {
-    About { rule, severity: Severity::Error, summary, explanation, example, check: Check::Loading }
+    About {
+        rule,
+        severity: Severity::Error,
+        summary,
+        explanation,
+        example,
+        check: Check::Elsewhere,
+    }
 }
 
 pub const SYNTAX: About = error(

@@ -2,15 +2,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
 use crate::analysis::choices::Choices;
-use crate::model::{Machine, StateId, TransitionId};
+use crate::model::{Machine, Move, StateId, TransitionId};
 
 pub const ABOUT: About = About {
     rule: Rule::NondeterministicTransition,
     severity: Severity::Error,
     summary: "Two transitions answer the same input under the same condition in different ways.",
     explanation: "They share a source, an event and an `after`, and their conditions mean the same, \
-        however they are spelt. Only their order picks one, and the later is never taken from that \
-        source. Change one condition, or remove one transition.\n\nIt is not reported if the later \
+        however they are spelt. Only their order picks one, or the stack if the first is a `push` \
+        or a `pop`. Change one condition, or remove one transition.\n\nIt is not reported if the later \
         is `else`, nor where a named source overrides a later `\"*\"`.",
     example: "\
 initial: idle
@@ -23,12 +23,11 @@ transitions:
     check: Check::Static(check),
 };
 
-/// Each later transition with its first source and earlier partner. Equal conditions are equal
+/// Each later transition with its source and its earlier partner. Equal conditions are equal
 /// sets, so a map finds the pairs in linear time.
 pub fn pairs(choices: &Choices) -> Vec<(StateId, TransitionId, TransitionId)> {
     let (machine, space) = (choices.machine, choices.space);
     let mut pairs = Vec::new();
-    let mut reported = FxHashSet::default();
     let mut alike: FxHashMap<_, Vec<TransitionId>> = FxHashMap::default();
     for source in machine.state_ids().filter(|&it| machine[it].outgoing.len() > 1) {
         alike.clear();
@@ -48,7 +47,7 @@ pub fn pairs(choices: &Choices) -> Vec<(StateId, TransitionId, TransitionId)> {
                 .iter()
                 .find(clashes)
                 .filter(|_| !later.guard.is_else && !is_split(machine, id));
-            pairs.extend(partner.filter(|_| reported.insert(id)).map(|&first| (source, first, id)));
+            pairs.extend(partner.map(|&first| (source, first, id)));
             let is_known = |&other: &TransitionId| {
                 machine[other].wildcard == later.wildcard && machine[other].has_outcome_of(later)
             };
@@ -71,6 +70,9 @@ fn is_split(machine: &Machine, id: TransitionId) -> bool {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
+    if !cx.has_all_duplicates {
+        cx.leave_undecided(ABOUT.rule, Vec::new());
+    }
     let finding = |&(source, first, later): &(StateId, TransitionId, TransitionId)| {
         let (first_text, later_text) = (&machine[first].guard.text, &machine[later].guard.text);
         let cause = match later_text.as_str() {
@@ -79,19 +81,30 @@ fn check(cx: &Context) -> Vec<Finding> {
             _ => " under conditions that mean the same".to_owned(),
         };
         let (one, other) = (cx.arrow(source, first), cx.arrow(source, later));
+        let (fate, help) = match machine[first].movement {
+            Move::Push(_) | Move::Pop => (
+                "this one loses, unless the stack forbids the other",
+                "if it is meant as a fallback, start its condition with `else`",
+            ),
+            _ => (
+                "this one always loses",
+                "change one of the conditions, or remove one of the transitions",
+            ),
+        };
         Finding::new(
             ABOUT.rule,
             format!("{one} and {other} are both taken{}{cause}", cx.on_event(later)),
         )
-        .label(machine[later].span, "this one always loses")
+        .label(machine[later].span, fate)
         .label(machine[first].span, "this one comes first")
-        .help("change one of the conditions, or remove one of the transitions")
+        .help(help)
         .states([source])
         .transitions([first, later])
     };
     let mut places = FxHashSet::default();
     cx.duplicates
         .iter()
+        .filter(|&&(source, first, later)| !cx.allows(ABOUT.rule, &[source], &[first, later]))
         .filter(|&&(.., later)| places.insert(machine[later].span))
         .map(finding)
         .collect()

@@ -37,8 +37,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut reported = FxHashSet::default();
     let fleeting = first_steps.iter().filter_map(|step| {
         let id = step.branch.transition?;
-        let is_new =
-            is_always_left[&(cx.runs.source(step), id)] && reported.insert(cx.machine[id].span);
+        let states = [cx.runs.source(step), cx.runs.destination(step)];
+        let is_new = is_always_left[&(states[0], id)]
+            && !cx.allows(ABOUT.rule, &states, &[id])
+            && reported.insert(cx.machine[id].span);
         is_new.then_some((id, step))
     });
     fleeting.filter_map(|(id, step)| finding(cx, id, step)).collect()

@@ -1,8 +1,9 @@
 //! Pairs of transitions that hold in the same step, for the two rules that report them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::prelude::*;
+use crate::analysis::alike::Numbering;
 use crate::analysis::choices::Branch;
 use crate::analysis::logic::Set;
 use crate::model::{Condition, Transition, TransitionId, VariableId};
@@ -25,12 +26,9 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
     let wants_all = cx.options.level(Rule::OrderDependent, Severity::Note).is_some();
     let duplicates: FxHashSet<TransitionId> =
         cx.duplicates.iter().map(|&(.., later)| later).collect();
-    let mut kinds = FxHashMap::default();
-    let mut kind_of = |transition| {
-        let fresh = kinds.len();
-        *kinds.entry(overlap_key(transition)).or_insert(fresh)
-    };
-    let kinds: Vec<usize> = machine.transitions.iter().map(&mut kind_of).collect();
+    let mut numbering = Numbering::new();
+    let kinds: Vec<u32> =
+        machine.transitions.iter().map(|it| numbering.of(overlap_key(it))).collect();
 
     let mut seen = FxHashSet::default();
     let mut found = Vec::new();
@@ -46,11 +44,14 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
                 space.charge(count as u64 / 8);
                 for (rank, &first) in ids[..count].iter().enumerate() {
                     let is_overlap = kinds[first.index()] == kinds[later.index()];
+                    let rule =
+                        if is_overlap { Rule::OverlappingConditions } else { Rule::OrderDependent };
                     let pair = (machine[first].span, machine[later].span);
                     let is_new = || pair.0 != pair.1 && !seen.contains(&pair);
                     if !(is_overlap || wants_all)
                         || !is_new()
                         || machine[first].has_outcome_of(&machine[later])
+                        || cx.allows(rule, &[site.situation.state], &[first, later])
                     {
                         continue;
                     }

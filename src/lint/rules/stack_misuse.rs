@@ -3,7 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::prelude::*;
 use crate::analysis::choices::Branch;
 use crate::analysis::runs::{Act, Site};
-use crate::model::{Machine, Move, StateId, TransitionId, limits};
+use crate::model::{Move, StateId, TransitionId, limits};
 use crate::sim::{self, Observer, Session, Step};
 
 pub const ABOUT: About = About {
@@ -25,15 +25,12 @@ transitions:
     check: Check::SomeRuns(check),
 };
 
-/// Each transition that a run passes over, with the nearest place where it does.
+/// Each place where a run passes over a transition, nearest first.
 pub fn passed_over<'a>(cx: &'a Context) -> Vec<(TransitionId, &'a Site, Branch)> {
-    let mut seen = FxHashSet::default();
     let mut found = Vec::new();
     for site in cx.runs.sites() {
         for &branch in &cx.choices.table(site.situation).passed_over {
-            let id = branch
-                .transition
-                .filter(|&id| cx.space.meets(site.set, branch.taken) && seen.insert(id));
+            let id = branch.transition.filter(|_| cx.space.meets(site.set, branch.taken));
             found.extend(id.map(|id| (id, site, branch)));
         }
     }
@@ -41,8 +38,11 @@ pub fn passed_over<'a>(cx: &'a Context) -> Vec<(TransitionId, &'a Site, Branch)>
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
+    let mut reported = FxHashSet::default();
     passed_over(cx)
         .into_iter()
+        .filter(|&(id, site, _)| !cx.allows(ABOUT.rule, &[site.situation.state], &[id]))
+        .filter(|&(id, ..)| reported.insert(id))
         .filter_map(|(id, site, branch)| finding(cx, id, site, branch))
         .collect()
 }
@@ -56,7 +56,7 @@ fn finding(cx: &Context, id: TransitionId, site: &Site, branch: Branch) -> Optio
         run.act(Act::of(branch.event))?;
         run.expect_state()
     })?;
-    let leak = (machine[id].movement != Move::Pop).then(|| leak(machine, &witness)).flatten();
+    let leak = (machine[id].movement != Move::Pop).then(|| leak(cx, &witness)).flatten();
     let (cause, help) = match machine[id].movement {
         Move::Pop => (
             "no state is suspended".to_owned(),
@@ -80,10 +80,10 @@ fn finding(cx: &Context, id: TransitionId, site: &Site, branch: Branch) -> Optio
 }
 
 /// The first `to` in a witness that leads back to a state which it visited on a lower stack.
-fn leak(machine: &Machine, witness: &str) -> Option<TransitionId> {
+fn leak(cx: &Context, witness: &str) -> Option<TransitionId> {
     let mut watch = LeakWatch::default();
-    let script = sim::parse::parse(witness, machine).ok()?;
-    Session::start(machine, &mut watch).play(&script, &mut watch).ok()?;
+    let script = sim::parse::parse_in(witness, cx.scope()).ok()?;
+    Session::start(cx.machine, &mut watch).play(&script, &mut watch).ok()?;
     watch.leak
 }
 

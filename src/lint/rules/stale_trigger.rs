@@ -50,9 +50,9 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn finding(cx: &Context, trigger: VariableId) -> Option<Finding> {
     let machine = cx.machine;
-    let tracking = Tracking::of(machine, trigger)?;
+    let tracking = Tracking::of(cx, trigger)?;
     let space = Space::new(&[&tracking.machine], cx.space.work_left());
-    let found = tracking.late_firing(&space);
+    let found = tracking.late_firing(cx, &space);
     cx.space.charge(space.work() + 4 * machine.transitions.len() as u64);
     let (fired, commands) = found?;
     let witness = cx.replay(ABOUT.rule, commands.clone())?;
@@ -100,11 +100,13 @@ struct Tracking {
 
 impl Tracking {
     /// None if every state can use the trigger.
-    fn of(original: &Machine, trigger: VariableId) -> Option<Self> {
+    fn of(cx: &Context, trigger: VariableId) -> Option<Self> {
+        let original = cx.machine;
         let uses = |id: &TransitionId| original[*id].guard.triggers.contains(&trigger);
         let deaf: Vec<StateId> = original
             .state_ids()
             .filter(|&it| !original[it].outgoing.iter().any(uses) && !original[it].is_implied)
+            .filter(|&it| !cx.allows(ABOUT.rule, &[it], &[]))
             .collect();
         deaf.first()?;
         let mut machine = original.clone();
@@ -148,7 +150,11 @@ impl Tracking {
 
     /// The nearest transition that is taken only because the trigger was pending, and a run of the
     /// original machine that shows it.
-    fn late_firing(&self, space: &Space) -> Option<(TransitionId, Option<Vec<Command>>)> {
+    fn late_firing(
+        &self,
+        cx: &Context,
+        space: &Space,
+    ) -> Option<(TransitionId, Option<Vec<Command>>)> {
         let machine = &self.machine;
         let choices = Choices::new(machine, space);
         let mut runs = Runs::from_start(&choices);
@@ -159,7 +165,7 @@ impl Tracking {
             for step in runs.steps_from(piece, |branch| branch.transition.is_some_and(uses)) {
                 let id = step.branch.transition?;
                 let set = space.minus(step.set, pending.given(space, choices.guard(id), 0));
-                if set.is_empty() {
+                if set.is_empty() || cx.allows(ABOUT.rule, &[runs.source(&step)], &[id]) {
                     continue;
                 }
                 let picker = Picker::new(machine, space);

@@ -65,7 +65,7 @@ fn finding(
 ) -> Option<Finding> {
     let machine = cx.machine;
     let default = machine[var].default;
-    let ways_out = cx.live_from(state).into_iter().filter(|&id| match machine[id].movement {
+    let ways_out = cx.live_from(state).iter().copied().filter(|&id| match machine[id].movement {
         Move::To(target) | Move::Reset(target) => target != state,
         Move::Pop => true,
         Move::Push(_) | Move::Internal => false,
@@ -74,7 +74,7 @@ fn finding(
     let (restoring, mut forgetful): (Vec<TransitionId>, Vec<TransitionId>) = ways_out
         .partition(|&id| on_entry(id).or(leaves(&machine[id].actions, var)) == Some(default));
     // A state that sets the flag again on entry has taken charge of it.
-    forgetful.retain(|&id| on_entry(id).is_none());
+    forgetful.retain(|&id| on_entry(id).is_none() && !cx.allows(ABOUT.rule, &[], &[id]));
     let cause = match (is_ever_restored, forgetful.first()) {
         (false, _) => "nothing puts it back".to_owned(),
         (true, Some(&first)) if !restoring.is_empty() => {

@@ -30,9 +30,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     let mut suspects: FxHashSet<StateId> =
         machine.state_ids().filter(|&it| !has_own(it) && !machine[it].is_implied).collect();
-    let escapes = cx.steps_taking(|id| machine[id].wildcard).filter(|(_, step)| {
+    let escapes = cx.steps_taking(|id| machine[id].wildcard).filter(|(id, step)| {
         let source = cx.runs.source(step);
-        cx.runs.destination(step) != source && suspects.remove(&source)
+        cx.runs.destination(step) != source
+            && !cx.allows(ABOUT.rule, &[source], &[*id])
+            && suspects.remove(&source)
     });
     escapes.filter_map(|(id, step)| finding(cx, id, &step)).collect()
 }

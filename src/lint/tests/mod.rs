@@ -1,5 +1,6 @@
 //! What the rules' own tests share, and the checks that hold for every rule.
 
+mod allowing;
 mod oracle;
 mod reference;
 
@@ -35,6 +36,10 @@ pub fn messages(about: &About, edits: &[(&str, &str)]) -> Vec<String> {
 
 pub fn witness(about: &About, edits: &[(&str, &str)]) -> String {
     findings_in(about, &edited(about, edits)).remove(0).witness.unwrap()
+}
+
+pub fn help(about: &About, edits: &[(&str, &str)]) -> String {
+    findings_in(about, &edited(about, edits)).remove(0).help.unwrap()
 }
 
 #[track_caller]

@@ -58,7 +58,7 @@ pub fn datum(scope: Scope, field: &Field, text: &Text) -> Result<Datum, Problem>
     })
 }
 
-pub fn field_named(state: &State, name: &Text) -> Result<usize, Problem> {
+fn field_named(state: &State, name: &Text) -> Result<usize, Problem> {
     state.fields.iter().position(|field| field.name == name.value).ok_or_else(|| {
         let known = state.fields.iter().map(|field| field.name.as_str());
         let problem =
