@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::export::rust::{self, Extras, ScriptTest};
-use crate::model::name::{code, listed, printable, suggestion};
+use crate::formats::Unpicked;
+use crate::model::name::printable;
 use crate::model::span::Lines;
 use crate::model::{Machine, Problem};
-use crate::{files, formats, sim};
+use crate::{files, formats, machine_files, sim};
 
 /// Writes the Rust source of the machine in `definition` to `output`, as `fsm gen` does.
 ///
@@ -33,20 +34,20 @@ pub fn generate(
     options: &Options,
 ) -> Result<(), Error> {
     let (definition, output) = (definition.as_ref(), output.as_ref());
-    for input in options.tests.iter().map(PathBuf::as_path).chain([definition]) {
-        let name = input.to_string_lossy();
-        println!("cargo:rerun-if-changed={}", printable(&name));
-        if output.canonicalize().is_ok_and(|it| input.canonicalize().is_ok_and(|input| it == input))
-        {
-            return Err(Error::new(format!("{name} is an input, and will not be overwritten")));
-        }
+    let inputs: Vec<&Path> =
+        options.tests.iter().map(PathBuf::as_path).chain([definition]).collect();
+    for input in &inputs {
+        println!("cargo:rerun-if-changed={}", printable(&input.to_string_lossy()));
+    }
+    if let Some(reason) = machine_files::reason_not_to_write(output, &inputs) {
+        return Err(Error::new(format!("{} {reason}", output.display())));
     }
     let machine = load_machine(definition, options.machine.as_deref())?;
     let tests = options.tests.iter().map(|path| load_test(path, &machine));
     let tests = tests.collect::<Result<_, _>>()?;
     let extras = Extras { serde: options.serde, recorder: options.recorder, tests };
     let written = files::write(output, rust::generate(&machine, &extras).as_bytes());
-    written.map(drop).map_err(|error| Error::file("write", output, &error))
+    written.map_err(|error| Error::file("write", output, &error))
 }
 
 /// The flags of `fsm gen`, for [`generate`].
@@ -143,30 +144,16 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 fn load_machine(path: &Path, wanted: Option<&str>) -> Result<Machine, Error> {
-    let mut document = formats::load(path, read(path)?);
-    document.problems.extend(document.skipped);
-    let mut machines: Vec<Machine> =
-        document.definitions.into_iter().map(|it| it.machine).collect();
-    let is_alone = machines.len() == 1 && document.problems.is_empty();
-    let is_wanted = |it: &Machine| wanted.map_or(is_alone, |wanted| it.name == wanted);
-    if let Some(place) = machines.iter().position(is_wanted) {
-        return Ok(machines.swap_remove(place));
-    }
-    if !document.problems.is_empty() {
-        return Err(Error::problems(path, &document.text, &document.problems));
-    }
-    let names = machines.iter().map(|it| it.name.as_str());
-    let cause = match wanted {
-        _ if machines.is_empty() => "holds no state machine".to_owned(),
-        Some(name) => {
-            format!("has no machine {}: {}", code(name), suggestion(name, "machines", names))
+    let document = machine_files::load(path, read(path)?, Some(path));
+    let mut document = document.map_err(|error| Error::file("read", path, &error))?;
+    match document.pick(wanted, "`Options::machine`") {
+        Ok(place) => Ok(document.definitions.swap_remove(place).machine),
+        Err(Unpicked::Broken) => Err(Error::problems(path, &document.text, &document.problems)),
+        Err(Unpicked::Unclear(cause, help)) => {
+            let help = help.map(|help| format!(": {help}")).unwrap_or_default();
+            Err(Error::new(format!("{} {cause}{help}", path.display())))
         }
-        None => format!(
-            "holds several machines: pick {} with `Options::machine`",
-            listed(names.map(code), "or")
-        ),
-    };
-    Err(Error::new(format!("{} {cause}", path.display())))
+    }
 }
 
 fn load_test(path: &Path, machine: &Machine) -> Result<ScriptTest, Error> {

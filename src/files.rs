@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::model::limits;
 
@@ -45,13 +45,12 @@ pub fn holds(path: &Path, contents: &[u8]) -> bool {
     has_size && fs::read(path).is_ok_and(|old| old == contents)
 }
 
-/// Replaces a file all at once, or leaves it alone if it is already right. Returns whether it
-/// was written.
-pub fn write(path: &Path, contents: &[u8]) -> io::Result<bool> {
-    if holds(path, contents) {
-        return Ok(false);
+/// Replaces a file all at once, or leaves it alone if it is already right.
+pub fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
+    if !is_open_stream(path) && holds(path, contents) {
+        return Ok(());
     }
-    write_with(path, |file| file.write_all(contents)).map(|()| true)
+    write_with(path, |file| file.write_all(contents))
 }
 
 /// Replaces a file all at once by what `fill` writes. If that fails, the old file stays whole.
@@ -60,12 +59,11 @@ pub fn write_with<T, E: From<io::Error>>(
     fill: impl FnOnce(&mut File) -> Result<T, E>,
 ) -> Result<T, E> {
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
+    if is_open_stream(path) || old.as_ref().is_some_and(|old| !old.is_file()) {
         // A device or a pipe cannot be replaced, only written to.
-        return fill(&mut File::create(path)?);
+        return fill(&mut File::options().append(true).open(path)?);
     }
-    // Write through a link, not over it.
-    let path = fs::canonicalize(path).unwrap_or(path.to_owned());
+    let path = behind_links(path);
     let mut temporary = temporary_beside(&path)?;
     let result = fill(temporary.as_file_mut())?;
     if let Some(old) = old {
@@ -76,6 +74,19 @@ pub fn write_with<T, E: From<io::Error>>(
     Ok(result)
 }
 
+/// Whether it names a stream of this process, which may lead to a file that others write too.
+fn is_open_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it))
+}
+
+/// The file to write in place of a link, even if it does not exist yet.
+fn behind_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), target);
+    chain.take(MOST_LINKS).last().unwrap_or_default()
+}
+
 /// Writes a new file all at once, and fails if there is one already.
 pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut temporary = temporary_beside(path)?;
@@ -84,9 +95,13 @@ pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     // Named in a missing folder's error, the temporary file would only confuse.
     fs::metadata(folder)?;
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
     tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -20,6 +20,7 @@ mod formats;
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;
+mod machine_files;
 mod model;
 #[cfg(feature = "cli")]
 mod render;

@@ -2,7 +2,7 @@
 // Edit the definition, not this file.
 
 /// The states of the machine.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum State {
     /// `menu`
@@ -15,7 +15,7 @@ pub enum State {
     GameOver,
 }
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl State {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 4] = [Self::Menu, Self::Play, Self::Paused, Self::GameOver];
@@ -43,14 +43,14 @@ impl core::fmt::Display for State {
 }
 
 /// What the game can send to the machine.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// `crash`
     Crash,
 }
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl Event {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 1] = [Self::Crash];
@@ -75,11 +75,11 @@ impl core::fmt::Display for Event {
 }
 
 /// What a state can play.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Animation {}
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl Animation {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 0] = [];
@@ -102,7 +102,7 @@ impl core::fmt::Display for Animation {
 }
 
 /// The data of `game-over`.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GameOverData {
     /// `message`
@@ -110,7 +110,7 @@ pub struct GameOverData {
 }
 
 /// A state together with its data.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Data {
     /// `menu`
@@ -123,7 +123,7 @@ pub enum Data {
     GameOver(GameOverData),
 }
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl Data {
     /// The state alone.
     pub const fn state(self) -> State {
@@ -145,7 +145,7 @@ impl Data {
 }
 
 /// Where `travel` can go: a state, with its data if it has any.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 pub type Target = Data;
 
 /// What the machine calls in the game. Each method sees the machine as it then stands.
@@ -177,7 +177,7 @@ pub trait Hooks {
 }
 
 /// How the game draws each state.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 pub trait Render {
     /// Draws `menu`.
     fn render_menu(&mut self, machine: &Machine, layer: &Layer);
@@ -195,7 +195,7 @@ pub trait Render {
 /// The machine `screens`.
 ///
 /// The screens of a small game. Pause suspends play, so the world is neither stepped nor rebuilt.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Machine {
     data: Data,
@@ -212,7 +212,7 @@ pub struct Machine {
     jump_was_held: bool,
 }
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl Machine {
     /// One tick at the definition's rate of 60 a second.
     pub const TICK: core::time::Duration = core::time::Duration::from_nanos(16_666_667);
@@ -465,14 +465,14 @@ impl Machine {
 }
 
 /// A state that is active or suspended, with all that it keeps.
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layer {
     data: Data,
     time_in_state: u64,
 }
 
-#[allow(dead_code, clippy::all)]
+#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
 impl Layer {
     /// The state.
     pub const fn state(&self) -> State {

@@ -7,12 +7,12 @@ use serde_json::json;
 use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
-use super::input::{is_stdin, load};
+use super::input::{is_stdin, load_loosely};
 use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::diff::changes::{self, Change, Edit};
 use crate::analysis::diff::{Observed, Run, Verdict, compare};
 use crate::model::Machine;
-use crate::model::name::{clipped, printable};
+use crate::model::name::{clipped, code, printable};
 use crate::render::{Style, Tint, json_text};
 
 /// Prove that two machines behave the same, or show the shortest run that tells them apart
@@ -73,17 +73,16 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 
 /// A file with one machine need not have it under the name that picks among the other's.
 fn load_both(args: &Args) -> Result<[Machine; 2], Error> {
-    // The rest of one file is let go before the other is read, which halves the memory needed.
-    let load = |path, wanted| load(path, wanted).map(|it| it.machine);
     let wanted = args.machine.as_deref();
-    match [&args.old, &args.new].map(|path| load(path, wanted)) {
-        [Ok(old), Err(error)] if wanted.is_some() && !is_stdin(&args.new) => {
-            Ok([old, load(&args.new, None).or(Err(error))?])
-        }
-        [Err(error), Ok(new)] if wanted.is_some() && !is_stdin(&args.old) => {
-            Ok([load(&args.old, None).or(Err(error))?, new])
-        }
-        [old, new] => Ok([old?, new?]),
+    // The rest of one file is let go before the other is read, which halves the memory needed.
+    let load = |path| load_loosely(path, wanted).map(|it| it.machine);
+    let both = [load(&args.old)?, load(&args.new)?];
+    match wanted {
+        Some(wanted) if both.iter().all(|it| it.name != wanted) => Err(Error::with_help(
+            format!("neither file has a machine {}", code(wanted)),
+            "each holds just one, so leave out --machine",
+        )),
+        _ => Ok(both),
     }
 }
 

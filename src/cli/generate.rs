@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::error::{Answer, Outcome};
-use super::input::{MachineArgs, read_script};
+use super::input::{MachineArgs, read_script, refuse_stdin_twice};
 use super::output::OutputArgs;
 use crate::export::rust::{self, Extras, ScriptTest};
 
@@ -43,6 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
+    args.tests.iter().try_for_each(|script| refuse_stdin_twice(&args.input.file, script))?;
     let machine = args.input.load()?.machine;
     let (mut tests, mut errors) = (Vec::new(), Vec::new());
     for path in &args.tests {

@@ -4,9 +4,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::error::Error;
-use crate::formats::{self, Definition, Document};
-use crate::model::name::{code, listed, suggestion};
-use crate::model::{Draft, Machine, Problem, limits};
+use crate::formats::{self, Definition, Document, Unpicked};
+use crate::machine_files;
+use crate::model::{Draft, Machine, Problem};
 use crate::sim::{self, Script};
 
 /// A file, and which of its machines to use.
@@ -69,18 +69,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub fn read_document(path: &Path) -> Result<Document, Error> {
-    let bytes = read(path)?;
-    let is_cut = bytes.len() > limits::FILE_BYTES;
-    let mut document = formats::load(path, bytes);
-    // A big scene passes in silence, but only if the part that was not read has no machine either.
-    if is_cut && document.problems.is_empty() && document.skipped.is_none() {
-        let may_have_machine = is_stdin(path)
-            || !path.is_file()
-            || crate::files::any_part_past_limit(path, formats::shows_machine)
-                .map_err(|error| Error::file("read", path, &error))?;
-        document.problems.extend(may_have_machine.then(formats::text::too_big));
-    }
-    Ok(document)
+    read_document_as(path, path)
+}
+
+/// `name` picks the format, and names a machine that does not name itself.
+pub fn read_document_as(path: &Path, name: &Path) -> Result<Document, Error> {
+    let document = machine_files::load(name, read(path)?, Some(path).filter(|it| !is_stdin(it)));
+    document.map_err(|error| Error::file("read", path, &error))
 }
 
 /// The decoded text of a file that is not a machine.
@@ -106,31 +101,33 @@ pub fn problems_in(path: &Path, text: String, problems: Vec<Problem>) -> Error {
 
 /// Loads the machine called `wanted`, or the only one.
 pub fn load(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
-    let Document { text, mut definitions, mut problems, skipped } = read_document(path)?;
+    pick(path, read_document(path)?, wanted, "--machine")
+}
+
+/// As `load`, but a file's only machine serves under any name.
+pub fn load_loosely(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
+    let document = read_document(path)?;
+    let wanted = wanted.filter(|_| document.has_several());
+    pick(path, document, wanted, "--machine")
+}
+
+/// `option` is how the user can name a machine.
+pub fn pick(
+    path: &Path,
+    mut document: Document,
+    wanted: Option<&str>,
+    option: &str,
+) -> Result<Loaded, Error> {
     let name = display_name(path);
-    problems.extend(skipped);
-    let is_wanted = |it: &Definition| wanted.is_none_or(|wanted| it.machine.name == wanted);
-    let places: Vec<usize> =
-        (0..definitions.len()).filter(|&it| is_wanted(&definitions[it])).collect();
-    // A mistake in another machine of the file does not stand in the way of one picked by name.
-    if !problems.is_empty() && (wanted.is_none() || places.is_empty()) {
-        return Err(problems_in(path, text, problems));
-    }
-    let names = definitions.iter().map(|it| it.machine.name.as_str());
-    match (places.as_slice(), wanted) {
-        (&[place], _) => {
-            let is_one_of_several = definitions.len() > 1 || !problems.is_empty();
-            let Definition { draft, machine } = definitions.swap_remove(place);
-            Ok(Loaded { name, text, draft, machine, is_one_of_several })
+    match document.pick(wanted, option) {
+        Ok(place) => {
+            let is_one_of_several = document.has_several();
+            let Definition { draft, machine } = document.definitions.swap_remove(place);
+            Ok(Loaded { name, text: document.text, draft, machine, is_one_of_several })
         }
-        ([], None) => Err(Error::new(format!("{name} holds no state machine"))),
-        ([], Some(wanted)) => Err(Error::with_help(
-            format!("{name} has no machine {}", code(wanted)),
-            suggestion(wanted, "machines", names),
-        )),
-        _ => Err(Error::with_help(
-            format!("{name} holds {} machines", places.len()),
-            format!("pick {} with --machine", listed(names.map(code), "or")),
-        )),
+        Err(Unpicked::Broken) => Err(problems_in(path, document.text, document.problems)),
+        Err(Unpicked::Unclear(cause, help)) => {
+            Err(Error::Message { message: format!("{name} {cause}"), help })
+        }
     }
 }

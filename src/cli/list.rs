@@ -54,8 +54,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         TextOrJson::Human => table(&rows),
         TextOrJson::Json => as_json(&rows),
     };
-    let inputs: Vec<&Path> = search.files.iter().map(PathBuf::as_path).collect();
-    args.output.write(text, &inputs, console)?;
+    args.output.write(text, &search::inputs(&args.paths, &search.files), console)?;
     if rows.is_empty() && errors.is_empty() {
         errors.push(search::nothing_found("machine", &args.paths, search::MACHINE_FILES));
     }

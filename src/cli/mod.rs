@@ -18,6 +18,7 @@ mod manual;
 mod merge;
 mod new;
 mod output;
+mod paths;
 mod rename;
 mod search;
 mod sim;

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
-use crate::files;
-use crate::formats::Format;
 use crate::render::Style;
+use crate::{files, machine_files};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum TextOrJson {
@@ -27,7 +26,7 @@ pub struct OutputArgs {
 impl OutputArgs {
     /// None for stdout.
     pub fn path(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+        self.output.as_deref().filter(|path| !is_stdout(path))
     }
 
     pub fn style(&self, console: &Console) -> Style {
@@ -85,22 +84,17 @@ impl OutputArgs {
     }
 }
 
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-" || path.as_os_str() == "/dev/stdout"
+}
+
 pub fn write_file(path: &Path, contents: &[u8], inputs: &[&Path]) -> Result<(), Error> {
     refuse_input(path, inputs)?;
-    files::write(path, contents).map(drop).map_err(|error| Error::file("write", path, &error))
+    files::write(path, contents).map_err(|error| Error::file("write", path, &error))
 }
 
 /// Fails if `path` is one of `inputs` or an engine's file, under any name.
 pub fn refuse_input(path: &Path, inputs: &[&Path]) -> Result<(), Error> {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
-    if Format::of_found_file(&real).is_some_and(Format::is_read_only) {
-        let message = format!("{} is an engine's file, which fsm only reads", display_name(path));
-        return Err(Error::with_help(message, "write to another file"));
-    }
-    if real.is_file() && inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real))
-    {
-        let message = format!("{} is an input, and will not be overwritten", display_name(path));
-        return Err(Error::with_help(message, "write to another file"));
-    }
-    Ok(())
+    let Some(reason) = machine_files::reason_not_to_write(path, inputs) else { return Ok(()) };
+    Err(Error::with_help(format!("{} {reason}", display_name(path)), "write to another file"))
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::error::Error;
 use super::input::{display_name, is_stdin};
+use crate::formats::Format;
 
 pub struct Search {
     /// In the order the paths were given, and by name within a folder.
@@ -19,7 +20,7 @@ pub struct Search {
 }
 
 /// Each of `paths` that is a file, and the `wanted` files below each that is a folder.
-/// Hidden files and those that .gitignore names are passed over, unless given outright.
+/// Hidden files and those that .gitignore or .ignore names are passed over, unless given outright.
 pub fn find(paths: &[PathBuf], wanted: fn(&Path) -> bool) -> Search {
     let mut search = Search { files: Vec::new(), errors: Vec::new() };
     for path in paths {
@@ -39,7 +40,11 @@ pub fn find(paths: &[PathBuf], wanted: fn(&Path) -> bool) -> Search {
 impl Search {
     fn walk(&mut self, folder: &Path, wanted: fn(&Path) -> bool) {
         let found = Mutex::new(Vec::new());
-        ignore::WalkBuilder::new(folder).require_git(false).build_parallel().run(|| {
+        // Within a repository, a .gitignore above its root means nothing.
+        let real = folder.canonicalize().unwrap_or_default();
+        let is_in_repository = real.ancestors().any(|it| it.join(".git").exists());
+        let mut walk = ignore::WalkBuilder::new(folder);
+        walk.require_git(is_in_repository).build_parallel().run(|| {
             Box::new(|entry| {
                 let entry = entry.map(ignore::DirEntry::into_path).map_err(|it| it.to_string());
                 if entry.as_ref().map_or(true, |path| wanted(path) && path.is_file()) {
@@ -57,6 +62,13 @@ impl Search {
             }
         }
     }
+}
+
+/// What a report must not replace. XML that was only come across may be an earlier report, and
+/// a scene is never written in any case.
+pub fn inputs<'a>(paths: &'a [PathBuf], found: &'a [PathBuf]) -> Vec<&'a Path> {
+    let found = found.iter().filter(|it| Format::of_found_file(it) != Some(Format::Crossfire));
+    paths.iter().chain(found).map(PathBuf::as_path).collect()
 }
 
 /// The error for paths in which there was nothing to work on.
@@ -91,5 +103,5 @@ pub const MACHINE_FILES: &str =
     "fsm looks for *.fsm.yaml, *.fsm.json, *.controller, *.tscn, *.tres and *.xml";
 
 pub fn may_hold_machine(path: &Path) -> bool {
-    crate::formats::Format::of_found_file(path).is_some()
+    Format::of_found_file(path).is_some()
 }

@@ -13,11 +13,8 @@ pub enum Effect {
         from: StateId,
         to: StateId,
     },
-    /// Comes after the state's `exit` actions.
-    Exited(StateId),
     /// Comes before the state's `enter` actions.
     Entered(StateId),
-    Suspended(StateId),
     Resumed(StateId),
     Called {
         hook: HookId,

@@ -8,7 +8,7 @@ pub use snapshot::{Frame, Snapshot};
 
 use crate::model::machine::Passed;
 use crate::model::{
-    Action, AnimationId, Condition, Datum, EventId, Kind, Machine, Move, Nanos, StateId,
+    Action, AnimationId, Condition, Datum, EventId, HookId, Kind, Machine, Move, Nanos, StateId,
     TransitionId, Value, VariableId,
 };
 
@@ -73,6 +73,11 @@ impl<'m> Runner<'m> {
     /// What the last start, event, tick or travel did, in order.
     pub fn effects(&self) -> &[Effect] {
         &self.effects
+    }
+
+    /// The hooks that the last step called, in order.
+    pub fn hooks(&self) -> impl Iterator<Item = HookId> {
+        self.effects.iter().filter_map(|effect| effect.hook())
     }
 
     /// The transition that the last step took, and the state it took it from.
@@ -208,7 +213,6 @@ impl<'m> Runner<'m> {
         self.run(&transition.actions, Phase::Do);
         match transition.movement {
             Move::Push(_) => {
-                self.effects.push(Effect::Suspended(self.state()));
                 self.now.suspended.push(self.now.active.clone());
             }
             Move::Pop => {
@@ -227,7 +231,6 @@ impl<'m> Runner<'m> {
     fn exit(&mut self) {
         let state = self.state();
         self.run(&self.machine[state].exit, Phase::Exit(state));
-        self.effects.push(Effect::Exited(state));
     }
 
     fn exit_all(&mut self) {

@@ -3,6 +3,7 @@
 mod crossfire;
 #[cfg(test)]
 mod damage_tests;
+mod document;
 mod godot;
 mod scripted;
 pub mod text;
@@ -13,8 +14,9 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+pub use self::document::{Definition, Document, Unpicked};
 use crate::model::resolve::{check_edges, resolve};
-use crate::model::{Draft, Machine, Problem, Rule, Span, limits};
+use crate::model::{Draft, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -54,30 +56,6 @@ impl Format {
             }
         })
     }
-
-    /// Whether its files are an engine's own, which `fsm` never writes.
-    pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Unity | Self::Godot)
-    }
-}
-
-/// A machine that loads, with the draft it was checked from.
-#[derive(Clone, Debug)]
-pub struct Definition {
-    pub draft: Draft,
-    pub machine: Machine,
-}
-
-/// All that one file holds.
-#[derive(Clone, Debug, Default)]
-pub struct Document {
-    /// The decoded source, which every span points into.
-    pub text: String,
-    pub definitions: Vec<Definition>,
-    /// Mistakes that stop a machine from loading, in the order of the text.
-    pub problems: Vec<Problem>,
-    /// Why the file was not read, if it is of a kind that cannot be.
-    pub skipped: Option<Problem>,
 }
 
 /// What a reader makes of a text.
@@ -142,7 +120,7 @@ fn skipped((reason, remedy): Unreadable) -> Document {
     Document { skipped: Some(problem), ..Document::default() }
 }
 
-/// Whether a part of a scene that is too big to load shows that there is a machine in it.
+/// Whether a scene, or a part of one that is too big to load, shows that there is a machine in it.
 pub fn shows_machine(part: &[u8]) -> bool {
     let text = String::from_utf8_lossy(part);
     godot::may_hold_machine(&text) || crossfire::may_hold_machine(&text)
@@ -216,7 +194,7 @@ pub fn conflict_markers(text: &str) -> Option<Problem> {
 
 /// The machine of a YAML definition that has to load.
 #[cfg(test)]
-pub fn machine_from(yaml: &str) -> Machine {
+pub fn machine_from(yaml: &str) -> crate::model::Machine {
     let mut document = load(Path::new("test.fsm.yaml"), yaml.into());
     assert_eq!(document.problems, [], "in:\n{yaml}");
     document.definitions.remove(0).machine

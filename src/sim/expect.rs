@@ -31,7 +31,7 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
         }
         Expectation::Path(path) => return check_path(path, session),
         Expectation::Actions(hooks) => {
-            let called: Vec<HookId> = runner.effects().iter().filter_map(|it| it.hook()).collect();
+            let called: Vec<HookId> = runner.hooks().collect();
             if called == *hooks {
                 return Ok(());
             }

@@ -10,7 +10,7 @@ pub enum Cause {
     Start,
     Tick { dt: Nanos },
     Event(EventId),
-    Travel(StateId),
+    Travel,
 }
 
 /// A step that has just been made. Its effects are the runner's.

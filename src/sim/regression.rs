@@ -69,9 +69,7 @@ fn expectations(session: &Session, changed: &[VariableId], has_moved: bool) -> V
     let machine = runner.machine();
     let mut expected = vec![Expectation::State(runner.state())];
     if !machine.hooks.is_empty() {
-        expected.push(Expectation::Actions(
-            runner.effects().iter().filter_map(|it| it.hook()).collect(),
-        ));
+        expected.push(Expectation::Actions(runner.hooks().collect()));
     }
     if has_moved {
         expected.extend(runner.animation().map(|id| Expectation::Plays(Some(id))));

@@ -169,9 +169,9 @@ impl<'m> Session<'m> {
     }
 
     fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {
-        observer.before(Cause::Travel(state), &self.runner);
+        observer.before(Cause::Travel, &self.runner);
         self.runner.travel(state, data);
-        self.record(Cause::Travel(state), 1, observer);
+        self.record(Cause::Travel, 1, observer);
     }
 
     fn hold(&mut self, buttons: &[VariableId], is_held: bool) {

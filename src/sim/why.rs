@@ -36,7 +36,7 @@ pub enum Obstacle {
 /// An event concerns only the transitions that listen for it.
 pub fn refusals(cause: Cause, runner: &Runner) -> Vec<Refusal> {
     let event = match cause {
-        Cause::Start | Cause::Travel(_) => return Vec::new(),
+        Cause::Start | Cause::Travel => return Vec::new(),
         Cause::Tick { .. } => None,
         Cause::Event(event) => Some(event),
     };

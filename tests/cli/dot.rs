@@ -262,3 +262,22 @@ fn a_page_of_a_huge_machine_draws_what_the_run_used() {
     assert!(page.contains(r#"data-state="321""#) && !page.contains(r#"data-state="320""#));
     assert!(page.contains("only what this run used"));
 }
+
+#[test]
+fn lint_marks_a_shared_transition_only_from_the_source_that_the_flicker_takes_it_from() {
+    let definition = "{initial: a, states: [a, b, c], vars: {odd: bool}, transitions: [
+        {from: c, to: a, when: not odd}, {from: [a, c], to: b},
+        {from: b, to: c, when: odd, do: odd = false},
+        {from: b, to: a, when: not odd, do: odd = true}]}";
+    let run = dot(definition, &["--lint"]);
+    assert!(line(&run, r#""a" -> "b""#).contains("(flicker)"));
+    assert!(!line(&run, r#""c" -> "b""#).contains("(flicker)"));
+}
+
+#[test]
+fn a_page_shows_anim_done_if_the_machine_waits_for_it() {
+    let definition = "{initial: a, states: [a, b], transitions: {from: a, to: b, when: anim_done}}";
+    let project = Project::new().with("m.fsm.yaml", definition);
+    let run = project.fsm_with_input(&["sim", "m.fsm.yaml", "-q", "--html", "-"], "tick");
+    run.exits(0).prints(r#""name":"anim_done""#);
+}

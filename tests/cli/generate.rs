@@ -363,7 +363,26 @@ fn the_library_call_says_what_is_wrong_and_where() {
     fails("lost.fsm.yaml", "a.rs", &none, "cannot read ");
     fails("hero.fsm.yaml", "lost/a.rs", &none, "cannot write ");
     fails("hero.fsm.yaml", "hero.fsm.yaml", &none, "is an input");
+    project.write("Slime.controller", "");
+    fails("hero.fsm.yaml", "Slime.controller", &none, "is an engine's file");
     fails("hero.fsm.yaml", "a.rs", &none.clone().machine("her"), "did you mean `hero`?");
     fails("hero.fsm.yaml", "a.rs", &none.test(project.path("bad.sim")), "bad.sim:2:5: ");
     assert!(!project.path("a.rs").exists());
+}
+
+#[test]
+fn the_order_of_states_does_not_change_the_order_of_a_save() {
+    let saved_data = |states: &str| {
+        let definition = format!("{{initial: a, states: {{{states}}}}}");
+        let code = Project::new().fsm_with_input(&["gen", "-", "--serde"], definition).stdout;
+        code.split_once("struct Data {").unwrap().1.split_once('}').unwrap().0.to_owned()
+    };
+    let (a, b) = ("a: {data: {pace: 1}}", "b: {data: {pace: 1.5}}");
+    assert_eq!(saved_data(&format!("{a}, {b}")), saved_data(&format!("{b}, {a}")));
+}
+
+#[test]
+fn the_machine_and_a_script_cannot_both_be_stdin() {
+    let run = Project::new().fsm_with_input(&["gen", "-", "--tests", "-"], "");
+    run.exits(2).complains("cannot both be stdin");
 }

@@ -219,6 +219,7 @@ fn scenes_with_no_machine_pass_in_silence_whatever_is_in_them() {
     project.fsm(&["lint"]).exits(0).never_says("huge").never_says("broken").never_says("user");
     project.write("huge.tscn", huge + &fixture("chest.tscn"));
     project.fsm(&["list"]).exits(2).complains("over the limit");
+    project.fsm(&["lint"]).exits(1).prints("over the limit");
 }
 
 #[test]
@@ -232,4 +233,11 @@ fn a_scene_is_known_by_its_contents() {
 fn a_value_compared_only_with_zero_may_be_a_fraction() {
     let file = machine(&[("a", "b", &when("velocity.x != 0")), ("b", "a", &when("combo == 2"))]);
     file.fsm("convert", &[]).prints("velocity.x: float").prints("combo: int");
+}
+
+#[test]
+fn a_random_call_is_another_value_each_time_and_a_name_that_only_spells_one_is_not() {
+    let faults = |it| machine(&[("a", "b", &when(it)), ("b", "a", &when(it))]).faults();
+    assert_eq!(faults("is_brandishing"), ["flicker"]);
+    assert_eq!(faults("rng.randf_range(0, 1) > 0.5"), NONE);
 }

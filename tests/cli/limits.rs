@@ -28,7 +28,7 @@ fn is_refused(run: Run) {
 #[test]
 fn each_limit_is_reached_and_not_passed() {
     type Case = (&'static str, usize, fn(usize) -> String);
-    let cases: [Case; 11] = [
+    let cases: [Case; 12] = [
         (FILE, 4_096, |n| format!("{HEAD}events: {}", "e".repeat(n))),
         (FILE, 4_096, |n| format!("{HEAD}transitions: {{from: s, do: {}}}", "h".repeat(n))),
         (FILE, 64, |n| with_condition(&format!("{}a{}", "(".repeat(n), ")".repeat(n)))),
@@ -46,6 +46,7 @@ fn each_limit_is_reached_and_not_passed() {
         }),
         (FILE, 1_000_000, |n| format!("{HEAD}tick_rate: {n}")),
         (FILE, 100_000_000, |n| format!("{HEAD}transitions: {{from: s, to: t, after: {n}}}")),
+        ("a.xml", 4_096, |n| scene(&each(n, |i| format!("<param name='p{i}' type='Bool'/>")))),
         ("a.xml", 256, |n| scene(&("<a>".repeat(n - 1) + &"</a>".repeat(n - 1)))),
         ("a.xml", 256, |n| scene(&format!("<a {}/>", each(n, |i| format!("a{i}='' "))))),
     ];

@@ -307,3 +307,34 @@ fn explain_lists_and_describes_the_rules() {
     fsm(&["explain", "flicker"]).exits(0).prints("flicker (warning)").prints("    initial: idle");
     fsm(&["explain", "trap"]).exits(2).complains("did you mean `trap-state`?");
 }
+
+#[test]
+fn impossible_assumptions_prove_nothing_and_cannot_be_accepted() {
+    let definition = "{initial: a, states: [a], params: {x: bool}, assume: [x, not x]}";
+    let project = Project::new().with("m.fsm.yaml", definition);
+    project.fsm(&["lint", "--write-baseline", "base.json"]).exits(1);
+    project.fsm(&["lint", "--baseline", "base.json"]).exits(1).prints("meet `assume`");
+    project.fsm(&["merge", "m.fsm.yaml"]).exits(2).complains("meet `assume`");
+    project.fsm(&["diff", "m.fsm.yaml", "m.fsm.yaml"]).exits(2).complains("meet `assume`");
+}
+
+#[test]
+fn labels_that_lie_far_apart_are_shown_without_the_lines_between() {
+    let gap = "#\n".repeat(30);
+    let definition = format!(
+        "initial: a\nstates: [a, b, c]\ntransitions:\n- {{from: a, to: b}}\n{gap}\
+         - {{from: b, to: c}}\n{gap}- {{from: c, to: a}}\n"
+    );
+    let run = Project::new().fsm_with_input(&["lint", "-"], definition).exits(1);
+    run.prints(" 35 │ - {from: b").prints(" 66 │ - {from: c").never_says(" 50 │");
+}
+
+#[test]
+fn a_witness_names_its_machine_even_if_the_others_do_not_load() {
+    let good = r#"<node kind="StateMachine" name="good" start="a"><state name="a"/>
+        <transition from="a" to="a"/></node>"#;
+    let scene = format!(r#"<scene>{good}<node kind="StateMachine" start="lost"/></scene>"#);
+    let project = Project::new().with("two.scene.xml", scene);
+    project.fsm(&["lint", "--witness-dir", "found"]).exits(1);
+    project.fsm(&["test", "found"]).exits(0).prints("1 passed");
+}

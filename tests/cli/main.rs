@@ -6,6 +6,7 @@ mod diff;
 mod docs;
 mod dot;
 mod engines;
+mod files;
 mod generate;
 mod godot;
 mod limits;

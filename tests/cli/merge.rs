@@ -137,3 +137,10 @@ fn the_input_is_never_overwritten() {
 fn a_spent_budget_is_no_answer() {
     fsm(&["merge", EMOTES, "--budget", "20"]).exits(2).complains("budget");
 }
+
+#[test]
+fn a_merged_state_is_final_if_one_of_its_members_was() {
+    let yaml = "{initial: play, states: {play: , lost: , won: {final: true}}, transitions: [
+        {from: play, on: end, to: lost}, {from: play, on: win, to: won}]}";
+    applied(yaml, &["--all"]).complains("merged won into lost").prints("lost: {final: true}");
+}

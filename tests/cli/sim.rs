@@ -114,6 +114,8 @@ fn the_machine_line_picks_among_several_machines_but_not_the_file() {
     sim(format!("machine other.xml name=`{second}`\ntick")).exits(0);
     sim("machine other.xml name=nobody\ntick".into()).exits(2).complains("no machine `nobody`");
     fsm(&["sim", "fixtures/hero.scene.xml", "fixtures/hero.sim"]).exits(0);
+    project.write("a.sim", "machine other.xml name=nobody\ntick");
+    project.fsm_with_input(&["sim", "-", "a.sim"], scene).exits(0);
 }
 
 #[test]
@@ -225,4 +227,10 @@ fn a_large_int_is_exact_where_its_name_is_a_float_elsewhere() {
     let project = Project::new().with("m.fsm.yaml", yaml);
     project.fsm_with_input(&["sim", "m.fsm.yaml", "-"], "expect data id = 16777217").exits(0);
     project.fsm_with_input(&["sim", "m.fsm.yaml", "-"], "expect data id = 16777216").exits(1);
+}
+
+#[test]
+fn only_a_second_machine_line_is_blamed_for_being_one() {
+    sim("hero", "machine a\nmachine\n\ntick", &[]).exits(2).never_says("already has");
+    sim("hero", "machine a\nmachine b", &[]).exits(2).complains("already has");
 }

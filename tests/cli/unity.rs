@@ -417,3 +417,13 @@ fn a_controller_is_known_by_its_contents_and_other_assets_pass() {
         "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &1\nGameObject:\n  m_Name: a\n";
     project.fsm_with_input(&["dot", "-"], scene).exits(2).complains("holds no state machine");
 }
+
+#[test]
+fn a_muted_transition_interrupts_nothing() {
+    let mut controller = Controller::new(&FLAGS, &["A", "B"])
+        .link("A", "B", &["a"])
+        .link("A", "B", &["b", "mute"])
+        .link("B", "A", &["a"]);
+    controller.transitions[0].1 += "  m_InterruptionSource: 1\n  m_OrderedInterruption: 0\n";
+    assert_eq!(controller.file().faults(), ["flicker"]);
+}

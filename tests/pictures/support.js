@@ -70,7 +70,8 @@ export const AWKWARD_NAMES = [
 ];
 
 /** A machine in which each name is a state, an event, an animation and a `doc`. */
-export function awkwardMachine(names = AWKWARD_NAMES) {
+export function awkwardMachine() {
+  const names = AWKWARD_NAMES;
   const definition = {
     name: '</title>"&\\',
     doc: '"&\\',

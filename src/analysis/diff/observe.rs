@@ -4,7 +4,7 @@ use super::interface::Interface;
 use crate::analysis::logic::translate;
 use crate::engine::{Effect, Runner};
 use crate::model::name::shown;
-use crate::model::{Condition, Datum, HookId};
+use crate::model::{Condition, Datum};
 use crate::sim::Expectation;
 
 /// One thing that differs.
@@ -19,12 +19,8 @@ pub struct Observed {
 
 const NOTHING: &str = "(none)";
 
-fn hooks(runner: &Runner) -> impl Iterator<Item = HookId> {
-    runner.effects().iter().filter_map(|effect| effect.hook())
-}
-
 fn hook_names<'m>(runner: &Runner<'m>) -> impl Iterator<Item = &'m str> {
-    hooks(runner).map(|hook| runner.machine()[hook].as_str())
+    runner.hooks().map(|hook| runner.machine()[hook].as_str())
 }
 
 pub fn differences(
@@ -50,7 +46,7 @@ pub fn differences(
     if !hook_names(old).eq(hook_names(new)) {
         let lists =
             [old, new].map(|runner| Some(hook_names(runner).collect::<Vec<_>>().join(", ")));
-        note("hooks", lists, Some(Expectation::Actions(hooks(old).collect())));
+        note("hooks", lists, Some(Expectation::Actions(old.hooks().collect())));
     }
     let animations =
         [old, new].map(|runner| runner.animation().map(|id| &runner.machine()[id].name));

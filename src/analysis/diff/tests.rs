@@ -46,8 +46,7 @@ fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
 
 fn seen_of(runner: &Runner, ignore_names: bool) -> String {
     let machine = runner.machine();
-    let hooks: Vec<_> =
-        runner.effects().iter().filter_map(|it| it.hook()).map(|it| &machine[it]).collect();
+    let hooks: Vec<_> = runner.hooks().map(|it| &machine[it]).collect();
     let vars: Vec<_> = machine
         .variable_ids()
         .filter(|&id| machine[id].is_var)

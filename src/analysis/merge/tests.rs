@@ -67,8 +67,7 @@ struct Log(Vec<String>);
 impl Observer for Log {
     fn after(&mut self, Step { runner, count, .. }: &Step) {
         let machine = runner.machine();
-        let hooks: Vec<_> =
-            runner.effects().iter().filter_map(|it| it.hook()).map(|it| &machine[it]).collect();
+        let hooks: Vec<_> = runner.hooks().map(|it| &machine[it]).collect();
         let data: Vec<_> = runner.data().iter().map(|it| it.canonical()).collect();
         let seen = format!(
             "{:?}",

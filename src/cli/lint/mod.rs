@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
-use super::input::{display_name, is_stdin, read, read_text};
+use super::input::{display_name, is_stdin, read_document_as, read_text};
 use super::output::{OutputArgs, write_file};
+use super::paths::seen_from;
 use super::search;
-use super::sim::machine_line::{real_folder, relative};
-use crate::formats;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
 use crate::lint::file::FileReport;
@@ -115,7 +114,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     };
     let mut baseline = args.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
     let search::Search { files, mut errors } = search::find(&args.paths, search::may_hold_machine);
-    let inputs: Vec<&Path> = files.iter().chain(&args.baseline).map(PathBuf::as_path).collect();
+    let mut inputs = search::inputs(&args.paths, &files);
+    inputs.extend(args.baseline.as_deref());
     let mut linted = Vec::new();
     for result in search::in_parallel(&files, |path| lint_file(path, &args, &options)) {
         match result {
@@ -164,10 +164,9 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 }
 
 fn lint_file(path: &Path, args: &Args, options: &Options) -> Result<Linted, Error> {
-    let bytes = read(path)?;
-    let path = args.stdin_filename.as_deref().filter(|_| is_stdin(path)).unwrap_or(path);
-    let mut document = formats::load(path, bytes);
-    let has_several = document.definitions.len() > 1;
+    let name = args.stdin_filename.as_deref().filter(|_| is_stdin(path)).unwrap_or(path);
+    let mut document = read_document_as(path, name)?;
+    let has_several = document.has_several();
     if let Some(name) = &args.machine {
         document.definitions.retain(|definition| definition.machine.name == *name);
     }
@@ -178,8 +177,8 @@ fn lint_file(path: &Path, args: &Args, options: &Options) -> Result<Linted, Erro
             externals.push(state.name.clone());
         }
     }
-    let report = FileReport::new(display_name(path), document, options);
-    Ok(Linted { path: path.to_owned(), report, externals, has_several })
+    let report = FileReport::new(display_name(name), document, options);
+    Ok(Linted { path: name.to_owned(), report, externals, has_several })
 }
 
 /// The error for a path or a name that matched nothing, so that a slip cannot pass as clean.
@@ -204,11 +203,6 @@ fn unmatched(args: &Args, linted: &[Linted]) -> Option<Error> {
         "--external names {}, which is a state of no machine here",
         code(name)
     )))
-}
-
-/// The name by which the file at `viewpoint` refers to `file`, wherever fsm is run from.
-fn seen_from(viewpoint: &Path, file: &Path) -> String {
-    display_name(&relative(file, &real_folder(viewpoint)))
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline, Error> {

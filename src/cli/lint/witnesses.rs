@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::{Linted, seen_from};
+use super::Linted;
 use crate::cli::error::Error;
-use crate::cli::input::display_name;
+use crate::cli::input::{display_name, is_stdin};
 use crate::cli::output::write_file;
+use crate::cli::paths::seen_from;
 use crate::lint::Finding;
 use crate::model::name::printable;
 use crate::sim::parse::MachineLine;
@@ -27,7 +28,10 @@ pub fn save(folder: &Path, linted: &mut [Linted]) -> Result<(), Error> {
             };
             let path = namer.free_path(&format!("{stem}-{rule}"));
             let name = entry.machine.as_deref().filter(|_| file.has_several);
-            let machine = MachineLine::spell(&seen_from(&path, &file.path), name);
+            let machine = match is_stdin(&file.path) {
+                true => "# With --stdin-filename, this line would name the machine.".to_owned(),
+                false => MachineLine::spell(&seen_from(&path, &file.path), name),
+            };
             let script = format!("{MARK}{rule}: {}\n{machine}\n{witness}", printable(message));
             write_file(&path, script.as_bytes(), &[])?;
             entry.witness_file = Some(display_name(&path));

@@ -5,9 +5,11 @@ use std::path::Path;
 use super::Run;
 use super::play::{Input, Played};
 use crate::cli::error::Error;
-use crate::cli::input::{display_name, is_stdin};
-use crate::cli::output::{refuse_input, write_file};
+use crate::cli::input::display_name;
+use crate::cli::output::{is_stdout, refuse_input, write_file};
+use crate::cli::paths::in_real_folder;
 use crate::export::page::{self, Recorder};
+use crate::files::folder_of;
 use crate::render::Style;
 
 impl<'a> Run<'a> {
@@ -18,14 +20,18 @@ impl<'a> Run<'a> {
         input: Input,
         warn: &mut dyn FnMut(&str),
     ) -> Result<Played<'a>, Error> {
-        let is_stdout = is_stdin(file);
-        let trace_file = self.args.output.path();
-        if trace_file == Some(file) || (is_stdout && trace_file.is_none() && !self.args.quiet) {
+        let is_stdout = is_stdout(file);
+        let is_shared = match self.args.output.path() {
+            Some(trace) => in_real_folder(trace) == in_real_folder(file),
+            None => is_stdout && !self.args.quiet,
+        };
+        if is_shared {
             let help = "give the page a file of its own, or leave out the trace with --quiet";
             return Err(Error::with_help("the page and the trace would go to one place", help));
         }
         // A live recording cannot be played again, so this should not fail only at its end.
         refuse_input(file, &[self.path, &self.args.machine.file])?;
+        folder_of(file).metadata().map_err(|error| Error::file("write", file, &error))?;
 
         let mut recorder = Recorder::new(self.machine);
         let played = self.play(input, &mut recorder, warn)?;

@@ -103,7 +103,7 @@ fn load(args: &MachineArgs, input: &Input) -> Result<Loaded, Error> {
         _ => None,
     };
     let Some(name) = name else { return args.load() };
-    input::load(&args.file, Some(&name)).or_else(|error| args.load().map_err(|_| error))
+    input::load_loosely(&args.file, Some(&name))
 }
 
 struct Run<'a> {

@@ -183,6 +183,8 @@ fn play_recording<'m>(
     let mut has_row = advance(&mut recording, path, warn)?;
     let mut observers = (Warnings::default(), observer);
     let mut session = Session::start(machine, &mut observers);
+    // A file is played out for its answer when the trace's reader leaves, but a pipe may never end.
+    let is_pipe = is_stdin(path) && !Path::new("/dev/stdin").is_file();
     while has_row {
         let row = recording.row();
         let outcome = row.play(&mut session, &mut observers);
@@ -198,8 +200,7 @@ fn play_recording<'m>(
             let unmet = Unmet { mismatch, file, line, place: Place::Row(label) };
             return Ok(Played { session, unmet: Some(unmet) });
         }
-        // A file is played out for its answer, but a pipe may never end.
-        if recording.is_drained() && observers.waiting().is_break() && is_stdin(path) {
+        if recording.is_drained() && observers.waiting().is_break() && is_pipe {
             break;
         }
         has_row = advance(&mut recording, path, warn)?;

@@ -10,11 +10,11 @@ use crate::cli::error::{Answer, Error, Outcome};
 use crate::cli::input::{self, Loaded, display_name, is_stdin};
 use crate::cli::output::{refuse_input, write_file};
 use crate::cli::sim::{machine_line, play};
-use crate::files;
 use crate::model::name::{counted, listed, printable};
 use crate::model::{Machine, Span, TransitionId};
 use crate::sim::coverage::Coverage;
 use crate::sim::regression;
+use crate::{files, formats};
 
 const HEADER: &str =
     "# Started by `fsm test --generate`. It expects what the machine did then, right or wrong.";
@@ -90,8 +90,7 @@ fn first_path(request: &Request, loaded: &Loaded) -> PathBuf {
         Some(folder) => folder,
         None => request.file.parent().unwrap_or(Path::new("")),
     };
-    let file = request.file.file_name().unwrap_or_default().to_string_lossy();
-    let stem = file.split('.').find(|part| !part.is_empty()).unwrap_or_default();
+    let stem = formats::default_name(request.file);
     folder.join(match loaded.is_one_of_several {
         true => format!("{stem}-{}-tour.sim", loaded.machine.name.to_kebab_case()),
         false => format!("{stem}-tour.sim"),

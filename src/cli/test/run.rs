@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use crate::cli::error::Error;
 use crate::cli::input::{self, Loaded, display_name, problems_in, read_text};
+use crate::cli::paths::{real_folder, relative};
 use crate::cli::search::may_hold_machine;
-use crate::cli::sim::machine_line::{real_folder, relative, resolve};
+use crate::cli::sim::machine_line::resolve;
 use crate::cli::sim::play::{Unmet, play_script};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Problem, Rule};
@@ -157,12 +158,7 @@ fn read(path: &Path) -> Result<(Subject, String), Error> {
 }
 
 fn load(file: &Path, name: Option<&str>) -> Result<Loaded, Error> {
-    input::load(file, name).map_err(|error| match error {
-        Error::Message { message, help: Some(help) } if help.ends_with("--machine") => {
-            Error::with_help(message, help.replace("--machine", "`machine FILE name=NAME`"))
-        }
-        other => other,
-    })
+    input::pick(file, input::read_document(file)?, name, "`machine FILE name=NAME`")
 }
 
 fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Coverage) {

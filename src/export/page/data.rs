@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::recorder::{Recorder, Scene, Track};
+use crate::model::machine::ANIM_DONE;
 use crate::model::name::shown;
 use crate::model::value::format_float;
 use crate::model::{Kind, Machine, Value, Variable};
@@ -36,8 +37,11 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
         ("dts", column(&run.clock, |it| json!(it.dt))),
     ]);
     // The built-in cue would be a dead row on the page of a machine that has no use for it.
-    let variables = machine.variables.iter().zip(&run.values).enumerate();
-    let variables = variables.filter(|(place, (_, track))| *place > 0 || track.0.len() > 1);
+    let waits_for_clip =
+        machine.transitions.iter().any(|it| it.guard.condition.variables().contains(&ANIM_DONE));
+    let variables = machine.variable_ids().zip(&run.values);
+    let variables =
+        variables.filter(|(id, track)| *id != ANIM_DONE || waits_for_clip || track.0.len() > 1);
     let text = object([
         ("first", run.steps.start.to_string()),
         ("last", run.steps.end.saturating_sub(1).to_string()),
@@ -46,7 +50,7 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
         ("scenes", list(scenes)),
         ("happenings", happenings),
         ("clock", clock),
-        ("variables", list(variables.map(|(_, (it, track))| variable(it, track)))),
+        ("variables", list(variables.map(|(id, track)| variable(&machine[id], track)))),
     ]);
     // Within a script element, `</script` and `<!--` are markup even in a string.
     text.replace('<', "\\u003c")

@@ -82,7 +82,7 @@ fn left_out(plan: &Plan, transition: &Transition) -> Option<Vec<StateId>> {
 pub fn guard(plan: &Plan, transition: &Transition) -> Test {
     let time = match transition.after {
         0 => Test::Constant(true),
-        after => Test::Term(format!("self.time_in_state >= {}", literal::nanos(after))),
+        after => Test::Term(format!("self.time_in_state >= {}", literal::grouped(after))),
     };
     let stack = match transition.movement {
         Move::Push(_) | Move::Pop if !plan.has_stack() => Test::Constant(false),

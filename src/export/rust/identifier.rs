@@ -82,9 +82,12 @@ impl Namer {
         };
         // Numbers are handed out last, so that none takes the natural identifier of another name.
         waiting.retain(|&at| !claim(at, stems[at].clone()));
-        let mut last_numbers: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
         for at in waiting {
-            let number = last_numbers.entry(&stems[at]).or_insert(1);
+            // Names in ASCII may look alike, and so need not share their numbers.
+            let stem = &stems[at];
+            let key = if stem.is_ascii() { stem.clone() } else { look(stem) };
+            let number = last_numbers.entry(key).or_insert(1);
             loop {
                 *number += 1;
                 let numbered = match case {
@@ -119,12 +122,15 @@ impl Namer {
     }
 
     fn has_lookalike(&self, form: &str) -> bool {
-        let other = self.looks.get(&look(form));
-        other.is_some_and(|other| other != form && !(other.is_ascii() && form.is_ascii()))
+        let look = look(form);
+        // Generated code has type parameters of one letter.
+        let is_like_parameter = !form.is_ascii() && matches!(look.as_bytes(), [b'A'..=b'Z']);
+        let is_other = |other: &String| other != form && !(other.is_ascii() && form.is_ascii());
+        is_like_parameter || self.looks.get(&look).is_some_and(is_other)
     }
 
     /// An unmistakable letter of each script whose letters so far could all pass for another's.
-    pub fn script_samples(&self) -> Vec<char> {
+    pub fn alphabet_samples(&self) -> Vec<char> {
         let script = AugmentedScriptSet::for_char;
         let is_clear = |c: char| !is_potential_mixed_script_confusable_char(c);
         let mut shown = vec![script('a')];
@@ -211,5 +217,6 @@ mod tests {
         assert_eq!(spell(Case::Camel, &["a_b", "a-b"]), ["AB2", "AB"]);
         assert_eq!(spell(Case::Snake, &["a", "set_a"]), ["a", "set_a_2"]);
         assert_eq!(spell(Case::Snake, &["\u{430}", "a"]), ["\u{430}_2", "a"]);
+        assert_eq!(spell(Case::Camel, &["\u{41d}"]), ["\u{41d}2"], "it looks like `H`");
     }
 }

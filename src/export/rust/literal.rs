@@ -1,7 +1,7 @@
 //! A definition's numbers and text, spelt so that in Rust they stay what they are.
 
 use crate::model::name::{as_string, printable};
-use crate::model::{DataType, Datum, Nanos};
+use crate::model::{DataType, Datum};
 
 /// The escapes of a script's strings are a subset of Rust's.
 pub fn string(text: &str) -> String {
@@ -25,10 +25,10 @@ pub fn float(number: f32) -> String {
 }
 
 /// With its digits in threes.
-pub fn nanos(duration: Nanos) -> String {
-    match duration {
-        0..1000 => duration.to_string(),
-        _ => format!("{}_{:03}", nanos(duration / 1000), duration % 1000),
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{}_{:03}", grouped(number / 1000), number % 1000),
     }
 }
 

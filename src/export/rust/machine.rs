@@ -70,7 +70,7 @@ fn write_struct(plan: &Plan, has_serde: bool, code: &mut Code) {
 fn write_start(plan: &Plan, code: &mut Code) {
     let machine = plan.machine;
     code.doc(&format!("One tick at the definition's rate of {} a second.", machine.tick_rate));
-    let tick = format!("{DURATION}::from_nanos({})", literal::nanos(machine.tick_length()));
+    let tick = format!("{DURATION}::from_nanos({})", literal::grouped(machine.tick_length()));
     code.assign(&format!("pub const TICK: {DURATION}"), &tick);
 
     code.doc("Gives everything its default and enters the initial state.");

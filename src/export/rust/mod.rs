@@ -39,7 +39,7 @@ pub struct Extras {
 
 /// It stands on each item because `include!` takes no inner attributes. A game seldom uses all
 /// that is generated, and clippy has opinions on names and conditions that are the author's.
-const ALLOW: &str = "#[allow(dead_code, clippy::all)]";
+const ALLOW: &str = "#[allow(dead_code, clippy::all, rustdoc::bare_urls)]";
 /// Spelt out because an import could clash with one beside an `include!`.
 const DURATION: &str = "core::time::Duration";
 
@@ -58,7 +58,7 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     if extras.serde {
         saving::write(&plan, &mut code);
     }
-    write_script_samples(&plan, &mut code);
+    write_alphabet_samples(&plan, &mut code);
     if !extras.tests.is_empty() {
         script_tests::write(&plan, &extras.tests, &mut code);
     }
@@ -66,8 +66,8 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
 }
 
 /// `mixed_script_confusables` can be allowed only for a whole crate, so it has to be satisfied.
-fn write_script_samples(plan: &Plan, code: &mut Code) {
-    for sample in &plan.script_samples {
+fn write_alphabet_samples(plan: &Plan, code: &mut Code) {
+    for sample in &plan.alphabet_samples {
         code.blank();
         code.line("// Shows rustc that this alphabet is used on purpose.");
         code.line("#[allow(dead_code, non_upper_case_globals)]");

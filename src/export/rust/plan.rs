@@ -53,7 +53,7 @@ pub struct Plan<'m> {
     pub stack_size: usize,
     /// The functions of the script tests.
     pub tests: Vec<Identifier>,
-    pub script_samples: Vec<char>,
+    pub alphabet_samples: Vec<char>,
 }
 
 pub struct Hook {
@@ -127,7 +127,7 @@ impl<'m> Plan<'m> {
             stores_animation: machine.transitions.iter().any(|it| it.plays.is_some()),
             stack_size: stack_size(machine),
             tests: namer.namespace(Case::Snake, "", test_names),
-            script_samples: namer.script_samples(),
+            alphabet_samples: namer.alphabet_samples(),
         }
     }
 
@@ -292,6 +292,8 @@ fn name_fields<'m>(machine: &'m Machine, namer: &mut Namer) -> BTreeMap<&'m Stri
             }
         }
     }
+    // A save lists them in this order, which reordering the states must not change.
+    fields.values_mut().for_each(|field| field.types.sort_by_key(|(it, _)| it.name()));
     let requests = fields.iter().map(|(name, field)| Request {
         name,
         affixes: if field.types.len() > 1 { &TYPE_AFFIXES } else { &[] },

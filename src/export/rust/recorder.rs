@@ -1,7 +1,9 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
 use super::code::Code;
+use super::lifecycle::HOOKS;
 use super::plan::Plan;
+use super::steps::{TARGET, TRAVEL};
 use super::{ALLOW, data, literal, machine};
 use crate::model::name::{as_label, as_word, shown};
 use crate::model::{DataType, Kind, StateId, VariableId, limits};
@@ -138,7 +140,7 @@ pub fn write(plan: &Plan, code: &mut Code) {
         let heading = format!("# A recording of {}", shown(&plan.machine.name));
         code.assign("const HEADING: &str", &literal::string(&heading));
         code.line("/// The most that a script can say. No `after` is longer.");
-        let seconds = literal::nanos(limits::DURATION_SECONDS);
+        let seconds = literal::grouped(limits::DURATION_SECONDS);
         code.assign("const LONGEST_TICK: Duration", &format!("Duration::from_secs({seconds})"));
         code.blank();
         code.block("impl<W: Write> Recorder<W>", |code| {
@@ -156,8 +158,7 @@ pub fn write(plan: &Plan, code: &mut Code) {
 
 fn write_travel(plan: &Plan, code: &mut Code) {
     code.doc("As [`Machine::travel`].");
-    let head = "pub fn travel<H: Hooks + ?Sized>";
-    code.function(head, &["&mut self", "target: impl Into<Target>", "hooks: &mut H"], "", |code| {
+    code.function(TRAVEL, &["&mut self", TARGET, HOOKS], "", |code| {
         let state = if plan.has_data() { "target.state()" } else { "target" };
         code.line("let target = target.into();");
         code.line(format!(r#"self.write(format_args!("travel {{}}", Name({state}.name())));"#));

@@ -163,7 +163,7 @@ fn write_set(plan: &Plan, id: VariableId, value: Value, code: &mut Code) {
 }
 
 fn write_ticks(count: u64, dt: Option<Nanos>, code: &mut Code) {
-    let given = |dt| format!("{DURATION}::from_nanos({})", literal::nanos(dt));
+    let given = |dt| format!("{DURATION}::from_nanos({})", literal::grouped(dt));
     let tick = format!("machine.tick({}, log.step());", dt.map_or("Machine::TICK".into(), given));
     match count {
         0 => {}

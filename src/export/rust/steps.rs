@@ -10,8 +10,8 @@ use crate::model::{Move, Transition};
 
 const TICK: &str = "pub fn tick<H: Hooks + ?Sized>";
 const SEND: &str = "pub fn send<H: Hooks + ?Sized>";
-const TRAVEL: &str = "pub fn travel<H: Hooks + ?Sized>";
-const TARGET: &str = "target: impl Into<Target>";
+pub const TRAVEL: &str = "pub fn travel<H: Hooks + ?Sized>";
+pub const TARGET: &str = "target: impl Into<Target>";
 
 pub fn write(plan: &Plan, code: &mut Code) {
     write_tick(plan, code);

@@ -192,7 +192,8 @@ impl Guards {
 
 /// Whether it calls one of the built-in functions that give another value each time.
 fn is_random(text: &str) -> bool {
-    ["randf", "randi", "pick_random"].iter().any(|name| text.contains(name))
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| matches!(word, "randf" | "randfn" | "randi")) || text.contains("pick_random")
 }
 
 fn value_name(literal: &Literal) -> String {

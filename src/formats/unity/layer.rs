@@ -163,19 +163,23 @@ impl<'a> Walk<'_, 'a> {
                 all.push((transition, fields));
             }
         }
-        let mut links = Vec::with_capacity(all.len());
-        for (place, (transition, fields)) in all.iter().enumerate() {
+        let mut active = Vec::with_capacity(all.len());
+        for (transition, fields) in &all {
             let tests: Vec<_> = fields.items("m_Conditions").map(Node::fields).collect();
             self.reads.names.extend(tests.iter().map(|it| it.text("m_ConditionEvent")));
             if fields.flag("m_Mute")? || has_solo && !fields.flag("m_Solo")? {
                 self.note("transitions that Mute or Solo switches off are left out");
             } else {
-                let mut link = self.link(transition.span, fields, &tests)?;
-                if place + 1 < all.len() && !link.terms.is_empty() && yields_to_later(fields)? {
-                    link.terms.push(self.conditions.uninterrupted(transition.id, link.span));
-                }
-                links.push(link);
+                active.push((transition, fields, tests));
             }
+        }
+        let mut links = Vec::with_capacity(active.len());
+        for (place, (transition, fields, tests)) in active.iter().enumerate() {
+            let mut link = self.link(transition.span, fields, tests)?;
+            if place + 1 < active.len() && !link.terms.is_empty() && yields_to_later(fields)? {
+                link.terms.push(self.conditions.uninterrupted(transition.id, link.span));
+            }
+            links.push(link);
         }
         Ok(links)
     }

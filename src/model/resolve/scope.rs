@@ -9,8 +9,8 @@ use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, code, suggestion};
 use crate::model::value::parse_number;
 use crate::model::{
-    AnimationId, EventId, HookId, Kind, Machine, Problem, Rule, Span, StateId, Value, Variable,
-    VariableId,
+    AnimationId, EventId, Field, HookId, Kind, Machine, Problem, Rule, Span, StateId, Value,
+    Variable, VariableId,
 };
 
 /// From names to ids.
@@ -24,6 +24,8 @@ pub struct Names {
     pub(super) consts: FxHashMap<String, usize>,
     /// Names whose declaration is wrong. Their uses are not reported as well.
     pub(super) broken: FxHashSet<String>,
+    /// A field for each type that the name has in some state. Only scripts need it.
+    fields: FxHashMap<String, Vec<Field>>,
     used_consts: RefCell<FxHashSet<usize>>,
 }
 
@@ -35,7 +37,15 @@ impl Names {
         ) -> FxHashMap<String, Id> {
             names.enumerate().map(|(place, name)| (name.clone(), id(place))).collect()
         }
+        let mut fields: FxHashMap<String, Vec<Field>> = FxHashMap::default();
+        for field in machine.states.iter().flat_map(|state| &state.fields) {
+            let namesakes = fields.entry(field.name.clone()).or_default();
+            if namesakes.iter().all(|it| it.data_type != field.data_type) {
+                namesakes.push(field.clone());
+            }
+        }
         Self {
+            fields,
             states: index(machine.states.iter().map(|it| &it.name), StateId::new),
             variables: index(machine.variables.iter().map(|it| &it.name), VariableId::new),
             events: index(machine.events.iter().map(|it| &it.name), EventId::new),
@@ -94,6 +104,10 @@ impl<'a> Scope<'a> {
             let known = self.machine.animations.iter().map(|it| it.name.as_str());
             unknown(Rule::UnknownAnimation, ("animation", "animations"), name, span, known)
         })
+    }
+
+    pub fn fields_named(self, name: &str) -> &'a [Field] {
+        self.names.fields.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn find_state(self, name: &str) -> Option<StateId> {

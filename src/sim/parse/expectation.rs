@@ -57,8 +57,8 @@ impl Parser<'_> {
     fn expected_data(&mut self) -> Result<Expectation, Problem> {
         let (name, value) = self.field()?;
         let fields = || self.scope.machine.states.iter().flat_map(|state| &state.fields);
-        let readings = fields().filter(|field| field.name == name.value);
-        let mut readings = readings.map(|field| data::datum(self.scope, field, &value));
+        let namesakes = self.scope.fields_named(&name.value).iter();
+        let mut readings = namesakes.map(|field| data::datum(self.scope, field, &value));
         // Where the name is an int in one state and a float in another, only the int is exact.
         let exact = readings.clone().find(|it| matches!(it, Ok(Datum::Int(_))));
         let datum = exact.or_else(|| readings.clone().find(Result::is_ok));

@@ -36,14 +36,13 @@ pub fn parse(text: &str, machine: &Machine) -> Result<Script, Vec<Problem>> {
 pub fn parse_in(text: &str, scope: Scope) -> Result<Script, Vec<Problem>> {
     let mut script = Script::default();
     let mut problems = Vec::new();
-    let mut machine_lines = 0;
+    let mut has_machine_line = false;
     for (start, line) in lines(text) {
         let mut parser = Parser { scanner: Scanner::with_comments(line), scope };
         let command_start = parser.scanner.offset();
-        machine_lines += usize::from(parser.scanner.clone().eat_keyword("machine"));
+        let is_machine_line = parser.scanner.clone().eat_keyword("machine");
         match parser.line() {
-            Ok(None) if machine_lines > 1 => {
-                machine_lines = 1;
+            Ok(None) if is_machine_line && has_machine_line => {
                 let span = parser.scanner.span_from(command_start).shifted(start);
                 let problem = Problem::syntax(span, "the script already has a `machine` line");
                 problems.push(problem.help("a script is one run: give each run a file"));
@@ -54,6 +53,7 @@ pub fn parse_in(text: &str, scope: Scope) -> Result<Script, Vec<Problem>> {
             }
             Err(problem) => problems.push(Problem { span: problem.span.shifted(start), ..problem }),
         }
+        has_machine_line |= is_machine_line;
         if problems.len() >= limits::PROBLEMS {
             break;
         }

@@ -1,14 +1,17 @@
 //! Finds a table's header among whatever stands above it, and with it the separator.
 
+use std::borrow::Cow;
+
 use super::columns::{Column, Columns};
 use super::lines::{Lines, Place, is_filler};
-use super::{ReadError, Remark, split};
+use super::{ReadError, Remark, Row, split};
+use crate::model::Machine;
 use crate::model::name::code;
 use crate::model::value::parse_number;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-/// Lines of text in which the header is looked for.
-const SEARCHED_LINES: usize = 100;
+/// Lines of text that may stand above the header.
+const PREAMBLE_LINES: usize = 100;
 /// Lines after a possible header in which a better one is looked for.
 const RIVAL_LINES: usize = 16;
 
@@ -24,6 +27,8 @@ struct Candidate {
     names: Vec<String>,
     /// How many different things its names mean.
     known: usize,
+    /// NumPy writes its header as a comment.
+    is_comment: bool,
     /// Where the rows would start.
     body: Place,
 }
@@ -35,15 +40,39 @@ impl Candidate {
     }
 
     fn is_certain(&self) -> bool {
-        self.known >= 2 && self.known == self.names.iter().filter(|it| !it.is_empty()).count()
+        let named = self.names.iter().filter(|it| !it.is_empty()).count();
+        self.known >= 2 && self.known == named && !self.is_comment
+    }
+
+    fn beats(&self, earlier: &Self) -> bool {
+        match (self.is_comment, earlier.is_comment) {
+            (false, true) => self.known >= earlier.known.min(2),
+            (true, false) => self.known > earlier.known && earlier.names.len() == 1,
+            _ => self.known > earlier.known,
+        }
+    }
+
+    /// Whether `line` gives the machine sound input under this header.
+    fn has_row(&self, line: &str, machine: &Machine) -> bool {
+        let (mut columns, mut row) = (Columns::new(machine), Row::default());
+        columns.numbers.separator = self.separator;
+        let Some(cells) = split::cells(line, self.separator) else { return false };
+        let is_sound = |(name, cell): (&String, &Cow<str>)| {
+            let column = columns.add(name, None, self.line);
+            cell.is_empty() || columns.read(&column, cell, &mut row).is_ok()
+        };
+        cells.len() == self.names.len()
+            && self.names.iter().zip(&cells).all(is_sound)
+            && !row.is_idle()
     }
 }
 
-/// Reads up to the first row. The header is the first line with the most names that mean something.
+/// Reads up to the first row. The header is the line with the most names that mean something, but
+/// no line below a row can be it: the rows above would be lost.
 pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadError> {
     let mut separators = SEPARATORS.to_vec();
     let (mut best, mut first): (Option<Candidate>, Option<Candidate>) = (None, None);
-    let mut left = SEARCHED_LINES;
+    let mut left = PREAMBLE_LINES + 1;
     while left > 0 && !best.as_ref().is_some_and(Candidate::is_certain) {
         let Some((number, line)) = lines.next()? else { break };
         if let Some(separator) = declared_separator(line) {
@@ -51,10 +80,12 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
             continue;
         }
         let is_comment = is_filler(line);
-        // NumPy writes its header as a comment.
         let line = line.trim_start_matches("# ").to_owned();
         if line.trim().is_empty() {
             continue;
+        }
+        if !is_comment && best.as_ref().is_some_and(|it| it.has_row(&line, columns.machine)) {
+            break;
         }
         left -= 1;
         let body = lines.mark();
@@ -62,12 +93,12 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
             let names = split::cells(&line, separator)?.into_iter().map(String::from);
             let names: Vec<String> = names.collect();
             let known = columns.count_known(&names);
-            Some(Candidate { line: number, separator, names, known, body })
+            Some(Candidate { line: number, separator, names, known, is_comment, body })
         });
         let Some(candidate) = readings.max_by_key(|it| (it.known, it.names.len())) else {
             continue;
         };
-        if candidate.is_plausible() && best.as_ref().is_none_or(|it| candidate.known > it.known) {
+        if candidate.is_plausible() && best.as_ref().is_none_or(|it| candidate.beats(it)) {
             best = Some(candidate);
             left = RIVAL_LINES;
         } else if first.is_none() && !is_comment {

@@ -150,7 +150,11 @@ fn scalar(text: &str) -> Option<(&str, &str)> {
 fn number_length(text: &str) -> Option<usize> {
     match &text.as_bytes()[..=find_either(text, b'"', b'}')?] {
         [number @ .., b'}'] | [number @ .., b',', b'"'] | [number @ .., b',', b' ', b'"'] => {
-            Some(number.len())
+            // A cell of a table may be `1,5` or `1 000`, but JSON may not.
+            let is_json = number
+                .iter()
+                .all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E'));
+            is_json.then_some(number.len())
         }
         _ => None,
     }

@@ -64,11 +64,11 @@ impl Table {
                 Some(shape) => shape,
                 None => self.read_any(line.to_owned(), lines, columns, row)?,
             };
-            let is_worded = row.label.1.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
+            let may_be_worded = row.label.1.bytes().next().is_some_and(|it| !it.is_ascii_digit());
             let is_usual = shape.cells >= self.width
                 && self.empty_row.is_none()
                 && !row.is_idle()
-                && !is_worded;
+                && !may_be_worded;
             if is_usual || self.is_tick(&shape, row, &mut columns.warnings) {
                 self.has_rows = true;
                 return Ok(true);

@@ -103,12 +103,33 @@ fn a_table_is_read_however_it_was_saved() {
         format!("Playtest 3, \"second try\n\nEvent,Boss fight\ndt,0.016\nState\n{CLEAN}"),
         format!("# speed in m/s\n{}", CLEAN.replace("\n2", "\n# reloaded\n2")),
         format!("# {CLEAN}"),
+        format!("# speed, lives\n{CLEAN}"),
+        format!("# frame, speed, lives, on_ground, jump, event, state\n{CLEAN}"),
+        format!("{}{CLEAN}", "Notes\n".repeat(100)),
         format!("```csv\n{CLEAN}```\n"),
         format!("sep=:\n{}", CLEAN.replace(',', ":")),
         format!("Title;;;;;\n;;;;;\n{semicolons}"),
         semicolons,
     ] {
         assert_means(text, MEANT);
+    }
+}
+
+#[test]
+fn no_line_below_a_row_is_taken_for_the_header() {
+    let script = |text| read(text).0.unwrap();
+    assert_eq!(
+        script("speed,note\n1,a\n# speed, state, jump\n2,b\n"),
+        "set speed = 1\ntick\nset speed = 2\ntick\n"
+    );
+    assert!(read("speed,note\n1,a\nspeed,lives\n2,2\n").0.is_err());
+}
+
+#[test]
+fn a_row_of_totals_draws_a_warning_in_any_alphabet() {
+    for label in ["Total", "Итого", "Σ"] {
+        let (_, warnings) = read(format!("frame,speed\n1,1\n{label},50\n"));
+        assert!(warnings.concat().contains("is played as a tick"), "{label}");
     }
 }
 
@@ -170,6 +191,7 @@ fn what_is_doubtful_draws_one_warning() {
 fn what_is_wrong_is_refused_by_line_and_column() {
     for (text, error) in [
         ("frame,speed\r\n\r\n1,1\r\n2,fast\r\n", "4: column 2 (`speed`): `fast` is not a number"),
+        ("{\"speed\":1}\n{\"speed\":1,5}\n", "the line is not valid JSON"),
         ("speed\n#N/A\n", "2: column 1 (`speed`): `#N/A` is not a number"),
         ("speed\nNaN\n", "`NaN` is not a number"),
         ("speed\n1e39\n", "is too large"),

@@ -32,7 +32,7 @@ impl Entry {
             Cause::Start => "start",
             Cause::Tick { .. } => "tick",
             Cause::Event(_) => "event",
-            Cause::Travel(_) => "travel",
+            Cause::Travel => "travel",
         }
     }
 
@@ -49,7 +49,7 @@ impl Entry {
             (Some(Move::To(_)), _) => Some("to"),
             (Some(Move::Push(_)), _) => Some("push"),
             (Some(Move::Pop), _) => Some("pop"),
-            (Some(Move::Reset(_)), _) | (None, Cause::Travel(_)) => Some("reset"),
+            (Some(Move::Reset(_)), _) | (None, Cause::Travel) => Some("reset"),
             (Some(Move::Internal), _) => Some("internal"),
             (None, Cause::Event(_)) => Some("dropped"),
             (None, Cause::Start | Cause::Tick { .. }) => None,

@@ -77,7 +77,7 @@ impl<'a> Trace<'a> {
         let chosen = match cause {
             Cause::Tick { .. } => runner.choose(None),
             Cause::Event(event) => runner.choose(Some(event)),
-            Cause::Start | Cause::Travel(_) => None,
+            Cause::Start | Cause::Travel => None,
         };
         let read = chosen.into_iter().flat_map(|id| self.machine[id].guard.condition.variables());
         Before {

@@ -40,7 +40,7 @@ impl Text {
         let Some(id) = entry.transition else {
             return match entry.cause {
                 Cause::Start => format!("start in {strong}{state}{strong:#}"),
-                Cause::Travel(_) => format!("{strong}{from} → {state}{strong:#}  by travel"),
+                Cause::Travel => format!("{strong}{from} → {state}{strong:#}  by travel"),
                 Cause::Event(event) => {
                     format!("event {} dropped in {state}", shown(&machine[event].name))
                 }

@@ -113,7 +113,7 @@ impl<'a> Desk<'a> {
 
     fn run(&mut self, line: &str, word: &str, out: &mut dyn Write) -> Result<String, Error> {
         let scope = Scope { machine: self.machine(), names: &self.names };
-        let script = parse_in(line, scope).map_err(|mut it| mistake(it.remove(0), word))?;
+        let script = parse_in(line, scope).map_err(|mut it| mistake(it.remove(0), word, scope))?;
         let Some((command, _)) = script.lines.into_iter().next() else { return Ok(String::new()) };
         let (stops, format) = (self.session.path().length, Text::new(self.style.color));
         let mut trace = Trace::new(self.machine(), &format, self.says_why, out);
@@ -123,8 +123,9 @@ impl<'a> Desk<'a> {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
             Err(Failure::TooBusy) => {
+                let error = mistake(play::too_busy(Span::default()), word, scope);
                 self.replay();
-                return Err(mistake(play::too_busy(Span::default()), word));
+                return Err(error);
             }
         }
         let label = self.style.severity(Severity::Warning, "warning:");
@@ -208,10 +209,11 @@ fn script_path(name: &str) -> Result<PathBuf, Error> {
 }
 
 /// The line is right above, so the message needs no excerpt.
-fn mistake(problem: Problem, first_word: &str) -> Error {
+fn mistake(problem: Problem, first_word: &str, scope: Scope) -> Error {
     let meant = nearest(first_word, COMMANDS.into_iter().chain(WORDS));
-    let is_hint_for_name = problem.help.as_ref().is_some_and(|it| it.starts_with("write "));
-    let help = match meant.filter(|it| WORDS.contains(it) && !is_hint_for_name) {
+    let is_name =
+        scope.find_variable(first_word).is_some() || scope.find_event(first_word).is_some();
+    let help = match meant.filter(|it| WORDS.contains(it) && !is_name) {
         Some(word) => Some(format!("did you mean {}?", code(word))),
         None => problem.help,
     };

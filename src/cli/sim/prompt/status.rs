@@ -1,5 +1,7 @@
 //! What the prompt says of where a run stands. Each text ends in a line break.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::model::TransitionId;
 use crate::model::name::{counted, shown};
 use crate::render::{Style, Tint};
@@ -17,20 +19,21 @@ pub fn why(session: &Session, style: Style) -> String {
     let now = session.runner();
     let mut later = now.clone();
     later.pass_time(session.tick_length());
+    let machine = now.machine();
+    let inputs: FxHashSet<_> =
+        machine[now.state()].outgoing.iter().map(|&id| machine[id].event).collect();
+    let refusals = inputs.into_iter().flat_map(|event| match event {
+        Some(event) => why::refusals(Cause::Event(event), now),
+        None => why::refusals(Cause::Tick { dt: session.tick_length() }, &later),
+    });
+    let reasons: FxHashMap<_, _> = refusals.map(|it| (it.transition, it.reason)).collect();
     table(session, style, |id| {
-        let machine = now.machine();
-        let (step, refusals) = match machine[id].event {
-            Some(event) => (
-                format!("the event {}", shown(&machine[event].name)),
-                why::refusals(Cause::Event(event), now),
-            ),
-            None => {
-                let tick = Cause::Tick { dt: session.tick_length() };
-                ("the next tick".to_owned(), why::refusals(tick, &later))
-            }
+        let step = match machine[id].event {
+            Some(event) => format!("the event {}", shown(&machine[event].name)),
+            None => "the next tick".to_owned(),
         };
-        let refusal = refusals.into_iter().find(|it| it.transition == id);
-        refusal.map_or_else(|| style.paint(Tint::Green, format!("{step} takes it")), |it| it.reason)
+        let taken = || style.paint(Tint::Green, format!("{step} takes it"));
+        reasons.get(&id).cloned().unwrap_or_else(taken)
     })
 }
 

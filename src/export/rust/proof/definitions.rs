@@ -24,7 +24,7 @@ const AWKWARD: &[&str] = &[
 const WORDS: [&str; 9] =
     ["air", "crouch", "dash", "grounded", "idle", "jump", "locomotion", "up", "attacking"];
 const DOCS: [&str; 5] = [
-    "Plain.",
+    "See https://example.com/door.",
     "*/ \" \\\nfn broken(\r}",
     "Try:\n\n    panic!()\n\n```\npanic!()\n```\n- [a]\n<b>",
     "/\t\u{202e}",

@@ -84,7 +84,7 @@ fn step_outcome(session: &Session) -> impl Iterator<Item = Expectation> {
     let data = machine[runner.state()].fields.iter().zip(runner.data());
     let always = [
         Expectation::State(runner.state()),
-        Expectation::Actions(runner.effects().iter().filter_map(|it| it.hook()).collect()),
+        Expectation::Actions(runner.hooks().collect()),
         Expectation::Plays(runner.animation()),
         Expectation::That(Condition::All(values.collect())),
     ];

@@ -1,0 +1,40 @@
+//! Files that hold machines, for the command line and for build scripts alike.
+
+use std::io;
+use std::path::Path;
+
+use crate::files;
+use crate::formats::{self, Document, Format};
+use crate::model::limits;
+
+/// Loads `bytes` under `name`. `file` is where they were read from, unless that was stdin.
+pub fn load(name: &Path, bytes: Vec<u8>, file: Option<&Path>) -> io::Result<Document> {
+    let is_cut = bytes.len() > limits::FILE_BYTES;
+    let mut document = formats::load(name, bytes);
+    // A big scene passes in silence, but only if the part that was not read has no machine either.
+    if is_cut && document.problems.is_empty() && document.skipped.is_none() {
+        let may_have_machine = match file.filter(|it| it.is_file()) {
+            Some(file) => files::any_part_past_limit(file, formats::shows_machine)?,
+            None => true,
+        };
+        document.problems.extend(may_have_machine.then(formats::text::too_big));
+    }
+    Ok(document)
+}
+
+/// Why `path` must not be written, in words that can follow its name: it is one of `inputs` or an
+/// engine's file, under any name.
+pub fn reason_not_to_write(path: &Path, inputs: &[&Path]) -> Option<&'static str> {
+    let real = path.canonicalize().ok().filter(|it| it.is_file())?;
+    let is_engines = match Format::of_found_file(&real) {
+        Some(Format::Unity | Format::Godot) => true,
+        Some(Format::Crossfire) => files::read(&real)
+            .is_ok_and(|bytes| formats::shows_machine(formats::text::decode(bytes).0.as_bytes())),
+        Some(Format::Yaml) | None => false,
+    };
+    if is_engines {
+        return Some("is an engine's file, which fsm only reads");
+    }
+    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real));
+    is_input.then_some("is an input, and will not be overwritten")
+}

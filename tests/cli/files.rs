@@ -1,0 +1,83 @@
+//! Which files are found, and which are written.
+
+use crate::support::Project;
+
+fn hero() -> Project {
+    Project::new().with_fixture("hero.fsm.yaml").with("a.sim", "tick")
+}
+
+#[test]
+fn a_gitignore_above_the_repository_hides_nothing() {
+    let project = Project::new().with(".gitignore", "ai/").with("game/ai/a.fsm.yaml", "broken");
+    project.fsm(&["lint", "game"]).exits(2).complains("no machine found");
+    project.write("game/.git/HEAD", "");
+    project.fsm(&["lint", "game"]).exits(1).prints("a.fsm.yaml");
+}
+
+#[test]
+fn a_report_in_xml_replaces_the_last_one_but_never_a_scene() {
+    let project = hero().with_fixture("hero.scene.xml");
+    for _ in 0..2 {
+        project.fsm(&["lint", "--format", "junit", "-o", "junit.xml"]).exits(0);
+    }
+    project.fsm(&["lint", "-o", "hero.scene.xml"]).exits(2).complains("only reads");
+    project.fsm(&["gen", "hero.fsm.yaml", "-o", "hero.scene.xml"]).exits(2).complains("only reads");
+}
+
+#[test]
+fn a_script_in_a_new_folder_above_finds_its_machine() {
+    let project = hero();
+    project.fsm(&["test", "--generate", "hero.fsm.yaml", "-o", "lost/../tests/new"]).exits(0);
+    assert!(project.read("tests/new/hero-tour.sim").contains("machine ../../hero.fsm.yaml\n"));
+}
+
+#[test]
+fn a_page_that_cannot_be_written_stops_the_run_before_it_starts() {
+    let sim = |more: &[&str]| hero().fsm(&[&["sim", "hero.fsm.yaml", "a.sim"], more].concat());
+    sim(&["-o", "a.html", "--html", "./a.html"]).exits(2).complains("one place");
+    sim(&["--html", "lost/a.html"]).exits(2).complains("cannot write").never_says("start in");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::File;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    fn command(project: &Project, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fsm"));
+        command.current_dir(project.path("")).args(args).stderr(Stdio::null());
+        command
+    }
+
+    #[test]
+    fn a_stream_that_leads_to_a_file_is_added_to() {
+        for stream in ["/dev/stdout", "/dev/fd/1"] {
+            let project = hero().with("log", "earlier\n");
+            let log = File::options().append(true).open(project.path("log")).unwrap();
+            let mut dot = command(&project, &["dot", "hero.fsm.yaml", "-o", stream]);
+            assert!(dot.stdout(log).status().unwrap().success());
+            assert!(project.read("log").starts_with("earlier\ndigraph"), "{stream}");
+        }
+    }
+
+    #[test]
+    fn a_link_is_written_through_even_if_it_leads_to_nothing_yet() {
+        let project = hero().with("real/other", "");
+        std::os::unix::fs::symlink("real/a.dot", project.path("link.dot")).unwrap();
+        project.fsm(&["dot", "hero.fsm.yaml", "-o", "link.dot"]).exits(0);
+        assert!(project.read("real/a.dot").starts_with("digraph"));
+    }
+
+    #[test]
+    fn a_file_on_stdin_is_played_to_its_end_with_nobody_reading_the_trace() {
+        let rows = "11,run\n0,idle\n".repeat(20_000);
+        let project = hero().with("a.csv", format!("speed,state\n{rows}0,run\n"));
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut sim = command(&project, &["sim", "hero.fsm.yaml"]);
+        sim.stdin(File::open(project.path("a.csv")).unwrap()).stdout(writer);
+        assert_eq!(sim.status().unwrap().code(), Some(1));
+    }
+}
