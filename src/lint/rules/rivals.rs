@@ -36,9 +36,15 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
         let table = cx.choices.table(site.situation);
         for same_input in table.branches.chunk_by(|a, b| a.event == b.event) {
             let ids: Vec<TransitionId> = same_input.iter().filter_map(|it| it.transition).collect();
+            let untriggered = ids.iter().take_while(|&&it| machine[it].guard.triggers.is_empty());
+            let untriggered = untriggered.count();
             for (count, &later) in ids.iter().enumerate().skip(1) {
                 if machine[later].guard.is_else || !cx.is_live(later) || duplicates.contains(&later)
                 {
+                    continue;
+                }
+                // Conditions that divide the cases between them need not be compared in pairs.
+                if count <= untriggered && never_loses(cx, later, same_input[count].taken) {
                     continue;
                 }
                 space.charge(count as u64 / 8);
@@ -65,6 +71,10 @@ pub fn find(cx: &Context) -> Vec<Rivals> {
         }
     }
     found
+}
+
+fn never_loses(cx: &Context, id: TransitionId, taken: Set) -> bool {
+    cx.space.and(cx.choices.guard(id), cx.choices.assumed) == taken
 }
 
 /// Where the last of `branches` is taken while `later` holds too.

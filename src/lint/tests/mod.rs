@@ -85,6 +85,16 @@ fn many_triggered_wildcards_stay_cheap() {
 }
 
 #[test]
+fn many_exclusive_conditions_stay_cheap() {
+    let moves: String =
+        (0..2_000).map(|it| format!("- {{from: a, when: n == {it}, do: hook{it}}}\n")).collect();
+    let machine =
+        machine_from(&format!("initial: a\nparams: {{n: int}}\nstates: a\ntransitions:\n{moves}"));
+    let findings = check(&machine, &Options { budget: 400_000, ..Options::default() });
+    assert!(findings.is_empty(), "{findings:#?}");
+}
+
+#[test]
 fn the_registry_lists_each_rule_under_its_own_name() {
     for &rule in Rule::ALL {
         assert_eq!(registry::about(rule).rule, rule);

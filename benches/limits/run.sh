@@ -1,0 +1,61 @@
+#!/bin/bash
+# Times refusals, and each command on large machines, with 2 GiB of memory. FSM names a release binary.
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+ulimit -v $((2 * 1024 * 1024))
+
+write() {
+    awk -v shape="$1" -v count="${3:-0}" -f "$here/files.awk" >"$2"
+}
+
+# The fewest seconds in 5 runs of `fsm ARGS...`, as a whole process.
+fastest() {
+    hyperfine --shell=none --ignore-failure --runs 5 --export-csv times.csv "'$FSM' $*" >/dev/null 2>&1
+    awk -F, 'NR == 2 { printf "%.3f", $(NF - 1) }' times.csv
+}
+
+# refusal WHAT SHAPE FILE COMMAND...
+refusal() {
+    local what=$1 shape=$2 file=$3
+    shift 3
+    write "$shape" "$file"
+    "$FSM" "$@" "$file" >answer.txt 2>&1 || true
+    grep -q limit-exceeded answer.txt
+    local size
+    size=$(wc -c <"$file" | awk '{ printf "%.1f", $1 / 1e6 }')
+    echo "| $what | $size | $(fastest "$@" "$file") | $(wc -c <answer.txt) |"
+}
+
+echo '| Past the limit | File, MB | Refused in, s | Message, bytes |'
+echo '|---|--:|--:|--:|'
+refusal 'Size' size a.fsm.yaml lint
+refusal 'Nesting in YAML' yaml-nesting a.fsm.yaml lint
+refusal 'Nesting in XML' xml-nesting a.xml lint
+refusal 'Nesting in a condition' condition-nesting a.fsm.yaml lint
+refusal 'Terms of a condition' condition-terms a.fsm.yaml lint
+refusal 'Alias expansion' aliases a.fsm.yaml lint
+refusal 'Values in YAML' values a.fsm.yaml lint
+refusal 'States in YAML' states a.fsm.yaml lint
+refusal 'States in XML' xml-states a.xml lint
+refusal 'Sources of wildcards' wildcards a.fsm.yaml lint
+refusal 'A duration' duration a.fsm.yaml lint
+refusal 'A duration, after 400,000 sound transitions' late-duration a.fsm.yaml lint
+write ring small.fsm.yaml 10
+refusal 'Ticks of one line' ticks a.sim sim small.fsm.yaml
+
+echo
+echo '| Command | 20,000 states, s | 200,000 states, s | Ratio |'
+echo '|---|--:|--:|--:|'
+write ring small.fsm.yaml 20000
+write ring large.fsm.yaml 200000
+for command in 'list FILE' 'lint FILE' 'dot FILE' 'gen FILE' 'merge FILE' 'diff FILE FILE' 'convert FILE'; do
+    read -ra small <<<"${command//FILE/small.fsm.yaml}"
+    read -ra large <<<"${command//FILE/large.fsm.yaml}"
+    # A time counts only if the command gets to its end.
+    "$FSM" "${large[@]}" >/dev/null
+    echo "${command%% *} $(fastest "${small[@]}") $(fastest "${large[@]}")" |
+        awk '{ printf "| %s | %.2f | %.2f | %.1f |\n", $1, $2, $3, $3 / $2 }'
+done
