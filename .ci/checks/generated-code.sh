@@ -14,7 +14,8 @@ mkdir "$game/src"
 echo '#![no_std]' >"$game/plain.rs"
 for file in fixtures/*.fsm.yaml benches/generated/*.fsm.yaml; do
     name=$(basename "$file" .fsm.yaml)
-    "$FSM" gen "$file" --recorder | sed 's/, clippy::all//' >"$game/$name.rs"
+    "$FSM" gen "$file" --recorder -o "$game/allowing.rs"
+    sed 's/, clippy::all//' "$game/allowing.rs" >"$game/$name.rs"
     echo "pub mod $name;" >>"$game/plain.rs"
 done
 clippy-driver --edition 2024 --crate-type lib --emit metadata -D warnings \

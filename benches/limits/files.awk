@@ -46,7 +46,7 @@ function scene(content, count) {
 
 BEGIN {
     if (shape == "size") { head(); repeat("# Twenty bytes each\n", 1700000) }
-    if (shape == "yaml-nesting") { printf "a: "; repeat("[\"]\", ", 5000000) }
+    if (shape == "yaml-nesting") { printf "a: "; repeat("[\"]\", ", 2400000) }
     if (shape == "aliases") aliases()
     if (shape == "values") { head(); print "transitions:"; repeat("- {from: s, to: t}\n", 1500000) }
     if (shape == "states") { head(); states(2000000) }

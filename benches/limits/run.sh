@@ -17,13 +17,14 @@ fastest() {
     awk -F, 'NR == 2 { printf "%.3f", $(NF - 1) }' times.csv
 }
 
-# refusal WHAT SHAPE FILE COMMAND...
+# refusal WHAT WORDS_OF_THE_ERROR SHAPE FILE COMMAND...
 refusal() {
-    local what=$1 shape=$2 file=$3
-    shift 3
+    local what=$1 words=$2 shape=$3 file=$4
+    shift 4
     write "$shape" "$file"
     "$FSM" "$@" "$file" >answer.txt 2>&1 || true
     grep -q limit-exceeded answer.txt
+    grep -qF "$words" answer.txt
     local size
     size=$(wc -c <"$file" | awk '{ printf "%.1f", $1 / 1e6 }')
     echo "| $what | $size | $(fastest "$@" "$file") | $(wc -c <answer.txt) |"
@@ -31,20 +32,20 @@ refusal() {
 
 echo '| Past the limit | File, MB | Refused in, s | Message, bytes |'
 echo '|---|--:|--:|--:|'
-refusal 'Size' size a.fsm.yaml lint
-refusal 'Nesting in YAML' yaml-nesting a.fsm.yaml lint
-refusal 'Nesting in XML' xml-nesting a.xml lint
-refusal 'Nesting in a condition' condition-nesting a.fsm.yaml lint
-refusal 'Terms of a condition' condition-terms a.fsm.yaml lint
-refusal 'Alias expansion' aliases a.fsm.yaml lint
-refusal 'Values in YAML' values a.fsm.yaml lint
-refusal 'States in YAML' states a.fsm.yaml lint
-refusal 'States in XML' xml-states a.xml lint
-refusal 'Sources of wildcards' wildcards a.fsm.yaml lint
-refusal 'A duration' duration a.fsm.yaml lint
-refusal 'A duration, after 400,000 sound transitions' late-duration a.fsm.yaml lint
+refusal 'Size' '32 MiB' size a.fsm.yaml lint
+refusal 'Nesting in YAML' 'YAML may nest' yaml-nesting a.fsm.yaml lint
+refusal 'Nesting in XML' 'XML may nest' xml-nesting a.xml lint
+refusal 'Nesting in a condition' 'condition may nest' condition-nesting a.fsm.yaml lint
+refusal 'Terms of a condition' '10000 terms' condition-terms a.fsm.yaml lint
+refusal 'Alias expansion' 'repeats too much' aliases a.fsm.yaml lint
+refusal 'Values in YAML' '5000000 values' values a.fsm.yaml lint
+refusal 'States in YAML' '1000000 keys' states a.fsm.yaml lint
+refusal 'States in XML' 'states is over' xml-states a.xml lint
+refusal 'Sources of wildcards' 'lists expanded' wildcards a.fsm.yaml lint
+refusal 'A duration' '1e12' duration a.fsm.yaml lint
+refusal 'A duration, after 400,000 sound transitions' '1e12' late-duration a.fsm.yaml lint
 write ring small.fsm.yaml 10
-refusal 'Ticks of one line' ticks a.sim sim small.fsm.yaml
+refusal 'Ticks of one line' 'ticks' ticks a.sim sim small.fsm.yaml
 
 echo
 echo '| Command | 20,000 states, s | 200,000 states, s | Ratio |'

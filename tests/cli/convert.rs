@@ -81,3 +81,15 @@ fn yaml_is_not_written_under_the_name_of_another_format() {
     project.fsm(&["convert", "hero.scene.xml", "-o", "hero.fsm.json"]).exits(2).complains("YAML");
     assert!(!project.path("hero.fsm.json").exists());
 }
+
+#[test]
+fn open_brackets_in_text_load_again_and_a_few_stay_readable() {
+    let converted = |doc: &str| {
+        let states: String = (0..300).map(|it| format!("  s{it}: {{doc: \"{doc}\"}}\n")).collect();
+        let definition = format!("initial: s0\nstates:\n{states}");
+        let once = Project::new().fsm_with_input(&["convert", "-"], definition).exits(0);
+        Project::new().fsm_with_input(&["convert", "-"], once.stdout).exits(0)
+    };
+    converted("speed in [0, 1)").prints("speed in [0, 1)");
+    converted(&" [".repeat(300));
+}

@@ -41,6 +41,7 @@ impl EngineFile {
 
     pub fn findings(&self, more: &[&str]) -> Vec<Value> {
         let report = self.fsm("lint", &[&["--format", "json"], more].concat()).json();
+        assert_eq!(report["files"], 1, "no machine was read");
         report["findings"].as_array().unwrap().clone()
     }
 

@@ -173,7 +173,7 @@ fn control_characters_in_names_reach_no_terminal() {
         let command = command.replace(" A", &format!(" {FILE}")).replace('@', RAW);
         let run = project.fsm(&command.split(' ').collect::<Vec<_>>());
         let said = run.stdout + &run.stderr;
-        assert!(run.code <= 2 && !said.contains("--help"), "{command:?}: {said:?}");
+        assert!((0..=2).contains(&run.code) && !said.contains("--help"), "{command:?}: {said:?}");
         let is_raw = |line: &&str| line.contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']);
         assert_eq!(said.lines().find(is_raw), None, "{command:?}");
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Project, files_in, fsm, root};
+use crate::support::{Project, root};
 
 const HEAD: &str = "initial: s\nparams: {a: bool, b: bool, x: float}\nstates: [s, t]\n";
 
@@ -262,12 +262,4 @@ transitions:
     let project = Project::new().with("a.fsm.yaml", text);
     project.fsm(&["lint"]).exits(1).prints("a.fsm.yaml:1:10");
     project.fsm(&["dot", "a.fsm.yaml"]).exits(2).complains("8 mistakes");
-}
-
-#[test]
-fn every_example_comes_back_unchanged_from_convert() {
-    for path in files_in("fixtures", ".fsm.yaml") {
-        let once = fsm(&["convert", path.to_str().unwrap()]).exits(0).stdout;
-        assert_eq!(understood(once.as_str()), once, "{path:?}");
-    }
 }

@@ -106,6 +106,10 @@ fn json_stays_json() {
     project.fsm(&["rename", "a.fsm.json", "grö", "[\"x\\"]).exits(0);
     let json: serde_json::Value = serde_json::from_str(&project.read("a.fsm.json")).unwrap();
     assert_eq!(json["never"][0], "`[\"x\\` and in(a)");
+
+    project.write("b.fsm.json", r#"{"initial": 7, "states": [7]}"#);
+    project.fsm(&["rename", "b.fsm.json", "7", "seven"]).exits(0);
+    assert_eq!(project.read("b.fsm.json"), r#"{"initial": "seven", "states": ["seven"]}"#);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::model::limits;
 use crate::model::name::is_unprintable;
 
 const LINE_WIDTH: usize = 100;
@@ -26,7 +27,7 @@ impl Yaml {
     pub fn prose(text: &str) -> Self {
         let is_safe = |line: &str| !line.contains(needs_escape) && line.trim_end() == line;
         let has_lines = text.contains('\n') && text.trim() == text;
-        if has_lines && text.split('\n').all(is_safe) && !leaves_bracket_open(text) {
+        if has_lines && text.split('\n').all(is_safe) && !looks_nested(text) {
             Self::Lines(text.to_owned())
         } else {
             Self::Scalar(string(text))
@@ -152,7 +153,7 @@ pub fn is_plain_in_block(text: &str) -> bool {
 }
 
 pub fn quoted(text: &str) -> String {
-    let hides_brackets = leaves_bracket_open(text);
+    let hides_brackets = looks_nested(text);
     let mut out = String::from('"');
     for c in text.chars() {
         match c {
@@ -167,9 +168,9 @@ pub fn quoted(text: &str) -> String {
     out + "\""
 }
 
-/// The reader's limit on nesting counts brackets in strings too, and open ones would add up.
-fn leaves_bracket_open(text: &str) -> bool {
-    text.matches(['[', '{']).count() > text.matches([']', '}']).count()
+/// The reader may count the brackets of a string towards its limit on nesting.
+fn looks_nested(text: &str) -> bool {
+    text.matches(['[', '{']).count() > limits::NESTING
 }
 
 fn needs_escape(c: char) -> bool {

@@ -20,7 +20,9 @@ pub const ABOUT: About = About {
 pub fn unlisted(machine: &Machine, rule: Rule, count: usize) -> Option<Finding> {
     let (listed, all) = (limits::FINDINGS, limits::FINDINGS + count);
     let message = format!("only {listed} of the {all} findings of {rule} are listed");
-    let finding = Finding::new(ABOUT.rule, message).label(machine.span, "").subject(rule.name());
+    // With the count in it, a baseline does not cover new findings among those that are not listed.
+    let subject = format!("{all} of {rule}");
+    let finding = Finding::new(ABOUT.rule, message).label(machine.span, "").subject(subject);
     (count > 0).then(|| finding.help("the others show once these are fixed"))
 }
 
@@ -89,6 +91,7 @@ transitions:
         let machine = machine_from(&format!("initial: s0\nstates:\n{states}"));
         let findings = check(&machine, &Options::default());
         assert_eq!(findings.len(), 10_001);
+        assert_eq!(findings[0].subject, "10002 of unreachable-state");
         assert_eq!(
             findings[0].message,
             "only 10000 of the 10002 findings of unreachable-state are listed"

@@ -10,7 +10,8 @@ pub const ABOUT: About = About {
     summary: "A `never` condition holds after a tick.",
     explanation: "The witness is a short run that gets there. Conditions are checked \
         after each tick, and not between an event and the next tick. If the game can never supply \
-        those parameters, say so under `assume`.",
+        those parameters, say so under `assume`. To let it hold in one state, put `allow` on that \
+        state: on a transition, it covers only the tick that takes it.",
     example: "\
 initial: idle
 vars: {invincible: bool}

@@ -41,13 +41,14 @@ impl Candidate {
 
     fn is_certain(&self) -> bool {
         let named = self.names.iter().filter(|it| !it.is_empty()).count();
-        self.known >= 2 && self.known == named && !self.is_comment
+        self.known >= 2 && self.known == named
     }
 
     fn beats(&self, earlier: &Self) -> bool {
         match (self.is_comment, earlier.is_comment) {
             (false, true) => self.known >= earlier.known.min(2),
-            (true, false) => self.known > earlier.known && earlier.names.len() == 1,
+            // A note such as `dt,variable` has one name that means something.
+            (true, false) => self.known > 1 && earlier.known == 1,
             _ => self.known > earlier.known,
         }
     }
@@ -67,13 +68,53 @@ impl Candidate {
     }
 }
 
-/// Reads up to the first row. The header is the line with the most names that mean something, but
-/// no line below a row can be it: the rows above would be lost.
+/// The best header so far.
+#[derive(Default)]
+struct Search {
+    best: Option<Candidate>,
+    /// A comment that is better still, if the next line is a row under it.
+    rival: Option<Candidate>,
+    /// The first line that is no comment, to show if there is no header.
+    first: Option<Candidate>,
+    /// The first line that was a row under a possible header.
+    first_row: Option<u64>,
+}
+
+impl Search {
+    /// Returns whether the line is the best so far.
+    fn consider(&mut self, candidate: Candidate, line: &str, machine: &Machine) -> bool {
+        if !candidate.is_comment {
+            let rival = self.rival.take().filter(|it| it.has_row(line, machine));
+            self.best = rival.or(self.best.take());
+            if self.best.as_ref().is_some_and(|it| it.has_row(line, machine)) {
+                self.first_row.get_or_insert(candidate.line);
+                return false;
+            }
+        }
+        let is_better =
+            candidate.is_plausible() && self.best.as_ref().is_none_or(|it| candidate.beats(it));
+        match (is_better, candidate.is_comment) {
+            (true, true) if self.best.is_some() => self.rival = Some(candidate),
+            (true, _) => self.best = Some(candidate),
+            (false, false) => _ = self.first.get_or_insert(candidate),
+            (false, true) => {}
+        }
+        is_better && self.rival.is_none()
+    }
+
+    fn is_settled(&self) -> bool {
+        let is_borne_out = |it: &Candidate| self.first_row.is_some_and(|row| row > it.line);
+        let is_sure = |it: &Candidate| it.is_certain() && (!it.is_comment || is_borne_out(it));
+        self.best.as_ref().is_some_and(is_sure)
+    }
+}
+
+/// Reads up to the first row. The header is the first line with the most names that mean something.
 pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadError> {
     let mut separators = SEPARATORS.to_vec();
-    let (mut best, mut first): (Option<Candidate>, Option<Candidate>) = (None, None);
+    let mut search = Search::default();
     let mut left = PREAMBLE_LINES + 1;
-    while left > 0 && !best.as_ref().is_some_and(Candidate::is_certain) {
+    while left > 0 && !search.is_settled() {
         let Some((number, line)) = lines.next()? else { break };
         if let Some(separator) = declared_separator(line) {
             separators = vec![separator];
@@ -84,9 +125,6 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
         if line.trim().is_empty() {
             continue;
         }
-        if !is_comment && best.as_ref().is_some_and(|it| it.has_row(&line, columns.machine)) {
-            break;
-        }
         left -= 1;
         let body = lines.mark();
         let readings = separators.iter().rev().filter_map(|&separator| {
@@ -95,17 +133,19 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
             let known = columns.count_known(&names);
             Some(Candidate { line: number, separator, names, known, is_comment, body })
         });
-        let Some(candidate) = readings.max_by_key(|it| (it.known, it.names.len())) else {
-            continue;
-        };
-        if candidate.is_plausible() && best.as_ref().is_none_or(|it| candidate.beats(it)) {
-            best = Some(candidate);
+        let candidate = readings.max_by_key(|it| (it.known, it.names.len()));
+        if candidate.is_some_and(|it| search.consider(it, &line, columns.machine)) {
             left = RIVAL_LINES;
-        } else if first.is_none() && !is_comment {
-            first = Some(candidate);
         }
     }
-    let Some(mut header) = best.or(first) else { return Err(columns.meaningless(None).into()) };
+    let Some(mut header) = search.best.or(search.first) else {
+        return Err(columns.meaningless(None).into());
+    };
+    if let Some(row) = search.first_row.filter(|&row| row < header.line) {
+        let message =
+            format!("this is skipped as a note, since line {} is the header", header.line);
+        columns.warnings.push(Remark::new(row, message).help("if it is a row, remove that line"));
+    }
     // One column has nothing to separate, so a comma in it is a decimal one.
     if header.names.len() == 1 && separators.len() > 1 {
         header.separator = b'\t';

@@ -103,6 +103,8 @@ fn a_table_is_read_however_it_was_saved() {
         format!("Playtest 3, \"second try\n\nEvent,Boss fight\ndt,0.016\nState\n{CLEAN}"),
         format!("# speed in m/s\n{}", CLEAN.replace("\n2", "\n# reloaded\n2")),
         format!("# {CLEAN}"),
+        format!("dt,variable\n# {CLEAN}"),
+        format!("Date,2024-05-01\nTime,12:00\n# {CLEAN}"),
         format!("# speed, lives\n{CLEAN}"),
         format!("# frame, speed, lives, on_ground, jump, event, state\n{CLEAN}"),
         format!("{}{CLEAN}", "Notes\n".repeat(100)),
@@ -116,13 +118,19 @@ fn a_table_is_read_however_it_was_saved() {
 }
 
 #[test]
-fn no_line_below_a_row_is_taken_for_the_header() {
+fn no_row_is_lost_in_silence_to_a_line_below_it() {
     let script = |text| read(text).0.unwrap();
     assert_eq!(
         script("speed,note\n1,a\n# speed, state, jump\n2,b\n"),
         "set speed = 1\ntick\nset speed = 2\ntick\n"
     );
-    assert!(read("speed,note\n1,a\nspeed,lives\n2,2\n").0.is_err());
+    for header in ["frame,speed", "# frame,speed"] {
+        let (script, warnings) = read(format!("build,dt\n1.2,0.016\n{header}\n1,5\n"));
+        assert_eq!(script.unwrap(), "set speed = 5\ntick\n");
+        assert!(
+            warnings[0].starts_with("2: this is skipped as a note, since line 3 is the header")
+        );
+    }
 }
 
 #[test]

@@ -26,7 +26,11 @@ pub fn edits(source: &str, mention: &Mention) -> Vec<Edit> {
     };
     let is_whole = matches!(parts[..], [part] if part.range() == (0..text.value.len()));
     if style == Style::Plain && is_whole {
-        let is_plain = emit::string(spelling) == *spelling;
+        let is_json = source
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|it| it.trim_start().starts_with('"'));
+        let is_plain = !is_json && emit::string(spelling) == *spelling;
         return vec![(span, if is_plain { spelling.to_string() } else { in_quotes(spelling) })];
     }
     // A plain scalar can take a word anywhere, even as the tag that YAML sees in `!word`.
