@@ -147,6 +147,11 @@ impl<'a> Choices<'a> {
         }
     }
 
+    /// Whether it is certain that no values meet the machine's `assume`.
+    pub fn has_no_runs(&self) -> bool {
+        self.assumed.is_empty() && !self.space.is_broken()
+    }
+
     /// The start of each phase of `state` but the first.
     pub fn phase_starts(&self, state: StateId) -> &[Ticks] {
         &self.phase_starts[state.index()]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::error::Error;
 use super::input::display_name;
+use crate::analysis::choices::Choices;
 use crate::analysis::logic::Space;
 use crate::analysis::{DEFAULT_BUDGET, OutOfBudget};
 use crate::model::Machine;
@@ -23,11 +24,9 @@ impl BudgetArgs {
 
     /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.
     pub fn check_assumptions(&self, machine: &Machine, file: &Path) -> Result<(), Error> {
-        if machine.assume.is_empty() {
-            return Ok(());
-        }
-        let space = Space::new(&[machine], self.budget);
-        if !space.assumptions(machine).is_empty() || space.is_broken() {
+        let is_impossible = !machine.assume.is_empty()
+            && Choices::new(machine, &Space::new(&[machine], self.budget)).has_no_runs();
+        if !is_impossible {
             return Ok(());
         }
         let message =

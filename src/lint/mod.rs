@@ -54,7 +54,7 @@ impl Options {
 pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
     let space = Space::new(&[machine], options.budget);
     let choices = Choices::new(machine, &space);
-    if choices.assumed.is_empty() && !space.is_broken() {
+    if choices.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];
     }
     let context = Context::new(&choices, options);

@@ -84,7 +84,7 @@ impl Namer {
         waiting.retain(|&at| !claim(at, stems[at].clone()));
         let mut last_numbers: FxHashMap<String, usize> = FxHashMap::default();
         for at in waiting {
-            // Names in ASCII may look alike, and so need not share their numbers.
+            // Stems that collide share a counter. Those in ASCII collide only if they are equal.
             let stem = &stems[at];
             let key = if stem.is_ascii() { stem.clone() } else { look(stem) };
             let number = last_numbers.entry(key).or_insert(1);

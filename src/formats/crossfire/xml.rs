@@ -70,6 +70,7 @@ fn check_limits(text: &str) -> Result<(), Problem> {
             _ => {
                 let (length, attributes) = measure_tag(rest);
                 let tag = &rest[..length];
+                // Setting up a search for a word costs more than reading a short tag.
                 if tag.contains('x') {
                     namespaces += tag.matches("xmlns").count();
                 }

@@ -18,12 +18,15 @@ pub const ABOUT: About = About {
 
 /// For the `count` findings of `rule` that are past the limit, if there are any.
 pub fn unlisted(machine: &Machine, rule: Rule, count: usize) -> Option<Finding> {
+    if count == 0 {
+        return None;
+    }
     let (listed, all) = (limits::FINDINGS, limits::FINDINGS + count);
     let message = format!("only {listed} of the {all} findings of {rule} are listed");
     // With the count in it, a baseline does not cover new findings among those that are not listed.
     let subject = format!("{all} of {rule}");
     let finding = Finding::new(ABOUT.rule, message).label(machine.span, "").subject(subject);
-    (count > 0).then(|| finding.help("the others show once these are fixed"))
+    Some(finding.help("the others show once these are fixed"))
 }
 
 /// Comes after every other rule.

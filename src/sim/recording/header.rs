@@ -55,16 +55,15 @@ impl Candidate {
 
     /// Whether `line` gives the machine sound input under this header.
     fn has_row(&self, line: &str, machine: &Machine) -> bool {
+        let cells = split::cells(line, self.separator).filter(|it| it.len() == self.names.len());
+        let Some(cells) = cells else { return false };
         let (mut columns, mut row) = (Columns::new(machine), Row::default());
         columns.numbers.separator = self.separator;
-        let Some(cells) = split::cells(line, self.separator) else { return false };
         let is_sound = |(name, cell): (&String, &Cow<str>)| {
             let column = columns.add(name, None, self.line);
             cell.is_empty() || columns.read(&column, cell, &mut row).is_ok()
         };
-        cells.len() == self.names.len()
-            && self.names.iter().zip(&cells).all(is_sound)
-            && !row.is_idle()
+        self.names.iter().zip(&cells).all(is_sound) && !row.is_idle()
     }
 }
 

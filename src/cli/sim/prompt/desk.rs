@@ -123,9 +123,9 @@ impl<'a> Desk<'a> {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
             Err(Failure::TooBusy) => {
-                let error = mistake(play::too_busy(Span::default()), word, scope);
                 self.replay();
-                return Err(error);
+                let Problem { message, help, .. } = play::too_busy(Span::default());
+                return Err(Error::Message { message, help });
             }
         }
         let label = self.style.severity(Severity::Warning, "warning:");

@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         self.is_json = self.tokens.peek() == Some(b'{');
         require(self.is_json || self.is_at_key())?;
         let root = self.nested(Self::block)?;
-        self.tokens.skip_filler(false);
+        self.skip_filler();
         require(self.tokens.peek().is_none())?;
         Ok(root)
     }
