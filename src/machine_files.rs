@@ -28,8 +28,7 @@ pub fn reason_not_to_write(path: &Path, inputs: &[&Path]) -> Option<&'static str
     let real = path.canonicalize().ok().filter(|it| it.is_file())?;
     let is_engines = match Format::of_found_file(&real) {
         Some(Format::Unity | Format::Godot) => true,
-        Some(Format::Crossfire) => files::read(&real)
-            .is_ok_and(|bytes| formats::shows_machine(formats::text::decode(bytes).0.as_bytes())),
+        Some(Format::Crossfire) => shows_machine(&real).unwrap_or(false),
         Some(Format::Yaml) | None => false,
     };
     if is_engines {
@@ -37,4 +36,10 @@ pub fn reason_not_to_write(path: &Path, inputs: &[&Path]) -> Option<&'static str
     }
     let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real));
     is_input.then_some("is an input, and will not be overwritten")
+}
+
+fn shows_machine(scene: &Path) -> io::Result<bool> {
+    let (text, _) = formats::text::decode(files::read(scene)?);
+    Ok(formats::shows_machine(text.as_bytes())
+        || files::any_part_past_limit(scene, formats::shows_machine)?)
 }

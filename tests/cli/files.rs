@@ -25,6 +25,13 @@ fn a_report_in_xml_replaces_the_last_one_but_never_a_scene() {
 }
 
 #[test]
+fn a_scene_is_not_replaced_even_if_its_machine_lies_past_the_size_limit() {
+    let project = hero().with_fixture("hero.scene.xml");
+    project.write("hero.scene.xml", " ".repeat(33 << 20) + &project.read("hero.scene.xml"));
+    project.fsm(&["list", "-o", "hero.scene.xml"]).exits(2).complains("only reads");
+}
+
+#[test]
 fn a_script_in_a_new_folder_above_finds_its_machine() {
     let project = hero();
     project.fsm(&["test", "--generate", "hero.fsm.yaml", "-o", "lost/../tests/new"]).exits(0);
