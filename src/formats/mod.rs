@@ -6,6 +6,7 @@ mod damage_tests;
 mod document;
 mod godot;
 mod scripted;
+pub mod sieve;
 pub mod text;
 mod unity;
 pub mod yaml;
@@ -83,15 +84,20 @@ pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
     if !may_hold_machine(format, path, &text) {
         return Document::default();
     }
-    let name = default_name(path);
-    let reading = match (format, problem) {
-        (_, Some(problem)) => problem.into(),
-        (Format::Yaml, None) => yaml::read(&text, &name),
-        (Format::Crossfire, None) => crossfire::read(&text, &name),
-        (Format::Unity, None) => unity::read(&text, &name),
-        (Format::Godot, None) => godot::read(&text, &name),
+    let reading = match problem.or_else(|| sieve::check(format, &text, limits::LARGE_BYTES).err()) {
+        Some(problem) => problem.into(),
+        None => read(format, &text, &default_name(path)),
     };
     check(text, reading)
+}
+
+fn read(format: Format, text: &str, default_name: &str) -> Reading {
+    match format {
+        Format::Yaml => yaml::read(text, default_name),
+        Format::Crossfire => crossfire::read(text, default_name),
+        Format::Unity => unity::read(text, default_name),
+        Format::Godot => godot::read(text, default_name),
+    }
 }
 
 /// Why a file cannot be read, and what to do about it.

@@ -47,6 +47,20 @@ pub fn parse(scanner: &mut Scanner) -> Result<Parsed, Problem> {
     Ok(Parsed { fallback, expression: Some(expression) })
 }
 
+/// False only for text that holds no condition past a limit. It is far quicker than parsing.
+pub fn may_pass_limits(text: &str) -> bool {
+    if text.len() <= limits::NESTING {
+        return false;
+    }
+    let count = |marks: &[&str]| -> usize {
+        marks.iter().map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).count()).sum()
+    };
+    let has_enough_marks = count(&["(", "!", "not", "NOT"]) > limits::NESTING
+        || text.len() > limits::CONDITION_TERMS
+            && count(&["and", "AND", "&", "or", "OR", "||"]) >= limits::CONDITION_TERMS;
+    has_enough_marks && parse(&mut Scanner::new(text)).is_err()
+}
+
 const ELSE_HELP: &str = "write `else` alone, or `else and ...`";
 
 struct Parser<'s, 'a> {

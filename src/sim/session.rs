@@ -1,5 +1,6 @@
 //! One run of a machine: feeds it commands and keeps what expectations ask about.
 
+use super::busy;
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step};
 use super::script::{Command, Script};
@@ -11,7 +12,7 @@ use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, Variab
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     Unmet(Mismatch),
-    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something.
+    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something. None ran.
     TooBusy,
 }
 
@@ -152,11 +153,11 @@ impl<'m> Session<'m> {
         dt: Nanos,
         observer: &mut impl Observer,
     ) -> Result<(), Failure> {
+        if busy::exceeds(&self.runner, count, dt, limits::BUSY_TICKS) {
+            return Err(Failure::TooBusy);
+        }
         let mut left = count;
-        for _ in 0..limits::BUSY_TICKS {
-            if left == 0 {
-                break;
-            }
+        while left > 0 {
             self.tick(dt, observer);
             let repeats = self.runner.repeats(dt).min(left - 1);
             if repeats > 0 {
@@ -165,7 +166,7 @@ impl<'m> Session<'m> {
             }
             left -= 1 + repeats;
         }
-        if left == 0 { Ok(()) } else { Err(Failure::TooBusy) }
+        Ok(())
     }
 
     fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {

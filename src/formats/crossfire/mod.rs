@@ -1,11 +1,14 @@
 //! The `StateMachine` nodes of the Crossfire engine's XML scenes.
 
+mod sift;
+mod tags;
 mod xml;
 
 use std::cmp::Reverse;
 
 use roxmltree::Node;
 
+pub use self::sift::sift;
 use super::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::expression::{self, Expression};
@@ -198,7 +201,7 @@ impl Reader<'_> {
 
     fn opening_tag(&self, node: Node) -> Span {
         let start = node.range().start + self.skipped;
-        Span::new(start, start + xml::measure_tag(&self.text[start..]).0)
+        Span::new(start, start + tags::measure_tag(&self.text[start..]).0)
     }
 
     /// The editor writes an attribute that is not set as an empty one.

@@ -2,10 +2,9 @@
 
 use roxmltree::{Document, ParsingOptions};
 
-use super::may_hold_machine;
+use super::tags::{Tag, tags};
 use crate::formats::conflict_markers;
 use crate::model::name::clipped;
-use crate::model::resolve::check_counts;
 use crate::model::{Problem, Span, limits};
 
 /// The document, and how many bytes of the text come before it.
@@ -21,95 +20,32 @@ pub fn parse(text: &str) -> Result<(Document<'_>, usize), Problem> {
     }
 }
 
-/// An element that is not closed yet.
-struct Open {
-    tag: Span,
-    /// Of the states, transitions and parameters directly in it.
-    counts: (usize, usize, usize),
-}
-
-impl Open {
-    fn count(&mut self, child: &str) {
-        let (states, transitions, parameters) = &mut self.counts;
-        match child[1..].split(|c: char| c.is_ascii_whitespace()).next() {
-            Some("state") => *states += 1,
-            Some("transition") => *transitions += 1,
-            Some("param") => *parameters += 1,
-            _ => {}
-        }
-    }
-
-    fn close(self, text: &str) -> Result<(), Problem> {
-        match check_counts(self.counts, self.tag) {
-            Err(problem) if may_hold_machine(&text[self.tag.range()]) => Err(problem),
-            _ => Ok(()),
-        }
-    }
-}
-
 /// The parser recurses, compares attributes and namespaces in pairs, and cannot be stopped halfway.
 /// So the limits are checked before it runs.
 fn check_limits(text: &str) -> Result<(), Problem> {
-    let mut open: Vec<Open> = Vec::new();
-    let mut namespaces = 0;
-    let mut at = 0;
-    while let Some(found) = text[at..].find('<') {
-        let start = at + found;
-        let rest = &text[start..];
-        let refuse = |message: String| Err(Problem::limit(Span::new(start, start + 1), message));
-        let skip_to = |end: &str| rest.find(end).map_or(rest.len(), |it| it + end.len());
-        let length = match rest.as_bytes().get(1) {
-            _ if rest.starts_with("<!--") => skip_to("-->"),
-            _ if rest.starts_with("<![CDATA[") => skip_to("]]>"),
-            Some(b'?') => skip_to("?>"),
-            Some(b'!') => 1,
-            Some(b'/') => {
-                open.pop().map_or(Ok(()), |element| element.close(text))?;
-                1
-            }
-            _ => {
-                let (length, attributes) = measure_tag(rest);
-                let tag = &rest[..length];
-                // Setting up a search for a word costs more than reading a short tag.
-                if tag.contains('x') {
-                    namespaces += tag.matches("xmlns").count();
-                }
-                let most = limits::XML_ATTRIBUTES;
-                if attributes.max(namespaces) > most {
-                    return refuse(format!(
-                        "an element may have {most} attributes, and a file {most} namespaces"
-                    ));
-                }
-                if let Some(parent) = open.last_mut() {
-                    parent.count(tag);
-                }
-                if !tag.ends_with("/>") {
-                    open.push(Open { tag: Span::new(start, start + length), counts: (0, 0, 0) });
-                }
-                length
-            }
+    let (mut depth, mut namespaces) = (0_usize, 0);
+    for tag in tags(text) {
+        let Tag::Opening { span, attributes, is_empty } = tag else {
+            depth = depth.saturating_sub(1);
+            continue;
         };
-        if open.len() > limits::XML_NESTING {
+        let refuse = |message| Err(Problem::limit(Span::new(0, 1).shifted(span.start()), message));
+        // Setting up a search for a word costs more than reading a short tag.
+        if text[span.range()].contains('x') {
+            namespaces += text[span.range()].matches("xmlns").count();
+        }
+        let most = limits::XML_ATTRIBUTES;
+        if attributes.max(namespaces) > most {
+            return refuse(format!(
+                "an element may have {most} attributes, and a file {most} namespaces"
+            ));
+        }
+        depth += usize::from(!is_empty);
+        if depth > limits::XML_NESTING {
             return refuse(format!("XML may nest {} levels deep", limits::XML_NESTING));
         }
-        at = start + length;
     }
     Ok(())
-}
-
-/// The length of the tag that `text` starts with, and how many attributes it has. A `>` in one of
-/// them does not end it.
-pub fn measure_tag(text: &str) -> (usize, usize) {
-    let (mut quote, mut attributes) = (None, 0);
-    let end = text.bytes().position(|byte| {
-        match (quote, byte) {
-            (None, b'"' | b'\'') => (quote, attributes) = (Some(byte), attributes + 1),
-            (Some(open), _) if open == byte => quote = None,
-            _ => {}
-        }
-        quote.is_none() && byte == b'>'
-    });
-    (end.map_or(text.len(), |at| at + 1), attributes)
 }
 
 fn malformed(text: &str, skipped: usize, error: &roxmltree::Error) -> Problem {

@@ -54,20 +54,33 @@ pub fn check_counts(
     }
 }
 
-/// The limit holds for all machines of a file together, since they are in memory together.
+/// Pairs of a source and a transition. The limit holds for all machines of a file together, since
+/// they are in memory together.
+#[derive(Default)]
+pub struct EdgeCount(usize);
+
+impl EdgeCount {
+    /// Counts the `sources` that are written at `span`.
+    pub fn add(&mut self, sources: usize, span: Span) -> Result<(), Problem> {
+        self.0 += sources;
+        if self.0 > limits::EDGES {
+            let message = format!(
+                "with `*` and lists expanded, there are over {} transitions",
+                limits::EDGES
+            );
+            return Err(Problem::limit(span, message));
+        }
+        Ok(())
+    }
+}
+
 pub fn check_edges<'a>(drafts: impl IntoIterator<Item = &'a Draft>) -> Result<(), Problem> {
-    let mut edges = 0;
+    let mut edges = EdgeCount::default();
     for draft in drafts {
         for transition in &draft.transitions {
-            edges +=
+            let sources =
                 if transition.is_wildcard() { draft.states.len() } else { transition.from.len() };
-            if edges > limits::EDGES {
-                let message = format!(
-                    "with `*` and lists expanded, there are over {} transitions",
-                    limits::EDGES
-                );
-                return Err(Problem::limit(transition.span, message));
-            }
+            edges.add(sources, transition.span)?;
         }
     }
     Ok(())

@@ -55,6 +55,36 @@ fn excess_dash(source: &str) -> Option<usize> {
     })
 }
 
+/// `depth` counts the lists and maps around a key or a value.
+pub fn check_depth(depth: usize, at: Span) -> Result<(), Problem> {
+    if depth > limits::NESTING { Err(Problem::limit(at, too_deep())) } else { Ok(()) }
+}
+
+/// Whether a list or a map that has `taken` places has one more.
+pub fn check_room(taken: usize, is_list: bool, at: Span) -> Result<(), Problem> {
+    if taken < limits::LIST_ITEMS {
+        return Ok(());
+    }
+    let (whole, parts) = if is_list { ("list", "items") } else { ("map", "keys") };
+    Err(Problem::limit(at, format!("a {whole} may have {} {parts}", limits::LIST_ITEMS)))
+}
+
+/// `nodes` and `bytes` are those of all keys and values so far, with aliases expanded.
+pub fn check_size(nodes: usize, bytes: usize, at: Span) -> Result<(), Problem> {
+    if nodes > limits::YAML_NODES {
+        let most = limits::YAML_NODES;
+        Err(Problem::limit(at, format!("with aliases expanded, the file has over {most} values")))
+    } else if bytes > 2 * limits::FILE_BYTES {
+        Err(too_much_text(at))
+    } else {
+        Ok(())
+    }
+}
+
+pub fn too_much_text(at: Span) -> Problem {
+    Problem::limit(at, "with aliases expanded, the file is over twice the size limit")
+}
+
 pub fn too_deep() -> String {
     format!("YAML may nest {} levels deep", limits::NESTING)
 }

@@ -54,21 +54,17 @@ impl<'a> Builder<'a> {
     /// Counts a key or a value that is about to be read.
     pub fn count(&mut self) -> Result<(), Problem> {
         self.nodes += 1;
+        bounds::check_depth(self.depth, self.here())?;
+        bounds::check_size(self.nodes, self.bytes, self.here())?;
         let most_work = 8 * self.source.len() + 2 * limits::FILE_BYTES;
-        let message = if self.depth > limits::NESTING {
-            bounds::too_deep()
-        } else if self.nodes > limits::YAML_NODES {
-            format!("with aliases expanded, the file has over {} values", limits::YAML_NODES)
-        } else if self.bytes > 2 * limits::FILE_BYTES || self.cursor.work() > most_work {
-            "with aliases expanded, the file is over twice the size limit".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(Problem::limit(self.here(), message))
+        if self.cursor.work() > most_work {
+            return Err(bounds::too_much_text(self.here()));
+        }
+        Ok(())
     }
 
     pub fn add_item(&self, items: &mut Vec<Node>, item: Node) -> Result<(), Problem> {
-        self.check_room(items.len(), "list", "items")?;
+        bounds::check_room(items.len(), true, self.here())?;
         items.push(item);
         Ok(())
     }
@@ -78,17 +74,9 @@ impl<'a> Builder<'a> {
         entries: &mut Vec<(Text, Node)>,
         entry: (Text, Node),
     ) -> Result<(), Problem> {
-        self.check_room(entries.len(), "map", "keys")?;
+        bounds::check_room(entries.len(), false, self.here())?;
         entries.push(entry);
         Ok(())
-    }
-
-    fn check_room(&self, taken: usize, whole: &str, parts: &str) -> Result<(), Problem> {
-        if taken < limits::LIST_ITEMS {
-            return Ok(());
-        }
-        let message = format!("a {whole} may have {} {parts}", limits::LIST_ITEMS);
-        Err(Problem::limit(self.here(), message))
     }
 
     pub fn text(&mut self, value: &str, span: Span, quoted: bool) -> Text {

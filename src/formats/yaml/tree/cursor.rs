@@ -131,7 +131,8 @@ fn ends_word(c: char) -> bool {
     is_blank(c) || matches!(c, ',' | ']' | '}')
 }
 
-fn quoted_length(bytes: &[u8], quote: u8) -> Option<usize> {
+/// `bytes` start after the opening `quote`.
+pub fn quoted_length(bytes: &[u8], quote: u8) -> Option<usize> {
     let mut at = 0;
     loop {
         match (*bytes.get(at)?, quote) {

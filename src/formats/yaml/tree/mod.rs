@@ -2,18 +2,24 @@
 //!
 //! serde_yaml says what a file means, and what is wrong with it. It is slow, and nothing can stop
 //! it before the end of its input, so `quick` reads the everyday part of YAML in its place.
+//! `skim` only finds where the parts of a large file lie.
 
+#[cfg(any(test, fuzzing))]
+pub mod agreement;
 mod bounds;
 mod builder;
 mod cursor;
+mod expansion;
 mod general;
 mod mend;
 mod quick;
+pub mod skim;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
 pub use self::bounds::is_line_break;
+pub use self::builder::MERGE_KEY;
 use crate::model::{Problem, Span, Text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,20 +56,4 @@ pub type Parsed = Result<(Node, Vec<Problem>), Vec<Problem>>;
 pub fn parse(source: &str) -> Parsed {
     bounds::check_values(source).map_err(|problem| vec![problem])?;
     quick::parse(source).unwrap_or_else(|| general::parse(source))
-}
-
-/// Panics if the quick reader and serde_yaml disagree. Returns whether the quick one gave a tree.
-#[cfg(any(test, fuzzing))]
-pub fn check_readers_agree(source: &str) -> bool {
-    let Some(quickly) = quick::parse(source) else { return false };
-    // That check is an estimate, which the quick reader has no need of.
-    if quickly.is_ok() && bounds::check_nesting(source).is_err() {
-        return true;
-    }
-    let generally = general::parse(source);
-    match quickly {
-        Ok(_) => assert_eq!(quickly, generally, "in {source:?}"),
-        Err(_) => assert!(generally.is_err(), "{quickly:?} in {source:?}"),
-    }
-    quickly.is_ok()
 }

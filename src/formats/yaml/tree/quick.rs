@@ -16,16 +16,12 @@ pub fn parse(source: &str) -> Option<Parsed> {
     if !has_ordinary_characters(source) {
         return None;
     }
-    let mut reader = Reader {
-        tokens: Tokens::new(source),
-        builder: Builder::new(source),
-        is_json: false,
-        only_counts: false,
-    };
+    let mut reader =
+        Reader { tokens: Tokens::new(source), builder: Builder::new(source), is_json: false };
     match reader.document() {
-        Ok(root) if !reader.only_counts => Some(Ok((root, reader.builder.problems))),
+        Ok(root) => Some(Ok((root, reader.builder.problems))),
         Err(Stop::Limit(problem)) => Some(Err(vec![*problem])),
-        _ => None,
+        Err(Stop::Unusual | Stop::GiveUp) => None,
     }
 }
 
@@ -72,8 +68,6 @@ struct Reader<'a> {
     tokens: Tokens<'a>,
     builder: Builder<'a>,
     is_json: bool,
-    /// The tree is of no use, as aliases are not followed. Reading on can still find a limit.
-    only_counts: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -157,7 +151,7 @@ impl<'a> Reader<'a> {
 
     fn usual_value_in(&mut self, parent: Parent) -> Read<Node> {
         let line = self.tokens.line_start();
-        self.skip_to_value();
+        self.skip_to_value()?;
         let is_on_line = self.tokens.line_start() == line && self.tokens.peek().is_some();
         let value = match parent {
             Parent::Map(_) if is_on_line => self.inline(Context::Block)?,
@@ -172,11 +166,8 @@ impl<'a> Reader<'a> {
 
     fn unusual_value_in(&mut self, parent: Parent) -> Read<Node> {
         let start = self.tokens.line_start();
-        self.tokens.skip_lines(|tokens| parent.holds(tokens));
+        self.tokens.skip_lines(false, |tokens| parent.holds(tokens));
         let end = self.tokens.offset() - self.tokens.column().unwrap_or(0);
-        if self.only_counts {
-            return Ok(self.gap());
-        }
         match general::parse_part(&mut self.builder, start..end) {
             Some(Node::List(mut items, _)) if items.len() == 1 => Ok(items.remove(0)),
             Some(Node::Map(mut entries, _)) if entries.len() == 1 => Ok(entries.remove(0).1),
@@ -184,18 +175,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn skip_to_value(&mut self) {
+    /// An alias anywhere may need an anchor, so only serde_yaml can read a file that has one.
+    fn skip_to_value(&mut self) -> Read<()> {
         self.skip_filler();
-        if self.tokens.eat_reference(b'&') {
-            self.only_counts = true;
-            self.skip_filler();
-        }
-    }
-
-    /// Stands in for a value that was not read.
-    fn gap(&mut self) -> Node {
-        self.only_counts = true;
-        Node::Null(Text::new("", self.builder.here()))
+        if self.tokens.peek() == Some(b'&') { Err(Stop::GiveUp) } else { Ok(()) }
     }
 
     /// A scalar, or a list or a map in brackets.
@@ -204,8 +187,8 @@ impl<'a> Reader<'a> {
             return self.flow_list();
         } else if self.tokens.eat(b'{') {
             return self.flow_map();
-        } else if self.tokens.eat_reference(b'*') {
-            return Ok(self.gap());
+        } else if self.tokens.peek() == Some(b'*') {
+            return Err(Stop::GiveUp);
         }
         match self.tokens.scalar(context).ok_or(Stop::Unusual)? {
             Scalar::Plain(span) if spells_null(&self.builder.source[span.range()]) => {
@@ -218,7 +201,7 @@ impl<'a> Reader<'a> {
     fn flow_list(&mut self) -> Read<Node> {
         let mut items = Vec::new();
         while self.has_more_before(b']', items.is_empty())? {
-            self.skip_to_value();
+            self.skip_to_value()?;
             let item = self.nested(|reader| reader.inline(Context::Flow))?;
             self.builder.add_item(&mut items, item)?;
         }
@@ -230,7 +213,7 @@ impl<'a> Reader<'a> {
         while self.has_more_before(b'}', entries.is_empty())? {
             let key = self.key(Context::Flow)?;
             let has_colon = self.tokens.eat(b':');
-            self.skip_to_value();
+            self.skip_to_value()?;
             let value = self.nested(|reader| match reader.tokens.peek() {
                 Some(b',' | b'}') => Ok(reader.builder.null()),
                 _ if has_colon => reader.inline(Context::Flow),
@@ -257,8 +240,7 @@ impl<'a> Reader<'a> {
         let key = self.text(scalar)?;
         self.tokens.skip_spaces();
         require(self.tokens.offset() - start <= KEY_BYTES)?;
-        self.only_counts |= key.value == MERGE_KEY;
-        Ok(key)
+        if key.value == MERGE_KEY { Err(Stop::GiveUp) } else { Ok(key) }
     }
 
     fn text(&mut self, scalar: Scalar) -> Read<Text> {

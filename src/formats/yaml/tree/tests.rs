@@ -1,9 +1,9 @@
-//! Holds the quick reader to serde_yaml.
+//! Holds the quick reader and the skim to serde_yaml.
 
 use fastrand::Rng;
 
-use super::{check_readers_agree, quick};
-use crate::model::{Rule, limits};
+use super::agreement::{check_readers_agree, check_skim_agrees};
+use super::{quick, skim};
 use crate::testing::{Sketch, seeds};
 
 /// Each way of writing that the quick reader has to get through.
@@ -20,6 +20,18 @@ const STYLES: [&str; 12] = [
     "a:\n  - when: !b and c\n    to: d\n  - {when: !e , to: f}\n  - to: g\n    when: !!h\n",
     "a:\n  b: one\n    two\n  c: \"three\n    four\"\n  d: [e: f]\n",
     "a: 0x1F\nb: +.5\nc: -.inf\nd: True\ne: 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF\nf:\tg\n",
+];
+
+/// Further ways that the skim has to get through, and the parts of each.
+const SKIMMED: [(&str, usize); 8] = [
+    ("a:\n  ? b\n  : c: d\n  ? 'e'\n  ? f\n  : - g\n? h\n:\n- i\n", 4),
+    ("%YAML 1.1\n---\na:\n- b: !c and d\n  e: {f: !g h}\n\t\n- i\n", 2),
+    ("a:\n  b: |+\n    'one\n\n  c: \"two\n  d: three\"\n  e: f\n    [g\n  h:\n", 4),
+    ("a:\n- - b\n  - c\n-\n  d:\n  - e\n  f: >\n   g\n- h\ni:\n  - j", 4),
+    ("a: [b\n  'c, {d: e\n f}, [g], 'h'',\ni']\nj: {k, l: , m: [n]}\n", 7),
+    ("{\"a\":[{\"b\":\"\\u00f6\"},2],\n\"c\":{\"d\":null}}", 3),
+    ("a: &b\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}]\n", 5),
+    ("a:\r\n  - b # c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n", 2),
 ];
 
 const PIECES: [&str; 44] = [
@@ -74,9 +86,27 @@ fn aliases_mistakes_and_long_keys_are_left_to_serde_yaml() {
 }
 
 #[test]
-fn a_long_list_is_refused_without_serde_yaml_even_after_an_alias() {
-    let source = format!("a: &b c\nd: |\n  e\nf: [{}]", "*b,".repeat(limits::LIST_ITEMS + 1));
-    let problems = quick::parse(&source).unwrap().unwrap_err();
-    assert_eq!(problems[0].rule, Rule::LimitExceeded);
-    assert_eq!(problems[0].message, "a list may have 1000000 items");
+fn the_skim_gets_to_the_end_and_finds_every_part() {
+    for (style, parts) in SKIMMED {
+        assert_eq!(skim::skim(style, |_| {}), Ok(style.len()), "{style}");
+        assert_eq!(check_skim_agrees(style), parts, "{style}");
+    }
+    for seed in seeds(20) {
+        let yaml = Sketch::random(&mut Rng::with_seed(seed)).yaml();
+        assert_eq!(skim::skim(&yaml, |_| {}), Ok(yaml.len()), "{seed}");
+        assert!(check_skim_agrees(&yaml) > 0, "{seed}");
+    }
+}
+
+#[test]
+fn the_skim_agrees_on_damaged_text() {
+    let styles: Vec<&str> = SKIMMED.iter().map(|it| it.0).chain(STYLES).collect();
+    let has_parts = |&seed: &u64| {
+        let rng = &mut Rng::with_seed(seed);
+        let style = styles[rng.usize(..styles.len())];
+        check_skim_agrees(&damage(style, rng)) > 0
+    };
+    let all = seeds(10_000);
+    let cut = all.clone().filter(has_parts).count();
+    assert!(cut * 10 >= all.count(), "only {cut} were cut");
 }

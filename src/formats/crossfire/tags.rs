@@ -1,0 +1,74 @@
+//! Passes over the tags of an XML text without building anything, and without judging it.
+
+use crate::model::Span;
+
+pub enum Tag {
+    /// `is_empty` is for one that closes itself.
+    Opening {
+        span: Span,
+        attributes: usize,
+        is_empty: bool,
+    },
+    Closing(Span),
+}
+
+pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at + text[at..].find('<')?;
+            let rest = &text[start..];
+            let skip_to = |end: &str| rest.find(end).map_or(rest.len(), |it| it + end.len());
+            at = start
+                + match rest.as_bytes().get(1) {
+                    Some(b'!') if rest.starts_with("<!--") => skip_to("-->"),
+                    Some(b'!') if rest.starts_with("<![CDATA[") => skip_to("]]>"),
+                    Some(b'!') => 1,
+                    Some(b'?') => skip_to("?>"),
+                    second => {
+                        let (length, attributes) = measure_tag(rest);
+                        at = start + length;
+                        let (span, is_empty) = (Span::new(start, at), text[..at].ends_with("/>"));
+                        return Some(match second {
+                            Some(b'/') => Tag::Closing(span),
+                            _ => Tag::Opening { span, attributes, is_empty },
+                        });
+                    }
+                };
+        }
+    })
+}
+
+/// The length of the tag that `text` starts with, and how many attributes it has. A `>` in one of
+/// them does not end it.
+pub fn measure_tag(text: &str) -> (usize, usize) {
+    let (mut quote, mut attributes) = (None, 0);
+    let end = text.bytes().position(|byte| {
+        match (quote, byte) {
+            (None, b'"' | b'\'') => (quote, attributes) = (Some(byte), attributes + 1),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    });
+    (end.map_or(text.len(), |at| at + 1), attributes)
+}
+
+/// The name in an opening tag.
+pub fn name(tag: &str) -> &str {
+    let ends = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
+    &tag[1..tag.bytes().position(ends).unwrap_or(tag.len())]
+}
+
+/// The names and values in an opening tag, as they are written.
+pub fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = &tag[1 + name(tag).len()..];
+    std::iter::from_fn(move || {
+        let start = rest.bytes().position(|byte| matches!(byte, b'"' | b'\''))? + 1;
+        let end = start + memchr::memchr(rest.as_bytes()[start - 1], &rest.as_bytes()[start..])?;
+        let name = rest[..start - 1].trim_ascii().trim_end_matches('=').trim_ascii_end();
+        let value = &rest[start..end];
+        rest = &rest[end + 1..];
+        Some((name, value))
+    })
+}
