@@ -165,3 +165,13 @@ transitions:
         .exits(2)
         .complains("is an input");
 }
+
+#[test]
+fn a_generated_script_goes_to_stdout_under_either_name() {
+    let machine = "initial: a\nstates: [a, b]\ntransitions: {from: a, to: b, on: go}";
+    let project = Project::new().with("game.fsm.yaml", machine);
+    for stdout in ["-", "/dev/stdout"] {
+        let run = project.fsm(&["test", "--generate", "game.fsm.yaml", "-o", stdout]);
+        run.exits(0).prints("\nmachine game.fsm.yaml\n").prints("send go");
+    }
+}

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::input::Loaded;
+use crate::cli::output::is_stdout;
 use crate::cli::paths::seen_from;
 use crate::sim::parse::MachineLine;
 
@@ -17,5 +18,7 @@ pub fn resolve(script: &Path, line: &MachineLine) -> PathBuf {
 /// The line with which a script at `script` names the machine that was loaded from `file`.
 pub fn spell(script: &Path, file: &Path, loaded: &Loaded) -> String {
     let name = loaded.is_one_of_several.then_some(loaded.machine.name.as_str());
+    // What is printed will most likely be saved in the working folder.
+    let script = if is_stdout(script) { Path::new("-") } else { script };
     MachineLine::spell(&seen_from(script, file), name)
 }

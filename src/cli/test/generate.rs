@@ -8,7 +8,7 @@ use crate::analysis::tour::{Tours, tours};
 use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error, Outcome};
 use crate::cli::input::{self, Loaded, display_name, is_stdin};
-use crate::cli::output::{refuse_input, write_file};
+use crate::cli::output::{is_stdout, refuse_input, write_file};
 use crate::cli::sim::{machine_line, play};
 use crate::model::name::{counted, listed, printable};
 use crate::model::{Machine, Span, TransitionId};
@@ -37,7 +37,7 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
     let too_busy = |_| Error::new(play::too_busy(Span::default()).message);
     regression::complete(&loaded.machine, &mut runs).map_err(too_busy)?;
     let first = first_path(request, &loaded);
-    if is_stdin(&first) && runs.len() > 1 {
+    if is_stdout(&first) && runs.len() > 1 {
         let message = format!("it takes {} scripts, and stdout can hold one", runs.len());
         return Err(Error::with_help(message, "name a file or a folder with -o"));
     }
@@ -49,7 +49,7 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
         let line = machine_line::spell(&path, request.file, &loaded);
         scripts.push((path, format!("{HEADER}\n{line}\n{body}")));
     }
-    if is_stdin(&first) {
+    if is_stdout(&first) {
         console.print(&scripts[0].1)?;
     } else {
         write_all(&scripts, request, console)?;
@@ -84,7 +84,7 @@ fn report_missed(
 
 /// `hero-tour.sim`, beside the machine unless `-o` says otherwise.
 fn first_path(request: &Request, loaded: &Loaded) -> PathBuf {
-    let is_folder = |path: &Path| path.is_dir() || path.extension().is_none() && !is_stdin(path);
+    let is_folder = |path: &Path| path.is_dir() || path.extension().is_none() && !is_stdout(path);
     let folder = match request.output {
         Some(path) if !is_folder(path) => return path.to_owned(),
         Some(folder) => folder,
