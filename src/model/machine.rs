@@ -114,6 +114,13 @@ pub struct State {
     pub outgoing: Vec<TransitionId>,
 }
 
+impl State {
+    /// Each with its key.
+    pub fn action_lists(&self) -> [(&'static str, &[Action]); 3] {
+        [("enter", &self.enter), ("update", &self.update), ("exit", &self.exit)]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
     pub name: String,
@@ -210,8 +217,8 @@ impl Machine {
 
     /// Those of every state and every transition.
     pub fn actions(&self) -> impl Iterator<Item = Action> {
-        let of_states = self.states.iter().flat_map(|it| [&it.enter, &it.update, &it.exit]);
-        of_states.chain(self.transitions.iter().map(|it| &it.actions)).flatten().copied()
+        let of_states = self.states.iter().flat_map(State::action_lists).map(|(_, it)| it);
+        of_states.chain(self.transitions.iter().map(|it| &it.actions[..])).flatten().copied()
     }
 
     /// Whether a run may travel to `state`.

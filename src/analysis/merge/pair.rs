@@ -197,13 +197,9 @@ fn deed(machine: &Machine, id: TransitionId) -> String {
 
 fn hook_difference(machine: &Machine, states: [StateId; 2]) -> Option<String> {
     let [one, other] = states.map(|state| &machine[state]);
-    let lists = [
-        ("enter", &one.enter, &other.enter),
-        ("update", &one.update, &other.update),
-        ("exit", &one.exit, &other.exit),
-    ];
-    let (key, first, second) = lists.into_iter().find(|(_, first, second)| first != second)?;
-    let does = |actions: &Vec<_>| {
+    let mut lists = one.action_lists().into_iter().zip(other.action_lists());
+    let ((key, first), (_, second)) = lists.find(|(a, b)| a != b)?;
+    let does = |actions: &[_]| {
         if actions.is_empty() {
             "nothing".to_owned()
         } else {

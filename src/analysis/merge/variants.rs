@@ -59,10 +59,8 @@ pub fn is_plain(machine: &Machine, id: TransitionId) -> bool {
 
 fn plain_moves(comparison: &Comparison) -> Vec<Swap> {
     let machine = comparison.choices.machine;
-    let has_same_hooks = |a: StateId, b: StateId| {
-        let (a, b) = (&machine[a], &machine[b]);
-        (&a.enter, &a.update, &a.exit) == (&b.enter, &b.update, &b.exit)
-    };
+    let has_same_hooks =
+        |a: StateId, b: StateId| machine[a].action_lists() == machine[b].action_lists();
     let mut moves = Vec::new();
     for to in machine.state_ids() {
         let ways = comparison.ways_in[to.index()].iter();

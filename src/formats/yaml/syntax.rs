@@ -29,7 +29,7 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
     if let Some(problem) = odd_space_before(source, offset) {
         return vec![problem];
     }
-    let is_json = source.trim_start().starts_with('{');
+    let is_json = looks_like_json(source);
     let mut slips = Vec::new();
     let mut is_explained = false;
     let mut start = 0;
@@ -142,4 +142,8 @@ fn reworded(source: &str, message: &str, offset: usize) -> Problem {
         Some((_, help)) => problem.help(help),
         None => problem,
     }
+}
+
+pub fn looks_like_json(source: &str) -> bool {
+    source.trim_start().starts_with('{')
 }

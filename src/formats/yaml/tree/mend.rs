@@ -2,6 +2,8 @@
 //!
 //! Each is replaced by text of the same length, so that places in the result are places in the file.
 
+use crate::formats::yaml::syntax::looks_like_json;
+
 /// The parser knows no surrogate pairs. Their long form is two bytes shorter, and starts with this.
 const PADDING: &str = r"\0";
 const PAIR_LENGTH: usize = r"\ud83d\ude00".len();
@@ -18,7 +20,7 @@ pub fn mended(source: &str) -> Option<String> {
         text.push_str(&line[blanked..]);
     }
     text.extend(std::iter::repeat_n(' ', source.len() - content.len()));
-    if source.trim_start().starts_with('{') {
+    if looks_like_json(source) {
         text = without_surrogates(&text);
     }
     (text != source).then_some(text)
