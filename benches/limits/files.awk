@@ -44,7 +44,55 @@ function scene(content, count) {
     print "</node>"
 }
 
+# Tags, blocks of text and aliases are what takes longest to load.
+function ornate(count,    i) {
+    head()
+    states(2)
+    print "transitions:\n- {from: &first s0, to: s1}"
+    for (i = 0; i < count; i++) print "- from: *first\n  to: s1\n  when: !a\n  doc: |\n    Number " i
+}
+
+function conditions(count,    i) {
+    head()
+    states(2)
+    print "transitions:"
+    for (i = 0; i < count; i++) {
+        printf "- {from: s0, to: s1, when: "
+        repeat("a or ", 2000)
+        print "a}"
+    }
+}
+
+# A transition whose `key` is `text` many times over.
+function repeating(key, text, count) {
+    printf "- {from: s0, to: s1, %s: ", key
+    repeat(text, count)
+    print "}"
+}
+
+function xml_ring(count, last,    i) {
+    print "<node kind='StateMachine' start='s0'><param name='a' type='Bool'/>"
+    for (i = 0; i < count; i++) {
+        print "<state name='s" i "'/><transition from='s" i "' to='s" (i + 1) % count "' when='a'/>"
+    }
+    print last "</node>"
+}
+
+function unity(count,    i) {
+    print "%YAML 1.1\n--- !u!91 &1\nAnimatorController:\n  m_AnimatorLayers:"
+    print "  - m_StateMachine: {fileID: 2}\n--- !u!1107 &2\nAnimatorStateMachine:\n  m_ChildStates:"
+    for (i = 0; i < count; i++) print "  - m_State: {fileID: " 10 + i "}"
+    for (i = 0; i < count; i++) print "--- !u!1102 &" 10 + i "\nAnimatorState:\n  m_Name: s" i
+}
+
+function godot(count,    i) {
+    print "[gd_resource type=\"AnimationNodeStateMachine\" format=3]"
+    print "[sub_resource type=\"AnimationNodeAnimation\" id=\"a\"]\n[resource]"
+    for (i = 0; i < count; i++) print "states/s" i "/node = SubResource(\"a\")"
+}
+
 BEGIN {
+    TOO_LONG = "- {from: s0, to: s1, after: 1e12}"
     if (shape == "size") { head(); repeat("# Twenty bytes each\n", 1700000) }
     if (shape == "yaml-nesting") { printf "a: "; repeat("[\"]\", ", 2400000) }
     if (shape == "aliases") aliases()
@@ -56,9 +104,20 @@ BEGIN {
     if (shape == "condition-nesting") { start_transition("when"); repeat("((((((((((", 3000000) }
     if (shape == "condition-terms") { start_transition("when"); repeat("a or ", 6000000) }
     if (shape == "duration") { start_transition("after"); print "1e12" }
-    if (shape == "late-duration") { ring(200000); print "- {from: s0, to: s1, after: 1e12}" }
+    if (shape == "late-duration") { ring(240000); print TOO_LONG }
+    if (shape == "late-in-ornate") { ornate(500000); print TOO_LONG }
+    if (shape == "late-name") { ring(240000); repeating("on", "e", 5000) }
+    if (shape == "late-condition") { conditions(3000); repeating("when", "not ", 100) }
+    if (shape == "late-aliases") { ring(240000); aliases() }
+    if (shape == "late-wildcards") { ring(240000); repeat("- {from: \"*\", to: s0}\n", 50) }
+    if (shape == "late-in-xml") xml_ring(400000, "<transition from='s0' to='s1' after='1e12'/>")
+    if (shape == "late-ticks") { repeat("tick\n", 6000000); print "tick 10000000000" }
+    if (shape == "unity-states") unity(350000)
+    if (shape == "godot-states") godot(800000)
     if (shape == "xml-nesting") scene("<a>", 10000000)
     if (shape == "xml-states") scene("<state name=\"s\"/>", 1900000)
     if (shape == "ticks") print "tick 10000000000"
+    if (shape == "busy-ticks") print "tick 1000000000"
+    if (shape == "flicker") { head(); states(2); print "transitions: [{from: s0, to: s1}, {from: s1, to: s0}]" }
     if (shape == "ring") ring(count)
 }

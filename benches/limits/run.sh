@@ -37,15 +37,29 @@ refusal 'Nesting in YAML' 'YAML may nest' yaml-nesting a.fsm.yaml lint
 refusal 'Nesting in XML' 'XML may nest' xml-nesting a.xml lint
 refusal 'Nesting in a condition' 'condition may nest' condition-nesting a.fsm.yaml lint
 refusal 'Terms of a condition' '10000 terms' condition-terms a.fsm.yaml lint
-refusal 'Alias expansion' 'repeats too much' aliases a.fsm.yaml lint
+refusal 'Alias expansion' '5000000 values' aliases a.fsm.yaml lint
 refusal 'Values in YAML' '5000000 values' values a.fsm.yaml lint
 refusal 'States in YAML' '1000000 keys' states a.fsm.yaml lint
 refusal 'States in XML' 'states is over' xml-states a.xml lint
+refusal 'States in a Unity controller' '100000 states' unity-states a.controller lint
+refusal 'States in a Godot resource' '100000 states' godot-states a.tres lint
 refusal 'Sources of wildcards' 'lists expanded' wildcards a.fsm.yaml lint
 refusal 'A duration' '1e12' duration a.fsm.yaml lint
-refusal 'A duration, after 400,000 sound transitions' '1e12' late-duration a.fsm.yaml lint
-write ring small.fsm.yaml 10
+write flicker small.fsm.yaml
 refusal 'Ticks of one line' 'ticks' ticks a.sim sim small.fsm.yaml
+refusal 'Ticks that change something' 'change something' busy-ticks a.sim sim small.fsm.yaml
+
+echo
+echo '| Sound, but for its end | File, MB | Refused in, s | Message, bytes |'
+echo '|---|--:|--:|--:|'
+refusal 'A duration' '1e12' late-duration a.fsm.yaml lint
+refusal 'A duration, after aliases, tags and blocks of text' '1e12' late-in-ornate a.fsm.yaml lint
+refusal 'A duration in XML' '1e12' late-in-xml a.xml lint
+refusal 'A name' '4096 bytes' late-name a.fsm.yaml lint
+refusal 'Nesting in a condition' 'condition may nest' late-condition a.fsm.yaml lint
+refusal 'Alias expansion' '5000000 values' late-aliases a.fsm.yaml lint
+refusal 'Sources of wildcards' 'lists expanded' late-wildcards a.fsm.yaml lint
+refusal 'Ticks of one line' 'ticks' late-ticks a.sim sim small.fsm.yaml
 
 echo
 echo '| Command | 20,000 states, s | 200,000 states, s | Ratio |'

@@ -106,30 +106,37 @@ pub fn spelling(parameter: &VariableDraft) -> String {
 }
 
 /// Bounds what one file may unfold to, since its parts can refer to each other many times over.
+#[derive(Default)]
 pub struct Budget {
-    bytes_left: usize,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { bytes_left: 16 * limits::FILE_BYTES }
-    }
+    items: usize,
+    bytes: usize,
 }
 
 impl Budget {
-    /// Pays for `items` states, parameters or transitions that hold `bytes` of text in all.
+    /// What these count for besides their text, as they take longer to handle than to read.
+    pub const FIELD: usize = 32;
+    pub const TEST: usize = 128;
+    pub const PARAMETER: usize = 256;
+
+    /// Pays for `items` states or transitions, and for `bytes` of text or of work like reading it.
     pub fn spend(&mut self, items: usize, bytes: usize, span: Span) -> Result<(), Problem> {
-        const ITEM_BYTES: usize = 1024;
-        let cost = items.saturating_mul(ITEM_BYTES).saturating_add(bytes);
-        self.bytes_left = self.bytes_left.saturating_sub(cost);
-        if self.is_spent() {
-            return Err(Problem::limit(span, "flattened, the machines of this file are too large"));
+        self.items += items;
+        self.bytes = self.bytes.saturating_add(bytes);
+        if !self.is_spent() {
+            return Ok(());
         }
-        Ok(())
+        let limit = match self.items > limits::ENGINE_ITEMS {
+            true => format!("{} states and transitions", limits::ENGINE_ITEMS),
+            false => format!("{} MiB", limits::ENGINE_BYTES >> 20),
+        };
+        Err(Problem::limit(
+            span,
+            format!("flattened, the machines of this file come to over {limit}"),
+        ))
     }
 
     pub fn is_spent(&self) -> bool {
-        self.bytes_left == 0
+        self.items > limits::ENGINE_ITEMS || self.bytes > limits::ENGINE_BYTES
     }
 }
 

@@ -19,6 +19,10 @@ pub const STATES: usize = 1_000_000;
 pub const TRANSITIONS: usize = 1_000_000;
 /// Pairs of a source and a transition in one file, after `"*"` and lists are expanded.
 pub const EDGES: usize = 10_000_000;
+/// States, sub-state machines and transitions in one Unity or Godot file, once it is flattened.
+pub const ENGINE_ITEMS: usize = 100_000;
+/// Bytes that such a file comes to, with each part counted every time it is used.
+pub const ENGINE_BYTES: usize = 4 * FILE_BYTES;
 /// Parameters and vars together.
 pub const VARIABLES: usize = 4_096;
 pub const ENUM_VALUES: usize = 4_096;

@@ -18,6 +18,24 @@ fn scene(content: &str) -> String {
     format!(r#"<node kind="StateMachine" start="s"><state name="s"/>{content}</node>"#)
 }
 
+/// Each layer has the same machine of 999 states, and so counts for 1,000.
+fn controller(layers: usize, state_fields: &str) -> String {
+    let layers = "  - m_StateMachine: {fileID: 2}\n".repeat(layers);
+    let children = each(999, |i| format!("  - m_State: {{fileID: {}}}\n", 10 + i));
+    let states = each(999, |i| {
+        format!("--- !u!1102 &{}\nAnimatorState:\n  m_Name: s{i}\n{state_fields}", 10 + i)
+    });
+    format!(
+        "%YAML 1.1\n--- !u!91 &1\nAnimatorController:\n  m_AnimatorLayers:\n{layers}\
+         --- !u!1107 &2\nAnimatorStateMachine:\n  m_ChildStates:\n{children}{states}"
+    )
+}
+
+fn resource(states: usize) -> String {
+    let states = each(states, |i| format!("states/s{i}/node = null\n"));
+    format!("[gd_resource type=\"AnimationNodeStateMachine\" format=3]\n[resource]\n{states}")
+}
+
 #[track_caller]
 fn is_refused(run: Run) {
     let said = format!("{}{}", run.stdout, run.stderr);
@@ -28,7 +46,7 @@ fn is_refused(run: Run) {
 #[test]
 fn each_limit_is_reached_and_not_passed() {
     type Case = (&'static str, usize, fn(usize) -> String);
-    let cases: [Case; 12] = [
+    let cases: [Case; 14] = [
         (FILE, 4_096, |n| format!("{HEAD}events: {}", "e".repeat(n))),
         (FILE, 4_096, |n| format!("{HEAD}transitions: {{from: s, do: {}}}", "h".repeat(n))),
         (FILE, 64, |n| with_condition(&format!("{}a{}", "(".repeat(n), ")".repeat(n)))),
@@ -49,6 +67,8 @@ fn each_limit_is_reached_and_not_passed() {
         ("a.xml", 4_096, |n| scene(&each(n, |i| format!("<param name='p{i}' type='Bool'/>")))),
         ("a.xml", 256, |n| scene(&("<a>".repeat(n - 1) + &"</a>".repeat(n - 1)))),
         ("a.xml", 256, |n| scene(&format!("<a {}/>", each(n, |i| format!("a{i}='' "))))),
+        ("a.controller", 100, |n| controller(n, "")),
+        ("a.tres", 100_000, resource),
     ];
     for (file, limit, text) in cases {
         Project::new().with(file, text(limit)).fsm(&["list", file]).exits(0);
@@ -81,6 +101,34 @@ fn small_files_that_would_take_much_are_refused() {
     let machine = scene(&(states + &"<transition from='*' to='s'/>".repeat(2_000)));
     let several = format!("<scene>{}</scene>", machine.repeat(3));
     is_refused(Project::new().with("a.xml", several).fsm(&["lint"]));
+    let reread = controller(99, &format!("  m_Tag: {}\n", "t".repeat(1_500)));
+    is_refused(Project::new().with("a.controller", reread).fsm(&["lint"]).prints("128 MiB"));
+}
+
+#[test]
+fn a_large_file_is_refused_for_its_limit_before_the_rest_is_loaded() {
+    let sound = "- {from: s, to: t}\n".repeat(60_000);
+    let ends = |middle: &str| {
+        format!(
+            "{HEAD}transitions:\n- {{from: s, to: nowhere}}\n{middle}- {{from: s, to: t, after: 1e12}}\n"
+        )
+    };
+    let lint = |text| Project::new().with(FILE, text).fsm(&["lint", "--format", "short"]).exits(1);
+    lint(ends("")).prints("nowhere").prints("a.fsm.yaml:6:27: error[limit-exceeded]");
+    let run = lint(ends(&sound)).prints("a.fsm.yaml:60006:27: error[limit-exceeded]");
+    assert!(!run.stdout.contains("nowhere"), "{}", run.stdout);
+
+    let script = format!("jump\n{}wait 1e12\n", "tick\n".repeat(250_000));
+    let run = Project::new().with(FILE, HEAD).fsm_with_input(&["sim", FILE, "-"], script);
+    assert!(run.stderr.contains(":250002:6") && !run.stderr.contains("jump"), "{}", run.stderr);
+    is_refused(run);
+}
+
+#[test]
+fn too_many_busy_ticks_are_refused_before_any_is_traced() {
+    let restless = format!("{HEAD}transitions: [{{from: s, to: t}}, {{from: t, to: s}}]");
+    let project = Project::new().with(FILE, restless);
+    is_refused(project.fsm_with_input(&["sim", FILE, "-"], "tick 10000001"));
 }
 
 #[test]

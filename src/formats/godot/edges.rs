@@ -152,11 +152,12 @@ impl<'a> Loader<'_, 'a> {
     }
 
     fn settings(&mut self, resource: Value<'a>) -> Result<Option<Settings<'a>>, Problem> {
-        let Some(section) = self.scene.follow(resource)? else {
+        let section = self.scene.follow(resource)?;
+        self.budget.spend(1, section.map_or(0, Section::size), resource.span)?;
+        let Some(section) = section else {
             let is_external = matches!(resource.reference(), Some(Reference::External));
             return Ok(is_external.then(|| Settings::automatic(true)));
         };
-        self.budget.spend(1, section.size(), resource.span)?;
         Settings::read(section, self.scene.is_godot_3).map(Some)
     }
 

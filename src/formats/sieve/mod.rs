@@ -14,9 +14,10 @@ use rustc_hash::FxHashSet;
 
 use self::excerpt::Excerpt;
 use super::{Format, crossfire, read, yaml};
+use crate::model::draft::MoveDraft;
 use crate::model::resolve::resolve;
 use crate::model::time::{SECOND, parse_duration};
-use crate::model::{Problem, Rule, expression, limits};
+use crate::model::{Draft, Problem, Rule, expression, limits};
 
 /// The limit that `text` is past, if it has over `large` bytes and that is quick to find.
 pub fn check(format: Format, text: &str, large: usize) -> Result<(), Problem> {
@@ -28,17 +29,24 @@ pub fn check(format: Format, text: &str, large: usize) -> Result<(), Problem> {
     }
     // With little to cut, this would only do the work of loading twice.
     let cut: usize = sieve.cuts.iter().map(Range::len).sum();
-    if cut == 0 || text.len() - cut > large.max(text.len() / 2) {
+    if cut < text.len() / 2 {
         return Ok(());
     }
     let excerpt = Excerpt::new(text, &sieve.cuts);
-    // The other mistakes of an excerpt, such as unknown states, come from the cuts.
-    let drafts = read(format, &excerpt.text, "").drafts;
-    let mut problems = drafts.iter().filter_map(|(draft, _)| resolve(draft).err()).flatten();
-    match problems.find(|problem| problem.rule == Rule::LimitExceeded) {
+    let mut drafts = read(format, &excerpt.text, "").drafts.into_iter();
+    match drafts.find_map(|(draft, _)| limit_passed_by(draft)) {
         Some(problem) => Err(Problem { span: excerpt.locate(problem.span), ..problem }),
         None => Ok(()),
     }
+}
+
+fn limit_passed_by(mut draft: Draft) -> Option<Problem> {
+    // Most states are cut, and the resolver would give up after so many unknown ones.
+    for transition in &mut draft.transitions {
+        (transition.from, transition.except, transition.with) = Default::default();
+        transition.movement = MoveDraft::Internal;
+    }
+    resolve(&draft).err()?.into_iter().find(|problem| problem.rule == Rule::LimitExceeded)
 }
 
 /// Says which values need a closer look, and collects the parts of the text that have none.

@@ -52,11 +52,15 @@ fn transition(fields: &str) -> String {
 fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
     type Case = (&'static str, usize, fn(usize) -> String);
     const YAML: &str = "a.fsm.yaml";
-    let cases: [Case; 22] = [
+    let cases: [Case; 23] = [
         (YAML, 100_000_000, |n| transition(&format!("after: {n}"))),
         (YAML, 100_000_000, |n| transition(&format!("after: long\nconsts: {{long: {n}}}"))),
         (YAML, 100_000_000, |n| transition(&format!("with: {{}}\n  doc: &d {n}\n  after: *d"))),
         (YAML, 100_000_000, |n| transition(&format!("after: {n} ticks\ntick_rate: 1"))),
+        (YAML, 100_000_000, |n| {
+            let anchored = each(700, |i| format!("- &t{i} {{from: s1, to: s2}}\n"));
+            definition("", &format!("{anchored}- {{<<: *t0, after: {n}}}"))
+        }),
         (YAML, 1_000_000, |n| definition("", &format!("tick_rate: {n}"))),
         (YAML, 64, |n| transition(&format!("when: {}", nested(n)))),
         (YAML, 64, |n| transition(&format!("when: >-\n    {}", nested(n)))),

@@ -112,6 +112,10 @@ impl<'a> Node<'a> {
 }
 
 impl<'a> Fields<'a> {
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn get(&self, key: &str) -> Option<Node<'a>> {
         self.all(key).next()
     }

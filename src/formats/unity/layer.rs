@@ -166,6 +166,7 @@ impl<'a> Walk<'_, 'a> {
         let mut active = Vec::with_capacity(all.len());
         for (transition, fields) in &all {
             let tests: Vec<_> = fields.items("m_Conditions").map(Node::fields).collect();
+            self.budget.spend(0, Budget::TEST * tests.len(), transition.span)?;
             self.reads.names.extend(tests.iter().map(|it| it.text("m_ConditionEvent")));
             if fields.flag("m_Mute")? || has_solo && !fields.flag("m_Solo")? {
                 self.note("transitions that Mute or Solo switches off are left out");
@@ -216,8 +217,9 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn open(&mut self, object: &Object<'a>) -> Result<Fields<'a>, Problem> {
-        self.budget.spend(1, object.size(), object.span)?;
-        Ok(object.fields())
+        let fields = object.fields();
+        self.budget.spend(1, object.size() + Budget::FIELD * fields.count(), object.span)?;
+        Ok(fields)
     }
 
     /// A script that holds a parameter's name, as VRChat's parameter drivers do, likely sets it.

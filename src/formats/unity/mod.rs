@@ -150,8 +150,9 @@ impl<'a> Controller<'_, 'a> {
         }
         let top = self.objects.follow(fields.get("m_StateMachine"), &[objects::STATE_MACHINE])?;
         let Some(top) = top else { return Ok(None) };
-        let names = &self.declared.names;
-        budget.spend(names.len() / 2, names.iter().map(|it| 2 * it.len()).sum(), span)?;
+        // Each layer gets a copy of every parameter.
+        let copies = self.declared.names.iter().map(|name| Budget::PARAMETER + 2 * name.len());
+        budget.spend(0, copies.sum(), span)?;
         let mut walk = Walk {
             objects: self.objects,
             conditions: Conditions::new(&self.declared),

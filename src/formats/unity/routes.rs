@@ -76,7 +76,8 @@ impl<'l> Search<'l, '_> {
 
     fn arrive(&mut self, state: usize, is_presumed: bool) -> Result<(), Problem> {
         let bytes = self.terms.iter().map(|term| term.text.len()).sum();
-        self.budget.spend(1, bytes, self.span)?;
+        // The first route is the transition itself, which is paid for.
+        self.budget.spend(usize::from(!self.found.is_empty()), bytes, self.span)?;
         self.found.push(Route { state, terms: self.terms.clone(), is_presumed });
         Ok(())
     }

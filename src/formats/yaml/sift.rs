@@ -82,7 +82,8 @@ impl Sifter<'_, '_> {
                 self.part.is_kept |= self.sieve.is_new(field, with_sign);
             }
             Seen::Anchor => self.part.is_kept = true,
-            Seen::Closed { length } => self.part.is_kept |= length > most_within(self.section),
+            // A state's `data` and `needs` count together.
+            Seen::MapEnd { keys } => self.part.is_kept |= keys > limits::FIELDS / 2,
             Seen::Part { range } => self.end_part(range),
         }
     }
@@ -114,19 +115,9 @@ impl Sifter<'_, '_> {
             "params" | "vars" => self.tally.variables += usize::from(part.has_name),
             _ => {}
         }
-        // A duration or the tick rate may be a const.
-        if !part.is_kept && self.section != "consts" {
+        // The parts that are kept need the declarations.
+        if !part.is_kept && matches!(self.section, "states" | "transitions" | "never" | "assume") {
             self.sieve.cut(range);
         }
-    }
-}
-
-/// The length up to which no list or map in a part of `section` can pass a limit.
-fn most_within(section: &str) -> usize {
-    match section {
-        // `data` and `needs` count together.
-        "states" => limits::FIELDS / 2,
-        "params" | "vars" => limits::ENUM_VALUES,
-        _ => limits::LIST_ITEMS,
     }
 }

@@ -29,7 +29,8 @@ impl MachineLine {
 
 /// The script's `machine` line, if it has one.
 pub fn machine_line(text: &str) -> Result<Option<MachineLine>, Problem> {
-    for (start, line) in lines(text) {
+    let may_be_it = |(_, line): &(usize, &str)| line.trim_start().starts_with(['m', 'M']);
+    for (start, line) in lines(text).filter(may_be_it) {
         let mut scanner = Scanner::with_comments(line);
         if scanner.eat_keyword("machine") {
             return match read_machine_line(&mut scanner) {

@@ -22,9 +22,10 @@ pub const COMMANDS: [&str; 9] =
 pub const EXPECTATIONS: [&str; 7] = ["state", "path", "actions", "calls", "plays", "data", "that"];
 
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |next, line| {
-        let start = std::mem::replace(next, *next + line.len());
-        Some((start, line.trim_end()))
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |next, end| {
+        let start = std::mem::replace(next, end + 1);
+        Some((start, text[start..end].trim_end()))
     })
 }
 

@@ -18,14 +18,15 @@ pub fn check(text: &str, scope: Scope) -> Result<(), Problem> {
 fn may_pass_limits(line: &str) -> bool {
     /// At the highest tick rate, a `wait` of more would be too many ticks.
     const SAFE_AMOUNT: u64 = limits::TICKS / limits::TICK_RATE as u64;
-    let mut words = line.split_ascii_whitespace().flat_map(|word| word.split('='));
+    let mut words = line.split_ascii_whitespace();
     let command = words.next().unwrap_or_default();
     if !command.eq_ignore_ascii_case("tick") && !command.eq_ignore_ascii_case("wait") {
         return expression::may_pass_limits(line);
     }
     let is_safe = |word: &str| {
-        let amount = word.trim_end_matches(['m', 's']).parse::<f64>();
-        matches!(word, "" | "dt") || amount.is_ok_and(|it| it <= SAFE_AMOUNT as f64)
+        let amount =
+            word.strip_prefix("dt=").unwrap_or(word).trim_end_matches(['m', 's']).parse::<f64>();
+        matches!(word, "dt" | "=" | "ticks") || amount.is_ok_and(|it| it <= SAFE_AMOUNT as f64)
     };
     !words.take_while(|word| !word.starts_with('#')).all(is_safe)
 }

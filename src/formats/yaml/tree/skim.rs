@@ -24,9 +24,9 @@ pub enum Seen {
     Value(Span),
     Alias(Span),
     Anchor,
-    /// The end of a list or a map within a part.
-    Closed {
-        length: usize,
+    /// The end of a map within a part.
+    MapEnd {
+        keys: usize,
     },
     /// The end of a part. The text means the same without `range`, but for that part.
     Part {
@@ -198,6 +198,7 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
             self.start_block_entry(false, before)?;
             return self.key(scalar);
         }
+        require(self.is_indented(before))?;
         if matches!(scalar, Scalar::Plain(_)) && self.goes_on() {
             return self.lines_of_text(before.offset());
         }
@@ -219,6 +220,11 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
         self.expansion.scalar(scalar.least_length());
         (self.watcher)(Seen::Key { depth: self.levels.len(), span: scalar.span() });
         Ok(())
+    }
+
+    /// Whether a token is where a value of the innermost list or map may be.
+    fn is_indented(&self, token: Tokens) -> bool {
+        self.levels.last().is_some_and(|level| level.column < token.column())
     }
 
     /// Whether the plain scalar that was just read has more on the next line.
@@ -309,8 +315,7 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
     fn close_blocks(&mut self) -> Step {
         let column = self.tokens.column();
         // The header of a block of text is the one value that need not be indented.
-        let is_indented = self.levels.last().is_some_and(|level| level.column < column);
-        require(is_indented || !matches!(self.tokens.peek(), Some(b'|' | b'>')))?;
+        require(self.is_indented(self.tokens) || !matches!(self.tokens.peek(), Some(b'|' | b'>')))?;
         let end = self.tokens.offset() - column.unwrap_or(0);
         while let Some(&Level { column: own @ Some(_), is_list, .. }) = self.levels.last()
             && (own > column || own == column && is_list && !self.tokens.is_at("-"))
@@ -322,10 +327,10 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
 
     fn close(&mut self, end: usize) {
         self.end_entry(end);
-        let Some(Level { length, anchor, .. }) = self.levels.pop() else { return };
+        let Some(Level { is_list, length, anchor, .. }) = self.levels.pop() else { return };
         self.expansion.close(anchor);
-        if self.levels.len() >= PART {
-            (self.watcher)(Seen::Closed { length });
+        if !is_list && self.levels.len() >= PART {
+            (self.watcher)(Seen::MapEnd { keys: length });
         }
     }
 }

@@ -31,7 +31,7 @@ const SKIMMED: [(&str, usize); 8] = [
     ("a: [b\n  'c, {d: e\n f}, [g], 'h'',\ni']\nj: {k, l: , m: [n]}\n", 7),
     ("{\"a\":[{\"b\":\"\\u00f6\"},2],\n\"c\":{\"d\":null}}", 3),
     ("a: &b\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}]\n", 5),
-    ("a:\r\n  - b # c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n", 2),
+    ("a:\r\n  - b\tb\t# c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n", 2),
 ];
 
 const PIECES: [&str; 44] = [

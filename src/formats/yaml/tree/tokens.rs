@@ -197,8 +197,7 @@ impl<'a> Tokens<'a> {
         let (start, mut end) = (self.at, self.at);
         for (at, byte) in (start..).zip(&self.bytes[start..]) {
             match byte {
-                b' ' => continue,
-                b'\t' => return None,
+                b' ' | b'\t' => continue,
                 b'\r' | b'\n' => break,
                 b'#' if end < at => break,
                 b',' | b'[' | b']' | b'{' | b'}' if is_flow => break,
