@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::model::draft::{VariableDraft, WILDCARD};
 use crate::model::machine::ANIM_DONE_NAME;
-use crate::model::name::{as_word, code, listed};
+use crate::model::name::{as_word, code, listed, shown};
 use crate::model::{Problem, Span, Text, limits};
 
 /// Places that one remark points at besides its own. More would bury the message.
@@ -85,7 +85,9 @@ impl Parameters {
         if let Some(spelling) = self.added.get(name) {
             return spelling.clone();
         }
-        let draft = self.declare(name, kind, span);
+        // A test that is not understood is named by its text, which may be of any length.
+        let is_too_long = name.len() > limits::NAME_BYTES;
+        let draft = self.declare(&if is_too_long { shown(name) } else { name.into() }, kind, span);
         draft.unknown = unknown;
         let spelling = spelling(draft);
         self.added.insert(name.to_owned(), spelling.clone());
@@ -117,6 +119,8 @@ impl Budget {
     pub const FIELD: usize = 32;
     pub const TEST: usize = 128;
     pub const PARAMETER: usize = 256;
+    /// What each byte of an expression counts for.
+    pub const EXPRESSION: usize = 64;
 
     /// Pays for `items` states or transitions, and for `bytes` of text or of work like reading it.
     pub fn spend(&mut self, items: usize, bytes: usize, span: Span) -> Result<(), Problem> {

@@ -41,6 +41,8 @@ impl Entry {
 impl FileReport {
     pub fn new(name: String, document: Document, options: &Options) -> Self {
         let Document { text, definitions, problems, skipped } = document;
+        // The drafts go first, as the analysis of a large machine needs their memory.
+        let machines: Vec<Machine> = definitions.into_iter().map(|it| it.machine).collect();
         // A machine that does not load is not checked, so no option may hide the reason.
         let mut found: Vec<(Finding, Option<&Machine>)> =
             problems.iter().map(|it| (it.into(), None)).collect();
@@ -48,13 +50,13 @@ impl FileReport {
             let level = options.level(finding.rule, finding.severity);
             found.extend(level.map(|severity| (Finding { severity, ..finding }, None)));
         }
-        for machine in definitions.iter().map(|definition| &definition.machine) {
+        for machine in &machines {
             found.extend(
                 check(machine, options).into_iter().map(|finding| (finding, Some(machine))),
             );
         }
-        let counts = !definitions.is_empty() || !problems.is_empty() || skipped.is_some();
-        let mut report = Self { name, machines: definitions.len(), counts, ..Self::default() };
+        let counts = !machines.is_empty() || !problems.is_empty() || skipped.is_some();
+        let mut report = Self { name, machines: machines.len(), counts, ..Self::default() };
         if !found.is_empty() {
             found.sort_by_key(|(finding, _)| finding.span());
             let source = Source::new(&report.name, &text);

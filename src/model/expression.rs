@@ -47,18 +47,37 @@ pub fn parse(scanner: &mut Scanner) -> Result<Parsed, Problem> {
     Ok(Parsed { fallback, expression: Some(expression) })
 }
 
-/// False only for text that holds no condition past a limit. It is far quicker than parsing.
+/// Whether a condition is near a limit or past it, by an estimate that is far quicker than parsing.
 pub fn may_pass_limits(text: &str) -> bool {
-    if text.len() <= limits::NESTING {
-        return false;
+    /// A reader may add a few terms to a condition.
+    const MOST_JOINERS: usize = limits::CONDITION_TERMS - 10;
+    let count = |joiner: &str| memchr::memmem::find_iter(text.as_bytes(), joiner).count();
+    let joiners = || ["and", "AND", "&&", "&amp;&", "or", "OR", "||"].map(count).iter().sum();
+    text.len() > limits::NESTING && apparent_depth(text) >= limits::NESTING
+        || text.len() > MOST_JOINERS && MOST_JOINERS < joiners()
+}
+
+/// Counts the open brackets and the negations before them. Each `t` may be the end of a `not`.
+fn apparent_depth(text: &str) -> usize {
+    let mut outer = Vec::new();
+    let (mut depth, mut negations, mut deepest) = (0, 0, 0);
+    for byte in text.bytes() {
+        match byte.to_ascii_lowercase() {
+            b'(' => {
+                outer.push(depth);
+                depth += 1 + std::mem::take(&mut negations);
+            }
+            b')' => depth = outer.pop().unwrap_or(0),
+            b'!' | b't' => negations += 1,
+            b'n' | b'o' | ..=b' ' => {}
+            _ => negations = 0,
+        }
+        deepest = deepest.max(depth + negations);
+        if deepest > limits::NESTING {
+            break;
+        }
     }
-    let count = |marks: &[&str]| -> usize {
-        marks.iter().map(|mark| memchr::memmem::find_iter(text.as_bytes(), mark).count()).sum()
-    };
-    let has_enough_marks = count(&["(", "!", "not", "NOT"]) > limits::NESTING
-        || text.len() > limits::CONDITION_TERMS
-            && count(&["and", "AND", "&", "or", "OR", "||"]) >= limits::CONDITION_TERMS;
-    has_enough_marks && parse(&mut Scanner::new(text)).is_err()
+    deepest
 }
 
 const ELSE_HELP: &str = "write `else` alone, or `else and ...`";
@@ -238,6 +257,14 @@ mod tests {
         assert_eq!(parsed("a or not b and x<-1.5e-3"), "any(a all(!b x<-1.5e-3))");
         assert_eq!(parsed("!(a||b)&&android"), "all(!any(a b) android)");
         assert_eq!(parsed("else and in(main-menu) AND `a``b`"), "all(In:main-menu a`b)");
+    }
+
+    #[test]
+    fn the_estimate_tells_deep_conditions_from_long_ones() {
+        for level in ["(", "!", "not ", "NOT(", "a or !(", "(b) and (\n"] {
+            assert!(may_pass_limits(&format!("{}a", level.repeat(65))), "{level}");
+        }
+        assert!(!may_pass_limits(&"not (start or !(b)) && ".repeat(2_000)));
     }
 
     #[test]

@@ -13,6 +13,8 @@ pub const XML_NESTING: usize = 256;
 pub const XML_ATTRIBUTES: usize = 256;
 /// Scalars, lists and maps in a YAML file, after aliases are expanded.
 pub const YAML_NODES: usize = 5_000_000;
+/// Bytes in all scalars of a YAML file, after aliases are expanded.
+pub const YAML_BYTES: usize = 2 * FILE_BYTES;
 /// Items of one YAML list, or keys of one map.
 pub const LIST_ITEMS: usize = 1_000_000;
 pub const STATES: usize = 1_000_000;

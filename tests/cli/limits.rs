@@ -106,6 +106,39 @@ fn small_files_that_would_take_much_are_refused() {
 }
 
 #[test]
+fn what_is_within_the_limits_is_not_taken_for_past_them() {
+    let aliases =
+        format!("{HEAD}transitions:\n- &t {{from: s, to: t}}\n{}", "- *t\n".repeat(5_000));
+    let ranges = "- from: *s\n  to: t\n  doc: speed in [0, 1)\n".repeat(1_000);
+    let brackets = format!("{HEAD}transitions:\n- {{from: &s s, to: t}}\n{ranges}");
+    let expression = format!(
+        "[gd_resource type=\"AnimationNodeStateMachine\" format=3]\n\
+         [sub_resource type=\"AnimationNodeStateMachineTransition\" id=\"t\"]\n\
+         advance_mode = 2\nadvance_expression = \"{}a\"\n[resource]\nstates/s/node = null\n\
+         transitions = [\"Start\", \"s\", SubResource(\"t\")]\n",
+        "a or ".repeat(2_000)
+    );
+    for (file, text) in [(FILE, aliases), (FILE, brackets), ("a.tres", expression)] {
+        Project::new().with(file, text).fsm(&["list", file]).exits(0);
+    }
+}
+
+#[test]
+fn a_mistake_and_a_limit_are_each_called_what_they_are_where_they_are() {
+    let open_quote = "\n<state name=\"t/>".to_owned() + &"\n<state name=\"u\"/>".repeat(300);
+    let entity = format!("<!DOCTYPE node [\n<!ENTITY a 'b'>]>{}", scene(""));
+    for (file, text, said) in [
+        ("a.xml", scene(&open_quote), "a.xml:3:1: error[syntax]"),
+        ("a.xml", entity, "a.xml:2:1: error[limit-exceeded]: XML may declare no entities"),
+        (FILE, format!("{HEAD}# é\u{c}\n"), "a.fsm.yaml:4:4: error[syntax]"),
+    ] {
+        Project::new().with(file, text).fsm(&["lint", "--format", "short"]).exits(1).prints(said);
+    }
+    let project = Project::new().with(FILE, HEAD).with("a.csv", "a,dt\n1,100000001\n");
+    project.fsm(&["sim", FILE, "a.csv"]).exits(2).complains("up to 100000000 seconds");
+}
+
+#[test]
 fn a_large_file_is_refused_for_its_limit_before_the_rest_is_loaded() {
     let sound = "- {from: s, to: t}\n".repeat(60_000);
     let ends = |middle: &str| {

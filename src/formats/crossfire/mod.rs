@@ -42,6 +42,20 @@ pub fn read(text: &str, default_name: &str) -> Reading {
     Reading { drafts: drafts.collect(), problems: Vec::new() }
 }
 
+fn guard_name(attribute: &str) -> &str {
+    attribute.trim().trim_end_matches("()")
+}
+
+/// The name of each `name()` in a condition.
+fn calls(condition: &str) -> impl Iterator<Item = Span> {
+    let brackets =
+        condition.match_indices('(').filter(|(at, _)| condition[*at..].starts_with("()"));
+    let names = brackets
+        .take(limits::CONDITION_TERMS)
+        .map(|(end, _)| Span::new(condition[..end].trim_end_matches(continues_word).len(), end));
+    names.filter(|name| !name.range().is_empty())
+}
+
 struct Reader<'a> {
     text: &'a str,
     /// Bytes before the part that was parsed.
@@ -127,7 +141,7 @@ impl Reader<'_> {
         let when = self.attribute(node, "when").map(|text| self.without_calls(text));
         let mut extra = Vec::new();
         if let Some(guard) = self.attribute(node, "guard") {
-            let name = guard.value.trim().trim_end_matches("()");
+            let name = guard_name(&guard.value);
             self.declare_guard(name, guard.span);
             extra.push(Text::new(as_word(name), guard.span));
         }
@@ -157,18 +171,9 @@ impl Reader<'_> {
 
     /// Reads each `name()`, a guard in the game's code, as a bool of that name.
     fn without_calls(&mut self, mut text: Text) -> Text {
-        let calls: Vec<usize> = text
-            .value
-            .match_indices("()")
-            .map(|(at, _)| at)
-            .take(limits::CONDITION_TERMS)
-            .collect();
-        for at in calls {
-            let start = text.value[..at].trim_end_matches(continues_word).len();
-            if start < at {
-                self.declare_guard(&text.value[start..at], text.locate(Span::new(start, at)));
-                text.value.replace_range(at..at + 2, "  ");
-            }
+        for name in calls(&text.value).collect::<Vec<_>>() {
+            self.declare_guard(&text.value[name.range()], text.locate(name));
+            text.value.replace_range(name.end()..name.end() + 2, "  ");
         }
         text
     }

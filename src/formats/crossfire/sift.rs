@@ -1,7 +1,9 @@
 //! Puts a scene through the sieve, an element at a time, and counts what its machines hold.
 
-use super::KIND;
+use rustc_hash::FxHashSet;
+
 use super::tags::{self, Tag, tags};
+use super::{KIND, calls, guard_name};
 use crate::formats::sieve::Sieve;
 use crate::model::draft::WILDCARD;
 use crate::model::resolve::{EdgeCount, check_counts};
@@ -37,57 +39,80 @@ pub fn sift<'a>(text: &'a str, sieve: &mut Sieve<'a>) -> Result<(), Problem> {
     Ok(())
 }
 
-struct Element {
+struct Element<'a> {
     /// With the text before it.
     start: usize,
     /// It has a value that the sieve caught, or holds an element that has.
     is_kept: bool,
-    machine: Option<Tally>,
+    machine: Option<Tally<'a>>,
 }
 
-impl Element {
+impl<'a> Element<'a> {
     /// `parent` is the machine that it stands directly in.
-    fn new<'a>(
+    fn new(
         text: &'a str,
         span: Span,
         start: usize,
-        parent: Option<&mut Tally>,
+        mut parent: Option<&mut Tally<'a>>,
         sieve: &mut Sieve<'a>,
     ) -> Self {
+        let mut element = Self { start, is_kept: false, machine: None };
         let tag = &text[span.range()];
         let name = tags::name(tag);
-        let (mut is_kept, mut is_machine, mut is_wildcard) = (false, false, false);
-        if name == "node" || parent.is_some() {
-            for attribute @ (field, written) in tags::attributes(tag) {
-                is_kept |= sieve.catches(field, written);
-                is_machine |= name == "node" && attribute == ("kind", KIND);
-                is_wildcard |= attribute == ("from", WILDCARD);
+        if let Some(machine) = &mut parent {
+            machine.count(name, span);
+        } else if name != "node" {
+            return element;
+        }
+        for (field, written) in tags::attributes(tag) {
+            element.is_kept |= sieve.catches(field, written);
+            if (name, field, written) == ("node", "kind", KIND) {
+                element.machine = Some(Tally { tag: span, ..Tally::default() });
+            } else if let Some(machine) = &mut parent {
+                machine.note(name, field, written);
             }
         }
-        match (parent, name) {
-            (Some(machine), "state") => machine.states += 1,
-            (Some(machine), "param") => machine.parameters += 1,
-            (Some(machine), "transition") => machine.transitions.push((span, is_wildcard)),
-            _ => {}
-        }
-        let machine = is_machine.then(|| Tally { tag: span, ..Tally::default() });
-        Self { start, is_kept, machine }
+        element
     }
 }
 
 /// What the limits count in one machine.
 #[derive(Default)]
-struct Tally {
+struct Tally<'a> {
     tag: Span,
     states: usize,
-    parameters: usize,
+    /// With the guards, each of which becomes one.
+    parameters: FxHashSet<&'a str>,
     /// Each with whether it is from every state.
     transitions: Vec<(Span, bool)>,
 }
 
-impl Tally {
+impl<'a> Tally<'a> {
+    fn count(&mut self, element: &str, span: Span) {
+        match element {
+            "state" => self.states += 1,
+            "transition" => self.transitions.push((span, false)),
+            _ => {}
+        }
+    }
+
+    /// An attribute of the element that was counted last.
+    fn note(&mut self, element: &str, field: &str, written: &'a str) {
+        match (element, field, self.transitions.last_mut()) {
+            ("param", "name", _) => _ = self.parameters.insert(written),
+            ("transition", "from", Some((_, is_wildcard))) => *is_wildcard = written == WILDCARD,
+            ("transition", "guard", _) if !written.trim().is_empty() => {
+                self.parameters.insert(guard_name(written));
+            }
+            ("transition", "when", _) => {
+                self.parameters.extend(calls(written).map(|name| &written[name.range()]));
+            }
+            _ => {}
+        }
+    }
+
     fn check(&self, edges: &mut EdgeCount) -> Result<(), Problem> {
-        check_counts((self.states, self.transitions.len(), self.parameters), self.tag)?;
+        check_counts((self.states, self.transitions.len(), self.parameters.len()), self.tag)?;
         self.transitions.iter().try_for_each(|&(span, is_wildcard)| {
             edges.add(if is_wildcard { self.states } else { 1 }, span)
         })

@@ -12,6 +12,7 @@ pub enum Tag {
     Closing(Span),
 }
 
+/// Ends at a tag with a `<` in it, as one with an open quote has. The parser stops there too.
 pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -27,6 +28,9 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
                     Some(b'?') => skip_to("?>"),
                     second => {
                         let (length, attributes) = measure_tag(rest);
+                        if memchr::memchr(b'<', &rest.as_bytes()[1..length]).is_some() {
+                            return None;
+                        }
                         at = start + length;
                         let (span, is_empty) = (Span::new(start, at), text[..at].ends_with("/>"));
                         return Some(match second {

@@ -7,15 +7,21 @@ use crate::formats::conflict_markers;
 use crate::model::name::clipped;
 use crate::model::{Problem, Span, limits};
 
+const ENTITY: &str = "<!ENTITY";
+
 /// The document, and how many bytes of the text come before it.
 pub fn parse(text: &str) -> Result<(Document<'_>, usize), Problem> {
     conflict_markers(text).map_or(Ok(()), Err)?;
     check_limits(text)?;
     // The declaration has to come first, but editors and templates leave blank lines before it.
     let skipped = text.len() - text.trim_start().len();
-    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
+    let options = ParsingOptions { allow_dtd: !text.contains(ENTITY), ..Default::default() };
     match Document::parse_with_options(&text[skipped..], options) {
         Ok(document) => Ok((document, skipped)),
+        Err(roxmltree::Error::DtdDetected) => {
+            let span = Span::new(0, ENTITY.len()).shifted(text.find(ENTITY).unwrap_or(0));
+            Err(Problem::limit(span, "XML may declare no entities").help("write out their text"))
+        }
         Err(error) => Err(malformed(text, skipped, &error)),
     }
 }
@@ -35,10 +41,10 @@ fn check_limits(text: &str) -> Result<(), Problem> {
             namespaces += text[span.range()].matches("xmlns").count();
         }
         let most = limits::XML_ATTRIBUTES;
-        if attributes.max(namespaces) > most {
-            return refuse(format!(
-                "an element may have {most} attributes, and a file {most} namespaces"
-            ));
+        if attributes > most {
+            return refuse(format!("an element may have {most} attributes"));
+        } else if namespaces > most {
+            return refuse(format!("a file may have {most} `xmlns` attributes"));
         }
         depth += usize::from(!is_empty);
         if depth > limits::XML_NESTING {

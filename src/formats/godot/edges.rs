@@ -158,6 +158,9 @@ impl<'a> Loader<'_, 'a> {
             let is_external = matches!(resource.reference(), Some(Reference::External));
             return Ok(is_external.then(|| Settings::automatic(true)));
         };
+        if let Some(Value { span, .. }) = section.get("advance_expression") {
+            self.budget.spend(0, Budget::EXPRESSION * span.range().len(), span)?;
+        }
         Settings::read(section, self.scene.is_godot_3).map(Some)
     }
 

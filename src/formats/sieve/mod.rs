@@ -84,9 +84,4 @@ impl<'a> Sieve<'a> {
         }
         self.cuts.push(part);
     }
-
-    /// Takes back every cut.
-    pub fn keep_all(&mut self) {
-        self.cuts.clear();
-    }
 }

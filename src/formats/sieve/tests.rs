@@ -6,7 +6,7 @@ use super::*;
 use crate::formats::load;
 
 /// More states and transitions than are left of any case, so that the excerpt is loaded.
-const FILLER: usize = 2_000;
+const FILLER: usize = 4_000;
 
 fn each(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
@@ -52,7 +52,7 @@ fn transition(fields: &str) -> String {
 fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
     type Case = (&'static str, usize, fn(usize) -> String);
     const YAML: &str = "a.fsm.yaml";
-    let cases: [Case; 23] = [
+    let cases: [Case; 26] = [
         (YAML, 100_000_000, |n| transition(&format!("after: {n}"))),
         (YAML, 100_000_000, |n| transition(&format!("after: long\nconsts: {{long: {n}}}"))),
         (YAML, 100_000_000, |n| transition(&format!("with: {{}}\n  doc: &d {n}\n  after: *d"))),
@@ -60,6 +60,10 @@ fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
         (YAML, 100_000_000, |n| {
             let anchored = each(700, |i| format!("- &t{i} {{from: s1, to: s2}}\n"));
             definition("", &format!("{anchored}- {{<<: *t0, after: {n}}}"))
+        }),
+        (YAML, 1_000_000, |n| {
+            let shared = each(10_000, |i| format!("  t{i}: &t{i} {{}}\n  u{i}: *t{i}\n"));
+            definition(&shared, &format!("tick_rate: {n}"))
         }),
         (YAML, 1_000_000, |n| definition("", &format!("tick_rate: {n}"))),
         (YAML, 64, |n| transition(&format!("when: {}", nested(n)))),
@@ -87,6 +91,14 @@ fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
         ("a.xml", 100_000_000, |n| scene(&format!("<transition from='s0' to='s1' after='{n}'/>"))),
         ("a.xml", 64, |n| {
             scene(&format!("<transition when=\"{}\" from='s0' to='s1'/>", nested(n)))
+        }),
+        ("a.xml", 9_999, |n| {
+            let when = vec!["a"; n].join(" &amp;&amp; ");
+            scene(&format!("<transition from='s0' to='s1' when='{when}' guard='g'/>"))
+        }),
+        ("a.xml", 4_094, |n| {
+            let call = |i| format!("<transition from='s0' to='s1' when='g{i}()' guard='h()'/>");
+            scene(&each(n, call))
         }),
         ("a.xml", 4_096, |n| scene(&format!("<state name = '{}'/>", "s".repeat(n)))),
         ("a.xml", 4_095, |n| scene(&each(n, |i| format!("<param name='p{i}' type='Bool'/>")))),
@@ -123,7 +135,7 @@ fn limits_on_the_yaml_itself_are_found_past_aliases_tags_and_blocks_of_text() {
         (format!("h: [{}]", "c,".repeat(limits::LIST_ITEMS + 1)), "a list may have 1000000 items"),
         (format!("h: [{}]", "*b,".repeat(limits::YAML_NODES / 7)), "over 5000000 values"),
         (format!("a0: &a0 [x]\n{doubled}"), "over 5000000 values"),
-        (format!("h: &h {}\ni: [{}]", "x".repeat(1 << 20), "*h, ".repeat(64)), "twice the size"),
+        (format!("h: &h {}\ni: [{}]", "x".repeat(1 << 20), "*h, ".repeat(64)), "64 MiB"),
         (format!("h: {}", "[".repeat(65)), "YAML may nest"),
     ] {
         let problem = sifted("a.fsm.yaml", &format!("{start}{rest}")).unwrap();

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::tree::MERGE_KEY;
 use super::tree::skim::{self, FIELD, PART, SECTION, Seen};
 use crate::formats::sieve::Sieve;
@@ -15,15 +17,20 @@ pub fn is_large(text: &str, large: usize) -> bool {
 }
 
 pub fn sift<'a>(text: &'a str, sieve: &mut Sieve<'a>) -> Result<(), Problem> {
-    let mut tally = Tally::default();
-    let mut sifter = Sifter { text, sieve, tally: &mut tally, section: "", part: Part::default() };
-    let reached = skim::skim(text, |seen| sifter.see(seen))?;
+    let mut sifter = Sifter { text, ..Sifter::default() };
+    let reached = skim::skim(text, |seen| sifter.see(seen, sieve))?;
+    let rest = &text[reached..];
     // A part that is cut out no longer hides the one of its name that a merge key brings in.
-    if tally.has_merge || text[reached..].contains(MERGE_KEY) {
-        sieve.keep_all();
+    if sifter.has_merge || rest.contains(MERGE_KEY) {
         return Ok(());
     }
-    tally.check()
+    let needs_anchors = sifter.keeps_alias || sifter.part.has_alias || rest.contains('*');
+    for (range, has_anchor) in sifter.dull_parts {
+        if !(has_anchor && needs_anchors) {
+            sieve.cut(range);
+        }
+    }
+    sifter.tally.check()
 }
 
 /// What the limits count over the whole file.
@@ -34,8 +41,6 @@ struct Tally {
     variables: usize,
     /// The names in each `from`.
     sources: Vec<(Span, bool)>,
-    /// A section has a `<<`.
-    has_merge: bool,
 }
 
 impl Tally {
@@ -53,35 +58,49 @@ impl Tally {
 struct Part<'a> {
     field: Option<&'a str>,
     has_name: bool,
+    has_anchor: bool,
+    has_alias: bool,
     is_kept: bool,
 }
 
-struct Sifter<'s, 'a> {
+#[derive(Default)]
+struct Sifter<'a> {
     text: &'a str,
-    sieve: &'s mut Sieve<'a>,
-    tally: &'s mut Tally,
     section: &'a str,
     part: Part<'a>,
+    tally: Tally,
+    /// By anchor: the section and the field that its value was sifted for.
+    anchors: FxHashMap<&'a str, (&'a str, &'a str)>,
+    /// Those with nothing near a limit, and whether each has an anchor.
+    dull_parts: Vec<(Range<usize>, bool)>,
+    keeps_alias: bool,
+    /// A section has a `<<`.
+    has_merge: bool,
 }
 
-impl Sifter<'_, '_> {
-    fn see(&mut self, seen: Seen) {
+impl<'a> Sifter<'a> {
+    fn see(&mut self, seen: Seen, sieve: &mut Sieve<'a>) {
         let field = self.part.field.unwrap_or(self.section);
         match seen {
             Seen::Key { depth, span } => self.key(depth, span),
             Seen::Value(span) => {
                 let written = &self.text[span.range()];
                 self.part.has_name = true;
-                self.part.is_kept |= self.sieve.catches(field, written);
+                self.part.is_kept |= sieve.catches(field, written);
                 if (self.section, field) == ("transitions", "from") && !written.starts_with('!') {
                     self.tally.sources.push((span, written == WILDCARD));
                 }
             }
             Seen::Alias(name) => {
-                let with_sign = &self.text[name.start() - 1..name.end()];
-                self.part.is_kept |= self.sieve.is_new(field, with_sign);
+                let name = &self.text[name.range()];
+                let is_sifted = self.anchors.get(name) == Some(&(self.section, field));
+                self.part.has_alias = true;
+                self.part.is_kept |= !is_sifted && sieve.is_new(field, name);
             }
-            Seen::Anchor => self.part.is_kept = true,
+            Seen::Anchor(name) => {
+                self.part.has_anchor = true;
+                self.anchors.insert(&self.text[name.range()], (self.section, field));
+            }
             // A state's `data` and `needs` count together.
             Seen::MapEnd { keys } => self.part.is_kept |= keys > limits::FIELDS / 2,
             Seen::Part { range } => self.end_part(range),
@@ -93,11 +112,13 @@ impl Sifter<'_, '_> {
         match depth {
             SECTION => {
                 self.tally.first_key.get_or_insert(span);
+                // What stands directly under a section's key is never cut.
+                self.keeps_alias |= self.part.has_alias;
                 (self.section, self.part) = (key, Part::default());
                 return;
             }
             PART => {
-                self.tally.has_merge |= key == MERGE_KEY;
+                self.has_merge |= key == MERGE_KEY;
                 // These are the fields of a transition that stands alone.
                 self.part.is_kept |= self.section == "transitions";
             }
@@ -117,7 +138,9 @@ impl Sifter<'_, '_> {
         }
         // The parts that are kept need the declarations.
         if !part.is_kept && matches!(self.section, "states" | "transitions" | "never" | "assume") {
-            self.sieve.cut(range);
+            self.dull_parts.push((range, part.has_anchor));
+        } else {
+            self.keeps_alias |= part.has_alias;
         }
     }
 }

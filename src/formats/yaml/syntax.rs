@@ -19,7 +19,9 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
         let problem = Problem::syntax(Span::new(at, at), "a second YAML document starts here");
         return vec![problem.help("a file holds one machine: give the other a file of its own")];
     }
-    let offset = floor_boundary(source, offset.unwrap_or(0));
+    // For a character that it forbids, the parser gives the place only in words.
+    let position = message.rsplit_once(" at position ").and_then(|(_, at)| at.parse().ok());
+    let offset = floor_boundary(source, position.or(offset).unwrap_or(0));
     if message.contains("limit exceeded") {
         return vec![Problem::limit(
             Span::new(offset, offset),

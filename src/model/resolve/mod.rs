@@ -65,7 +65,7 @@ impl EdgeCount {
         self.0 += sources;
         if self.0 > limits::EDGES {
             let message = format!(
-                "with `*` and lists expanded, there are over {} transitions",
+                "with `*` and lists expanded, there are over {} pairs of a source and a transition",
                 limits::EDGES
             );
             return Err(Problem::limit(span, message));

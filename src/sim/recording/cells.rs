@@ -6,7 +6,7 @@ use super::numbers::Reading;
 use super::{ReadError, Remark, Row};
 use crate::model::name::{code, suggestion};
 use crate::model::time::{DURATION_HELP, parse_duration, seconds_to_nanos};
-use crate::model::{EventId, Kind, Machine, Nanos, StateId, Value, VariableId};
+use crate::model::{EventId, Kind, Machine, Nanos, StateId, Value, VariableId, limits};
 
 /// With the words that Excel writes in German, French, Spanish, Italian, Portuguese and Dutch.
 const TRUE: [&str; 12] =
@@ -144,7 +144,10 @@ impl Columns<'_> {
                 "has another decimal mark than the numbers above it",
                 "use either points or commas, and do not group thousands",
             ),
-            (None, _) => ("is not a duration that a tick can have", DURATION_HELP),
+            (None, _) => {
+                let help = format!("{DURATION_HELP}, up to {} seconds", limits::DURATION_SECONDS);
+                return ("is not a duration that a tick can have", help);
+            }
             (_, Reading::Nothing) => ("is not a number", "an empty cell keeps the last value"),
             (Some(Kind::Int { .. }), _) => {
                 ("is not an int", "an int is a whole number that fits in 32 bits")

@@ -16,8 +16,7 @@ pub fn check_values(source: &str) -> Result<(), Problem> {
         values += usize::from(is_mark | ends_dash(previous, byte));
         previous = byte;
         if values > limits::YAML_NODES {
-            let message = format!("the file has over {} values", limits::YAML_NODES);
-            return Err(limit_at(source, at, message));
+            return Err(limit_at(source, at, too_many_values()));
         }
     }
     Ok(())
@@ -72,17 +71,24 @@ pub fn check_room(taken: usize, is_list: bool, at: Span) -> Result<(), Problem> 
 /// `nodes` and `bytes` are those of all keys and values so far, with aliases expanded.
 pub fn check_size(nodes: usize, bytes: usize, at: Span) -> Result<(), Problem> {
     if nodes > limits::YAML_NODES {
-        let most = limits::YAML_NODES;
-        Err(Problem::limit(at, format!("with aliases expanded, the file has over {most} values")))
-    } else if bytes > 2 * limits::FILE_BYTES {
+        Err(Problem::limit(at, too_many_values()))
+    } else if bytes > limits::YAML_BYTES {
         Err(too_much_text(at))
     } else {
         Ok(())
     }
 }
 
+fn too_many_values() -> String {
+    format!(
+        "the file has over {} values, counting keys and what aliases repeat",
+        limits::YAML_NODES
+    )
+}
+
 pub fn too_much_text(at: Span) -> Problem {
-    Problem::limit(at, "with aliases expanded, the file is over twice the size limit")
+    let most = limits::YAML_BYTES >> 20;
+    Problem::limit(at, format!("with aliases expanded, the file has over {most} MiB of text"))
 }
 
 pub fn too_deep() -> String {

@@ -56,7 +56,7 @@ impl<'a> Builder<'a> {
         self.nodes += 1;
         bounds::check_depth(self.depth, self.here())?;
         bounds::check_size(self.nodes, self.bytes, self.here())?;
-        let most_work = 8 * self.source.len() + 2 * limits::FILE_BYTES;
+        let most_work = 8 * self.source.len() + limits::YAML_BYTES;
         if self.cursor.work() > most_work {
             return Err(bounds::too_much_text(self.here()));
         }

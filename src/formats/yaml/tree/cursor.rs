@@ -14,11 +14,13 @@ pub struct Cursor<'a> {
     at: usize,
     /// Bytes looked at. Each scalar of an alias looks at the same ones again.
     work: Cell<usize>,
+    /// The last place from which the next token was sought, and where that is.
+    last_search: Cell<Option<(usize, usize)>>,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, at: 0, work: Cell::new(0) }
+        Self { source, at: 0, work: Cell::new(0), last_search: Cell::new(None) }
     }
 
     pub fn work(&self) -> usize {
@@ -47,6 +49,14 @@ impl<'a> Cursor<'a> {
 
     /// The start of the next scalar or tag: past spaces, comments, punctuation and anchors.
     pub fn next_token(&self) -> usize {
+        // The cursor stands still through a run of aliases, however long that is.
+        let known = self.last_search.get().filter(|&(from, _)| from == self.at);
+        let token = known.map_or_else(|| self.seek_token(), |(_, token)| token);
+        self.last_search.set(Some((self.at, token)));
+        token
+    }
+
+    fn seek_token(&self) -> usize {
         let is_punctuation = |c| is_blank(c) || matches!(c, ',' | ':' | '[' | ']' | '{' | '}');
         let stands_alone = |at: usize| self.source[at..].chars().next().is_none_or(is_blank);
         let mut at = self.at;

@@ -6,13 +6,17 @@ use std::ops::Range;
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 
 use super::builder::Builder;
-use super::{Node, Parsed, bounds, mend};
+use super::{Node, Parsed, bounds, mend, skim};
 use crate::formats::yaml::syntax;
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Problem, Rule, Span, Text, limits};
 
 pub fn parse(source: &str) -> Parsed {
-    bounds::check_nesting(source).map_err(|problem| vec![problem])?;
+    // The estimate is misled by brackets in text. A skim that gets to the end is not.
+    let is_skimmed = || skim::skim(source, |_| {}) == Ok(source.len());
+    if let Some(problem) = bounds::check_nesting(source).err().filter(|_| !is_skimmed()) {
+        return Err(vec![problem]);
+    }
     build(source, false).or_else(|problems| {
         let is_syntax = problems.iter().all(|it| it.rule == Rule::Syntax);
         match is_syntax.then(|| mend::mended(source)).flatten() {

@@ -23,7 +23,7 @@ pub enum Seen {
     },
     Value(Span),
     Alias(Span),
-    Anchor,
+    Anchor(Span),
     /// The end of a map within a part.
     MapEnd {
         keys: usize,
@@ -168,7 +168,7 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
                 let name = self.tokens.reference().ok_or(Stop::Lost)?;
                 self.expansion.define(&self.source[name.range()]);
                 self.marked_line = Some(self.tokens.line_start());
-                (self.watcher)(Seen::Anchor);
+                (self.watcher)(Seen::Anchor(name));
             }
             b'*' => {
                 let name = self.tokens.reference().ok_or(Stop::Lost)?;
