@@ -70,6 +70,14 @@ function repeating(key, text, count) {
     print "}"
 }
 
+# It changes on every tick, and never comes back to where it was.
+function counter(    i) {
+    head()
+    print "vars: {n: {type: int, min: 0, max: 2000000000}}\nstates: {s0: {update: n += 1}, s1: }"
+    print "transitions:"
+    for (i = 0; i < 100; i++) print "- {from: s0, to: s1, when: x > " i "}"
+}
+
 function xml_ring(count, last,    i) {
     print "<node kind='StateMachine' start='s0'><param name='a' type='Bool'/>"
     for (i = 0; i < count; i++) {
@@ -118,6 +126,6 @@ BEGIN {
     if (shape == "xml-states") scene("<state name=\"s\"/>", 1900000)
     if (shape == "ticks") print "tick 10000000000"
     if (shape == "busy-ticks") print "tick 1000000000"
-    if (shape == "flicker") { head(); states(2); print "transitions: [{from: s0, to: s1}, {from: s1, to: s0}]" }
+    if (shape == "counter") counter()
     if (shape == "ring") ring(count)
 }

@@ -45,7 +45,7 @@ refusal 'States in a Unity controller' '100000 states' unity-states a.controller
 refusal 'States in a Godot resource' '100000 states' godot-states a.tres lint
 refusal 'Sources of wildcards' 'lists expanded' wildcards a.fsm.yaml lint
 refusal 'A duration' '1e12' duration a.fsm.yaml lint
-write flicker small.fsm.yaml
+write counter small.fsm.yaml
 refusal 'Ticks of one line' 'ticks' ticks a.sim sim small.fsm.yaml
 refusal 'Ticks that change something' 'change something' busy-ticks a.sim sim small.fsm.yaml
 

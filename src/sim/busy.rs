@@ -1,39 +1,75 @@
 //! Looks ahead for a line that asks for too many ticks that change something, so that it is refused
 //! before any of them is run or traced.
 
-use crate::engine::{Runner, Snapshot};
-use crate::model::Nanos;
+use rustc_hash::FxHashMap;
 
-/// Runs one tick, and says how many of the `most` after it would only repeat it.
-fn step(runner: &mut Runner, dt: Nanos, most: u64) -> u64 {
-    runner.tick(dt);
-    let repeats = runner.repeats(dt).min(most);
-    runner.pass_time(dt.saturating_mul(repeats));
-    repeats
-}
+use crate::engine::{Runner, Snapshot};
+use crate::model::{Condition, Kind, Nanos, StateId, TransitionId};
 
 /// Whether over `limit` of the next `count` ticks have to be run one by one.
 pub fn exceeds(runner: &Runner, count: u64, dt: Nanos, limit: u64) -> bool {
     if count <= limit {
         return false;
     }
-    let mut runner = runner.clone();
+    let mut scout = Scout { runner: runner.clone(), candidates: FxHashMap::default() };
     let (mut left, mut busy) = (count, 0_u64);
-    let mut landmark = Landmark::new(&runner, left, busy);
+    let mut landmark = Landmark::new(&scout.runner, left, busy);
     while left > 0 && busy <= limit {
-        left -= 1 + step(&mut runner, dt, left - 1);
+        left -= scout.step(dt, left);
         busy += 1;
-        if landmark.is_reached_by(runner.snapshot()) {
+        if landmark.is_reached_by(scout.runner.snapshot()) {
             // With its inputs held, the machine will go the same way round again and again.
             let (lap_ticks, lap_busy) = (landmark.left - left, busy - landmark.busy);
             busy += left / lap_ticks * lap_busy;
             left %= lap_ticks;
-            landmark = Landmark::new(&runner, left, busy);
+            landmark = Landmark::new(&scout.runner, left, busy);
         } else if busy.is_power_of_two() {
-            landmark = Landmark::new(&runner, left, busy);
+            landmark = Landmark::new(&scout.runner, left, busy);
         }
     }
     busy > limit
+}
+
+struct Scout<'m> {
+    runner: Runner<'m>,
+    /// By state: the transitions that a tick could take while the inputs are held.
+    candidates: FxHashMap<StateId, Vec<TransitionId>>,
+}
+
+impl Scout<'_> {
+    /// Runs a tick and those that only repeat it, `most` in all. Returns how many that was.
+    fn step(&mut self, dt: Nanos, most: u64) -> u64 {
+        let runner = &mut self.runner;
+        let machine = runner.machine();
+        let candidates = self.candidates.entry(runner.state()).or_insert_with(|| {
+            let outgoing = machine[runner.state()].outgoing.iter().copied();
+            let ticking = outgoing.filter(|&id| machine[id].event.is_none());
+            ticking.filter(|&id| !stays(runner, &machine[id].guard.condition, false)).collect()
+        });
+        runner.pass_time(dt);
+        runner.finish_tick(candidates.iter().copied().find(|&id| runner.is_open(id)));
+        let repeats = runner.repeats(dt).min(most - 1);
+        runner.pass_time(dt.saturating_mul(repeats));
+        1 + repeats
+    }
+}
+
+/// Whether the parameters alone keep `condition` at `value` for as long as they are held.
+fn stays(runner: &Runner, condition: &Condition, value: bool) -> bool {
+    let part_stays = |part| stays(runner, part, value);
+    match (condition, value) {
+        (Condition::Flag(id) | Condition::Compare(id, ..), _) => {
+            let variable = &runner.machine()[*id];
+            let is_held = !variable.is_var && !matches!(variable.kind, Kind::Trigger | Kind::Cue);
+            is_held && runner.holds(condition) == value
+        }
+        (Condition::Not(inner), _) => stays(runner, inner, !value),
+        (Condition::All(parts), true) | (Condition::Any(parts), false) => {
+            parts.iter().all(part_stays)
+        }
+        (Condition::All(parts) | Condition::Any(parts), _) => parts.iter().any(part_stays),
+        _ => false,
+    }
 }
 
 /// A point of the run that it may come back to.
@@ -71,7 +107,7 @@ mod tests {
     use crate::testing::{Sketch, seeds};
 
     #[test]
-    fn skipping_laps_gives_the_count_that_running_them_does() {
+    fn looking_ahead_gives_the_count_that_running_does() {
         let mut restless = 0;
         for seed in seeds(300) {
             let rng = &mut fastrand::Rng::with_seed(seed);
@@ -83,7 +119,10 @@ mod tests {
 
             let (mut runner, mut left, mut busy) = (session.runner().clone(), count, 0);
             while left > 0 {
-                left -= 1 + step(&mut runner, dt, left - 1);
+                runner.tick(dt);
+                let repeats = runner.repeats(dt).min(left - 1);
+                runner.pass_time(dt * repeats);
+                left -= 1 + repeats;
                 busy += 1;
             }
             assert!(exceeds(session.runner(), count, dt, busy - 1), "seed {seed}");
