@@ -39,7 +39,7 @@ struct Tally {
     first_key: Option<Span>,
     states: usize,
     variables: usize,
-    /// The names in each `from`.
+    /// The names in each `from`, and whether each is `*`.
     sources: Vec<(Span, bool)>,
 }
 

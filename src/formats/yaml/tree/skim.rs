@@ -282,7 +282,8 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
     }
 
     fn start_entry(&mut self, start: usize) -> Step {
-        let (depth, here) = (self.levels.len(), Span::new(self.tokens.offset(), 0));
+        let (depth, offset) = (self.levels.len(), self.tokens.offset());
+        let here = Span::new(offset, offset);
         let level = self.levels.last_mut().ok_or(Stop::Lost)?;
         bounds::check_depth(depth, here)?;
         bounds::check_room(level.length, level.is_list, here)?;
