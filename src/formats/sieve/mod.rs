@@ -17,6 +17,7 @@ use super::{Format, crossfire, read, yaml};
 use crate::model::draft::MoveDraft;
 use crate::model::resolve::resolve;
 use crate::model::time::{SECOND, parse_duration};
+use crate::model::value::parse_number;
 use crate::model::{Draft, Problem, Rule, expression, limits};
 
 /// The limit that `text` is past, if it has over `large` bytes and that is quick to find.
@@ -46,6 +47,13 @@ fn limit_passed_by(mut draft: Draft) -> Option<Problem> {
         (transition.from, transition.except, transition.with) = Default::default();
         transition.movement = MoveDraft::Internal;
     }
+    // If the tick rate is a const that was cut, the shortest tick makes no duration too long.
+    if let Some(rate) = &mut draft.tick_rate
+        && parse_number(&rate.value).is_none()
+        && draft.consts.iter().all(|(name, _)| name.value != rate.value)
+    {
+        rate.value = limits::TICK_RATE.to_string().into();
+    }
     resolve(&draft).err()?.into_iter().find(|problem| problem.rule == Rule::LimitExceeded)
 }
 
@@ -64,6 +72,8 @@ impl<'a> Sieve<'a> {
         match field {
             "doc" => false,
             "when" | "never" | "assume" => expression::may_pass_limits(written),
+            // The least limit that a const can be held to is that on the tick rate.
+            "consts" => parse_number(written).is_none_or(|it| it > f64::from(limits::TICK_RATE)),
             // No tick is longer than a second.
             "after" => {
                 parse_duration(written, SECOND, |_| None).is_err() && self.is_new(field, written)

@@ -48,11 +48,17 @@ fn transition(fields: &str) -> String {
     definition("", &format!("- from: s0\n  to: s1\n  {fields}"))
 }
 
+/// `rest` comes after more declarations than are kept.
+fn with_consts(rest: &str, fields: &str) -> String {
+    let consts = each(40_000, |i| format!("  c{i}: 1\n"));
+    transition(&format!("{fields}\nconsts:\n{consts}{rest}"))
+}
+
 #[test]
 fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
     type Case = (&'static str, usize, fn(usize) -> String);
     const YAML: &str = "a.fsm.yaml";
-    let cases: [Case; 26] = [
+    let cases: [Case; 28] = [
         (YAML, 100_000_000, |n| transition(&format!("after: {n}"))),
         (YAML, 100_000_000, |n| transition(&format!("after: long\nconsts: {{long: {n}}}"))),
         (YAML, 100_000_000, |n| transition(&format!("with: {{}}\n  doc: &d {n}\n  after: *d"))),
@@ -64,6 +70,11 @@ fn each_limit_is_found_as_loading_finds_it_and_only_when_passed() {
         (YAML, 1_000_000, |n| {
             let shared = each(10_000, |i| format!("  t{i}: &t{i} {{}}\n  u{i}: *t{i}\n"));
             definition(&shared, &format!("tick_rate: {n}"))
+        }),
+        (YAML, 100_000_000, |n| with_consts(&format!("  long: {n}"), "after: long")),
+        (YAML, 4_096, |n| {
+            let values = each(n, |i| format!("v{i}, "));
+            with_consts(&format!("vars: {{e: {{type: enum, values: [{values}]}}}}"), "")
         }),
         (YAML, 1_000_000, |n| definition("", &format!("tick_rate: {n}"))),
         (YAML, 64, |n| transition(&format!("when: {}", nested(n)))),
@@ -154,6 +165,7 @@ fn what_only_looks_past_a_limit_gets_through() {
         transition(&format!("doc: {}\n# {huge}", nested(100))),
         definition("  t: {data: {after: 1e12, when: ((((, from: '*'}}", ""),
         definition(&overridden, ""),
+        with_consts("  rate: 1000\ntick_rate: rate", "after: 1e10 ticks"),
     ] {
         assert_eq!(loaded("a.fsm.yaml", &text), []);
         assert_eq!(sifted("a.fsm.yaml", &text), None);

@@ -11,6 +11,9 @@ use crate::model::draft::WILDCARD;
 use crate::model::resolve::{EdgeCount, check_counts};
 use crate::model::{Problem, Span, limits};
 
+/// Bytes of declarations that stay, so that the parts which are kept find the names they use.
+const KEPT_DECLARATIONS: usize = 64 * 1024;
+
 /// Whether it has over `large` bytes, or aliases that add as many.
 pub fn is_large(text: &str, large: usize) -> bool {
     text.len() > large || text.contains('&') && skim::grows_by(text, large)
@@ -74,6 +77,7 @@ struct Sifter<'a> {
     /// Those with nothing near a limit, and whether each has an anchor.
     dull_parts: Vec<(Range<usize>, bool)>,
     keeps_alias: bool,
+    declared_bytes: usize,
     /// A section has a `<<`.
     has_merge: bool,
 }
@@ -102,7 +106,12 @@ impl<'a> Sifter<'a> {
                 self.anchors.insert(&self.text[name.range()], (self.section, field));
             }
             // A state's `data` and `needs` count together.
-            Seen::MapEnd { keys } => self.part.is_kept |= keys > limits::FIELDS / 2,
+            Seen::End { is_list: false, length } => {
+                self.part.is_kept |= length > limits::FIELDS / 2
+            }
+            Seen::End { length, .. } => {
+                self.part.is_kept |= field == "values" && length > limits::ENUM_VALUES;
+            }
             Seen::Part { range } => self.end_part(range),
         }
     }
@@ -136,8 +145,10 @@ impl<'a> Sifter<'a> {
             "params" | "vars" => self.tally.variables += usize::from(part.has_name),
             _ => {}
         }
-        // The parts that are kept need the declarations.
-        if !part.is_kept && matches!(self.section, "states" | "transitions" | "never" | "assume") {
+        let is_declaration = !matches!(self.section, "states" | "transitions" | "never" | "assume");
+        self.declared_bytes += if is_declaration { range.len() } else { 0 };
+        let is_needed = is_declaration && self.declared_bytes <= KEPT_DECLARATIONS;
+        if !part.is_kept && !is_needed {
             self.dull_parts.push((range, part.has_anchor));
         } else {
             self.keeps_alias |= part.has_alias;

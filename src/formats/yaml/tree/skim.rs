@@ -24,9 +24,10 @@ pub enum Seen {
     Value(Span),
     Alias(Span),
     Anchor(Span),
-    /// The end of a map within a part.
-    MapEnd {
-        keys: usize,
+    /// The end of a list or a map within a part.
+    End {
+        is_list: bool,
+        length: usize,
     },
     /// The end of a part. The text means the same without `range`, but for that part.
     Part {
@@ -330,8 +331,8 @@ impl<'a, W: FnMut(Seen)> Skim<'a, W> {
         self.end_entry(end);
         let Some(Level { is_list, length, anchor, .. }) = self.levels.pop() else { return };
         self.expansion.close(anchor);
-        if !is_list && self.levels.len() >= PART {
-            (self.watcher)(Seen::MapEnd { keys: length });
+        if self.levels.len() >= PART {
+            (self.watcher)(Seen::End { is_list, length });
         }
     }
 }
