@@ -113,8 +113,6 @@ impl<'a> Tally<'a> {
 
     fn check(&self, edges: &mut EdgeCount) -> Result<(), Problem> {
         check_counts((self.states, self.transitions.len(), self.parameters.len()), self.tag)?;
-        self.transitions.iter().try_for_each(|&(span, is_wildcard)| {
-            edges.add(if is_wildcard { self.states } else { 1 }, span)
-        })
+        edges.add_names(&self.transitions, self.states)
     }
 }

@@ -16,31 +16,33 @@ pub enum Tag {
 pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        loop {
-            let start = at + text[at..].find('<')?;
-            let rest = &text[start..];
-            let skip_to = |end: &str| rest.find(end).map_or(rest.len(), |it| it + end.len());
-            at = start
-                + match rest.as_bytes().get(1) {
-                    Some(b'!') if rest.starts_with("<!--") => skip_to("-->"),
-                    Some(b'!') if rest.starts_with("<![CDATA[") => skip_to("]]>"),
-                    Some(b'!') => 1,
-                    Some(b'?') => skip_to("?>"),
-                    second => {
-                        let (length, attributes) = measure_tag(rest);
-                        if memchr::memchr(b'<', &rest.as_bytes()[1..length]).is_some() {
-                            return None;
-                        }
-                        at = start + length;
-                        let (span, is_empty) = (Span::new(start, at), text[..at].ends_with("/>"));
-                        return Some(match second {
-                            Some(b'/') => Tag::Closing(span),
-                            _ => Tag::Opening { span, attributes, is_empty },
-                        });
-                    }
-                };
+        let mut start = at + text[at..].find('<')?;
+        while let Some(length) = other_markup(&text[start..]) {
+            start += length + text[start + length..].find('<')?;
+        }
+        let (length, attributes) = measure_tag(&text[start..]);
+        at = start + length;
+        let (tag, span) = (&text[start..at], Span::new(start, at));
+        if memchr::memchr(b'<', &tag.as_bytes()[1..]).is_some() {
+            None
+        } else if tag.starts_with("</") {
+            Some(Tag::Closing(span))
+        } else {
+            Some(Tag::Opening { span, attributes, is_empty: tag.ends_with("/>") })
         }
     })
+}
+
+/// How much to skip of a `text` that starts with `<`, if what that opens is no tag.
+fn other_markup(text: &str) -> Option<usize> {
+    let skip_to = |end: &str| text.find(end).map_or(text.len(), |it| it + end.len());
+    match text.as_bytes().get(1)? {
+        b'!' if text.starts_with("<!--") => Some(skip_to("-->")),
+        b'!' if text.starts_with("<![CDATA[") => Some(skip_to("]]>")),
+        b'!' => Some(1),
+        b'?' => Some(skip_to("?>")),
+        _ => None,
+    }
 }
 
 /// The length of the tag that `text` starts with, and how many attributes it has. A `>` in one of

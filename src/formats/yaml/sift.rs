@@ -49,10 +49,7 @@ struct Tally {
 impl Tally {
     fn check(&self) -> Result<(), Problem> {
         check_counts((self.states, 0, self.variables), self.first_key.unwrap_or_default())?;
-        let mut edges = EdgeCount::default();
-        self.sources.iter().try_for_each(|&(span, is_wildcard)| {
-            edges.add(if is_wildcard { self.states } else { 1 }, span)
-        })
+        EdgeCount::default().add_names(&self.sources, self.states)
     }
 }
 

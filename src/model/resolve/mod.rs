@@ -60,8 +60,13 @@ pub fn check_counts(
 pub struct EdgeCount(usize);
 
 impl EdgeCount {
+    /// Counts the names in the `from`s of a machine with `states`, each with whether it is `*`.
+    pub fn add_names(&mut self, names: &[(Span, bool)], states: usize) -> Result<(), Problem> {
+        names.iter().try_for_each(|&(span, is_all)| self.add(if is_all { states } else { 1 }, span))
+    }
+
     /// Counts the `sources` that are written at `span`.
-    pub fn add(&mut self, sources: usize, span: Span) -> Result<(), Problem> {
+    fn add(&mut self, sources: usize, span: Span) -> Result<(), Problem> {
         self.0 += sources;
         if self.0 > limits::EDGES {
             let message = format!(
