@@ -4,7 +4,7 @@ use std::fmt::{self, Write as _};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::export::rust::{self, Extras, ScriptTest};
+use crate::codegen::rust::{self, Extras, ScriptTest};
 use crate::formats::Unpicked;
 use crate::model::name::printable;
 use crate::model::span::Lines;

@@ -12,8 +12,10 @@ mod analysis;
 mod build_script;
 #[cfg(feature = "cli")]
 mod cli;
+mod codegen;
+#[cfg(feature = "cli")]
+mod diagram;
 mod engine;
-mod export;
 mod files;
 mod formats;
 #[cfg(all(fuzzing, feature = "cli"))]

@@ -3,7 +3,7 @@
 # script can generate it without the command line. Needs those three tools and a crate registry.
 set -eu
 root=$PWD
-cargo test --quiet --lib export::rust -- --ignored
+cargo test --quiet --lib codegen::rust -- --ignored
 echo "random machines: formatted, free of warnings, saved and loaded"
 
 game=$(mktemp -d)

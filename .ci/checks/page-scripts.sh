@@ -3,7 +3,7 @@
 set -eu
 tests/pictures/install.sh
 tools=tests/pictures/node_modules/.bin
-set -- src/export/page/scripts benches/diagrams
+set -- src/diagram/page/scripts benches/diagrams
 "$tools/tsc" --project tests/pictures
 echo "tsc: the types hold in $*"
 "$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures

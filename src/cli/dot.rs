@@ -9,8 +9,8 @@ use super::graphviz;
 use super::input::{MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
 use super::sim::play::play;
-use crate::export::diagram::{Diagram, Direction, Marks};
-use crate::export::{dot, mermaid};
+use crate::diagram::graph::{Diagram, Direction, Marks};
+use crate::diagram::{dot, mermaid};
 use crate::lint;
 use crate::model::{Machine, Rule};
 

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::error::{Answer, Outcome};
 use super::input::{MachineArgs, read_script, refuse_stdin_twice};
 use super::output::OutputArgs;
-use crate::export::rust::{self, Extras, ScriptTest};
+use crate::codegen::rust::{self, Extras, ScriptTest};
 
 /// Write a machine as one Rust file that has no dependencies
 #[derive(clap::Args)]

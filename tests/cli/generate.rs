@@ -1,4 +1,4 @@
-//! `fsm gen`, and what a game can do with its output. Random machines are in `export::rust::proof`.
+//! `fsm gen`, and what a game can do with its output. Random machines are in `codegen::rust::proof`.
 
 use std::fs;
 use std::time::{Duration, SystemTime};

@@ -8,7 +8,7 @@ use crate::cli::error::Error;
 use crate::cli::input::display_name;
 use crate::cli::output::{is_stdout, refuse_input, write_file};
 use crate::cli::paths::in_real_folder;
-use crate::export::page::{self, Recorder};
+use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
 use crate::render::Style;
 

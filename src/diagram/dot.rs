@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::diagram::{Diagram, Direction, Edge, Mark, Node, Role, Stroke, visible};
+use super::graph::{Diagram, Direction, Edge, Mark, Node, Role, Stroke, visible};
 use crate::model::Machine;
 
 /// Its own white ground keeps the picture legible on a page of any colour.

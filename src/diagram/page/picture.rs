@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use textwrap::core::display_width;
 
-use crate::export::diagram::{Diagram, Edge, Node, Role};
-use crate::export::escape_markup;
-use crate::export::layout::{self, Link, Point, Rectangle, Route, Size};
+use crate::diagram::escape_markup;
+use crate::diagram::graph::{Diagram, Edge, Node, Role};
+use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Size};
 
 /// The font sizes of page.css. A monospaced font makes the width of a text known here.
 const TITLE_SIZE: f64 = 14.0;

@@ -7,8 +7,8 @@ mod recorder;
 use rustc_hash::FxHashSet;
 
 pub use self::recorder::Recorder;
-use super::diagram::{Diagram, Marks, arrow};
 use super::escape_markup;
+use super::graph::{Diagram, Marks, arrow};
 use crate::model::Machine;
 use crate::model::name::shown;
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use crate::diagram::graph;
 use crate::engine::{Effect, Runner};
-use crate::export::diagram;
 use crate::model::name::{as_word, clipped, shown};
 use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value};
 use crate::sim::{Cause, Observer, Step};
@@ -176,7 +176,7 @@ impl Scene {
         let (summary, cause) = match first {
             Effect::Took { transition: id, from } => {
                 transition = Some((id, from));
-                let cause = diagram::cause(machine, id).join(" ");
+                let cause = graph::cause(machine, id).join(" ");
                 match machine[id].movement {
                     Move::Internal => (format!("stays in {now}"), cause),
                     _ => (format!("{} → {now}", name(from)), cause),

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::diagram::{Diagram, Direction, Mark, Node};
+use super::graph::{Diagram, Direction, Mark, Node};
 
 /// Mermaid draws no longer text unless its `maxTextSize` is raised.
 pub const DEFAULT_TEXT_LIMIT: usize = 50_000;

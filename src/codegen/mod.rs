@@ -1,0 +1,3 @@
+//! Source code that runs a machine.
+
+pub mod rust;
