@@ -44,7 +44,7 @@ pub fn condition(bytes: &[u8]) {
 pub fn definition(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     yaml::tree::agreement::check_readers_agree(&text);
-    yaml::tree::agreement::check_skim_agrees(&text);
+    yaml::tree::agreement::check_shape_agrees(&text);
     check_file("a.fsm.yaml", bytes);
 }
 
@@ -102,11 +102,6 @@ fn with_machine(work: impl FnOnce(&Machine)) {
 fn check_file(name: &str, bytes: &[u8]) {
     let document = formats::load(Path::new(name), bytes.to_vec());
     check_problems(&document.text, &document.problems);
-    let format = formats::Format::of_found_file(Path::new(name)).expect("a known ending");
-    if let Err(problem) = formats::sieve::check(format, &document.text, 0) {
-        assert!(!document.problems.is_empty() || document.definitions.is_empty(), "{problem:?}");
-        check_problems(&document.text, &[problem]);
-    }
     for definition in &document.definitions {
         let options = Options { notes: true, budget: 5_000, ..Options::default() };
         lint::check(&definition.machine, &options);

@@ -47,7 +47,7 @@ refusal 'Sources of wildcards' 'lists expanded' wildcards a.fsm.yaml lint
 refusal 'A duration' '1e12' duration a.fsm.yaml lint
 write counter small.fsm.yaml
 refusal 'Ticks of one line' 'ticks' ticks a.sim sim small.fsm.yaml
-refusal 'Ticks that change something' 'change something' busy-ticks a.sim sim small.fsm.yaml
+refusal 'Ticks that change something' 'change something' busy-ticks a.sim sim --quiet small.fsm.yaml
 
 echo
 echo '| Sound, but for its end | File, MB | Refused in, s | Message, bytes |'

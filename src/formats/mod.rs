@@ -6,7 +6,6 @@ mod damage_tests;
 mod document;
 mod godot;
 mod scripted;
-pub mod sieve;
 pub mod text;
 mod unity;
 pub mod yaml;
@@ -84,7 +83,7 @@ pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
     if !may_hold_machine(format, path, &text) {
         return Document::default();
     }
-    let reading = match problem.or_else(|| sieve::check(format, &text, limits::LARGE_BYTES).err()) {
+    let reading = match problem {
         Some(problem) => problem.into(),
         None => read(format, &text, &default_name(path)),
     };

@@ -47,39 +47,6 @@ pub fn parse(scanner: &mut Scanner) -> Result<Parsed, Problem> {
     Ok(Parsed { fallback, expression: Some(expression) })
 }
 
-/// Whether a condition is near a limit or past it, by an estimate that is far quicker than parsing.
-pub fn may_pass_limits(text: &str) -> bool {
-    /// A reader may add a few terms to a condition.
-    const MOST_JOINERS: usize = limits::CONDITION_TERMS - 10;
-    let count = |joiner: &str| memchr::memmem::find_iter(text.as_bytes(), joiner).count();
-    let joiners = || ["and", "AND", "&&", "&amp;&", "or", "OR", "||"].map(count).iter().sum();
-    text.len() > limits::NESTING && apparent_depth(text) >= limits::NESTING
-        || text.len() > MOST_JOINERS && MOST_JOINERS < joiners()
-}
-
-/// Counts the open brackets and the negations before them. Each `t` may be the end of a `not`.
-fn apparent_depth(text: &str) -> usize {
-    let mut outer = Vec::new();
-    let (mut depth, mut negations, mut deepest) = (0, 0, 0);
-    for byte in text.bytes() {
-        match byte.to_ascii_lowercase() {
-            b'(' => {
-                outer.push(depth);
-                depth += 1 + std::mem::take(&mut negations);
-            }
-            b')' => depth = outer.pop().unwrap_or(0),
-            b'!' | b't' => negations += 1,
-            b'n' | b'o' | ..=b' ' => {}
-            _ => negations = 0,
-        }
-        deepest = deepest.max(depth + negations);
-        if deepest > limits::NESTING {
-            break;
-        }
-    }
-    deepest
-}
-
 const ELSE_HELP: &str = "write `else` alone, or `else and ...`";
 
 struct Parser<'s, 'a> {
@@ -257,14 +224,6 @@ mod tests {
         assert_eq!(parsed("a or not b and x<-1.5e-3"), "any(a all(!b x<-1.5e-3))");
         assert_eq!(parsed("!(a||b)&&android"), "all(!any(a b) android)");
         assert_eq!(parsed("else and in(main-menu) AND `a``b`"), "all(In:main-menu a`b)");
-    }
-
-    #[test]
-    fn the_estimate_tells_deep_conditions_from_long_ones() {
-        for level in ["(", "!", "not ", "NOT(", "a or !(", "(b) and (\n"] {
-            assert!(may_pass_limits(&format!("{}a", level.repeat(65))), "{level}");
-        }
-        assert!(!may_pass_limits(&"not (start or !(b)) && ".repeat(2_000)));
     }
 
     #[test]

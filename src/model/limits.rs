@@ -2,9 +2,6 @@
 
 /// Bytes in a definition, an engine file or a script.
 pub const FILE_BYTES: usize = 32 * 1024 * 1024;
-/// Bytes above which a file is skimmed for the other limits before it is loaded. Smaller files load
-/// quickly enough, and get a report of all their mistakes.
-pub const LARGE_BYTES: usize = 1024 * 1024;
 /// Levels of nesting in YAML or in a condition.
 pub const NESTING: usize = 64;
 /// Levels of nesting in XML, where a scene's own tree counts too.

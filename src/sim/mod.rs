@@ -1,6 +1,5 @@
 //! Running a machine on given input: scripts, what they expect, and the trace of what happened.
 
-mod busy;
 #[cfg(feature = "cli")]
 pub mod coverage;
 pub mod expect;

@@ -50,6 +50,11 @@ pub trait Observer {
     fn waiting(&mut self) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
+
+    /// Whether to leave out the ticks that a `tick` or a `wait` has still to run.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
 }
 
 impl Observer for () {}
@@ -73,6 +78,10 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 
     fn waiting(&mut self) -> ControlFlow<()> {
         (**self).waiting()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        (**self).is_interrupted()
     }
 }
 
@@ -104,6 +113,10 @@ impl<O: Observer> Observer for Option<O> {
     fn waiting(&mut self) -> ControlFlow<()> {
         self.as_mut().map_or(ControlFlow::Continue(()), O::waiting)
     }
+
+    fn is_interrupted(&self) -> bool {
+        self.as_ref().is_some_and(O::is_interrupted)
+    }
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
@@ -130,5 +143,9 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn waiting(&mut self) -> ControlFlow<()> {
         self.0.waiting()?;
         self.1.waiting()
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted() || self.1.is_interrupted()
     }
 }

@@ -1,6 +1,5 @@
 //! One run of a machine: feeds it commands and keeps what expectations ask about.
 
-use super::busy;
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step};
 use super::script::{Command, Script};
@@ -12,7 +11,7 @@ use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, Variab
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     Unmet(Mismatch),
-    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something. None ran.
+    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something. That many ran.
     TooBusy,
 }
 
@@ -153,11 +152,12 @@ impl<'m> Session<'m> {
         dt: Nanos,
         observer: &mut impl Observer,
     ) -> Result<(), Failure> {
-        if busy::exceeds(&self.runner, count, dt, limits::BUSY_TICKS) {
-            return Err(Failure::TooBusy);
-        }
-        let mut left = count;
-        while left > 0 {
+        let (mut left, mut busy) = (count, 0);
+        while left > 0 && !observer.is_interrupted() {
+            if busy == limits::BUSY_TICKS {
+                return Err(Failure::TooBusy);
+            }
+            busy += 1;
             self.tick(dt, observer);
             let repeats = self.runner.repeats(dt).min(left - 1);
             if repeats > 0 {

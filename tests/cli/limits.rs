@@ -139,29 +139,23 @@ fn a_mistake_and_a_limit_are_each_called_what_they_are_where_they_are() {
 }
 
 #[test]
-fn a_large_file_is_refused_for_its_limit_before_the_rest_is_loaded() {
+fn a_limit_at_the_end_of_a_large_file_is_reported_with_its_other_mistakes() {
     let sound = "- {from: s, to: t}\n".repeat(60_000);
-    let ends = |middle: &str| {
-        format!(
-            "{HEAD}transitions:\n- {{from: s, to: nowhere}}\n{middle}- {{from: s, to: t, after: 1e12}}\n"
-        )
-    };
-    let lint = |text| Project::new().with(FILE, text).fsm(&["lint", "--format", "short"]).exits(1);
-    lint(ends("")).prints("nowhere").prints("a.fsm.yaml:6:27: error[limit-exceeded]");
-    let run = lint(ends(&sound)).prints("a.fsm.yaml:60006:27: error[limit-exceeded]");
-    assert!(!run.stdout.contains("nowhere"), "{}", run.stdout);
+    let (first, last) = ("- {from: s, to: nowhere}", "- {from: s, to: t, after: 1e12}");
+    let project = Project::new().with(FILE, format!("{HEAD}transitions:\n{first}\n{sound}{last}"));
+    let run = project.fsm(&["lint", "--format", "short"]).exits(1);
+    run.prints("nowhere").prints("a.fsm.yaml:60006:27: error[limit-exceeded]");
 
     let script = format!("jump\n{}wait 1e12\n", "tick\n".repeat(250_000));
     let run = Project::new().with(FILE, HEAD).fsm_with_input(&["sim", FILE, "-"], script);
-    assert!(run.stderr.contains(":250002:6") && !run.stderr.contains("jump"), "{}", run.stderr);
-    is_refused(run);
+    is_refused(run.complains("jump").complains(":250002:6"));
 }
 
 #[test]
-fn too_many_busy_ticks_are_refused_before_any_is_traced() {
+fn a_line_is_stopped_once_it_has_run_too_many_busy_ticks() {
     let restless = format!("{HEAD}transitions: [{{from: s, to: t}}, {{from: t, to: s}}]");
     let project = Project::new().with(FILE, restless);
-    is_refused(project.fsm_with_input(&["sim", FILE, "-"], "tick 10000001"));
+    is_refused(project.fsm_with_input(&["sim", FILE, "-", "--quiet"], "tick 10000001"));
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The `StateMachine` nodes of the Crossfire engine's XML scenes.
 
-mod sift;
 mod tags;
 mod xml;
 
@@ -8,7 +7,6 @@ use std::cmp::Reverse;
 
 use roxmltree::Node;
 
-pub use self::sift::sift;
 use super::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::expression::{self, Expression};

@@ -9,7 +9,7 @@ pub enum Tag {
         attributes: usize,
         is_empty: bool,
     },
-    Closing(Span),
+    Closing,
 }
 
 /// Ends at a tag with a `<` in it, as one with an open quote has. The parser stops there too.
@@ -26,7 +26,7 @@ pub fn tags(text: &str) -> impl Iterator<Item = Tag> {
         if memchr::memchr(b'<', &tag.as_bytes()[1..]).is_some() {
             None
         } else if tag.starts_with("</") {
-            Some(Tag::Closing(span))
+            Some(Tag::Closing)
         } else {
             Some(Tag::Opening { span, attributes, is_empty: tag.ends_with("/>") })
         }
@@ -58,23 +58,4 @@ pub fn measure_tag(text: &str) -> (usize, usize) {
         quote.is_none() && byte == b'>'
     });
     (end.map_or(text.len(), |at| at + 1), attributes)
-}
-
-/// The name in an opening tag.
-pub fn name(tag: &str) -> &str {
-    let ends = |byte: u8| byte.is_ascii_whitespace() || matches!(byte, b'/' | b'>');
-    &tag[1..tag.bytes().position(ends).unwrap_or(tag.len())]
-}
-
-/// The names and values in an opening tag, as they are written.
-pub fn attributes(tag: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut rest = &tag[1 + name(tag).len()..];
-    std::iter::from_fn(move || {
-        let start = rest.bytes().position(|byte| matches!(byte, b'"' | b'\''))? + 1;
-        let end = start + memchr::memchr(rest.as_bytes()[start - 1], &rest.as_bytes()[start..])?;
-        let name = rest[..start - 1].trim_ascii().trim_end_matches('=').trim_ascii_end();
-        let value = &rest[start..end];
-        rest = &rest[end + 1..];
-        Some((name, value))
-    })
 }

@@ -5,12 +5,10 @@ mod emit;
 mod fields;
 #[cfg(feature = "cli")]
 pub mod rename;
-mod sift;
 mod syntax;
 pub mod tree;
 mod write;
 
-pub use self::sift::{is_large, sift};
 pub use self::write::write;
 use super::Reading;
 

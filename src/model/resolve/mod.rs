@@ -54,38 +54,22 @@ pub fn check_counts(
     }
 }
 
-/// Pairs of a source and a transition. The limit holds for all machines of a file together, since
-/// they are in memory together.
-#[derive(Default)]
-pub struct EdgeCount(usize);
-
-impl EdgeCount {
-    /// Counts the names in the `from`s of a machine with `states`, each with whether it is `*`.
-    pub fn add_names(&mut self, names: &[(Span, bool)], states: usize) -> Result<(), Problem> {
-        names.iter().try_for_each(|&(span, is_all)| self.add(if is_all { states } else { 1 }, span))
-    }
-
-    /// Counts the `sources` that are written at `span`.
-    fn add(&mut self, sources: usize, span: Span) -> Result<(), Problem> {
-        self.0 += sources;
-        if self.0 > limits::EDGES {
-            let message = format!(
-                "with `*` and lists expanded, there are over {} pairs of a source and a transition",
-                limits::EDGES
-            );
-            return Err(Problem::limit(span, message));
-        }
-        Ok(())
-    }
-}
-
+/// Counts pairs of a source and a transition. The limit holds for all machines of a file together,
+/// since they are in memory together.
 pub fn check_edges<'a>(drafts: impl IntoIterator<Item = &'a Draft>) -> Result<(), Problem> {
-    let mut edges = EdgeCount::default();
+    let mut edges = 0;
     for draft in drafts {
         for transition in &draft.transitions {
-            let sources =
+            edges +=
                 if transition.is_wildcard() { draft.states.len() } else { transition.from.len() };
-            edges.add(sources, transition.span)?;
+            if edges > limits::EDGES {
+                let message = format!(
+                    "with `*` and lists expanded, there are over {} pairs of a source and a \
+                     transition",
+                    limits::EDGES
+                );
+                return Err(Problem::limit(transition.span, message));
+            }
         }
     }
     Ok(())

@@ -2,7 +2,6 @@
 
 mod expectation;
 mod machine_line;
-mod sift;
 #[cfg(test)]
 mod tests;
 
@@ -36,9 +35,6 @@ pub fn parse(text: &str, machine: &Machine) -> Result<Script, Vec<Problem>> {
 
 /// As `parse`, for a caller that reads many scripts for one machine.
 pub fn parse_in(text: &str, scope: Scope) -> Result<Script, Vec<Problem>> {
-    if text.len() > limits::LARGE_BYTES {
-        sift::check(text, scope).map_err(|problem| vec![problem])?;
-    }
     let mut script = Script::default();
     let mut problems = Vec::new();
     let mut has_machine_line = false;

@@ -123,6 +123,7 @@ impl<'a> Desk<'a> {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
             Err(Failure::TooBusy) => {
+                self.replay();
                 let Problem { message, help, .. } = play::too_busy(Span::default());
                 return Err(Error::Message { message, help });
             }

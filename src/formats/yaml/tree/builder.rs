@@ -55,9 +55,9 @@ impl<'a> Builder<'a> {
     pub fn count(&mut self) -> Result<(), Problem> {
         self.nodes += 1;
         bounds::check_depth(self.depth, self.here())?;
-        bounds::check_size(self.nodes, self.bytes, self.here())?;
+        bounds::check_nodes(self.nodes, self.here())?;
         let most_work = 8 * self.source.len() + limits::YAML_BYTES;
-        if self.cursor.work() > most_work {
+        if self.bytes > limits::YAML_BYTES || self.cursor.work() > most_work {
             return Err(bounds::too_much_text(self.here()));
         }
         Ok(())

@@ -5,7 +5,6 @@
 
 use std::cell::Cell;
 
-use super::bounds::is_line_break;
 use crate::model::Span;
 
 pub struct Cursor<'a> {
@@ -133,6 +132,10 @@ impl<'a> Cursor<'a> {
     }
 }
 
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
 fn is_blank(c: char) -> bool {
     c == ' ' || c == '\t' || is_line_break(c)
 }
@@ -142,7 +145,7 @@ fn ends_word(c: char) -> bool {
 }
 
 /// `bytes` start after the opening `quote`.
-pub fn quoted_length(bytes: &[u8], quote: u8) -> Option<usize> {
+fn quoted_length(bytes: &[u8], quote: u8) -> Option<usize> {
     let mut at = 0;
     loop {
         match (*bytes.get(at)?, quote) {

@@ -6,17 +6,15 @@ use std::ops::Range;
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 
 use super::builder::Builder;
-use super::{Node, Parsed, bounds, mend, skim};
+use super::{Node, Parsed, mend, shape};
 use crate::formats::yaml::syntax;
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Problem, Rule, Span, Text, limits};
 
+/// However deeply a part of this length nests, serde_yaml is soon through it.
+const SHORT_PART_BYTES: usize = 1_024;
+
 pub fn parse(source: &str) -> Parsed {
-    // The estimate is misled by brackets in text. A skim that gets to the end is not.
-    let is_skimmed = || skim::skim(source, |_| {}) == Ok(source.len());
-    if let Some(problem) = bounds::check_nesting(source).err().filter(|_| !is_skimmed()) {
-        return Err(vec![problem]);
-    }
     build(source, false).or_else(|problems| {
         let is_syntax = problems.iter().all(|it| it.rule == Rule::Syntax);
         match is_syntax.then(|| mend::mended(source)).flatten() {
@@ -29,7 +27,9 @@ pub fn parse(source: &str) -> Parsed {
 /// A part of the source, if it is sound as a document by itself. The part's own node is not counted.
 pub fn parse_part(builder: &mut Builder, part: Range<usize>) -> Option<Node> {
     let text = &builder.source[part.clone()];
-    bounds::check_nesting(text).ok()?;
+    if text.len() > SHORT_PART_BYTES {
+        shape::check(text).ok()?;
+    }
     let mut reader = Reader { builder, is_mended: false, limit: None };
     let node = serde_yaml::Deserializer::from_str(text).deserialize_any(&mut reader).ok()?;
     // A token that the cursor has not passed would be taken for part of what follows.
@@ -37,6 +37,7 @@ pub fn parse_part(builder: &mut Builder, part: Range<usize>) -> Option<Node> {
 }
 
 fn build(source: &str, is_mended: bool) -> Parsed {
+    shape::check(source).map_err(|problem| vec![problem])?;
     let mut builder = Builder::new(source);
     let mut reader = Reader { builder: &mut builder, is_mended, limit: None };
     match (reader.deserialize(serde_yaml::Deserializer::from_str(source)), reader.limit) {

@@ -2,24 +2,22 @@
 //!
 //! serde_yaml says what a file means, and what is wrong with it. It is slow, and nothing can stop
 //! it before the end of its input, so `quick` reads the everyday part of YAML in its place.
-//! `skim` only finds where the parts of a large file lie.
+//! `shape` refuses what would keep serde_yaml busy for too long.
 
 #[cfg(any(test, fuzzing))]
 pub mod agreement;
 mod bounds;
 mod builder;
 mod cursor;
-mod expansion;
 mod general;
 mod mend;
 mod quick;
-pub mod skim;
+mod shape;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-pub use self::bounds::is_line_break;
-pub use self::builder::MERGE_KEY;
+pub use self::cursor::is_line_break;
 use crate::model::{Problem, Span, Text};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,6 +52,5 @@ impl Node {
 pub type Parsed = Result<(Node, Vec<Problem>), Vec<Problem>>;
 
 pub fn parse(source: &str) -> Parsed {
-    bounds::check_values(source).map_err(|problem| vec![problem])?;
     quick::parse(source).unwrap_or_else(|| general::parse(source))
 }

@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
 
     fn unusual_value_in(&mut self, parent: Parent) -> Read<Node> {
         let start = self.tokens.line_start();
-        self.tokens.skip_lines(false, |tokens| parent.holds(tokens));
+        self.tokens.skip_lines(|tokens| parent.holds(tokens));
         let end = self.tokens.offset() - self.tokens.column().unwrap_or(0);
         match general::parse_part(&mut self.builder, start..end) {
             Some(Node::List(mut items, _)) if items.len() == 1 => Ok(items.remove(0)),

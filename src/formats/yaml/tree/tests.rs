@@ -1,9 +1,9 @@
-//! Holds the quick reader and the skim to serde_yaml.
+//! Holds the quick reader and the check of shape to serde_yaml.
 
 use fastrand::Rng;
 
-use super::agreement::{check_readers_agree, check_skim_agrees};
-use super::{quick, skim};
+use super::agreement::{check_readers_agree, check_shape_agrees};
+use super::quick;
 use crate::testing::{Sketch, seeds};
 
 /// Each way of writing that the quick reader has to get through.
@@ -22,16 +22,17 @@ const STYLES: [&str; 12] = [
     "a: 0x1F\nb: +.5\nc: -.inf\nd: True\ne: 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF\nf:\tg\n",
 ];
 
-/// Further ways that the skim has to get through, and the parts of each.
-const SKIMMED: [(&str, usize); 8] = [
-    ("a:\n  ? b\n  : c: d\n  ? 'e'\n  ? f\n  : - g\n? h\n:\n- i\n", 4),
-    ("%YAML 1.1\n---\na:\n- b: !c and d\n  e: {f: !g h}\n\t\n- i\n", 2),
-    ("a:\n  b: |+\n    'one\n\n  c: \"two\n  d: three\"\n  e: f\n    [g\n  h:\n", 4),
-    ("a:\n- - b\n  - c\n-\n  d:\n  - e\n  f: >\n   g\n- h\ni:\n  - j", 4),
-    ("a: [b\n  'c, {d: e\n f}, [g], 'h'',\ni']\nj: {k, l: , m: [n]}\n", 7),
-    ("{\"a\":[{\"b\":\"\\u00f6\"},2],\n\"c\":{\"d\":null}}", 3),
-    ("a: &b\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}]\n", 5),
-    ("a:\r\n  - b\tb\t# c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n", 2),
+/// Further ways, which are left to serde_yaml.
+const RARE_STYLES: [&str; 9] = [
+    "a:\n  ? b\n  : c: d\n  ? 'e'\n  ? f\n  : - g\n? h\n:\n- i\n",
+    "%YAML 1.1\n---\na:\n- b: !c and d\n  e: {f: !g h}\n\t\n- i\n",
+    "a:\n  b: |+\n    'one\n\n  c: \"two\n  d: three\"\n  e: f\n    [g\n  h:\n",
+    "a:\n- - b\n  - c\n-\n  d:\n  - e\n  f: >\n   g\n- h\ni:\n  - j",
+    "a: [b\n  'c, {d: e\n f}, [g], 'h'',\ni']\nj: {k, l: , m: [n]}\n",
+    "{\"a\":[{\"b\":\"\\u00f6\"},2],\n\"c\":{\"d\":null}}",
+    "a: &b\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}]\n",
+    "a:\r\n  - b\tb\t# c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n",
+    "a: [!b, !, !!c, !<d,e>, 'f!', {g: !h, i: j}]\nk: |\n  l",
 ];
 
 const PIECES: [&str; 44] = [
@@ -86,27 +87,14 @@ fn aliases_mistakes_and_long_keys_are_left_to_serde_yaml() {
 }
 
 #[test]
-fn the_skim_gets_to_the_end_and_finds_every_part() {
-    for (style, parts) in SKIMMED {
-        assert_eq!(skim::skim(style, |_| {}), Ok(style.len()), "{style}");
-        assert_eq!(check_skim_agrees(style), parts, "{style}");
-    }
-    for seed in seeds(20) {
-        let yaml = Sketch::random(&mut Rng::with_seed(seed)).yaml();
-        assert_eq!(skim::skim(&yaml, |_| {}), Ok(yaml.len()), "{seed}");
-        assert!(check_skim_agrees(&yaml) > 0, "{seed}");
-    }
-}
-
-#[test]
-fn the_skim_agrees_on_damaged_text() {
-    let styles: Vec<&str> = SKIMMED.iter().map(|it| it.0).chain(STYLES).collect();
-    let has_parts = |&seed: &u64| {
+fn the_check_of_shape_follows_all_that_serde_yaml_does() {
+    let styles = [&RARE_STYLES[..], &STYLES].concat();
+    let is_sound = |&seed: &u64| {
         let rng = &mut Rng::with_seed(seed);
         let style = styles[rng.usize(..styles.len())];
-        check_skim_agrees(&damage(style, rng)) > 0
+        check_shape_agrees(&damage(style, rng))
     };
-    let all = seeds(10_000);
-    let cut = all.clone().filter(has_parts).count();
-    assert!(cut * 10 >= all.count(), "only {cut} were cut");
+    let all = seeds(5_000);
+    let sound = all.clone().filter(is_sound).count();
+    assert!(sound * 10 >= all.count(), "only {sound} were compared");
 }

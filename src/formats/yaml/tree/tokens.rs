@@ -1,6 +1,5 @@
 //! Steps over the white space, marks and one-line scalars of everyday YAML.
 
-use super::cursor::quoted_length;
 use crate::model::Span;
 
 /// Where a scalar stands, which decides what ends it.
@@ -16,20 +15,8 @@ pub enum Context {
 pub enum Scalar {
     Plain(Span),
     Quoted(Span),
-    /// Quoted, with escapes or line breaks in it.
+    /// Quoted, with escapes in it.
     Escaped(Span),
-}
-
-impl Scalar {
-    pub fn span(self) -> Span {
-        let (Self::Plain(span) | Self::Quoted(span) | Self::Escaped(span)) = self;
-        span
-    }
-
-    /// The bytes that its value is sure to have.
-    pub fn least_length(self) -> usize {
-        if matches!(self, Self::Escaped(_)) { 0 } else { self.span().range().len() }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -90,11 +77,6 @@ impl<'a> Tokens<'a> {
         self.bytes[self.at..].starts_with(mark.as_bytes()) && self.is_blank(self.at + mark.len())
     }
 
-    /// Whether the next character has white space after it.
-    pub fn is_at_mark(&self) -> bool {
-        self.is_blank(self.at + 1)
-    }
-
     pub fn eat_mark(&mut self, mark: &str) -> bool {
         let is_there = self.is_at(mark);
         self.at += if is_there { mark.len() } else { 0 };
@@ -130,52 +112,15 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    /// Past the rest of the line, and the lines after it for which `belongs` holds. Returns the end
-    /// of the last of them.
-    pub fn skip_lines(&mut self, with_tabs: bool, belongs: impl Fn(&Self) -> bool) -> usize {
+    /// Past the rest of the line, and the lines after it for which `belongs` holds.
+    pub fn skip_lines(&mut self, belongs: impl Fn(&Self) -> bool) {
         loop {
             self.skip_line();
-            let end = self.at;
-            self.skip_filler(with_tabs);
+            self.skip_filler(false);
             if self.peek().is_none() || !belongs(self) {
-                return end;
+                return;
             }
         }
-    }
-
-    pub fn skip_to(&mut self, offset: usize) {
-        let last_break = memchr::memrchr(b'\n', &self.bytes[self.at..offset]);
-        self.line_start = last_break.map_or(self.line_start, |at| self.at + at + 1);
-        self.at = offset;
-    }
-
-    /// The name of the anchor or alias whose sign is next.
-    pub fn reference(&mut self) -> Option<Span> {
-        self.at += 1;
-        let name = self.word(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-        let has_ended = self.is_blank(self.at) || matches!(self.peek(), Some(b',' | b']' | b'}'));
-        has_ended.then_some(name)
-    }
-
-    /// The tag that is next, if white space is what ends it.
-    pub fn tag(&mut self) -> Option<Span> {
-        let tag = self.word(|byte| byte.is_ascii_graphic() && !b",[]{}<".contains(&byte));
-        self.is_blank(self.at).then_some(tag)
-    }
-
-    fn word(&mut self, is_in_word: impl Fn(u8) -> bool) -> Span {
-        let start = self.at;
-        self.at += self.bytes[start..].iter().take_while(|&&byte| is_in_word(byte)).count();
-        Span::new(start, self.at)
-    }
-
-    /// A quoted scalar, however many lines it takes.
-    pub fn quoted_lines(&mut self) -> Option<Scalar> {
-        let quote = self.peek().filter(|byte| matches!(byte, b'"' | b'\''))?;
-        let start = self.at + 1;
-        let end = start + quoted_length(&self.bytes[start..], quote)?;
-        self.skip_to(end + 1);
-        Some(Scalar::Escaped(Span::new(start, end)))
     }
 
     /// None if no scalar is next, or if it takes more than a look at one line to tell.
@@ -192,7 +137,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    pub fn plain(&mut self, context: Context) -> Option<Scalar> {
+    fn plain(&mut self, context: Context) -> Option<Scalar> {
         let is_flow = context == Context::Flow;
         let (start, mut end) = (self.at, self.at);
         for (at, byte) in (start..).zip(&self.bytes[start..]) {
