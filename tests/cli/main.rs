@@ -14,6 +14,7 @@ mod lint;
 mod loading;
 mod merge;
 mod new;
+mod release;
 mod rename;
 mod schema;
 mod sim;
