@@ -43,6 +43,7 @@ struct Listing {
 
 pub fn run(args: Args, console: &Console) -> Outcome {
     let search = search::find(&args.paths, search::may_hold_machine);
+    search::note_links(&search, console);
     let mut errors = search.errors;
     let mut rows = Vec::new();
     for listing in search::in_parallel(&search.files, list) {

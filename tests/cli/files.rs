@@ -78,6 +78,21 @@ mod unix {
     }
 
     #[test]
+    fn a_linked_folder_that_is_passed_over_is_named() {
+        let project = Project::new().with("elsewhere/a.fsm.yaml", "broken");
+        project.write("game/ai/b.fsm.yaml", "{initial: s, states: s}");
+        for (link, target) in [("shared", "../elsewhere"), ("again", "ai"), (".hidden", "..")] {
+            std::os::unix::fs::symlink(target, project.path("game").join(link)).unwrap();
+        }
+        for (command, code) in [("lint", 0), ("list", 0), ("test", 2)] {
+            let run = project.fsm(&[command, "game"]).exits(code);
+            run.complains("game/shared is a link").never_says("again").never_says(".hidden");
+        }
+        project.fsm(&["lint", "game/shared"]).exits(1).never_says("is a link");
+        project.fsm(&["lint", "game", "game/shared"]).exits(1).never_says("is a link");
+    }
+
+    #[test]
     fn a_file_on_stdin_is_played_to_its_end_with_nobody_reading_the_trace() {
         let rows = "11,run\n0,idle\n".repeat(20_000);
         let project = hero().with("a.csv", format!("speed,state\n{rows}0,run\n"));

@@ -113,7 +113,9 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         budget: args.budget.budget,
     };
     let mut baseline = args.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
-    let search::Search { files, mut errors } = search::find(&args.paths, search::may_hold_machine);
+    let search = search::find(&args.paths, search::may_hold_machine);
+    search::note_links(&search, console);
+    let search::Search { files, mut errors, .. } = search;
     let mut inputs = search::inputs(&args.paths, &files);
     inputs.extend(args.baseline.as_deref());
     let mut linted = Vec::new();

@@ -80,6 +80,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return generate::run(&generate::Request { file, machine, output, force, budget }, console);
     }
     let search = search::find(&args.paths, is_script);
+    search::note_links(&search, console);
     if search.files.is_empty() && search.errors.is_empty() {
         let help = "fsm looks for *.sim; `fsm test --generate FILE` writes some to start from";
         return Err(search::nothing_found("script", &args.paths, help));
