@@ -3,8 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::model::limits;
+
+/// Every temporary file that has been made. Those that were finished are no longer at these paths.
+static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Reads one byte past the size limit at most, which is enough to refuse the rest.
 pub fn read_bounded(input: impl Read, expected: u64) -> io::Result<Vec<u8>> {
@@ -99,7 +103,34 @@ fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     // Named in a missing folder's error, the temporary file would only confuse.
     fs::metadata(folder)?;
     let create = |path: &Path| File::options().write(true).create_new(true).open(path);
-    tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)
+    let mut temporaries = temporaries();
+    let temporary = tempfile::Builder::new().prefix(".fsm-").make_in(folder, create)?;
+    temporaries.push(temporary.path().to_owned());
+    Ok(temporary)
+}
+
+fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes what is half written, and lets no other file be started until `end_process` returns.
+#[cfg(all(unix, feature = "cli"))]
+pub fn abandon_writes(end_process: impl FnOnce()) {
+    let temporaries = temporaries();
+    for path in temporaries.iter() {
+        _ = fs::remove_file(path);
+    }
+    end_process();
+}
+
+/// Waits until no other fsm is editing a file beside `path`. The turn lasts as long as the result.
+/// The lock is on the folder, since the file is replaced. None where folders cannot be locked.
+#[cfg(feature = "cli")]
+pub fn wait_for_turn(path: &Path) -> Option<File> {
+    let folder = File::open(folder_of(&behind_links(path))).ok()?;
+    #[cfg(unix)]
+    rustix::fs::flock(&folder, rustix::fs::FlockOperation::LockExclusive).ok()?;
+    Some(folder)
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -27,6 +27,8 @@ mod model;
 #[cfg(feature = "cli")]
 mod render;
 mod sim;
+#[cfg(feature = "cli")]
+mod tasks;
 #[cfg(test)]
 mod testing;
 

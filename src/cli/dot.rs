@@ -8,11 +8,11 @@ use super::error::{Answer, Error, Outcome};
 use super::graphviz;
 use super::input::{MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
-use super::sim::play::play;
 use crate::diagram::graph::{Diagram, Direction, Marks};
 use crate::diagram::{dot, mermaid};
 use crate::lint;
 use crate::model::{Machine, Rule};
+use crate::tasks::play::play;
 
 /// Draw a machine, as DOT, Mermaid, SVG or PNG
 #[derive(clap::Args)]
@@ -96,7 +96,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
-        answer = play(script, &machine, &mut marks, &mut |it| console.warn(it))?.report(console);
+        let played = play(script, &machine, &mut marks, &mut |it| console.warn(it))?;
+        answer = super::sim::report(&played, console);
     }
     let diagram = Diagram::new(&machine, args.details, &marks);
     let source = || dot::write(&diagram, &machine, args.direction.into());

@@ -18,9 +18,9 @@ mod manual;
 mod merge;
 mod new;
 mod output;
-mod paths;
 mod rename;
 mod search;
+mod signals;
 mod sim;
 mod test;
 

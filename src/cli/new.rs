@@ -74,6 +74,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return Err(Error::with_help(message, "pick another name"));
     }
     std::fs::create_dir_all(&folder).map_err(|error| Error::file("create", &folder, &error))?;
+    super::signals::guard_writes();
     let cannot_write = |path: &Path, error: io::Error| Error::file("write", path, &error);
     files::create(&definition, DEFINITION.as_bytes())
         .map_err(|it| cannot_write(&definition, it))?;

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
+use super::signals;
 use crate::render::Style;
+pub use crate::tasks::paths::is_stdout;
 use crate::{files, machine_files};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -84,12 +86,9 @@ impl OutputArgs {
     }
 }
 
-pub fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == "-" || path.as_os_str() == "/dev/stdout"
-}
-
 pub fn write_file(path: &Path, contents: &[u8], inputs: &[&Path]) -> Result<(), Error> {
     refuse_input(path, inputs)?;
+    signals::guard_writes();
     files::write(path, contents).map_err(|error| Error::file("write", path, &error))
 }
 

@@ -1,18 +1,17 @@
 //! `fsm rename`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use clap::builder::PossibleValue;
 use similar::TextDiff;
 
 use super::console::Console;
-use super::error::{Answer, Error, Outcome};
-use super::input::{self, display_name, is_stdin, problems_in};
-use super::output::write_file;
-use crate::formats::yaml::rename::{self, Refusal, Subject};
-use crate::formats::{self, Definition};
-use crate::model::name::{code, counted, listed, printable, suggestion};
-use crate::model::{EventId, Machine, Origin, limits};
+use super::error::{Answer, Outcome};
+use super::input::display_name;
+use super::signals;
+use crate::model::name::{code, counted, printable};
 use crate::render::{Style, Tint};
+use crate::tasks::rename::{self, Kind, Request};
 
 /// Rename a state, parameter, var or event throughout a definition
 ///
@@ -44,143 +43,36 @@ pub struct Args {
     dry_run: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Kind {
-    State,
-    #[value(alias = "parameter")]
-    Param,
-    Var,
-    Event,
-}
+impl clap::ValueEnum for Kind {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::State, Self::Param, Self::Var, Self::Event]
+    }
 
-impl Kind {
-    fn word(self) -> &'static str {
-        match self {
-            Self::State => "state",
-            Self::Param => "param",
-            Self::Var => "var",
-            Self::Event => "event",
-        }
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let value = PossibleValue::new(self.word());
+        Some(if *self == Self::Param { value.alias("parameter") } else { value })
     }
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
-    let (path, file) = (args.file.as_path(), display_name(&args.file));
-    if is_stdin(path) {
-        return Err(Error::with_help("stdin cannot be changed in place", "name a file"));
-    }
-    let bytes = input::read(path)?;
-    let (text, definition) = load(path, bytes.clone())?;
-    let (kind, subject) = find(&definition.machine, &args)?;
-    check_free(&definition.machine, kind, &args.new)?;
-    let renamed = rename::rename(path, &bytes, &text, definition, subject, &args.new)
-        .map_err(|refusal| refused(refusal, &args))?;
+    let request = Request { file: &args.file, old: &args.old, new: &args.new, kind: args.kind };
+    let file = display_name(&args.file);
     if args.dry_run {
-        console.print(diff(&file, &text, &renamed.text, console.style()))?;
+        let change = rename::plan(&request)?;
+        console.print(diff(&file, &change.old_text, &change.renamed.text, console.style()))?;
         return Ok(Answer::Yes);
     }
-    // Replacing a file asks only for its folder's leave, and would get round a lock on it.
-    if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
-        return Err(Error::with_help(format!("{file} is read-only"), "make it writable first"));
-    }
-    write_file(path, &renamed.bytes, &[])?;
+    signals::guard_writes();
+    let change = rename::apply(&request)?;
     console.print(format!(
         "Renamed the {} {} to {} in {} of {}\n",
-        kind.word(),
+        change.kind.word(),
         code(&args.old),
         code(&args.new),
-        counted(renamed.places, "place"),
+        counted(change.renamed.places, "place"),
         printable(&file),
     ))?;
     Ok(Answer::Yes)
-}
-
-fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Definition), Error> {
-    let mut document = formats::load(path, bytes);
-    document.problems.extend(document.skipped);
-    if !document.problems.is_empty() {
-        return Err(problems_in(path, document.text, document.problems));
-    }
-    match document.definitions.pop() {
-        Some(definition) if definition.draft.origin == Origin::Native => {
-            Ok((document.text, definition))
-        }
-        _ => Err(Error::with_help(
-            format!("{} is not a definition, and fsm only reads it", display_name(path)),
-            "rename it in the engine's editor, or make a definition of it with `fsm convert`",
-        )),
-    }
-}
-
-/// All that can be renamed. The first variable is built in.
-fn names(machine: &Machine) -> impl Iterator<Item = (&str, Kind, Subject)> + Clone {
-    let states =
-        machine.state_ids().map(|id| (&*machine[id].name, Kind::State, Subject::State(id)));
-    let variables = machine.variable_ids().skip(1).map(|id| {
-        let kind = if machine[id].is_var { Kind::Var } else { Kind::Param };
-        (&*machine[id].name, kind, Subject::Variable(id))
-    });
-    let events = (0..machine.events.len()).map(EventId::new);
-    states
-        .chain(variables)
-        .chain(events.map(|id| (&*machine[id].name, Kind::Event, Subject::Event(id))))
-}
-
-fn find(machine: &Machine, args: &Args) -> Result<(Kind, Subject), Error> {
-    let candidates = names(machine).filter(|it| args.kind.is_none_or(|kind| kind == it.1));
-    let found: Vec<_> = candidates.clone().filter(|it| it.0 == args.old).collect();
-    let namesakes = names(machine).filter(|it| it.0 == args.old);
-    let options = listed(namesakes.map(|it| format!("`--kind {}`", it.1.word())), "or");
-    let old = code(&args.old);
-    match found.as_slice() {
-        &[(_, kind, subject)] => Ok((kind, subject)),
-        [] => {
-            let what = args.kind.map_or("state, param, var or event", Kind::word);
-            let plural = args.kind.map_or("names".to_owned(), |kind| format!("{}s", kind.word()));
-            let help = match options.is_empty() {
-                true => suggestion(&args.old, &plural, candidates.map(|it| it.0)),
-                false => format!("did you mean {options}?"),
-            };
-            Err(Error::with_help(format!("there is no {what} {old}"), help))
-        }
-        _ => Err(Error::with_help(
-            format!("more than one thing is called {old}"),
-            format!("say which with {options}"),
-        )),
-    }
-}
-
-/// States and events have names of their own. Params, vars and consts share theirs.
-fn check_free(machine: &Machine, kind: Kind, new: &str) -> Result<(), Error> {
-    let holder = match kind {
-        Kind::State => machine.state_named(new).map(|_| "a state"),
-        Kind::Event => machine.event_named(new).map(|_| "an event"),
-        Kind::Param | Kind::Var => match machine.variable_named(new) {
-            Some(id) => Some(if machine[id].is_var { "a var" } else { "a param" }),
-            None => machine.consts.iter().any(|it| it.name == new).then_some("a const"),
-        },
-    };
-    let Some(holder) = holder else { return Ok(()) };
-    let message = format!("there is already {holder} called {}", code(new));
-    Err(Error::with_help(message, "pick another name"))
-}
-
-fn refused(refusal: Refusal, args: &Args) -> Error {
-    let (old, new) = (code(&args.old), code(&args.new));
-    match refusal {
-        Refusal::NotAName => Error::with_help(
-            format!("{new} cannot be a name"),
-            format!("a name is 1 to {} bytes of printable text, and not `*`", limits::NAME_BYTES),
-        ),
-        Refusal::Unencodable(encoding) => Error::with_help(
-            format!("the file is saved as {encoding}, which cannot spell {new}"),
-            "save it as UTF-8 first",
-        ),
-        Refusal::ChangesMore(cause) => Error::with_help(
-            format!("renaming {old} to {new} would change more than the name: {cause}"),
-            "if a YAML alias shares the name with something else, write the alias out first",
-        ),
-    }
 }
 
 fn diff(file: &str, old: &str, new: &str, style: Style) -> String {

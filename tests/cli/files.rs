@@ -48,7 +48,10 @@ fn a_page_that_cannot_be_written_stops_the_run_before_it_starts() {
 #[cfg(unix)]
 mod unix {
     use std::fs::File;
-    use std::process::{Command, Stdio};
+    use std::io::Write;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, Command, Stdio};
+    use std::time::Duration;
 
     use super::*;
 
@@ -75,6 +78,68 @@ mod unix {
         std::os::unix::fs::symlink("real/a.dot", project.path("link.dot")).unwrap();
         project.fsm(&["dot", "hero.fsm.yaml", "-o", "link.dot"]).exits(0);
         assert!(project.read("real/a.dot").starts_with("digraph"));
+    }
+
+    fn entries(project: &Project) -> usize {
+        std::fs::read_dir(project.path("")).unwrap().count()
+    }
+
+    /// Starts a trace that waits for more rows, and returns once its temporary file is there.
+    fn start_trace(project: &Project, shell_setup: &str) -> Child {
+        let before = entries(project);
+        let line = format!("{shell_setup} exec \"$0\" sim hero.fsm.yaml -o trace");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_fsm")]).current_dir(project.path(""));
+        let mut sim = shell.stdin(Stdio::piped()).spawn().unwrap();
+        sim.stdin.as_ref().unwrap().write_all(b"speed,state\n0,idle\n0,idle\n").unwrap();
+        while entries(project) == before {
+            assert_eq!(sim.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        sim
+    }
+
+    fn send(signal: i32, child: &Child) {
+        let line = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+
+    #[test]
+    fn an_interrupted_output_leaves_the_old_file_and_no_other() {
+        const SIGTERM: i32 = 15;
+        let project = hero().with("trace", "old");
+        let before = entries(&project);
+        let mut sim = start_trace(&project, "");
+        let _open_input = sim.stdin.take();
+        send(SIGTERM, &sim);
+        assert_eq!(sim.wait().unwrap().signal(), Some(SIGTERM));
+        assert_eq!((entries(&project), project.read("trace").as_str()), (before, "old"));
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_its_terminal() {
+        const SIGHUP: i32 = 1;
+        let project = hero();
+        let mut sim = start_trace(&project, "trap '' HUP;");
+        send(SIGHUP, &sim);
+        std::thread::sleep(Duration::from_millis(100));
+        assert!(sim.wait().unwrap().success());
+        assert!(project.read("trace").contains("2 ticks in idle"));
+    }
+
+    #[test]
+    fn renames_at_once_all_take_effect() {
+        let states: Vec<String> = (0..2_000).map(|i| format!("s{i}")).collect();
+        let definition = format!("initial: s0\nstates: [{}]", states.join(", "));
+        let project = Project::new().with("a.fsm.yaml", definition);
+        let start = |i| {
+            let arguments = ["rename", "a.fsm.yaml", &format!("s{i}"), &format!("renamed{i}")];
+            command(&project, &arguments).stdout(Stdio::null()).spawn().unwrap()
+        };
+        for mut rename in [1, 2, 3, 4, 5, 6].map(start) {
+            assert!(rename.wait().unwrap().success());
+        }
+        assert_eq!(project.read("a.fsm.yaml").matches("renamed").count(), 6);
     }
 
     #[test]

@@ -9,7 +9,6 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{display_name, is_stdin, read_document_as, read_text};
 use super::output::{OutputArgs, write_file};
-use super::paths::seen_from;
 use super::search;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
@@ -18,6 +17,7 @@ use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
 use crate::render::Severity;
+use crate::tasks::paths::seen_from;
 
 /// Find faults in machines
 ///

@@ -8,10 +8,10 @@ use super::Linted;
 use crate::cli::error::Error;
 use crate::cli::input::{display_name, is_stdin};
 use crate::cli::output::write_file;
-use crate::cli::paths::seen_from;
 use crate::lint::Finding;
 use crate::model::name::printable;
 use crate::sim::parse::MachineLine;
+use crate::tasks::paths::seen_from;
 use crate::{files, formats};
 
 /// The start of each script, by which a later run knows that it may be replaced.

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::Run;
-use super::play::{Input, Played};
 use crate::cli::error::Error;
 use crate::cli::input::display_name;
 use crate::cli::output::{is_stdout, refuse_input, write_file};
-use crate::cli::paths::in_real_folder;
 use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
 use crate::render::Style;
+use crate::tasks::paths::in_real_folder;
+use crate::tasks::play::{Input, Played};
 
 impl<'a> Run<'a> {
     /// Plays the input as usual, and writes its page whether or not its expectations are met.

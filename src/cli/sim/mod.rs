@@ -1,21 +1,19 @@
 //! `fsm sim`
 
 mod html;
-pub mod machine_line;
-pub mod play;
 mod prompt;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use self::play::{Input, Played};
 use super::console::Console;
-use super::error::{Error, Outcome};
+use super::error::{Answer, Error, Outcome};
 use super::input::{self, Loaded, MachineArgs, is_stdin};
 use super::output::{OutputArgs, refuse_input};
 use crate::model::Machine;
 use crate::sim::trace::{self, Trace};
 use crate::sim::{self, Observer};
+use crate::tasks::play::{Input, Played};
 
 /// Run a machine on a script or a recording, or by hand at a prompt
 #[derive(clap::Args)]
@@ -83,7 +81,15 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         None => run.play(input, &mut (), &mut warn),
     };
     warnings.iter().for_each(|warning| console.warn(warning));
-    Ok(played?.report(console))
+    Ok(report(&played?, console))
+}
+
+/// Shows the failed expectation, if there is one, on stderr.
+pub fn report(played: &Played, console: &Console) -> Answer {
+    if let Some(unmet) = &played.unmet {
+        console.tell(&unmet.render(console.error_style()));
+    }
+    played.unmet.is_none().into()
 }
 
 fn run_prompt(args: &Args, console: &Console) -> Outcome {
@@ -128,6 +134,7 @@ impl<'a> Run<'a> {
             return self.trace(input, observer, warn, io::stdout().lock());
         };
         refuse_input(file, &[self.path, &self.args.machine.file])?;
+        super::signals::guard_writes();
         let written = crate::files::write_with(file, |out| self.trace(input, observer, warn, out));
         written.map_err(|error| match error {
             Error::Output(error) => Error::file("write", file, &error),

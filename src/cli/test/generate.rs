@@ -9,11 +9,11 @@ use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error, Outcome};
 use crate::cli::input::{self, Loaded, display_name, is_stdin};
 use crate::cli::output::{is_stdout, refuse_input, write_file};
-use crate::cli::sim::{machine_line, play};
 use crate::model::name::{counted, listed, printable};
 use crate::model::{Machine, Span, TransitionId};
 use crate::sim::coverage::Coverage;
 use crate::sim::regression;
+use crate::tasks::{machine_line, play};
 use crate::{files, formats};
 
 const HEADER: &str =

@@ -1,9 +1,9 @@
 //! The results of `fsm test`, for a CI server.
 
 use super::report;
-use super::run::{Case, Results, Verdict};
 use crate::render::Style;
 use crate::render::junit::{self, Suite};
+use crate::tasks::test::{Case, Results, Verdict};
 
 /// A case for each script, and one for the coverage if it has a minimum.
 pub fn document(results: &Results) -> String {

@@ -3,7 +3,6 @@
 mod generate;
 mod junit;
 mod report;
-mod run;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +12,7 @@ use super::output::OutputArgs;
 use super::search;
 use crate::analysis::DEFAULT_BUDGET;
 use crate::model::name::counted;
+use crate::tasks;
 
 /// Run every script against its machine, and show what they leave uncovered
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         let help = "fsm looks for *.sim; `fsm test --generate FILE` writes some to start from";
         return Err(search::nothing_found("script", &args.paths, help));
     }
-    let results = run::all(&search.files, args.min_coverage);
+    let results = tasks::test::run(&search.files, args.min_coverage);
     results.cases.iter().flat_map(|case| &case.warnings).for_each(|it| console.warn(it));
     let text = match args.format {
         Format::Human => report::text(&results, args.output.style(console)),

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::run::{Case, Results, Tally, Verdict};
 use crate::cli::error::Error;
 use crate::cli::input::Loaded;
 use crate::model::Span;
@@ -13,6 +12,7 @@ use crate::model::span::Lines;
 use crate::render::{Style, Tint};
 use crate::sim::coverage::{Coverage, Share};
 use crate::sim::why;
+use crate::tasks::test::{Case, Results, Tally, Verdict};
 
 /// States and transitions of one machine that are listed as not covered.
 const LISTED: usize = 200;

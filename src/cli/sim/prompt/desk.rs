@@ -8,7 +8,7 @@ use super::status;
 use crate::cli::error::Error;
 use crate::cli::input::{Loaded, display_name};
 use crate::cli::output::{refuse_input, write_file};
-use crate::cli::sim::{machine_line, play};
+use crate::cli::signals::CtrlC;
 use crate::model::name::{clipped, code, counted, nearest, printable};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Problem, Span};
@@ -17,6 +17,7 @@ use crate::sim::parse::{COMMANDS, parse_in};
 use crate::sim::trace::{Text, Trace};
 use crate::sim::warnings::Warnings;
 use crate::sim::{Command, Expectation, Failure, Session};
+use crate::tasks::{machine_line, play};
 
 /// What the prompt understands besides the lines of a script.
 pub const WORDS: [&str; 6] = ["why", "show", "undo", "save", "help", "quit"];
@@ -33,7 +34,7 @@ why                     say what stops each transition
 show                    show the state, the values and the path
 undo [N]                take back the last line, or the last N
 save FILE               write the run as a script for `fsm test`
-quit                    leave; so does Ctrl-D
+quit                    leave; so does Ctrl-D. Ctrl-C stops a running line
 ";
 
 pub struct Desk<'a> {
@@ -48,6 +49,7 @@ pub struct Desk<'a> {
     warnings: Warnings,
     /// Files that `save` has written, or has warned that it would replace.
     replaceable: Vec<PathBuf>,
+    pub ctrl_c: CtrlC,
 }
 
 impl<'a> Desk<'a> {
@@ -75,6 +77,7 @@ impl<'a> Desk<'a> {
             session,
             warnings: Warnings::default(),
             replaceable: Vec::new(),
+            ctrl_c: CtrlC::default(),
         })
     }
 
@@ -84,6 +87,7 @@ impl<'a> Desk<'a> {
 
     /// Answers what was typed, which is several lines if it was pasted.
     pub fn answer(&mut self, lines: &str, out: &mut dyn Write) -> io::Result<ControlFlow<()>> {
+        self.ctrl_c.clear();
         for line in lines.split(['\n', '\r']).map(str::trim) {
             let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
             let reply = match word.to_lowercase().as_str() {
@@ -103,6 +107,9 @@ impl<'a> Desk<'a> {
                     break;
                 }
             }
+            if self.ctrl_c.is_pressed() {
+                break;
+            }
         }
         Ok(ControlFlow::Continue(()))
     }
@@ -117,8 +124,14 @@ impl<'a> Desk<'a> {
         let Some((command, _)) = script.lines.into_iter().next() else { return Ok(String::new()) };
         let (stops, format) = (self.session.path().length, Text::new(self.style.color));
         let mut trace = Trace::new(self.machine(), &format, self.says_why, out);
-        let outcome = self.session.run(&command, &mut (&mut self.warnings, &mut trace));
+        let ticks_before = self.session.ticks();
+        let mut observers = (&mut self.ctrl_c, (&mut self.warnings, &mut trace));
+        let outcome = self.session.run(&command, &mut observers);
         trace.finish(None)?;
+        if self.ctrl_c.is_pressed() {
+            // The terminal has shown `^C`.
+            writeln!(out)?;
+        }
         match outcome {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
@@ -136,8 +149,27 @@ impl<'a> Desk<'a> {
         } else if matches!(command, Command::Expect(_)) {
             reply += &(self.style.paint(Tint::Green, "ok") + "\n");
         }
-        self.lines.push((command, line.to_owned()));
+        match self.part_that_ran(&command, self.session.ticks() - ticks_before) {
+            Some(part) => {
+                let line = part.spell(self.machine());
+                reply += &format!("stopped, and kept as {}; `undo` takes it back\n", code(&line));
+                self.lines.push((part, line));
+            }
+            None => self.lines.push((command, line.to_owned())),
+        }
         Ok(reply)
+    }
+
+    /// What `command` came to, if Ctrl-C stopped it after `count` ticks.
+    fn part_that_ran(&self, command: &Command, count: u64) -> Option<Command> {
+        if !self.ctrl_c.is_pressed() {
+            return None;
+        }
+        match *command {
+            Command::Tick { dt, .. } => Some(Command::Tick { count, dt }),
+            Command::Wait(_) => Some(Command::Tick { count, dt: None }),
+            _ => None,
+        }
     }
 
     fn undo(&mut self, count: &str) -> Result<String, Error> {
@@ -264,6 +296,48 @@ mod tests {
         assert!(reply_to(&["set speed = 12", "tick", "undo 5", "tick"]).ends_with("idle> "));
         assert!(reply_to(&["undo"]).contains("nothing to undo"));
         assert!(reply_to(&["udno"]).contains("did you mean `undo`?"));
+    }
+
+    /// A terminal at which Ctrl-C is pressed once it has shown enough.
+    #[cfg(unix)]
+    struct Impatient {
+        shown: usize,
+    }
+
+    #[cfg(unix)]
+    impl Write for Impatient {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.shown += bytes.len();
+            if self.shown > 1_000 {
+                signal_hook::low_level::raise(signal_hook::consts::SIGINT)?;
+            }
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn ctrl_c_stops_the_line_and_keeps_the_run_so_far() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let file = root.join("fixtures/faulty/threshold-flicker.fsm.yaml");
+        let loaded = load(&file, None).unwrap();
+        let mut desk =
+            Desk::start(&file, &loaded, false, Style::default(), &mut io::sink()).unwrap();
+        desk.ctrl_c.catch();
+        let pasted = "set speed = 11\ntick 1000000 dt=5ms\nset speed = 0";
+        assert!(desk.answer(pasted, &mut Impatient { shown: 0 }).unwrap().is_continue());
+        let ticks = desk.session.ticks();
+        assert!((1..1_000_000).contains(&ticks), "{ticks}");
+
+        assert!(desk.answer("tick 2", &mut io::sink()).unwrap().is_continue());
+        let lines: Vec<&str> = desk.lines.iter().map(|(_, line)| line.as_str()).collect();
+        assert_eq!(lines, ["set speed = 11", &format!("tick {ticks} dt=0.005s"), "tick 2"]);
+        desk.replay();
+        assert_eq!(desk.session.ticks(), ticks + 2);
     }
 
     #[test]

@@ -30,6 +30,7 @@ pub fn run(file: &Path, loaded: &Loaded, says_why: bool, console: &Console) -> O
     }
     let mut out = io::stdout();
     let mut desk = Desk::start(file, loaded, says_why, console.style(), &mut out)?;
+    desk.ctrl_c.catch();
     loop {
         let lines = match editor.readline(&desk.prompt()) {
             Ok(lines) => lines,

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::input::Loaded;
-use crate::cli::output::is_stdout;
-use crate::cli::paths::seen_from;
+use super::input::Loaded;
+use super::paths::{is_stdout, seen_from};
 use crate::sim::parse::MachineLine;
 
 /// The file that a script's `machine` line names.

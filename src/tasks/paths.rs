@@ -5,6 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use super::input::display_name;
 use crate::files::folder_of;
 
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-" || path.as_os_str() == "/dev/stdout"
+}
+
 /// The name by which the file at `viewpoint` refers to `file`.
 pub fn seen_from(viewpoint: &Path, file: &Path) -> String {
     display_name(&relative(file, &real_folder(viewpoint)))

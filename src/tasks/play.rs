@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use crate::cli::console::Console;
-use crate::cli::error::{Answer, Error};
-use crate::cli::input::{display_name, is_stdin, problems_in};
-use crate::cli::search::may_hold_machine;
+use super::Error;
+use super::input::{display_name, is_stdin, problems_in};
+use crate::formats::Format;
 use crate::formats::text::decode;
 use crate::model::name::shown;
 use crate::model::span::Lines;
@@ -22,16 +21,6 @@ use crate::sim::{self, Failure, Observer, Script, Session};
 pub struct Played<'m> {
     pub session: Session<'m>,
     pub unmet: Option<Unmet>,
-}
-
-impl Played<'_> {
-    /// Shows the failed expectation, if there is one, on stderr.
-    pub fn report(&self, console: &Console) -> Answer {
-        if let Some(unmet) = &self.unmet {
-            console.tell(&unmet.render(console.error_style()));
-        }
-        self.unmet.is_none().into()
-    }
 }
 
 /// An expectation that failed, and where it stands.
@@ -89,7 +78,7 @@ pub enum Input {
 
 impl Input {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        if may_hold_machine(path) {
+        if Format::of_found_file(path).is_some() {
             let message =
                 format!("{} is a machine, not a script or a recording", display_name(path));
             return Err(Error::with_help(

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::cli::error::Error;
-use crate::cli::input::{self, Loaded, display_name, problems_in, read_text};
-use crate::cli::paths::{real_folder, relative};
-use crate::cli::search::may_hold_machine;
-use crate::cli::sim::machine_line::resolve;
-use crate::cli::sim::play::{Unmet, play_script};
+use super::Error;
+use super::input::{self, Loaded, display_name, problems_in, read_text};
+use super::machine_line::resolve;
+use super::paths::{real_folder, relative};
+use super::play::{Unmet, play_script};
+use crate::formats::Format;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Problem, Rule};
 use crate::sim::Command;
@@ -85,7 +85,7 @@ struct Pending<'a> {
 /// A machine's file, and its name there.
 type Subject = (PathBuf, Option<String>);
 
-pub fn all(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
+pub fn run(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
     let mut cases = Vec::new();
     let mut suites: BTreeMap<Subject, Vec<Pending>> = BTreeMap::new();
     for (place, path) in files.iter().enumerate() {
@@ -126,7 +126,7 @@ fn is_same(one: &Loaded, other: &Loaded) -> bool {
 
 fn read(path: &Path) -> Result<(Subject, String), Error> {
     let name = display_name(path);
-    if may_hold_machine(path) {
+    if Format::of_found_file(path).is_some() {
         let help = format!("name scripts or folders; `fsm test --generate {name}` writes scripts");
         return Err(Error::with_help(format!("{name} is not a script"), help));
     }

@@ -1,0 +1,108 @@
+//! Loading the files that a task is given.
+
+use std::io;
+use std::path::Path;
+
+use super::Error;
+use crate::formats::{self, Definition, Document, Unpicked};
+use crate::machine_files;
+use crate::model::{Draft, Machine, Problem};
+use crate::sim::{self, Script};
+
+/// One machine and the file it is from.
+pub struct Loaded {
+    /// The file's name, as messages show it.
+    pub name: String,
+    pub text: String,
+    pub draft: Draft,
+    pub machine: Machine,
+    /// The file holds other machines too.
+    pub is_one_of_several: bool,
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// A path as messages and reports show it, with `/` on every system.
+pub fn display_name(path: &Path) -> String {
+    if is_stdin(path) {
+        return "<stdin>".to_owned();
+    }
+    let path = path.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty()).unwrap_or(path);
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The bytes of a file or of stdin, up to just past the size limit.
+pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = if is_stdin(path) {
+        crate::files::read_bounded(io::stdin().lock(), 0)
+    } else {
+        crate::files::read(path)
+    };
+    bytes.map_err(|error| Error::file("read", path, &error))
+}
+
+pub fn read_document(path: &Path) -> Result<Document, Error> {
+    read_document_as(path, path)
+}
+
+/// `name` picks the format, and names a machine that does not name itself.
+pub fn read_document_as(path: &Path, name: &Path) -> Result<Document, Error> {
+    let document = machine_files::load(name, read(path)?, Some(path).filter(|it| !is_stdin(it)));
+    document.map_err(|error| Error::file("read", path, &error))
+}
+
+/// The decoded text of a file that is not a machine.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    match formats::text::decode(read(path)?) {
+        (text, None) => Ok(text),
+        (text, Some(problem)) => Err(problems_in(path, text, vec![problem])),
+    }
+}
+
+/// A script and its text.
+pub fn read_script(path: &Path, machine: &Machine) -> Result<(Script, String), Error> {
+    let text = read_text(path)?;
+    match sim::parse::parse(&text, machine) {
+        Ok(script) => Ok((script, text)),
+        Err(problems) => Err(problems_in(path, text, problems)),
+    }
+}
+
+pub fn problems_in(path: &Path, text: String, problems: Vec<Problem>) -> Error {
+    Error::Problems { name: display_name(path), text, problems }
+}
+
+/// Loads the machine called `wanted`, or the only one.
+pub fn load(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
+    pick(path, read_document(path)?, wanted, "--machine")
+}
+
+/// As `load`, but a file's only machine serves under any name.
+pub fn load_loosely(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
+    let document = read_document(path)?;
+    let wanted = wanted.filter(|_| document.has_several());
+    pick(path, document, wanted, "--machine")
+}
+
+/// `option` is how the user can name a machine.
+pub fn pick(
+    path: &Path,
+    mut document: Document,
+    wanted: Option<&str>,
+    option: &str,
+) -> Result<Loaded, Error> {
+    let name = display_name(path);
+    match document.pick(wanted, option) {
+        Ok(place) => {
+            let is_one_of_several = document.has_several();
+            let Definition { draft, machine } = document.definitions.swap_remove(place);
+            Ok(Loaded { name, text: document.text, draft, machine, is_one_of_several })
+        }
+        Err(Unpicked::Broken) => Err(problems_in(path, document.text, document.problems)),
+        Err(Unpicked::Unclear(cause, help)) => {
+            Err(Error::Message { message: format!("{name} {cause}"), help })
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What joins several of the other folders, for any front end. Nothing here prints or exits.
+
+pub mod convert;
+mod error;
+pub mod input;
+pub mod machine_line;
+pub mod paths;
+pub mod play;
+pub mod rename;
+pub mod test;
+
+pub use self::error::Error;
