@@ -1,12 +1,9 @@
 //! From a stream of bytes in any common encoding to numbered lines, in bounded memory.
 
-use std::io::{self, Cursor, Read};
-
-use encoding_rs::{UTF_8, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, Read};
 
 use super::{ReadError, Remark};
-use crate::formats::text::encoding_of;
+use crate::formats::text::stream;
 
 pub const ROW_BYTES: usize = 1024 * 1024;
 /// Of all that is read to find the header.
@@ -40,17 +37,10 @@ pub struct Place {
 impl<'a> Lines<'a> {
     pub fn new(mut input: impl Read + 'a) -> Result<Self, ReadError> {
         let mut start = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut start)?;
+        input.by_ref().take(stream::START_BYTES).read_to_end(&mut start)?;
         refuse_binary(&start)?;
-        let (encoding, mark) = encoding_of(&start);
-        let input = Cursor::new(start.split_off(mark)).chain(input);
-        let input: Box<dyn Read> = if encoding == UTF_8 || encoding == WINDOWS_1252 {
-            Box::new(input)
-        } else {
-            Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input))
-        };
         Ok(Self {
-            input,
+            input: stream::open(start, input),
             chunk: vec![0; CHUNK],
             partial: Vec::new(),
             text: String::new(),
@@ -118,7 +108,7 @@ impl<'a> Lines<'a> {
         self.has_ended = true;
         if !self.partial.is_empty() {
             self.partial.push(b'\n');
-            decode_into(&mut self.text, &self.partial);
+            stream::push_lines(&mut self.text, &self.partial);
         }
     }
 
@@ -134,25 +124,12 @@ impl<'a> Lines<'a> {
         let whole = memchr::memrchr2(b'\n', b'\r', chunk).map_or(0, |last| last + 1);
         if whole > 0 {
             self.partial.extend_from_slice(&chunk[..=first_break]);
-            decode_into(&mut self.text, &self.partial);
-            decode_into(&mut self.text, &chunk[first_break + 1..whole]);
+            stream::push_lines(&mut self.text, &self.partial);
+            stream::push_lines(&mut self.text, &chunk[first_break + 1..whole]);
             self.partial.clear();
         }
         self.partial.extend_from_slice(&chunk[whole..]);
         Ok(())
-    }
-}
-
-/// A line that is not UTF-8 is taken to be as Excel saves it in western Europe and the Americas.
-fn decode_into(text: &mut String, bytes: &[u8]) {
-    if let Ok(valid) = std::str::from_utf8(bytes) {
-        return text.push_str(valid);
-    }
-    for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
-        match std::str::from_utf8(line) {
-            Ok(valid) => text.push_str(valid),
-            Err(_) => text.push_str(&WINDOWS_1252.decode_without_bom_handling(line).0),
-        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::lines::is_filler;
-use crate::formats::text::encoding_of;
+use crate::formats::text::decode_lossy;
 use crate::sim::parse::COMMANDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +37,7 @@ pub fn sniff(input: &mut impl Read) -> io::Result<(Content, Vec<u8>)> {
         };
         head.extend_from_slice(&chunk[..length]);
         let is_all = length == 0 || head.len() > MOST;
-        let (encoding, mark) = encoding_of(&head);
-        let text = encoding.decode_without_bom_handling(&head[mark..]).0;
+        let text = decode_lossy(&head);
         let whole = if is_all { text.len() } else { text.rfind(['\n', '\r']).unwrap_or(0) };
         if let Some(content) = judge(&text[..whole], is_all) {
             return Ok((content, head));
