@@ -94,8 +94,11 @@ impl JsonLines {
         columns: &mut Columns,
         row: &mut Row,
     ) -> Result<(), ReadError> {
-        let object: Map<String, Value> =
-            serde_json::from_str(line).map_err(|error| not_an_object(&error, line, row.line))?;
+        let (quoted, quotes) = quote_numbers(line);
+        let object: Map<String, Value> = serde_json::from_str(&quoted).map_err(|error| {
+            let column = error.column() - quotes.partition_point(|&at| at < error.column());
+            not_an_object(&error, column, line, row.line)
+        })?;
         for (name, value) in &object {
             let place = self.place_of(name, columns, row.line)?;
             let column = &self.keys[place].column;
@@ -151,13 +154,53 @@ fn number_length(text: &str) -> Option<usize> {
     match &text.as_bytes()[..=find_either(text, b'"', b'}')?] {
         [number @ .., b'}'] | [number @ .., b',', b'"'] | [number @ .., b',', b' ', b'"'] => {
             // A cell of a table may be `1,5` or `1 000`, but JSON may not.
-            let is_json = number
-                .iter()
-                .all(|it| matches!(it, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E'));
-            is_json.then_some(number.len())
+            number.iter().all(is_in_number).then_some(number.len())
         }
         _ => None,
     }
+}
+
+#[inline]
+fn is_in_number(byte: &u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'.' | b'-' | b'+' | b'e' | b'E')
+}
+
+/// The line with quotes around each cell that is a number, and their offsets in it. serde_json would
+/// refuse `011` and respell `1.50`, where `read_flat` hands a number to its column as it is written.
+fn quote_numbers(line: &str) -> (String, Vec<usize>) {
+    let (mut quoted, mut quotes) = (String::with_capacity(line.len()), Vec::new());
+    let (mut rest, mut depth) = (line, 0);
+    while let Some(next) = rest.chars().next() {
+        let is_cell =
+            depth == 1 && matches!(next, '-' | '0'..='9') && quoted.trim_end().ends_with(':');
+        let length = match next {
+            '"' => string_length(rest),
+            _ if is_cell => rest.bytes().take_while(is_in_number).count(),
+            _ => next.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        depth += i32::from(matches!(next, '{' | '[')) - i32::from(matches!(next, '}' | ']'));
+        if is_cell && !rest.starts_with("Infinity") {
+            quotes.extend([quoted.len(), quoted.len() + 1 + length]);
+            quoted.extend(["\"", token, "\""]);
+        } else {
+            quoted.push_str(token);
+        }
+    }
+    (quoted, quotes)
+}
+
+/// Of the string that `text` starts with, quotes included, or of all of it if that is never closed.
+fn string_length(text: &str) -> usize {
+    let mut is_escaped = true;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte == b'"' && !is_escaped {
+            return at + 1;
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    text.len()
 }
 
 /// A string up to its closing quote and what follows that, unless it has an escape.
@@ -167,10 +210,10 @@ fn string(text: &str) -> Option<(&str, &str)> {
     Some((&text[..end], text[end..].strip_prefix('"')?))
 }
 
-fn not_an_object(error: &serde_json::Error, text: &str, line: u64) -> Remark {
-    let rest = text.get(error.column().saturating_sub(1)..).unwrap_or_default();
+fn not_an_object(error: &serde_json::Error, column: usize, text: &str, line: u64) -> Remark {
+    let rest = text.get(column.saturating_sub(1)..).unwrap_or_default();
     if let Some(word) = ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
-        let message = format!("column {}: `{word}` is not a number in JSON", error.column());
+        let message = format!("column {column}: `{word}` is not a number in JSON");
         return Remark::new(line, message).help("`null` keeps the last value");
     }
     let message = if error.is_data() {
@@ -181,7 +224,7 @@ fn not_an_object(error: &serde_json::Error, text: &str, line: u64) -> Remark {
     } else {
         let words = error.to_string();
         let cause = words.split(" at line ").next().unwrap_or_default();
-        format!("column {}: the line is not valid JSON: {cause}", error.column())
+        format!("column {column}: the line is not valid JSON: {cause}")
     };
     Remark::new(line, message).help("write one whole object on each line, as `jq -c` does")
 }

@@ -166,6 +166,35 @@ fn json_lines_are_read_as_tables_are() {
 }
 
 #[test]
+fn a_number_in_json_lines_is_taken_or_refused_alike_on_every_row() {
+    let last_value = |text: String| {
+        let script = read(text).0.ok()?;
+        script.lines().rfind(|line| line.starts_with("set")).map(str::to_owned)
+    };
+    for (key, number, value) in [
+        ("speed", "011", Some("11")),
+        ("speed", "-.5", Some("-0.5")),
+        ("speed", "2.", Some("2")),
+        ("speed", "1E+2", Some("100")),
+        ("lives", "-007", Some("-7")),
+        ("surface", "007", Some("`007`")),
+        ("speed", "1-2", None),
+        ("speed", "-", None),
+        ("speed", "+1", None),
+        ("speed", "0x1", None),
+        ("lives", "1.5", None),
+    ] {
+        let known = format!("{{\"{key}\":null}}\n");
+        let plain = format!("{{\"{key}\":{number}}}");
+        let ornate = format!(r#"{{ "at": [1, "a\": 2"], "{key}" :  {number} }}"#);
+        let expected = value.map(|value| format!("set {key} = {value}"));
+        for text in [plain.clone(), format!("{known}{plain}"), format!("{known}{ornate}")] {
+            assert_eq!(last_value(text.clone()), expected, "{text}");
+        }
+    }
+}
+
+#[test]
 fn cells_of_every_kind_are_read() {
     assert_means(
         "surface,dt,lives\n\"mud, deep\",33ms,-3\n007,0.5,\"1,000,000\"\n",
