@@ -24,6 +24,7 @@ pub mod fuzzing;
 mod lint;
 mod machine_files;
 mod model;
+mod program;
 #[cfg(feature = "cli")]
 mod render;
 mod sim;

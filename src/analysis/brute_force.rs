@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Frame, Runner, Snapshot};
+use crate::engine::{Visit, Runner, Snapshot};
 use crate::model::{EventId, Kind, Machine, StateId, TransitionId, Value, VariableId};
 use crate::testing::FLOAT_SAMPLES;
 
@@ -67,7 +67,7 @@ pub fn acts(machine: &Machine) -> Vec<Act> {
 }
 
 pub fn with_inputs<'m>(machine: &'m Machine, at: &Snapshot, inputs: &Inputs) -> Runner<'m> {
-    let mut runner = Runner::resume(machine, at.clone());
+    let mut runner = Runner::at(machine, at.clone());
     inputs.iter().for_each(|&(id, value)| runner.set(id, value));
     runner
 }
@@ -78,21 +78,20 @@ pub fn is_assumed(runner: &Runner) -> bool {
 
 pub fn perform(runner: &mut Runner, act: Act) -> Option<TransitionId> {
     match act {
-        Act::Tick => return runner.tick(runner.machine().tick_length()),
-        Act::Send(event) => return runner.send(event),
-        Act::Travel(state) => runner.travel(state, &Vec::new()),
-        Act::Set(id) => runner.set(id, Value::Bool(true)),
-    }
-    None
+        Act::Tick => runner.tick(runner.machine().tick_length(), &mut ()),
+Act::Send(event) => runner.send(event, &[], &mut ()),
+Act::Travel(state) => runner.travel(state, &Vec::new(), &mut ()),
+Act::Set(id) => runner.set(id, Value::Bool(true)),
 }
+runner.taken().next().map(|(id, _)| id) }
 
 /// A snapshot without what cannot matter again: the inputs, and time past every `after`.
 pub fn essence(runner: &Runner, inputs: &Inputs) -> Snapshot {
     let machine = runner.machine();
     let mut snapshot = runner.snapshot().clone();
     inputs.iter().for_each(|&(id, _)| snapshot.values[id.index()] = machine[id].default);
-    for frame in snapshot.suspended.iter_mut().chain([&mut snapshot.active]) {
-        let Frame { state, time, .. } = frame;
+    for frame in snapshot.suspended.iter_mut().flat_map(|it| &mut it.visits).chain(&mut snapshot.active) {
+        let Visit { state, time, .. } = frame;
         let longest =
             machine[*state].outgoing.iter().map(|&id| machine[id].after).max().unwrap_or(0);
         *time = (*time).min(longest.next_multiple_of(machine.tick_length()));
@@ -136,7 +135,7 @@ impl<'m> Graph<'m> {
     }
 
     pub fn state(&self, node: usize) -> StateId {
-        self.nodes[node].active.state
+        self.nodes[node].active[0].state
     }
 
     pub fn all_edges(&self) -> impl Iterator<Item = (usize, &Edge)> {

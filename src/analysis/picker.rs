@@ -43,7 +43,7 @@ impl<'a> Picker<'a> {
             Known { registers, answers: FxHashMap::default() }
         });
         let now =
-            registers.iter().map(|&(_, id)| (runner.value(id), runner.snapshot().held[id.index()]));
+            registers.iter().map(|&(_, id)| (runner.value(id), runner.snapshot().was_held(id)));
         let answer =
             answers.entry(now.collect()).or_insert_with(|| self.work_out(set, registers, runner));
         answer.clone().filter(|_| !space.is_spent())
@@ -61,7 +61,7 @@ impl<'a> Picker<'a> {
         let remembered = registers.iter().map(|&(register, id)| match register.role {
             role::VAR => register.exactly(space, register.cell_of(runner.value(id).rank())),
             role::BUTTON => {
-                space.iff(register.twin(space), Set::constant(runner.snapshot().held[id.index()]))
+                space.iff(register.twin(space), Set::constant(runner.snapshot().was_held(id)))
             }
             role::CUE | role::TRIGGER if runner.value(id).is_true() => space.bit(register.level),
             _ => Set::ALL,

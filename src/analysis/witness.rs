@@ -28,7 +28,7 @@ impl<'a> Witness<'a> {
 
     /// The transition that the last step took.
     pub fn taken(&self) -> Option<TransitionId> {
-        self.runner().taken().map(|(transition, _)| transition)
+        self.runner().taken().next().map(|(transition, _)| transition)
     }
 
     pub fn follow(&mut self, plan: &[Planned]) -> Option<()> {
@@ -117,7 +117,7 @@ pub fn commands_for(machine: &Machine, act: Act) -> Vec<Command> {
                 |done: u64| Command::Tick { count: (ticks - done).min(limits::TICKS), dt: None };
             (0..ticks).step_by(limits::TICKS as usize).map(line).collect()
         }
-        Act::Send(event) => vec![Command::Send(event)],
+        Act::Send(event) => vec![Command::Send(event, Vec::new())],
         Act::Travel(state) => vec![Command::travel_with_zeros(machine, state)],
     }
 }

@@ -1,6 +1,6 @@
 //! The record of what one step did.
 
-use crate::model::{EventId, HookId, StateId, TransitionId, Value, VariableId};
+use crate::model::{EventId, HookId, Machine, StateId, TimerId, TransitionId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -10,6 +10,7 @@ pub enum Effect {
         from: StateId,
     },
     Travelled {
+        /// The first leaf that was active.
         from: StateId,
         to: StateId,
     },
@@ -25,6 +26,22 @@ pub enum Effect {
         value: Value,
         phase: Phase,
     },
+    Started {
+        timer: TimerId,
+        phase: Phase,
+    },
+    Stopped {
+        timer: TimerId,
+        phase: Phase,
+    },
+    /// A trigger or a cue, by `clear`.
+    Cleared {
+        signal: VariableId,
+        phase: Phase,
+    },
+    Expired(TimerId),
+    /// A trigger reached its age unused.
+    Lapsed(VariableId),
     Dropped(EventId),
 }
 
@@ -36,10 +53,10 @@ impl Effect {
         }
     }
 
-    /// The state that becomes active, which is one more stop on the path.
-    pub fn arrival(self) -> Option<StateId> {
+    /// The leaf that becomes active, which is one more stop on the path.
+    pub fn arrival(self, machine: &Machine) -> Option<StateId> {
         match self {
-            Self::Entered(state) | Self::Resumed(state) => Some(state),
+            Self::Entered(state) | Self::Resumed(state) if machine[state].is_leaf() => Some(state),
             _ => None,
         }
     }

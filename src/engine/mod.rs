@@ -1,73 +1,140 @@
-//! The one step function. Everything that runs a machine, or checks a claim about a run, uses it.
+//! Runs a program. Everything that runs a machine, or replays a claim about a run, uses this.
 
 mod effect;
+mod flat;
+mod operations;
+mod pass;
 mod snapshot;
+#[cfg(test)]
+mod tests;
+mod time;
 
-pub use effect::{Effect, Phase};
-pub use snapshot::{Frame, Snapshot};
+use std::rc::Rc;
 
+pub use self::effect::{Effect, Phase};
+use self::pass::Marks;
+pub use self::pass::Watcher;
+pub use self::snapshot::{Ages, Frame, Snapshot, Visit};
 use crate::model::machine::Passed;
 use crate::model::{
-    Action, AnimationId, Condition, Datum, EventId, HookId, Kind, Machine, Move, Nanos, StateId,
-    TransitionId, Value, VariableId,
+    AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId, TimerId, TransitionId,
+    Value, VariableId,
 };
+use crate::program::{Operation, Program, Stage};
+
+/// The values that an event comes with. A field that is left out has its default.
+pub type Fields = [(VariableId, Value)];
 
 /// A machine in motion.
 #[derive(Clone)]
 pub struct Runner<'m> {
+    program: Rc<Program<'m>>,
     machine: &'m Machine,
     now: Snapshot,
-    buttons: Vec<VariableId>,
     effects: Vec<Effect>,
-    /// The last step changed nothing but the time in the state.
+    marks: Marks,
+    /// The transitions with an active source, in order. Empty if they have to be looked up again.
+    candidates: Vec<TransitionId>,
+    /// The last step was a tick that changed nothing but times and ages.
     is_steady: bool,
+    /// As they were before the last tick.
+    earlier_ages: Ages,
 }
 
 impl<'m> Runner<'m> {
     /// Gives everything its default and enters the initial state.
     pub fn start(machine: &'m Machine) -> Self {
-        let mut runner = Self::resume(machine, Snapshot::before_start(machine));
-        runner.enter(machine.initial, &Passed::new(), None);
+        Self::start_program(Rc::new(Program::new(machine)), &mut ())
+    }
+
+    pub fn start_program(program: Rc<Program<'m>>, watcher: &mut impl Watcher) -> Self {
+        let mut runner = Self::resume(program.clone(), Snapshot::before_start(&program));
+        runner.arrive(program.machine.initial, &Passed::new(), watcher);
         runner
     }
 
-    pub fn resume(machine: &'m Machine, now: Snapshot) -> Self {
-        let buttons = machine.variable_ids().filter(|&id| machine[id].kind == Kind::Button);
-        Self { machine, now, buttons: buttons.collect(), effects: Vec::new(), is_steady: false }
+    pub fn resume(program: Rc<Program<'m>>, now: Snapshot) -> Self {
+        Self {
+            machine: program.machine,
+            program,
+            now,
+            effects: Vec::new(),
+            marks: Marks::default(),
+            candidates: Vec::new(),
+            is_steady: false,
+            earlier_ages: Ages::default(),
+        }
     }
 
     pub fn machine(&self) -> &'m Machine {
         self.machine
     }
 
+    pub fn program(&self) -> &Rc<Program<'m>> {
+        &self.program
+    }
+
     pub fn snapshot(&self) -> &Snapshot {
         &self.now
     }
 
+    pub fn into_snapshot(self) -> Snapshot {
+        self.now
+    }
+
+    pub fn is_active(&self, state: StateId) -> bool {
+        self.now.visit(state).is_some()
+    }
+
+    /// In the order of the file.
+    pub fn active_states(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone {
+        self.now.active.iter().map(|visit| visit.state)
+    }
+
+    /// In the order of the file.
+    pub fn leaves(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone {
+        self.active_states().filter(|&state| self.machine[state].is_leaf())
+    }
+
+    /// The first active leaf, which without regions is the only one.
     pub fn state(&self) -> StateId {
-        self.now.active.state
+        self.leaves().next().unwrap_or(self.machine.initial)
     }
 
-    pub fn time_in_state(&self) -> Nanos {
-        self.now.active.time
+    /// Zero unless it is active.
+    pub fn time_in(&self, state: StateId) -> Nanos {
+        self.now.visit(state).map_or(0, |visit| visit.time)
     }
 
-    pub fn animation(&self) -> Option<AnimationId> {
-        self.now.active.animation
+    /// That of an active state's visit, or else of its nearest ancestor with one.
+    pub fn animation_of(&self, state: StateId) -> Option<AnimationId> {
+        self.machine.lineage(state).find_map(|outer| self.now.visit(outer)?.animation)
     }
 
-    /// The active state's data, in the order of its fields.
-    pub fn data(&self) -> &[Datum] {
-        &self.now.active.data
-    }
-
+    /// From the last active state, in the order of the file, that has it.
     pub fn datum(&self, name: &str) -> Option<&Datum> {
-        let fields = &self.machine[self.state()].fields;
-        fields.iter().position(|field| field.name == name).map(|place| &self.data()[place])
+        self.now.active.iter().rev().find_map(|visit| {
+            let fields = &self.machine[visit.state].fields;
+            fields.iter().position(|field| field.name == name).map(|place| &visit.data[place])
+        })
     }
 
     pub fn value(&self, id: VariableId) -> Value {
         self.now.values[id.index()]
+    }
+
+    /// None if it is stopped, and zero if it has expired.
+    pub fn time_left(&self, timer: TimerId) -> Option<Nanos> {
+        self.now.ages.timers[timer.index()]
+    }
+
+    /// Whether the entry of `never` at `place` is violated. It is meant to be asked after a tick.
+    pub fn violates(&self, place: usize) -> bool {
+        let clause = &self.machine.never[place];
+        match clause.held_for {
+            Some(duration) => self.now.ages.never[place] >= duration,
+            None => self.holds(&clause.condition),
+        }
     }
 
     /// What the last start, event, tick or travel did, in order.
@@ -80,118 +147,83 @@ impl<'m> Runner<'m> {
         self.effects.iter().filter_map(|effect| effect.hook())
     }
 
-    /// The transition that the last step took, and the state it took it from.
-    pub fn taken(&self) -> Option<(TransitionId, StateId)> {
-        match *self.effects.first()? {
+    /// The transitions that the last step took, in order, each with its source.
+    pub fn taken(&self) -> impl Iterator<Item = (TransitionId, StateId)> + Clone {
+        self.effects.iter().filter_map(|effect| match *effect {
             Effect::Took { transition, from } => Some((transition, from)),
             _ => None,
+        })
+    }
+
+    pub fn holds(&self, condition: &Condition) -> bool {
+        let is_set = |id: VariableId| self.value(id).is_true();
+        let has_edge = |button, is_press| {
+            is_set(button) == is_press
+                && self.now.was_held(button) != is_press
+                && self.marks.lets_edge_hold(button, is_press)
+        };
+        match *condition {
+            Condition::Constant(value) => value,
+            Condition::Flag(id) => is_set(id),
+            Condition::Pressed(button) => has_edge(button, true),
+            Condition::Released(button) => has_edge(button, false),
+            Condition::Compare(id, comparison, value) => {
+                comparison.holds(self.value(id).compare(value))
+            }
+            Condition::In(state) => self.is_active(state),
+            Condition::Finished(state) => self.holds(&self.program.finished(state)),
+            Condition::Running(timer) => self.time_left(timer) > Some(0),
+            Condition::Expired(timer) => self.time_left(timer) == Some(0),
+            Condition::Not(ref inner) => !self.holds(inner),
+            Condition::All(ref parts) => parts.iter().all(|part| self.holds(part)),
+            Condition::Any(ref parts) => parts.iter().any(|part| self.holds(part)),
         }
     }
 
     /// Sets a parameter, within its range. This moves nothing.
     pub fn set(&mut self, id: VariableId, value: Value) {
-        let kind = &self.machine[id].kind;
-        self.now.values[id.index()] = kind.clamp(value);
-        if *kind == Kind::Cue {
-            self.now.active.note_cue(id, value.is_true());
+        let variable = &self.machine[id];
+        self.now.values[id.index()] = variable.kind.clamp(value);
+        if variable.lasts.is_some() {
+            self.renew_buffer(id);
         }
     }
 
-    pub fn send(&mut self, event: EventId) -> Option<TransitionId> {
-        self.begin_step();
-        let chosen = self.choose(Some(event));
-        match chosen {
-            Some(id) => self.take(id),
-            None => self.effects.push(Effect::Dropped(event)),
-        }
-        chosen
-    }
-
-    pub fn tick(&mut self, dt: Nanos) -> Option<TransitionId> {
-        self.pass_time(dt);
-        let chosen = self.choose(None);
-        self.finish_tick(chosen);
-        chosen
-    }
-
-    /// The rest of a tick, once its time has passed and its transition is chosen.
-    pub fn finish_tick(&mut self, chosen: Option<TransitionId>) {
+    pub fn tick(&mut self, dt: Nanos, watcher: &mut impl Watcher) {
         self.begin_step();
         self.is_steady = true;
-        if let Some(id) = chosen {
-            self.take(id);
+        self.marks.is_tick = true;
+        self.run_stages(|program| &program.tick, None, dt, watcher);
+    }
+
+    pub fn send(&mut self, event: EventId, fields: &Fields, watcher: &mut impl Watcher) {
+        self.begin_step();
+        let declared = &self.machine[event].fields;
+        let defaults = declared.iter().map(|field| (field.variable, field.default));
+        for (id, value) in defaults.chain(fields.iter().copied()) {
+            self.set(id, value);
         }
-        if chosen.is_none_or(|id| self.machine[id].movement == Move::Internal) {
-            let state = self.state();
-            self.run(&self.machine[state].update, Phase::Update(state));
+        self.run_stages(|program| &program.event, Some(event), 0, watcher);
+        for field in declared {
+            self.set(field.variable, self.machine[field.variable].default);
         }
-        for &button in &self.buttons {
-            let is_held = self.now.values[button.index()].is_true();
-            let was_held = std::mem::replace(&mut self.now.held[button.index()], is_held);
-            self.is_steady &= was_held == is_held;
+        if self.effects.is_empty() {
+            self.effects.push(Effect::Dropped(event));
         }
     }
 
     /// A `reset` that the game orders. `data` has to cover what the state needs.
-    pub fn travel(&mut self, target: StateId, data: &Passed) {
+    pub fn travel(&mut self, target: StateId, data: &Passed, watcher: &mut impl Watcher) {
         self.begin_step();
         self.effects.push(Effect::Travelled { from: self.state(), to: target });
-        self.exit_all();
-        self.enter(target, data, None);
+        self.arrive(target, data, watcher);
     }
 
-    /// How many more ticks of `dt` would do exactly what the last tick did, with inputs held.
-    pub fn repeats(&self, dt: Nanos) -> u64 {
-        if !self.is_steady {
-            return 0;
+    fn arrive(&mut self, target: StateId, data: &Passed, watcher: &mut impl Watcher) {
+        for operation in Operation::travel(target, data) {
+            self.perform(operation, None);
         }
-        let time = self.time_in_state();
-        let waiting = self.machine[self.state()].outgoing.iter().map(|&id| &self.machine[id]);
-        let next =
-            waiting.filter(|it| it.event.is_none() && it.after > time).map(|it| it.after).min();
-        next.and_then(|after| (after - time - 1).checked_div(dt)).unwrap_or(u64::MAX)
-    }
-
-    /// Lets time pass in the active state, and nothing else happen.
-    pub fn pass_time(&mut self, duration: Nanos) {
-        self.now.active.time = self.now.active.time.saturating_add(duration);
-    }
-
-    pub fn holds(&self, condition: &Condition) -> bool {
-        let is_set = |id: &VariableId| self.now.values[id.index()].is_true();
-        match condition {
-            Condition::Constant(value) => *value,
-            Condition::Flag(id) => is_set(id),
-            Condition::Pressed(id) => is_set(id) && !self.now.held[id.index()],
-            Condition::Released(id) => !is_set(id) && self.now.held[id.index()],
-            Condition::Compare(id, comparison, value) => {
-                comparison.holds(self.value(*id).compare(*value))
-            }
-            Condition::In(state) => self.state() == *state,
-            Condition::Not(inner) => !self.holds(inner),
-            Condition::All(parts) => parts.iter().all(|part| self.holds(part)),
-            Condition::Any(parts) => parts.iter().any(|part| self.holds(part)),
-        }
-    }
-
-    /// Whether a transition of the active state could be taken now, were it the first.
-    pub fn is_open(&self, id: TransitionId) -> bool {
-        let transition = &self.machine[id];
-        self.time_in_state() >= transition.after
-            && transition.movement.fits(self.now.suspended.len())
-            && self.holds(&transition.guard.condition)
-    }
-
-    /// The transition that `event`, or else a tick whose time has passed, would take.
-    pub fn choose(&self, event: Option<EventId>) -> Option<TransitionId> {
-        let outgoing = self.machine[self.state()].outgoing.iter().copied();
-        outgoing.filter(|&id| self.machine[id].event == event).find(|&id| self.is_open(id))
-    }
-
-    /// An event's step, once its transition is chosen.
-    pub fn finish_event(&mut self, chosen: TransitionId) {
-        self.begin_step();
-        self.take(chosen);
+        self.run_stages(|program| &program.arrival, None, 0, watcher);
     }
 
     fn begin_step(&mut self) {
@@ -199,75 +231,46 @@ impl<'m> Runner<'m> {
         self.is_steady = false;
     }
 
-    fn take(&mut self, id: TransitionId) {
-        let transition = &self.machine[id];
-        self.effects.push(Effect::Took { transition: id, from: self.state() });
-        for &trigger in &transition.guard.triggers {
-            self.store(trigger, Value::Bool(false));
-        }
-        match transition.movement {
-            Move::To(_) | Move::Pop => self.exit(),
-            Move::Reset(_) => self.exit_all(),
-            Move::Push(_) | Move::Internal => {}
-        }
-        self.run(&transition.actions, Phase::Do);
-        match transition.movement {
-            Move::Push(_) => {
-                self.now.suspended.push(self.now.active.clone());
+    fn run_stages(
+        &mut self,
+        stages: impl for<'p> Fn(&'p Program<'m>) -> &'p Vec<Stage>,
+        event: Option<EventId>,
+        dt: Nanos,
+        watcher: &mut impl Watcher,
+    ) {
+        let program = &*self.program.clone();
+        for stage in stages(program) {
+            match stage {
+                Stage::Age => self.age(program, dt),
+                Stage::Count => self.count(program, dt),
+                Stage::Pass => self.pass(program, event, watcher),
+                Stage::InstantPasses => self.instant_passes(program, watcher),
+                Stage::Update => self.update(),
+                Stage::RememberButtons => self.remember_buttons(program),
+                Stage::ClearBuffers => self.clear_buffers(program),
+                Stage::CountNever => self.count_never(dt),
             }
-            Move::Pop => {
-                if self.now.activate_suspended() {
-                    self.effects.push(Effect::Resumed(self.state()));
-                }
-                self.is_steady = false;
+        }
+        self.marks.clear();
+    }
+
+    fn update(&mut self) {
+        for place in 0..self.now.active.len() {
+            let state = self.now.active[place].state;
+            if !self.marks.arrived.contains(&state) {
+                self.run(&self.machine[state].update, Phase::Update(state));
             }
-            Move::To(_) | Move::Reset(_) | Move::Internal => {}
-        }
-        if let Some(target) = transition.movement.target() {
-            self.enter(target, &transition.with, transition.plays);
         }
     }
 
-    fn exit(&mut self) {
-        let state = self.state();
-        self.run(&self.machine[state].exit, Phase::Exit(state));
-    }
-
-    fn exit_all(&mut self) {
-        self.exit();
-        while self.now.activate_suspended() {
-            self.exit();
+    fn remember_buttons(&mut self, program: &Program) {
+        let values = &self.now.values;
+        let held =
+            program.buttons.iter().copied().filter(|button| values[button.index()].is_true());
+        if !held.clone().eq(self.now.held.iter().copied()) {
+            self.is_steady = false;
+            self.now.held.clear();
+            self.now.held.extend(held);
         }
-    }
-
-    fn enter(&mut self, state: StateId, data: &Passed, plays: Option<AnimationId>) {
-        self.is_steady = false;
-        self.now.activate(Frame::entering(self.machine, state, data, plays));
-        self.effects.push(Effect::Entered(state));
-        self.run(&self.machine[state].enter, Phase::Enter(state));
-    }
-
-    fn run(&mut self, actions: &[Action], phase: Phase) {
-        for &action in actions {
-            let (var, value) = match action {
-                Action::Call(hook) => {
-                    self.effects.push(Effect::Called { hook, phase });
-                    continue;
-                }
-                Action::Set(var, value) => (var, value),
-                Action::Add(var, amount) => {
-                    let sum =
-                        (self.value(var).rank() + amount).clamp(i32::MIN.into(), i32::MAX.into());
-                    (var, self.machine[var].kind.clamp(Value::Int(sum as i32)))
-                }
-            };
-            self.store(var, value);
-            self.effects.push(Effect::Assigned { var, value, phase });
-        }
-    }
-
-    fn store(&mut self, id: VariableId, value: Value) {
-        let old = std::mem::replace(&mut self.now.values[id.index()], value);
-        self.is_steady &= old == value;
     }
 }

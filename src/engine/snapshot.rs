@@ -2,75 +2,116 @@
 
 use crate::model::machine::Passed;
 use crate::model::{AnimationId, Datum, Machine, Nanos, StateId, Value, VariableId};
+use crate::program::Program;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Snapshot {
-    pub active: Frame,
+    /// In the order of the file, so parents come before their children.
+    pub active: Vec<Visit>,
     /// From the bottom up.
     pub suspended: Vec<Frame>,
-    /// By variable. A cue's value is the active frame's.
+    /// By variable. Between steps, a field has its default.
     pub values: Vec<Value>,
-    /// By variable: whether it is a button that was held on the last tick.
-    pub held: Vec<bool>,
+    /// The buttons that were held on the last tick, in rising order.
+    pub held: Vec<VariableId>,
+    /// Each state with `history` that has exited, with the child that was active. In rising order.
+    pub history: Vec<(StateId, StateId)>,
+    pub ages: Ages,
 }
 
-impl Snapshot {
-    pub(super) fn before_start(machine: &Machine) -> Self {
-        Self {
-            active: Frame::entering(machine, machine.initial, &Passed::new(), None),
-            suspended: Vec::new(),
-            values: machine.variables.iter().map(|variable| variable.default).collect(),
-            held: vec![false; machine.variables.len()],
-        }
-    }
+/// All that time changes, but for the time in each state.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ages {
+    /// By timer: what it has left to run. None if it is stopped, and zero if it has expired.
+    pub timers: Vec<Option<Nanos>>,
+    /// By the place among the program's buffers. Zero for one that is clear.
+    pub buffers: Vec<Nanos>,
+    /// By count.
+    pub counts: Vec<Nanos>,
+    /// By entry of `never`: for how long it has held. Zero for one without `for`.
+    pub never: Vec<Nanos>,
+}
 
-    pub(super) fn activate(&mut self, frame: Frame) {
-        for (cues, is_set) in [(&self.active.cues, false), (&frame.cues, true)] {
-            for cue in cues {
-                self.values[cue.index()] = Value::Bool(is_set);
-            }
-        }
-        self.active = frame;
-    }
-
-    /// Replaces the active state by the one below it, if there is one.
-    pub(super) fn activate_suspended(&mut self) -> bool {
-        self.suspended.pop().map(|frame| self.activate(frame)).is_some()
-    }
+/// What a `push` suspended.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// In the order of the file.
+    pub visits: Vec<Visit>,
+    /// The cues that were set, in rising order.
+    pub cues: Vec<VariableId>,
 }
 
 /// One visit to a state.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Frame {
+pub struct Visit {
     pub state: StateId,
     pub time: Nanos,
-    /// The cues that are set, in rising order.
-    pub cues: Vec<VariableId>,
+    /// Its own, and not one that it inherits.
     pub animation: Option<AnimationId>,
+    /// In the order of the state's fields.
     pub data: Vec<Datum>,
 }
 
+impl Snapshot {
+    pub(super) fn before_start(program: &Program) -> Self {
+        let machine = program.machine;
+        Self {
+            active: Vec::new(),
+            suspended: Vec::new(),
+            values: machine.variables.iter().map(|variable| variable.default).collect(),
+            held: Vec::new(),
+            history: Vec::new(),
+            ages: Ages {
+                timers: vec![None; machine.timers.len()],
+                buffers: vec![0; program.buffers.len()],
+                counts: vec![0; program.counts.len()],
+                never: vec![0; machine.never.len()],
+            },
+        }
+    }
+
+    /// The visit to `state`, if it is active.
+    pub fn visit(&self, state: StateId) -> Option<&Visit> {
+        self.active.iter().find(|visit| visit.state == state)
+    }
+
+    pub fn was_held(&self, button: VariableId) -> bool {
+        self.held.contains(&button)
+    }
+
+    /// The child that was active when `state` last exited.
+    pub fn remembered(&self, state: StateId) -> Option<StateId> {
+        self.history.iter().find(|&&(parent, _)| parent == state).map(|&(_, child)| child)
+    }
+
+    pub(super) fn remember(&mut self, state: StateId, child: StateId) {
+        match self.history.binary_search_by_key(&state, |&(parent, _)| parent) {
+            Ok(place) => self.history[place].1 = child,
+            Err(place) => self.history.insert(place, (state, child)),
+        }
+    }
+}
+
 impl Frame {
-    pub(super) fn entering(
+    pub fn leaves(&self, machine: &Machine) -> impl Iterator<Item = StateId> {
+        self.visits.iter().map(|visit| visit.state).filter(|&state| machine[state].is_leaf())
+    }
+}
+
+impl Visit {
+    pub(super) fn new(
         machine: &Machine,
         state: StateId,
         passed: &Passed,
         plays: Option<AnimationId>,
     ) -> Self {
         let fields = machine[state].fields.iter();
-        let mut data: Vec<Datum> =
-            fields.map(|it| it.default.clone().unwrap_or(Datum::zero(it.data_type))).collect();
+        let mut data: Vec<Datum> = fields
+            .map(|field| field.default.clone().unwrap_or(Datum::zero(field.data_type)))
+            .collect();
         for (place, datum) in passed {
             data[*place] = datum.clone();
         }
-        Self { state, time: 0, cues: Vec::new(), animation: plays.or(machine[state].plays), data }
-    }
-
-    pub(super) fn note_cue(&mut self, cue: VariableId, is_set: bool) {
-        match (self.cues.binary_search(&cue), is_set) {
-            (Err(place), true) => self.cues.insert(place, cue),
-            (Ok(place), false) => _ = self.cues.remove(place),
-            _ => {}
-        }
+        Self { state, time: 0, animation: plays.or(machine[state].plays), data }
     }
 }

@@ -1,7 +1,7 @@
 //! What a state or a transition does.
 
 use super::name::{as_label, as_word};
-use super::{HookId, Machine, Value, VariableId};
+use super::{HookId, Machine, TimerId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -9,21 +9,25 @@ pub enum Action {
     Set(VariableId, Value),
     /// The sum stops at the var's bounds. Wide enough for `-=` of the least `int`.
     Add(VariableId, i64),
+    Start(TimerId),
+    Stop(TimerId),
+    /// Of a trigger or a cue.
+    Clear(VariableId),
 }
 
 impl Action {
     /// The var it changes.
     pub fn var(self) -> Option<VariableId> {
         match self {
-            Self::Call(_) => None,
             Self::Set(var, _) | Self::Add(var, _) => Some(var),
+            _ => None,
         }
     }
 
     pub fn hook(self) -> Option<HookId> {
         match self {
             Self::Call(hook) => Some(hook),
-            Self::Set(..) | Self::Add(..) => None,
+            _ => None,
         }
     }
 
@@ -35,6 +39,9 @@ impl Action {
             Self::Set(var, value) => format!("{} = {}", name(var), machine[var].spell(value)),
             Self::Add(var, amount) if amount < 0 => format!("{} -= {}", name(var), -amount),
             Self::Add(var, amount) => format!("{} += {amount}", name(var)),
+            Self::Start(timer) => format!("start {}", as_word(&machine[timer].name)),
+            Self::Stop(timer) => format!("stop {}", as_word(&machine[timer].name)),
+            Self::Clear(signal) => format!("clear {}", name(signal)),
         }
     }
 }

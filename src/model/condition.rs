@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::name::{as_label, as_word};
-use super::{Machine, Span, StateId, Value, VariableId};
+use super::{Machine, Nanos, Span, StateId, TimerId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
@@ -85,6 +85,9 @@ pub enum Condition {
     /// A number or an enum, against a value of its own type.
     Compare(VariableId, Comparison, Value),
     In(StateId),
+    Finished(StateId),
+    Running(TimerId),
+    Expired(TimerId),
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
@@ -134,6 +137,32 @@ impl Condition {
         found
     }
 
+    /// Every timer it names, once each, in the order they are declared.
+    pub fn timers(&self) -> Vec<TimerId> {
+        let mut timers = Vec::new();
+        self.for_each_term(&mut |term| {
+            if let Self::Running(timer) | Self::Expired(timer) = *term {
+                timers.push(timer);
+            }
+        });
+        timers.sort_unstable();
+        timers.dedup();
+        timers
+    }
+
+    /// Every state it names, once each, in the order of the file.
+    pub fn states(&self) -> Vec<StateId> {
+        let mut states = Vec::new();
+        self.for_each_term(&mut |term| {
+            if let Self::In(state) | Self::Finished(state) = *term {
+                states.push(state);
+            }
+        });
+        states.sort_unstable();
+        states.dedup();
+        states
+    }
+
     /// The button edges it names, once each: a button, and whether the edge is a press.
     pub fn edges(&self) -> Vec<(VariableId, bool)> {
         let mut edges = Vec::new();
@@ -166,6 +195,9 @@ impl Condition {
                 format!("{} {} {}", name(id), comparison.symbol(), machine[*id].spell(*value))
             }
             Self::In(state) => format!("in({})", as_label(&machine[*state].name)),
+            Self::Finished(state) => format!("finished({})", as_label(&machine[*state].name)),
+            Self::Running(timer) => format!("running({})", as_word(&machine[*timer].name)),
+            Self::Expired(timer) => format!("expired({})", as_word(&machine[*timer].name)),
             Self::Not(inner) => match **inner {
                 Self::All(_) | Self::Any(_) | Self::Compare(..) => {
                     format!("not ({})", inner.spell(machine))
@@ -202,6 +234,8 @@ impl Default for Guard {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
     pub condition: Condition,
+    /// Its `for`, which only `never` has.
+    pub held_for: Option<Nanos>,
     pub text: String,
     pub span: Span,
 }

@@ -93,12 +93,16 @@ pub struct Draft {
     pub consts: Vec<(Text, Text)>,
     pub params: Vec<VariableDraft>,
     pub vars: Vec<VariableDraft>,
-    pub events: Option<Vec<Text>>,
+    pub timers: Vec<TimerDraft>,
+    pub events: Option<Vec<EventDraft>>,
+    pub hooks: Option<Vec<Text>>,
     pub animations: Option<Vec<AnimationDraft>>,
+    /// Those of every depth, each followed by all that it holds.
     pub states: Vec<StateDraft>,
     /// In the order they are tried. Those that share a span were one transition in the file.
     pub transitions: Vec<TransitionDraft>,
-    pub never: Vec<Text>,
+    pub home: Vec<Text>,
+    pub never: Vec<ClauseDraft>,
     pub assume: Vec<Text>,
     /// Findings that only the reader can see, and that do not stop the machine from loading.
     pub remarks: Vec<Problem>,
@@ -129,10 +133,47 @@ pub struct VariableDraft {
     pub max: Option<Text>,
     pub default: Option<Text>,
     pub values: Option<Vec<Text>>,
+    pub lasts: Option<Text>,
+    /// Its `in`.
+    pub within: Option<Text>,
     /// It stands in for something the reader did not understand.
     pub unknown: bool,
     /// Something outside this machine reads it, such as another layer.
     pub used_elsewhere: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TimerDraft {
+    pub name: Text,
+    pub lasts: Option<Text>,
+    /// Its `in`.
+    pub within: Option<Text>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct EventDraft {
+    pub name: Text,
+    pub fields: Vec<VariableDraft>,
+}
+
+impl From<Text> for EventDraft {
+    fn from(name: Text) -> Self {
+        Self { name, fields: Vec::new() }
+    }
+}
+
+/// An entry of `never`.
+#[derive(Clone, Debug, Default)]
+pub struct ClauseDraft {
+    pub when: Text,
+    /// Its `for`.
+    pub held_for: Option<Text>,
+}
+
+impl From<Text> for ClauseDraft {
+    fn from(when: Text) -> Self {
+        Self { when, held_for: None }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -145,6 +186,12 @@ pub struct AnimationDraft {
 #[derive(Clone, Debug, Default)]
 pub struct StateDraft {
     pub name: Text,
+    /// The place among the draft's states of the one that holds it.
+    pub parent: Option<usize>,
+    pub initial: Option<Text>,
+    pub parallel: bool,
+    pub history: bool,
+    pub instant: bool,
     pub doc: Option<String>,
     pub allow: Vec<Text>,
     pub plays: Option<Text>,
@@ -157,6 +204,8 @@ pub struct StateDraft {
     pub external: bool,
     /// The engine supplies it, as Godot does `Start` and `End`. Nothing is reported of it.
     pub is_implied: bool,
+    /// Game code is attached to it, which may set parameters while it is active.
+    pub has_behaviour: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -168,9 +217,12 @@ pub struct TransitionDraft {
     pub from: Vec<Text>,
     pub except: Vec<Text>,
     pub reenter: bool,
-    pub on: Option<Text>,
+    pub on: Vec<Text>,
     pub when: Option<Text>,
     pub after: Option<Text>,
+    pub before: Option<Text>,
+    /// Its `for`.
+    pub held_for: Option<Text>,
     pub movement: MoveDraft,
     pub actions: Vec<Text>,
     pub with: Vec<(Text, Text)>,

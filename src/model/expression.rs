@@ -19,6 +19,9 @@ pub enum Function {
     Pressed,
     Released,
     In,
+    Finished,
+    Running,
+    Expired,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -156,17 +159,21 @@ impl Parser<'_, '_> {
             Some("pressed") => Function::Pressed,
             Some("released") => Function::Released,
             Some("in") => Function::In,
+            Some("finished") => Function::Finished,
+            Some("running") => Function::Running,
+            Some("expired") => Function::Expired,
             _ => {
                 let message = format!("{} is not a function", super::name::code(&name.text));
                 return Err(Problem::syntax(name.span, message).help(
-                    "there are only `pressed`, `released` and `in`; have the game work out \
-                     anything else and set it as a parameter",
+                    "there are only `pressed`, `released`, `in`, `finished`, `running` and \
+                     `expired`; have the game work out anything else and set it as a parameter",
                 ));
             }
         };
         self.scanner.eat("(");
         let argument = match function {
-            Function::In => self.scanner.label("a state")?,
+            Function::In | Function::Finished => self.scanner.label("a state")?,
+            Function::Running | Function::Expired => self.scanner.atom("a timer")?,
             Function::Pressed | Function::Released => self.scanner.atom("a button")?,
         };
         if !self.scanner.eat(")") {

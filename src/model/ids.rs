@@ -18,4 +18,6 @@ macro_rules! ids {
     )*};
 }
 
-ids!(StateId, TransitionId, VariableId, EventId, HookId, AnimationId);
+pub(crate) use ids;
+
+ids!(StateId, TransitionId, VariableId, TimerId, EventId, HookId, AnimationId);

@@ -22,7 +22,9 @@ pub const EDGES: usize = 10_000_000;
 pub const ENGINE_ITEMS: usize = 100_000;
 /// Bytes that such a file comes to, with each part counted every time it is used.
 pub const ENGINE_BYTES: usize = 4 * FILE_BYTES;
-/// Parameters and vars together.
+/// Levels of states within states.
+pub const STATE_DEPTH: usize = 16;
+/// Parameters, vars, timers and the fields of events together.
 pub const VARIABLES: usize = 4_096;
 pub const ENUM_VALUES: usize = 4_096;
 /// Bytes in a name, which output may repeat for each of its uses.

@@ -6,7 +6,7 @@ use super::name::{as_word, shown};
 use super::value::format_float;
 use super::{
     Action, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos, Origin,
-    Problem, Rule, Span, StateId, TransitionId, Value, VariableId, time,
+    Problem, Rule, Span, StateId, TimerId, TransitionId, Value, VariableId, time,
 };
 
 /// The built-in cue. It is the first variable of every machine.
@@ -24,13 +24,20 @@ pub struct Machine {
     pub initial: StateId,
     pub tick_rate: u32,
     pub consts: Vec<Const>,
-    /// `anim_done`, then the parameters, then the vars.
+    /// `anim_done`, then the parameters, the vars and the fields of events.
     pub variables: Vec<Variable>,
+    pub timers: Vec<Timer>,
     pub events: Vec<Event>,
     pub hooks: Vec<String>,
+    /// By hook: its place under `hooks`. Empty if there is no such list.
+    pub hook_spans: Vec<Span>,
     pub animations: Vec<Animation>,
+    /// In the order of the file, so each is followed by all that it holds.
     pub states: Vec<State>,
     pub transitions: Vec<Transition>,
+    /// The transitions from `"*"`, in order.
+    pub wildcards: Vec<TransitionId>,
+    pub home: Vec<StateId>,
     pub never: Vec<Clause>,
     pub assume: Vec<Clause>,
     pub remarks: Vec<Problem>,
@@ -40,13 +47,16 @@ pub struct Machine {
 pub struct Const {
     pub name: String,
     pub span: Span,
+    /// For a duration, its seconds.
     pub value: f64,
+    /// It was written with a unit, and so can stand only for a duration.
+    pub duration: Option<Nanos>,
     /// It was written with a point or an exponent, so data that takes it is a float.
     pub is_float: bool,
     pub used: bool,
 }
 
-/// A parameter or a var.
+/// A parameter, a var, or a field. Events whose fields agree in name and type share one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
@@ -55,12 +65,38 @@ pub struct Variable {
     pub default: Value,
     /// The machine's actions change it, not the game.
     pub is_var: bool,
+    /// It comes with an event, and is gone once that is handled.
+    pub is_field: bool,
+    /// For a trigger: the age at which it is cleared.
+    pub lasts: Option<Nanos>,
+    /// Its `in`: the state in which a trigger ages, or whose entry clears a cue.
+    pub within: Option<StateId>,
     /// It stands in for something the reader did not understand.
     pub unknown: bool,
     pub used_elsewhere: bool,
 }
 
 impl Variable {
+    pub fn new(name: String, span: Span, kind: Kind) -> Self {
+        Self {
+            name,
+            span,
+            default: kind.zero(),
+            kind,
+            is_var: false,
+            is_field: false,
+            lasts: None,
+            within: None,
+            unknown: false,
+            used_elsewhere: false,
+        }
+    }
+
+    /// Whether the game sets it.
+    pub fn is_parameter(&self) -> bool {
+        !self.is_var && !self.is_field
+    }
+
     /// A value as a condition or a script spells it.
     pub fn spell(&self, value: Value) -> String {
         match value {
@@ -82,9 +118,26 @@ impl Variable {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Timer {
+    pub name: String,
+    pub span: Span,
+    pub lasts: Nanos,
+    /// Its `in`: it ages only on ticks that begin with this state active.
+    pub within: Option<StateId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     pub name: String,
     pub span: Span,
+    pub fields: Vec<EventField>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EventField {
+    pub variable: VariableId,
+    pub span: Span,
+    pub default: Value,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,6 +151,15 @@ pub struct Animation {
 pub struct State {
     pub name: String,
     pub span: Span,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// How many states lie below it, at any depth.
+    pub descendants: usize,
+    /// A child. None for a leaf and for a parallel state.
+    pub initial: Option<StateId>,
+    pub parallel: bool,
+    pub history: bool,
+    pub instant: bool,
     pub doc: Option<String>,
     pub allow: Vec<Rule>,
     pub plays: Option<AnimationId>,
@@ -110,11 +172,19 @@ pub struct State {
     pub external: bool,
     /// The engine supplies it, and its author did not.
     pub is_implied: bool,
+    /// Game code is attached to it, which may set parameters while it is active.
+    pub has_behaviour: bool,
+    /// The transitions that name it in `from`, in order.
+    pub transitions: Vec<TransitionId>,
     /// The transitions that have this state as a source, in the order they are tried.
     pub outgoing: Vec<TransitionId>,
 }
 
 impl State {
+    pub fn is_leaf(&self) -> bool {
+        self.children.is_empty()
+    }
+
     /// Each with its key.
     pub fn action_lists(&self) -> [(&'static str, &[Action]); 3] {
         [("enter", &self.enter), ("update", &self.update), ("exit", &self.exit)]
@@ -139,10 +209,20 @@ pub struct Transition {
     pub allow: Vec<Rule>,
     /// With `"*"` expanded.
     pub sources: Vec<StateId>,
+    /// Empty for `"*"`.
+    pub from: Vec<StateId>,
     pub wildcard: bool,
+    /// It is closed while one of these is active: its `except`, and the target of a `"*"` that has
+    /// no `reenter`. In rising order.
+    pub closed_in: Vec<StateId>,
+    /// Its `on`. Empty if it is tried on every tick.
+    pub events: Vec<EventId>,
     pub event: Option<EventId>,
     pub guard: Guard,
     pub after: Nanos,
+    pub before: Option<Nanos>,
+    /// Its `for`.
+    pub held_for: Option<Nanos>,
     pub movement: Move,
     pub actions: Vec<Action>,
     pub with: Passed,
@@ -150,6 +230,11 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// Whether it is tried on `event`, or on a tick for none.
+    pub fn answers(&self, event: Option<EventId>) -> bool {
+        event.map_or(self.events.is_empty(), |event| self.events.contains(&event))
+    }
+
     pub fn has_outcome_of(&self, other: &Self) -> bool {
         self.movement == other.movement
             && self.actions == other.actions
@@ -203,6 +288,14 @@ impl Machine {
         (0..self.variables.len()).map(VariableId::new)
     }
 
+    pub fn timer_ids(&self) -> impl DoubleEndedIterator<Item = TimerId> + Clone + use<> {
+        (0..self.timers.len()).map(TimerId::new)
+    }
+
+    pub fn event_ids(&self) -> impl DoubleEndedIterator<Item = EventId> + Clone + use<> {
+        (0..self.events.len()).map(EventId::new)
+    }
+
     pub fn state_named(&self, name: &str) -> Option<StateId> {
         self.state_ids().find(|&id| self[id].name == name)
     }
@@ -230,7 +323,7 @@ impl Machine {
     pub fn describe(&self, id: TransitionId) -> String {
         let transition = &self[id];
         let name = |state: &StateId| shown(&self[*state].name);
-        let from = match transition.sources.as_slice() {
+        let from = match transition.from.as_slice() {
             _ if transition.wildcard => "*".to_owned(),
             [only] => name(only),
             [first, second] => format!("[{}, {}]", name(first), name(second)),
@@ -273,6 +366,7 @@ tables! {
     StateId => states: State,
     TransitionId => transitions: Transition,
     VariableId => variables: Variable,
+    TimerId => timers: Timer,
     EventId => events: Event,
     HookId => hooks: String,
     AnimationId => animations: Animation,

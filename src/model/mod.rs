@@ -14,12 +14,13 @@ pub mod rule;
 pub mod scanner;
 pub mod span;
 pub mod time;
+mod tree;
 pub mod value;
 
 pub use action::Action;
 pub use condition::{Clause, Comparison, Condition, Guard};
 pub use draft::{Draft, Origin, Text};
-pub use ids::{AnimationId, EventId, HookId, StateId, TransitionId, VariableId};
+pub use ids::{AnimationId, EventId, HookId, StateId, TimerId, TransitionId, VariableId};
 pub use machine::{Field, Machine, Move, State, Transition, Variable};
 pub use problem::Problem;
 pub use rule::Rule;

@@ -36,7 +36,7 @@ impl DurationError {
 
 pub const DURATION_HELP: &str = "write a duration as `0.1`, `0.1s`, `100ms` or `6 ticks`";
 
-/// Reads `0.1`, `0.1s`, `100ms` or `6 ticks`. `constant` gives the value of a name.
+/// Reads `0.1`, `0.1s`, `100ms` or `6 ticks`. `constant` gives the number that a name stands for.
 pub fn parse_duration(
     text: &str,
     tick: Nanos,

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::Runner;
+use crate::engine::{Runner, Watcher};
 use crate::model::{EventId, Nanos, StateId, TransitionId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Step<'a, 'm> {
 impl Step<'_, '_> {
     /// The transition it took, and the state it took it from.
     pub fn taken(&self) -> Option<(TransitionId, StateId)> {
-        self.runner.taken()
+        self.runner.taken().next()
     }
 }
 
@@ -147,5 +147,26 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 
     fn is_interrupted(&self) -> bool {
         self.0.is_interrupted() || self.1.is_interrupted()
+    }
+}
+
+/// Passes on to an observer what the engine shows within a step.
+pub(super) struct Watch<'a, O> {
+    /// None once the observer has been told of the step.
+    cause: Option<Cause>,
+    observer: &'a mut O,
+}
+
+impl<'a, O> Watch<'a, O> {
+    pub fn new(cause: Cause, observer: &'a mut O) -> Self {
+        Self { cause: Some(cause), observer }
+    }
+}
+
+impl<O: Observer> Watcher for Watch<'_, O> {
+    fn choosing(&mut self, runner: &Runner, _: Option<EventId>, _: Option<(TransitionId, StateId)>) {
+        if let Some(cause) = self.cause.take() {
+            self.observer.before(cause, runner);
+        }
     }
 }

@@ -17,7 +17,8 @@ pub struct Script {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Set(Vec<(VariableId, Value)>),
-    Send(EventId),
+    /// With the fields that are given.
+Send(EventId, Vec<(VariableId, Value)>),
     Press(Vec<VariableId>),
     Release(Vec<VariableId>),
     Tap(Vec<VariableId>),
@@ -28,7 +29,8 @@ pub enum Command {
     },
     Wait(Nanos),
     Travel(StateId, Passed),
-    Expect(Expectation),
+    Repeat(u64, Vec<Command>),
+Expect(Expectation),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +72,15 @@ impl Command {
                 };
                 format!("set {}", values.iter().map(assignment).collect::<Vec<_>>().join(", "))
             }
-            Self::Send(event) => format!("send {}", as_label(&machine[*event].name)),
+            Self::Send(event, fields) => {
+    let field = |(id, value): &(VariableId, Value)| format!(" {} = {}", name(id), machine[*id].spell(*value));
+    let fields: Vec<String> = fields.iter().map(field).collect();
+    format!("send {}{}", as_label(&machine[*event].name), fields.join(","))
+}
+Self::Repeat(times, commands) => {
+    let body: String = spell(commands, machine).lines().map(|line| format!("  {line}\n")).collect();
+    format!("repeat {times}\n{body}end")
+}
             Self::Press(ids) => format!("press {}", buttons(ids)),
             Self::Release(ids) => format!("release {}", buttons(ids)),
             Self::Tap(ids) => format!("tap {}", buttons(ids)),

@@ -1,9 +1,12 @@
 //! One run of a machine: feeds it commands and keeps what expectations ask about.
 
+use std::rc::Rc;
+
 use super::expect::{self, Mismatch};
-use super::observer::{Cause, Observer, Step};
+use super::observer::{Cause, Observer, Step, Watch};
 use super::script::{Command, Script};
-use crate::engine::Runner;
+use crate::engine::{Fields, Runner};
+use crate::program::Program;
 use crate::model::machine::Passed;
 use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
 
@@ -46,8 +49,12 @@ pub struct Session<'m> {
 
 impl<'m> Session<'m> {
     pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
-        let mut session = Self {
-            runner: Runner::start(machine),
+Self::start_program(Rc::new(Program::new(machine)), observer)
+}
+
+pub fn start_program(program: Rc<Program<'m>>, observer: &mut impl Observer) -> Self {
+let machine = program.machine;
+let mut session = Self { runner: Runner::start_program(program, &mut ()),
             tick_length: machine.tick_length(),
             ticks: 0,
             time: 0,
@@ -97,7 +104,7 @@ impl<'m> Session<'m> {
             Command::Set(values) => {
                 values.iter().for_each(|&(id, value)| self.give(id, value, observer));
             }
-            Command::Send(event) => self.send(*event, observer),
+            Command::Send(event, fields) => self.send(*event, fields, observer),
             Command::Press(buttons) => self.hold(buttons, true),
             Command::Release(buttons) => self.hold(buttons, false),
             Command::Tap(buttons) => {
@@ -109,7 +116,12 @@ impl<'m> Session<'m> {
             Command::Tick { count, dt } => self.tick_many(*count, dt.unwrap_or(tick), observer)?,
             Command::Wait(duration) => self.tick_many(duration.div_ceil(tick), tick, observer)?,
             Command::Travel(state, data) => self.travel(*state, data, observer),
-            Command::Expect(expectation) => {
+            Command::Repeat(times, commands) => {
+    for _ in 0..*times {
+        commands.iter().try_for_each(|command| self.run(command, observer))?;
+    }
+}
+Command::Expect(expectation) => {
                 expect::check(expectation, self).map_err(Failure::Unmet)?
             }
         }
@@ -132,16 +144,13 @@ impl<'m> Session<'m> {
         }
     }
 
-    pub fn send(&mut self, event: EventId, observer: &mut impl Observer) {
-        observer.before(Cause::Event(event), &self.runner);
-        self.runner.send(event);
+    pub fn send(&mut self, event: EventId, fields: &Fields, observer: &mut impl Observer) {
+        self.runner.send(event, fields, &mut Watch::new(Cause::Event(event), observer));
         self.record(Cause::Event(event), 1, observer);
     }
 
     pub fn tick(&mut self, dt: Nanos, observer: &mut impl Observer) {
-        self.runner.pass_time(dt);
-        observer.before(Cause::Tick { dt }, &self.runner);
-        self.runner.finish_tick(self.runner.choose(None));
+        self.runner.tick(dt, &mut Watch::new(Cause::Tick { dt }, observer));
         self.record(Cause::Tick { dt }, 1, observer);
     }
 
@@ -161,7 +170,7 @@ impl<'m> Session<'m> {
             self.tick(dt, observer);
             let repeats = self.runner.repeats(dt).min(left - 1);
             if repeats > 0 {
-                self.runner.pass_time(dt.saturating_mul(repeats));
+                self.runner.repeat(repeats, dt);
                 self.record(Cause::Tick { dt }, repeats, observer);
             }
             left -= 1 + repeats;
@@ -171,7 +180,7 @@ impl<'m> Session<'m> {
 
     fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {
         observer.before(Cause::Travel, &self.runner);
-        self.runner.travel(state, data);
+        self.runner.travel(state, data, &mut ());
         self.record(Cause::Travel, 1, observer);
     }
 
@@ -190,7 +199,7 @@ impl<'m> Session<'m> {
             if let Some(hook) = effect.hook() {
                 let calls = &mut self.calls[hook.index()];
                 *calls = calls.saturating_add(count);
-            } else if let Some(state) = effect.arrival() {
+            } else if let Some(state) = effect.arrival(self.runner.machine()) {
                 self.path.push(state);
             }
         }

@@ -94,7 +94,7 @@ impl<'a> Product<'a> {
         runners
             .iter_mut()
             .zip(targets)
-            .for_each(|(runner, &target)| runner.travel(target, &Vec::new()));
+            .for_each(|(runner, &target)| runner.travel(target, &Vec::new(), &mut ()));
     }
 }
 
@@ -155,7 +155,7 @@ impl<'p, 'a> Search<'p, 'a> {
         Rc::new([0, 1].map(|side| {
             let (choices, mut snapshot) =
                 (&self.product.sides[side], runners[side].snapshot().clone());
-            for frame in snapshot.suspended.iter_mut().chain([&mut snapshot.active]) {
+            for frame in snapshot.suspended.iter_mut().flat_map(|it| &mut it.visits).chain(&mut snapshot.active) {
                 frame.time =
                     frame.time.min(choices.last_time(frame.state) * choices.machine.tick_length());
             }
@@ -175,7 +175,7 @@ impl<'p, 'a> Search<'p, 'a> {
     fn expand(&mut self, id: usize, cost: u64) -> Option<Planned> {
         let (space, pair, set) = (self.space, self.nodes[id].pair.clone(), self.nodes[id].set);
         let here =
-            [0, 1].map(|side| Runner::resume(self.product.sides[side].machine, pair[side].clone()));
+            [0, 1].map(|side| Runner::at(self.product.sides[side].machine, pair[side].clone()));
         let successors =
             self.product.successors(&here, space.and(set, self.allowed), self.is_for_old);
         if let Some(differing) = successors.iter().find(|it| self.differ(&it.runners)) {
@@ -225,8 +225,8 @@ impl<'p, 'a> Search<'p, 'a> {
 
     fn ticks_to_next_phase(&self, pair: &Pair) -> Option<u64> {
         let left = self.product.sides.iter().zip(pair.iter()).filter_map(|(choices, snapshot)| {
-            let time = snapshot.active.time / choices.machine.tick_length();
-            Some(choices.next_phase(choices.situation(snapshot.active.state, 0, time))? - time)
+            let time = snapshot.active[0].time / choices.machine.tick_length();
+            Some(choices.next_phase(choices.situation(snapshot.active[0].state, 0, time))? - time)
         });
         left.min()
     }

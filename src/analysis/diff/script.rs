@@ -108,7 +108,7 @@ impl<'a> Product<'a> {
                 for runner in &mut game.runners {
                     // A wait of several ticks changes nothing before its last.
                     runner.pass_time((count - 1) * runner.machine().tick_length());
-                    runner.tick(runner.machine().tick_length());
+                    runner.tick(runner.machine().tick_length(), &mut ());
                 }
                 game.was_held = game.values.iter().map(|value| value.is_true()).collect();
             }
@@ -117,9 +117,9 @@ impl<'a> Product<'a> {
                     game.runners.iter_mut().zip(self.interface.events[event.index()])
                 {
                     match own {
-                        Some(own) => _ = runner.send(own),
+                        Some(own) => runner.send(own, &[], &mut ()),
                         None => {
-                            *runner = Runner::resume(runner.machine(), runner.snapshot().clone())
+                            *runner = Runner::at(runner.machine(), runner.snapshot().clone())
                         }
                     }
                 }

@@ -97,7 +97,7 @@ fn steps_in(script: &str, machine: &Machine) -> u64 {
     let steps = |(command, _): (Command, _)| match command {
         Command::Tick { count, .. } => count,
         Command::Wait(duration) => duration.div_ceil(machine.tick_length()),
-        Command::Send(_) | Command::Travel(..) => 1,
+        Command::Send(..) | Command::Travel(..) => 1,
         _ => 0,
     };
     sim::parse::parse(script, machine).unwrap().lines.into_iter().map(steps).sum()

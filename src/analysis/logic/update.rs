@@ -67,7 +67,7 @@ impl Space<'_> {
                     Shift { add: 0, least: cell, most: cell }
                 }
                 Action::Add(_, add) => Shift { add, ..Shift::identity(register) },
-                Action::Call(_) => continue,
+                _ => continue,
             };
             update.push(place, shift, self);
         }

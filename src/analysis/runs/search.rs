@@ -7,7 +7,7 @@ use super::{
 };
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::{Set, Update, role};
-use crate::engine::{Frame, Runner, Snapshot};
+use crate::engine::{Visit, Runner, Snapshot};
 use crate::model::{Move, StateId, Value};
 
 /// A piece costs memory as well as time.
@@ -56,12 +56,15 @@ impl<'a> Runs<'a> {
         };
         let mut context = ROOT;
         for frame in &now.suspended {
-            let (times, cues) = runs.recall(frame);
+            let (times, cues) = runs.recall(&frame.visits[0], &frame.cues);
+let frame = &frame.visits[0];
             let callee = runs.add_context(context, frame.state);
             runs.add_call(callee, Call { context, state: frame.state, times, cues, push: None });
             context = callee;
         }
-        let (times, cues) = runs.recall(&now.active);
+        let is_set = |id: &crate::model::VariableId| now.values[id.index()].is_true();
+let set: Vec<_> = choices.machine.variable_ids().filter(is_set).collect();
+let (times, cues) = runs.recall(&now.active[0], &set);
         let (machine, space) = (choices.machine, choices.space);
         let remembered = machine.variable_ids().filter_map(|id| {
             let register = space.register_of(&machine[id])?;
@@ -70,14 +73,14 @@ impl<'a> Runs<'a> {
                     Some(register.exactly(space, register.cell_of(now.values[id.index()].rank())))
                 }
                 role::BUTTON => {
-                    Some(space.iff(register.twin(space), Set::constant(now.held[id.index()])))
+                    Some(space.iff(register.twin(space), Set::constant(now.was_held(id))))
                 }
                 _ => None,
             }
         });
         runs.add(
             context,
-            now.active.state,
+            now.active[0].state,
             times,
             space.and(cues, space.all(remembered)),
             Origin::Start,
@@ -85,11 +88,11 @@ impl<'a> Runs<'a> {
         runs
     }
 
-    fn recall(&self, frame: &Frame) -> (Times, Set) {
+    fn recall(&self, frame: &Visit, cues: &[crate::model::VariableId]) -> (Times, Set) {
         let (machine, space) = (self.choices.machine, self.choices.space);
         let time = (frame.time / machine.tick_length()).min(self.choices.last_time(frame.state));
         let is_set =
-            |name: &str| Value::Bool(frame.cues.iter().any(|&cue| machine[cue].name == name));
+            |name: &str| Value::Bool(cues.iter().any(|&cue| machine[cue].name == name));
         let cues = space
             .with_role(role::CUE)
             .map(|it| it.exactly(space, it.cell_of(is_set(&it.variable.name).rank())));

@@ -144,7 +144,8 @@ pub fn write_actions(plan: &Plan, actions: &[Action], dt: Option<&str>, code: &m
                 let arguments = if hook.takes_dt { &arguments[..] } else { &arguments[..1] };
                 code.list(&format!("hooks.{}(", hook.method), arguments, ");");
             }
-            Action::Set(var, value) => code.assign(&place(var), &plan.value(var, value)),
+            Action::Start(_) | Action::Stop(_) | Action::Clear(_) => {}
+Action::Set(var, value) => code.assign(&place(var), &plan.value(var, value)),
             Action::Add(var, amount) => {
                 code.assign(&place(var), &sum(&place(var), &plan.machine[var].kind, amount));
             }

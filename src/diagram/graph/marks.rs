@@ -111,7 +111,7 @@ impl Observer for Marks {
                 }
                 Effect::Travelled { from, to } => self.travels.entry((from, to)).or_default(),
                 _ => {
-                    self.visited.extend(effect.arrival());
+                    self.visited.extend(effect.arrival(step.runner.machine()));
                     continue;
                 }
             };

@@ -198,7 +198,7 @@ impl Scene {
             summary,
             cause,
             actions: actions(runner),
-            suspended: runner.snapshot().suspended.iter().map(|frame| frame.state).collect(),
+            suspended: runner.snapshot().suspended.iter().map(|frame| frame.visits[0].state).collect(),
             holds: holdings(runner),
         })
     }

@@ -44,8 +44,7 @@ pub fn add(
         budget.spend(0, when.as_ref().map_or(0, String::len), edge.span)?;
         draft.transitions.push(TransitionDraft {
             span: edge.span,
-            from: vec![text(from)],
-            on,
+            from: vec![text(from)], on: Vec::from_iter(on),
             when: when.map(|it| Text::new(it, edge.span)),
             movement: MoveDraft::To(text(to)),
             ..Default::default()

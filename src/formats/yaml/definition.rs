@@ -3,20 +3,26 @@
 use super::fields::{Fields, Reader, items};
 use super::tree::Node;
 use crate::formats::Reading;
-use crate::model::draft::{AnimationDraft, MoveDraft, StateDraft, TransitionDraft, VariableDraft};
+use crate::model::draft::{
+    AnimationDraft, ClauseDraft, EventDraft, MoveDraft, StateDraft, TimerDraft, TransitionDraft,
+    VariableDraft,
+};
 use crate::model::name::code;
 use crate::model::resolve::check_counts;
 use crate::model::{Draft, Problem, Rule, Span, Text};
 
-pub const FILE_KEYS: [&str; 15] = [
+pub const FILE_KEYS: [&str; 18] = [
     "initial",
     "states",
     "transitions",
     "params",
     "vars",
     "consts",
+    "timers",
     "events",
+    "hooks",
     "animations",
+    "home",
     "never",
     "assume",
     "name",
@@ -26,11 +32,16 @@ pub const FILE_KEYS: [&str; 15] = [
     "version",
 ];
 pub const VARIABLE_KEYS: [&str; 5] = ["type", "min", "max", "default", "values"];
-pub const STATE_KEYS: [&str; 10] =
-    ["plays", "enter", "update", "exit", "data", "needs", "final", "external", "doc", "allow"];
-pub const TRANSITION_KEYS: [&str; 15] = [
-    "from", "to", "on", "when", "after", "do", "push", "pop", "reset", "with", "plays", "except",
-    "reenter", "doc", "allow",
+pub const PARAMETER_KEYS: [&str; 7] = ["type", "min", "max", "default", "values", "lasts", "in"];
+pub const TIMER_KEYS: [&str; 2] = ["lasts", "in"];
+pub const CLAUSE_KEYS: [&str; 2] = ["when", "for"];
+pub const STATE_KEYS: [&str; 15] = [
+    "plays", "enter", "update", "exit", "data", "needs", "final", "external", "instant", "states",
+    "initial", "parallel", "history", "doc", "allow",
+];
+pub const TRANSITION_KEYS: [&str; 17] = [
+    "from", "to", "on", "when", "after", "before", "for", "do", "push", "pop", "reset", "with",
+    "plays", "except", "reenter", "doc", "allow",
 ];
 
 const FORMAT_VERSION: &str = "1";
@@ -73,7 +84,8 @@ pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
 
 impl Reader {
     fn machine(&mut self, fields: &mut Fields, default_name: &str) -> Draft {
-        let states = fields.take("states").map(|node| self.named_entries(node, "`states`"));
+        let mut states = Vec::new();
+        self.states(fields, None, &mut states);
         let transitions = fields.take("transitions").map(items).unwrap_or_default();
         let lists_events = fields.get("events").is_some();
         let is_blank = |text: &Text| text.value.is_empty() && !text.quoted;
@@ -88,20 +100,19 @@ impl Reader {
             initial: initial.and_then(|node| self.scalar(node, "initial")),
             tick_rate: self.optional(fields, "tick_rate"),
             consts: self.pairs(fields, "consts"),
-            params: self.variables(fields, "params"),
-            vars: self.variables(fields, "vars"),
-            events: self.texts(fields, "events"),
+            params: self.variables(fields.take("params"), "`params`", &PARAMETER_KEYS),
+            vars: self.variables(fields.take("vars"), "`vars`", &VARIABLE_KEYS),
+            timers: self.timers(fields),
+            events: fields.take("events").map(|node| self.events(node)),
+            hooks: self.texts(fields, "hooks"),
             animations: fields.take("animations").map(|node| self.animations(node)),
-            states: states
-                .into_iter()
-                .flatten()
-                .map(|(name, node)| self.state(name, node))
-                .collect(),
+            states,
             transitions: transitions
                 .into_iter()
                 .filter_map(|it| self.transition(it, lists_events))
                 .collect(),
-            never: self.list(fields, "never"),
+            home: self.list(fields, "home"),
+            never: self.clauses(fields),
             assume: self.list(fields, "assume"),
             ..Draft::default()
         }
@@ -111,17 +122,23 @@ impl Reader {
         self.optional(fields, "doc").map(|text| text.value.trim_end().to_owned())
     }
 
-    fn variables(&mut self, fields: &mut Fields, key: &str) -> Vec<VariableDraft> {
-        let Some(node) = fields.take(key) else { return Vec::new() };
-        let entries = self.named_entries(node, &code(key)).into_iter();
-        entries.map(|(name, node)| self.variable(name, node)).collect()
+    fn variables(
+        &mut self,
+        node: Option<Node>,
+        what: &str,
+        keys: &[&'static str],
+    ) -> Vec<VariableDraft> {
+        let Some(node) = node else { return Vec::new() };
+        let entries = self.named_entries(node, what).into_iter();
+        entries.map(|(name, node)| self.variable(name, node, keys)).collect()
     }
 
-    fn variable(&mut self, name: Text, node: Node) -> VariableDraft {
+    fn variable(&mut self, name: Text, node: Node, keys: &[&'static str]) -> VariableDraft {
         if let Node::Scalar(kind) = node {
             return VariableDraft { name, kind: Some(kind), ..Default::default() };
         }
-        let fields = &mut self.fields(node, "a parameter or var", &VARIABLE_KEYS);
+        let what = if keys == PARAMETER_KEYS { "a parameter" } else { "a var or a field" };
+        let fields = &mut self.fields(node, what, keys);
         let values = self.texts(fields, "values");
         let is_value = |null: &Text| values.iter().flatten().any(|it| it.value == null.value);
         let default = match fields.get("default") {
@@ -135,8 +152,53 @@ impl Reader {
             max: self.optional(fields, "max"),
             default,
             values,
+            lasts: self.optional(fields, "lasts"),
+            within: self.text(fields, "in"),
             ..Default::default()
         }
+    }
+
+    fn timers(&mut self, fields: &mut Fields) -> Vec<TimerDraft> {
+        let Some(node) = fields.take("timers") else { return Vec::new() };
+        let entries = self.named_entries(node, "`timers`").into_iter();
+        entries.map(|(name, node)| self.timer(name, node)).collect()
+    }
+
+    fn timer(&mut self, name: Text, node: Node) -> TimerDraft {
+        if let Node::Scalar(lasts) = node {
+            return TimerDraft { name, lasts: Some(lasts), within: None };
+        }
+        let fields = &mut self.fields(node, "a timer", &TIMER_KEYS);
+        TimerDraft { name, lasts: self.optional(fields, "lasts"), within: self.text(fields, "in") }
+    }
+
+    fn events(&mut self, node: Node) -> Vec<EventDraft> {
+        let entries = self.named_entries(node, "`events`").into_iter();
+        let event = |(name, node): (Text, Node)| {
+            let fields = if matches!(node, Node::Null(_)) { None } else { Some(node) };
+            EventDraft { name, fields: self.variables(fields, "an event's fields", &VARIABLE_KEYS) }
+        };
+        entries.map(event).collect()
+    }
+
+    fn clauses(&mut self, fields: &mut Fields) -> Vec<ClauseDraft> {
+        let entries = fields.take("never").map(items).unwrap_or_default();
+        entries.into_iter().filter_map(|node| self.clause(node)).collect()
+    }
+
+    fn clause(&mut self, node: Node) -> Option<ClauseDraft> {
+        let Node::Map(_, span) = node else {
+            return self.scalar(node, "never").map(ClauseDraft::from);
+        };
+        let fields = &mut self.fields(node, "an entry of `never`", &CLAUSE_KEYS);
+        if fields.get("when").is_none() && !fields.has_stray_key {
+            let problem = Problem::syntax(span, "this entry of `never` has no `when`");
+            self.problems.push(problem.help("write it as `{when: CONDITION, for: 2 ticks}`"));
+        }
+        Some(ClauseDraft {
+            when: self.text(fields, "when")?,
+            held_for: self.optional(fields, "for"),
+        })
     }
 
     fn animations(&mut self, node: Node) -> Vec<AnimationDraft> {
@@ -151,10 +213,24 @@ impl Reader {
         entries.map(animation).collect()
     }
 
-    fn state(&mut self, name: Text, node: Node) -> StateDraft {
-        let fields = &mut self.fields(node, "a state", &STATE_KEYS);
+    /// Adds the `states` of `fields` to `all`, each followed by those that it holds.
+    fn states(&mut self, fields: &mut Fields, parent: Option<usize>, all: &mut Vec<StateDraft>) {
+        let Some(node) = fields.take("states") else { return };
+        for (name, node) in self.named_entries(node, "`states`") {
+            let fields = &mut self.fields(node, "a state", &STATE_KEYS);
+            all.push(self.state(name, parent, fields));
+            self.states(fields, Some(all.len() - 1), all);
+        }
+    }
+
+    fn state(&mut self, name: Text, parent: Option<usize>, fields: &mut Fields) -> StateDraft {
         StateDraft {
             name,
+            parent,
+            initial: self.text(fields, "initial"),
+            parallel: self.flag(fields, "parallel"),
+            history: self.flag(fields, "history"),
+            instant: self.flag(fields, "instant"),
             doc: self.doc(fields),
             allow: self.list(fields, "allow"),
             plays: self.optional(fields, "plays"),
@@ -165,7 +241,7 @@ impl Reader {
             needs: self.pairs(fields, "needs"),
             is_final: self.flag(fields, "final"),
             external: self.flag(fields, "external"),
-            is_implied: false,
+            ..StateDraft::default()
         }
     }
 
@@ -187,9 +263,11 @@ impl Reader {
             from: self.sources(fields),
             except: self.list(fields, "except"),
             reenter: self.flag(fields, "reenter"),
-            on: self.event(fields, lists_events),
+            on: self.on(fields, lists_events),
             when: self.condition(fields),
             after: self.optional(fields, "after"),
+            before: self.optional(fields, "before"),
+            held_for: self.optional(fields, "for"),
             movement: self.movement(fields),
             actions: self.list(fields, "do"),
             with: self.pairs(fields, "with"),
@@ -218,22 +296,26 @@ impl Reader {
         }
     }
 
-    fn event(&mut self, fields: &mut Fields, lists_events: bool) -> Option<Text> {
-        match fields.take("on")? {
-            Node::Null(name) if !name.value.is_empty() && !lists_events => {
+    fn on(&mut self, fields: &mut Fields, lists_events: bool) -> Vec<Text> {
+        let problem = match fields.take("on") {
+            None => return Vec::new(),
+            Some(Node::Null(name)) if !name.value.is_empty() && !lists_events => {
                 let message =
                     format!("{} may mean no event, or one of that name", code(&name.value));
-                let problem = Problem::mismatch(name.span, message);
-                self.problems.push(problem.help("leave out `on`, or put the name in quotes"));
-                None
+                Problem::mismatch(name.span, message)
+                    .help("leave out `on`, or put the name in quotes")
             }
-            Node::List(_, span) => {
-                let problem = Problem::mismatch(span, "`on` names one event");
-                self.problems.push(problem.help("write a transition for each"));
-                None
+            Some(Node::List(names, span)) if names.is_empty() => {
+                Problem::mismatch(span, "`on` names no event")
+                    .help("leave it out to try the transition on every tick")
             }
-            node => self.scalar(node, "on"),
-        }
+            Some(Node::List(names, _)) => {
+                return names.into_iter().filter_map(|name| self.scalar(name, "on")).collect();
+            }
+            Some(node) => return self.scalar(node, "on").into_iter().collect(),
+        };
+        self.problems.push(problem);
+        Vec::new()
     }
 
     fn movement(&mut self, fields: &mut Fields) -> MoveDraft {
@@ -279,7 +361,7 @@ mod tests {
             serde_json::from_str(include_str!("../../../docs/fsm.schema.json")).unwrap();
         for (place, keys) in [
             ("", &FILE_KEYS[..]),
-            ("/definitions/param/anyOf/1", &VARIABLE_KEYS),
+            ("/definitions/param/anyOf/1", &PARAMETER_KEYS),
             ("/definitions/var/anyOf/1", &VARIABLE_KEYS),
             ("/definitions/state", &STATE_KEYS),
             ("/definitions/transition", &TRANSITION_KEYS),
@@ -297,7 +379,7 @@ mod tests {
         let page = include_str!("../../../man/fsm.5");
         let heads = page.split(".TP\n").skip(1).filter_map(|entry| entry.lines().next());
         let words: BTreeSet<&str> = heads.flat_map(|head| head.split([' ', '"', ':'])).collect();
-        for key in [&FILE_KEYS[..], &VARIABLE_KEYS, &STATE_KEYS, &TRANSITION_KEYS].concat() {
+        for key in [&FILE_KEYS[..], &PARAMETER_KEYS, &STATE_KEYS, &TRANSITION_KEYS].concat() {
             assert!(words.contains(key), "{key}");
         }
     }

@@ -1,7 +1,10 @@
 //! From a draft to a tidy definition that loads back to the same machine.
 
 use super::emit::{self, Yaml};
-use crate::model::draft::{AnimationDraft, MoveDraft, StateDraft, TransitionDraft, VariableDraft};
+use crate::model::draft::{
+    AnimationDraft, ClauseDraft, EventDraft, MoveDraft, StateDraft, TimerDraft, TransitionDraft,
+    VariableDraft,
+};
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Text};
 
@@ -13,16 +16,20 @@ pub fn write(draft: &Draft) -> String {
     heading.doc(&draft.doc);
     heading.names("allow", &draft.allow);
     heading.optional("initial", &draft.initial, name);
+    heading.names("home", &draft.home);
     heading.optional("tick_rate", &draft.tick_rate, literal);
     let mut out = String::new();
     heading.0.iter().for_each(|(key, value)| value.write_entry(key, 0, &mut out));
 
-    let variables = |all: &[VariableDraft]| named(all.iter().map(|it| (&it.name, variable(it))));
     section("consts", pairs(&draft.consts, literal), &mut out);
     section("params", variables(&draft.params), &mut out);
     section("vars", variables(&draft.vars), &mut out);
-    if let Some(events) = &draft.events {
-        Yaml::List(events.iter().map(name).collect()).write_entry("events", 0, &mut out);
+    section("timers", named(draft.timers.iter().map(|it| (&it.name, timer(it)))), &mut out);
+    if let Some(all) = &draft.events {
+        write_events(all, &mut out);
+    }
+    if let Some(hooks) = &draft.hooks {
+        Yaml::List(hooks.iter().map(name).collect()).write_entry("hooks", 0, &mut out);
     }
     if let Some(all) = &draft.animations {
         animations(all).write_entry("animations", 0, &mut out);
@@ -30,7 +37,7 @@ pub fn write(draft: &Draft) -> String {
     write_states(&draft.states, &mut out);
     let transitions = draft.transitions.iter().map(transition);
     section("transitions", Yaml::List(transitions.collect()), &mut out);
-    section("never", Yaml::List(draft.never.iter().map(name).collect()), &mut out);
+    section("never", Yaml::List(draft.never.iter().map(clause).collect()), &mut out);
     section("assume", Yaml::List(draft.assume.iter().map(name).collect()), &mut out);
     out
 }
@@ -44,6 +51,10 @@ fn section(key: &str, content: Yaml, out: &mut String) {
     }
 }
 
+fn variables(all: &[VariableDraft]) -> Yaml {
+    named(all.iter().map(|it| (&it.name, variable(it))))
+}
+
 fn variable(draft: &VariableDraft) -> Yaml {
     let mut keys = Keys::default();
     keys.optional("type", &draft.kind, name);
@@ -53,10 +64,37 @@ fn variable(draft: &VariableDraft) -> Yaml {
         keys.put("values", Yaml::List(values.iter().map(name).collect()));
     }
     keys.optional("default", &draft.default, if draft.values.is_some() { name } else { literal });
+    keys.optional("lasts", &draft.lasts, literal);
+    keys.optional("in", &draft.within, name);
     match &draft.kind {
         Some(kind) if keys.0.len() == 1 => name(kind),
         _ => Yaml::Map(keys.0),
     }
+}
+
+fn timer(draft: &TimerDraft) -> Yaml {
+    if let (Some(lasts), None) = (&draft.lasts, &draft.within) {
+        return literal(lasts);
+    }
+    let mut keys = Keys::default();
+    keys.optional("lasts", &draft.lasts, literal);
+    keys.optional("in", &draft.within, name);
+    Yaml::Map(keys.0)
+}
+
+fn write_events(all: &[EventDraft], out: &mut String) {
+    if all.iter().all(|event| event.fields.is_empty()) {
+        Yaml::List(all.iter().map(|event| name(&event.name)).collect())
+            .write_entry("events", 0, out);
+    } else {
+        named(all.iter().map(|event| (&event.name, variables(&event.fields))))
+            .write_section("events", out);
+    }
+}
+
+fn clause(draft: &ClauseDraft) -> Yaml {
+    let Some(held_for) = &draft.held_for else { return name(&draft.when) };
+    Yaml::Map(vec![("when".to_owned(), name(&draft.when)), ("for".to_owned(), literal(held_for))])
 }
 
 fn animations(all: &[AnimationDraft]) -> Yaml {
@@ -68,18 +106,37 @@ fn animations(all: &[AnimationDraft]) -> Yaml {
 }
 
 fn write_states(states: &[StateDraft], out: &mut String) {
-    let keys: Vec<Keys> = states.iter().map(state).collect();
-    let names = states.iter().map(|it| &it.name);
-    if keys.iter().all(|it| it.0.is_empty()) {
-        Yaml::List(names.map(name).collect()).write_entry("states", 0, out);
-    } else {
-        named(names.zip(keys.into_iter().map(|it| Yaml::Map(it.0)))).write_section("states", out);
+    match children(states, None, &mut 0) {
+        list @ Yaml::List(_) => list.write_entry("states", 0, out),
+        map => map.write_section("states", out),
     }
+}
+
+/// The states that `parent` holds, which start at `next`. They are a list if none has a key.
+fn children(states: &[StateDraft], parent: Option<usize>, next: &mut usize) -> Yaml {
+    let mut entries = Vec::new();
+    while let Some(draft) = states.get(*next).filter(|draft| draft.parent == parent) {
+        let place = Some(*next);
+        *next += 1;
+        let mut keys = state(draft);
+        if states.get(*next).is_some_and(|following| following.parent == place) {
+            keys.put("states", children(states, place, next));
+        }
+        entries.push((&draft.name, keys));
+    }
+    if entries.iter().all(|(_, keys)| keys.0.is_empty()) {
+        return Yaml::List(entries.into_iter().map(|(text, _)| name(text)).collect());
+    }
+    named(entries.into_iter().map(|(text, keys)| (text, Yaml::Map(keys.0))))
 }
 
 fn state(draft: &StateDraft) -> Keys {
     let mut keys = Keys::default();
     keys.doc(&draft.doc);
+    keys.optional("initial", &draft.initial, name);
+    keys.flag("parallel", draft.parallel);
+    keys.flag("history", draft.history);
+    keys.flag("instant", draft.instant);
     keys.optional("plays", &draft.plays, name);
     keys.pairs("data", &draft.data, datum);
     keys.pairs("needs", &draft.needs, name);
@@ -96,7 +153,7 @@ fn transition(draft: &TransitionDraft) -> Yaml {
     let mut keys = Keys::default();
     keys.names("from", &draft.from);
     keys.names("except", &draft.except);
-    keys.optional("on", &draft.on, name);
+    keys.names("on", &draft.on);
     match &draft.movement {
         MoveDraft::To(target) => keys.put("to", name(target)),
         MoveDraft::Push(target) => keys.put("push", name(target)),
@@ -107,6 +164,8 @@ fn transition(draft: &TransitionDraft) -> Yaml {
     keys.flag("reenter", draft.reenter);
     keys.optional("when", &draft.when, name);
     keys.optional("after", &draft.after, literal);
+    keys.optional("before", &draft.before, literal);
+    keys.optional("for", &draft.held_for, literal);
     keys.names("do", &draft.actions);
     keys.pairs("with", &draft.with, datum);
     keys.optional("plays", &draft.plays, name);
@@ -319,7 +378,7 @@ never:
                 }],
                 transitions: vec![TransitionDraft {
                     from: vec![state.clone()],
-                    on: Some(event),
+                    on: vec![event],
                     when: Some(text(&as_word(&flag.value))),
                     movement: MoveDraft::To(state),
                     with: vec![(field, words)],

@@ -88,7 +88,7 @@ fn states_of(
             set_in = Some(session.runner().state());
         }
     }
-    Some((set_in?, session.runner().taken()?.1))
+    Some((set_in?, session.runner().taken().next()?.1))
 }
 
 struct Tracking {
@@ -120,13 +120,14 @@ impl Tracking {
             is_var: true,
             ..original[trigger].clone()
         });
-        machine.events.push(Event { name, span: Span::default() });
+        machine.events.push(Event { name, span: Span::default(), fields: Vec::new() });
         for id in original.transition_ids().filter(uses) {
             let transition = &mut machine.transitions[id.index()];
             or_pending(&mut transition.guard.condition, trigger, pending);
             transition.actions.push(Action::Set(pending, Value::Bool(false)));
         }
         for state in &deaf {
+machine.states[state.index()].transitions.push(TransitionId::new(original.transitions.len()));
             machine.states[state.index()]
                 .outgoing
                 .push(TransitionId::new(original.transitions.len()));
@@ -135,7 +136,7 @@ impl Tracking {
             span: Span::default(),
             doc: None,
             allow: Vec::new(),
-            sources: deaf,
+            from: deaf.clone(), sources: deaf, closed_in: Vec::new(), before: None, held_for: None, events: vec![setting],
             wildcard: false,
             event: Some(setting),
             guard: Guard::default(),
@@ -180,7 +181,7 @@ impl Tracking {
 
     fn for_original(&self, commands: Vec<Command>) -> Vec<Command> {
         let set_for_real = |command| match command {
-            Command::Send(event) if event == self.setting => {
+            Command::Send(event, _) if event == self.setting => {
                 Command::Set(vec![(self.trigger, Value::Bool(true))])
             }
             other => other,

@@ -143,7 +143,7 @@ fn duplicates(machine: &Machine) -> BTreeSet<TransitionId> {
         let vary = |world: &Snapshot, value: Value| {
             let mut world = world.clone();
             match machine[id].kind {
-                Kind::Button => world.held[id.index()] = value.is_true(),
+                Kind::Button => world.held = if value.is_true() { vec![id] } else { Vec::new() },
                 _ => world.values[id.index()] = value,
             }
             world
@@ -154,7 +154,7 @@ fn duplicates(machine: &Machine) -> BTreeSet<TransitionId> {
             .collect();
     }
     let worlds: Vec<Runner> =
-        worlds.into_iter().map(|world| Runner::resume(machine, world)).collect();
+        worlds.into_iter().map(|world| Runner::at(machine, world)).collect();
     let table = |id: TransitionId| {
         worlds.iter().map(|it| it.holds(&machine[id].guard.condition)).collect::<Vec<_>>()
     };
@@ -233,7 +233,7 @@ fn held_buttons(graph: &Graph) -> Faults {
         graph.all_edges().filter(|&(node, edge)| graph.state(node) != graph.state(edge.to))
     {
         let is_press = |id: &TransitionId| {
-            !graph.nodes[node].held[button.index()]
+            !graph.nodes[node].was_held(button)
                 && machine[*id].guard.condition.edges().contains(&(button, true))
         };
         let Some(first) = by_the_button(node, edge).filter(is_press) else { continue };

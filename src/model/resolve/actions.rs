@@ -2,13 +2,23 @@
 
 use super::{Resolver, check_length};
 use crate::model::name::{code, is_bare};
-use crate::model::scanner::{Scanner, Spelling};
+use crate::model::scanner::{Atom, Scanner, Spelling};
 use crate::model::value::whole;
 use crate::model::{Action, HookId, Kind, Problem, Span, Text};
 
-const FORMS: &str = "an action is a hook's name, `x = VALUE`, `x += N` or `x -= N`";
+const FORMS: &str = "an action is a hook's name, `x = VALUE`, `x += N`, `x -= N`, `start TIMER`, \
+                     `stop TIMER` or `clear SIGNAL`";
 
 impl Resolver<'_> {
+    pub(super) fn hooks(&mut self) {
+        let Some(hooks) = &self.draft.hooks else { return };
+        self.check_distinct("hook", hooks.iter());
+        for name in hooks {
+            self.add_hook(&name.value);
+            self.machine.hook_spans.push(name.span);
+        }
+    }
+
     pub(super) fn actions(&mut self, texts: &[Text]) -> Vec<Action> {
         let mut actions = Vec::with_capacity(texts.len());
         for text in texts {
@@ -26,16 +36,24 @@ impl Resolver<'_> {
     /// None if it changes a var whose declaration is already reported.
     fn action(&mut self, text: &str) -> Result<Option<Action>, Problem> {
         if is_bare(text.trim()) {
-            return self.hook(text.trim()).map(Some);
+            return self.hook(text.trim(), Span::new(0, text.len())).map(Some);
         }
         let mut scanner = Scanner::new(text);
         let name = scanner.atom("an action").map_err(|problem| problem.help(FORMS))?;
         if scanner.at_end() && name.spelling != Spelling::Bare && !name.text.is_empty() {
-            return self.hook(&name.text).map(Some);
+            return self.hook(&name.text, name.span).map(Some);
         }
         let is_comparison = scanner.rest().starts_with("==");
         let operator = ["+=", "-=", "="].into_iter().find(|it| !is_comparison && scanner.eat(it));
         let Some(operator) = operator else {
+            if let (Some(verb @ ("start" | "stop" | "clear")), Ok(object)) =
+                (name.bare(), scanner.atom("a name"))
+            {
+                return match scanner.rest() {
+                    "" => self.order(verb, &object),
+                    rest => Err(not_an_action(text, &name.text, rest)),
+                };
+            }
             return Err(not_an_action(text, &name.text, scanner.rest()));
         };
         let operand = scanner.atom("a value")?;
@@ -70,15 +88,47 @@ impl Resolver<'_> {
         Ok(Some(Action::Add(id, sign * i64::from(amount))))
     }
 
-    fn hook(&mut self, name: &str) -> Result<Action, Problem> {
-        check_length(name, Span::new(0, name.len()))?;
-        if let Some(&hook) = self.names.hooks.get(name) {
-            return Ok(Action::Call(hook));
+    /// `start`, `stop` or `clear`.
+    fn order(&self, verb: &str, object: &Atom) -> Result<Option<Action>, Problem> {
+        if self.names.broken.contains(&object.text) {
+            return Ok(None);
         }
-        let hook = HookId::new(self.machine.hooks.len());
+        let (scope, name) = (self.scope(), code(&object.text));
+        if verb != "clear" {
+            let timer = scope.timer(&object.text, object.span)?;
+            return Ok(Some(if verb == "start" {
+                Action::Start(timer)
+            } else {
+                Action::Stop(timer)
+            }));
+        }
+        let (what, instead) = if scope.find_timer(&object.text).is_some() {
+            ("a timer".to_owned(), "write `stop` for a timer")
+        } else {
+            let id = scope.variable(&object.text, object.span)?;
+            let variable = &self.machine[id];
+            match variable.kind {
+                Kind::Trigger | Kind::Cue => return Ok(Some(Action::Clear(id))),
+                _ if variable.is_var => ("a var".to_owned(), "set a var with `=`"),
+                _ => (variable.kind.with_article(), "only the game sets other parameters"),
+            }
+        };
+        let message = format!("`clear` is for a trigger or a cue, and {name} is {what}");
+        Err(Problem::mismatch(object.span, message).help(instead))
+    }
+
+    /// Without a `hooks` list, naming one declares it.
+    fn hook(&mut self, name: &str, span: Span) -> Result<Action, Problem> {
+        check_length(name, span)?;
+        if self.draft.hooks.is_none() && !self.names.hooks.contains_key(name) {
+            self.add_hook(name);
+        }
+        self.scope().hook(name, span).map(Action::Call)
+    }
+
+    fn add_hook(&mut self, name: &str) {
+        self.names.hooks.insert(name.to_owned(), HookId::new(self.machine.hooks.len()));
         self.machine.hooks.push(name.to_owned());
-        self.names.hooks.insert(name.to_owned(), hook);
-        Ok(Action::Call(hook))
     }
 }
 

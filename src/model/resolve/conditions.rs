@@ -5,21 +5,27 @@ use crate::model::expression::{Expression, Function, Parsed};
 use crate::model::name::{as_word, code};
 use crate::model::scanner::{Atom, Spelling};
 use crate::model::value::{parse_bool, parse_number, whole};
-use crate::model::{Comparison, Condition, Guard, Kind, Problem, Span, Value, VariableId, limits};
+use crate::model::{
+    Comparison, Condition, EventId, Guard, Kind, Problem, Span, Value, VariableId, limits,
+};
+
+const ASSUME_HELP: &str =
+    "it is for what the game guarantees of its bool, number and enum parameters";
 
 /// Where a condition stands, which decides what it may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Usage {
+pub enum Usage<'a> {
     Tick,
-    Event,
+    /// In a transition on these events.
+    Event(&'a [EventId]),
     Never,
     Assume,
     Script,
 }
 
-impl Usage {
+impl Usage<'_> {
     fn is_guard(self) -> bool {
-        matches!(self, Self::Tick | Self::Event)
+        matches!(self, Self::Tick | Self::Event(_))
     }
 }
 
@@ -49,14 +55,16 @@ pub fn variable_in<'e>(term: &'e Expression, scope: Scope) -> Option<&'e Atom> {
         Expression::Compare(left, _, right) => {
             Some(if checker.has_name_on_left(left, right).ok()? { left } else { right })
         }
-        Expression::Call { function, argument, .. } if *function != Function::In => Some(argument),
+        Expression::Call { function: Function::Pressed | Function::Released, argument, .. } => {
+            Some(argument)
+        }
         _ => None,
     }
 }
 
 struct Checker<'a> {
     scope: Scope<'a>,
-    usage: Usage,
+    usage: Usage<'a>,
     problems: Vec<Problem>,
 }
 
@@ -131,10 +139,40 @@ impl Checker<'_> {
     fn named(&self, atom: &Atom) -> Option<VariableId> {
         let is_literal =
             |text: &str| matches!(text, "true" | "false") || parse_number(text).is_some();
-        self.scope.find_variable(&atom.text).filter(|_| !atom.bare().is_some_and(is_literal))
+        if atom.bare().is_some_and(is_literal) {
+            return None;
+        }
+        self.scope.find_variable(&atom.text).or_else(|| self.field(&atom.text))
+    }
+
+    fn events(&self) -> &[EventId] {
+        if let Usage::Event(events) = self.usage { events } else { &[] }
+    }
+
+    /// The field of that name of one of the transition's events.
+    fn field(&self, name: &str) -> Option<VariableId> {
+        self.events().iter().find_map(|&event| self.scope.find_field(event, name))
+    }
+
+    fn check_all_events_have(&self, field: VariableId, atom: &Atom) -> Result<(), Problem> {
+        for &event in self.events() {
+            let (name, event_name) = (code(&atom.text), code(&self.scope.machine[event].name));
+            let message = match self.scope.find_field(event, &atom.text) {
+                Some(own) if own == field => continue,
+                Some(_) => format!("{name} has another type or range in the event {event_name}"),
+                None => format!("the event {event_name} has no field {name}"),
+            };
+            return Err(Problem::mismatch(atom.span, message)
+                .help("give every event of `on` the same field, or write a transition for each"));
+        }
+        Ok(())
     }
 
     fn readable(&self, atom: &Atom) -> Result<VariableId, Problem> {
+        if let Some(field) = self.field(&atom.text) {
+            self.check_all_events_have(field, atom)?;
+            return Ok(field);
+        }
         let id = self.scope.variable(&atom.text, atom.span)?;
         let variable = &self.scope.machine[id];
         let is_signal = matches!(variable.kind, Kind::Trigger | Kind::Button | Kind::Cue);
@@ -142,9 +180,7 @@ impl Checker<'_> {
             let what =
                 if variable.is_var { "a var".to_owned() } else { variable.kind.with_article() };
             let message = format!("`assume` cannot read {}, which is {what}", code(&atom.text));
-            return Err(Problem::mismatch(atom.span, message).help(
-                "it is for what the game guarantees of its bool, number and enum parameters",
-            ));
+            return Err(Problem::mismatch(atom.span, message).help(ASSUME_HELP));
         }
         Ok(id)
     }
@@ -218,13 +254,32 @@ impl Checker<'_> {
     }
 
     fn call(&self, function: Function, argument: &Atom, span: Span) -> Result<Condition, Problem> {
-        if function == Function::In {
-            if !matches!(self.usage, Usage::Never | Usage::Script) {
-                let problem = Problem::mismatch(span, "`in()` is for `never` and for scripts");
-                return Err(problem.help("a transition names its states with `from` and `except`"));
-            }
-            return Ok(Condition::In(self.scope.state(&argument.text, argument.span)?));
+        let (name, place) = (argument.text.as_str(), argument.span);
+        let condition = match function {
+            Function::Pressed | Function::Released => return self.edge(function, argument, span),
+            Function::In => Condition::In(self.scope.state(name, place)?),
+            Function::Finished => self.finished(argument)?,
+            Function::Running => Condition::Running(self.scope.timer(name, place)?),
+            Function::Expired => Condition::Expired(self.scope.timer(name, place)?),
+        };
+        if self.usage == Usage::Assume {
+            let message = "`assume` cannot ask about states or timers";
+            return Err(Problem::mismatch(span, message).help(ASSUME_HELP));
         }
+        Ok(condition)
+    }
+
+    fn finished(&self, argument: &Atom) -> Result<Condition, Problem> {
+        let state = self.scope.state(&argument.text, argument.span)?;
+        if self.scope.machine[state].is_leaf() {
+            let message = format!("{} holds no states, so it never finishes", code(&argument.text));
+            return Err(Problem::mismatch(argument.span, message)
+                .help("name the state that holds a `final` one, or write `in(...)`"));
+        }
+        Ok(Condition::Finished(state))
+    }
+
+    fn edge(&self, function: Function, argument: &Atom, span: Span) -> Result<Condition, Problem> {
         let id = self.readable(argument)?;
         let kind = &self.scope.machine[id].kind;
         let name = code(&argument.text);
@@ -233,7 +288,7 @@ impl Checker<'_> {
             return Err(Problem::mismatch(argument.span, message).help("declare it as `button`"));
         }
         match (self.usage, function) {
-            (Usage::Event, _) => {
+            (Usage::Event(_), _) => {
                 let message = "a button's edge belongs to a tick, so it cannot go with `on`";
                 Err(Problem::mismatch(span, message)
                     .help(format!("drop `on`, or write {name} alone to ask whether it is held")))

@@ -1,44 +1,71 @@
-//! Consts, the tick rate, parameters, vars, events and animations.
+//! Consts, the tick rate, parameters, vars and animations.
 
 use super::Resolver;
 use super::data::is_written_as_float;
 use crate::model::draft::VariableDraft;
-use crate::model::machine::{ANIM_DONE_NAME, Animation, Const, Event};
+use crate::model::machine::{ANIM_DONE, ANIM_DONE_NAME, Animation, Const};
 use crate::model::name::{code, nearest, suggestion};
+use crate::model::time::{DurationError, SECOND, parse_duration};
 use crate::model::value::{parse_number, whole};
 use crate::model::{
-    AnimationId, EventId, Kind, Problem, Rule, Span, Text, Value, Variable, VariableId, limits,
+    AnimationId, Kind, Problem, Rule, Span, Text, Value, Variable, VariableId, limits,
 };
 
 const PARAMETER_TYPES: [&str; 7] = ["bool", "int", "float", "enum", "trigger", "button", "cue"];
 
 impl<'a> Resolver<'a> {
+    /// With `tick_rate`, which may be a const, and which a const in ticks depends on.
     pub(super) fn consts(&mut self) {
         let draft = self.draft;
+        let consts = draft.consts.iter().map(|(name, _)| name);
         let variables = draft.params.iter().chain(&draft.vars).map(|it| &it.name);
-        self.check_distinct("name", draft.consts.iter().map(|(name, _)| name).chain(variables));
+        let timers = draft.timers.iter().map(|it| &it.name);
+        self.check_distinct("name", consts.chain(variables).chain(timers));
         for (name, text) in &draft.consts {
-            if self.is_hopeless() {
-                return;
-            }
-            let value = parse_number(&text.value).unwrap_or_else(|| {
-                let message = format!("a const is a number, and {} is not", code(&text.value));
-                self.problems.push(Problem::mismatch(text.span, message));
-                self.names.broken.insert(name.value.to_string());
-                1.0
-            });
             self.names.consts.insert(name.value.to_string(), self.machine.consts.len());
             self.machine.consts.push(Const {
                 name: name.value.to_string(),
                 span: name.span,
-                value,
+                value: parse_number(&text.value).unwrap_or(1.0),
+                duration: None,
                 is_float: is_written_as_float(&text.value),
                 used: false,
             });
         }
+        self.tick_rate();
+        for (place, (_, text)) in draft.consts.iter().enumerate() {
+            if parse_number(&text.value).is_none() && !self.is_hopeless() {
+                self.duration_const(place, text);
+            }
+        }
     }
 
-    pub(super) fn tick_rate(&mut self) {
+    fn duration_const(&mut self, place: usize, text: &Text) {
+        let found = code(&text.value);
+        let problem = match parse_duration(&text.value, self.machine.tick_length(), |_| None) {
+            Ok(duration) => {
+                let constant = &mut self.machine.consts[place];
+                constant.duration = Some(duration);
+                constant.value = duration as f64 / SECOND as f64;
+                if !self.names.is_const_used(place) {
+                    return;
+                }
+                Problem::mismatch(text.span, format!("`tick_rate` is a number, and {found} is not"))
+            }
+            Err(DurationError::Malformed) => {
+                let message = format!("a const is a number or a duration, and {found} is not");
+                Problem::mismatch(text.span, message)
+            }
+            Err(error @ DurationError::TooLong) => {
+                Problem::limit(text.span, format!("{found} {}", error.predicate()))
+            }
+            Err(error) => Problem::mismatch(text.span, format!("{found} {}", error.predicate())),
+        };
+        self.problems.push(problem);
+        self.names.broken.insert(self.machine.consts[place].name.clone());
+    }
+
+    fn tick_rate(&mut self) {
         let Some(text) = &self.draft.tick_rate else { return };
         let rate = self.scope().number(&text.value, text.span).and_then(|number| {
             if number > f64::from(limits::TICK_RATE) {
@@ -55,28 +82,30 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn variables(&mut self) {
-        self.declare(Variable {
-            name: ANIM_DONE_NAME.to_owned(),
-            span: Span::default(),
-            kind: Kind::Cue,
-            default: Value::Bool(false),
-            is_var: false,
-            unknown: false,
-            used_elsewhere: true,
-        });
+        let anim_done = Variable::new(ANIM_DONE_NAME.to_owned(), Span::default(), Kind::Cue);
+        self.declare(Variable { used_elsewhere: true, ..anim_done });
         let params = self.draft.params.iter().map(|draft| (draft, false));
         for (draft, is_var) in params.chain(self.draft.vars.iter().map(|draft| (draft, true))) {
-            if draft.name.value == ANIM_DONE_NAME {
-                let problem =
-                    Problem::new(Rule::DuplicateName, draft.name.span, "`anim_done` is built in");
-                self.problems.push(problem.help("use it without declaring it"));
-                continue;
-            }
             let variable = self.variable(draft, is_var);
             match self.note(variable) {
+                Some(variable) if variable.name == ANIM_DONE_NAME => {
+                    self.place_anim_done(&variable)
+                }
                 Some(variable) => self.declare(variable),
                 None => _ = self.names.broken.insert(draft.name.value.to_string()),
             }
+        }
+    }
+
+    /// The built-in cue may be declared, which gives it an `in`.
+    fn place_anim_done(&mut self, declared: &Variable) {
+        if declared.kind == Kind::Cue {
+            self.machine.variables[ANIM_DONE.index()].within = declared.within;
+        } else {
+            let problem =
+                Problem::new(Rule::DuplicateName, declared.span, "`anim_done` is built in");
+            self.problems
+                .push(problem.help("use it without declaring it, or declare it as a `cue`"));
         }
     }
 
@@ -86,16 +115,19 @@ impl<'a> Resolver<'a> {
         self.machine.variables.push(variable);
     }
 
-    fn variable(&mut self, draft: &'a VariableDraft, is_var: bool) -> Result<Variable, Problem> {
+    pub(super) fn variable(
+        &mut self,
+        draft: &'a VariableDraft,
+        is_var: bool,
+    ) -> Result<Variable, Problem> {
         let kind = self.kind(draft, is_var)?;
         let mut variable = Variable {
-            name: draft.name.value.to_string(),
-            span: draft.name.span,
-            default: kind.zero(),
-            kind,
             is_var,
+            lasts: draft.lasts.as_ref().and_then(|text| self.length(text, "lasts")),
+            within: draft.within.as_ref().and_then(|name| self.state(name)),
             unknown: draft.unknown,
             used_elsewhere: draft.used_elsewhere,
+            ..Variable::new(draft.name.value.to_string(), draft.name.span, kind)
         };
         self.check_keys_fit(draft, &variable.kind);
         self.apply_range(draft, &mut variable)?;
@@ -172,12 +204,19 @@ impl<'a> Resolver<'a> {
             ("max", draft.max.as_ref(), is_number),
             ("values", first_value, matches!(kind, Kind::Enum { .. })),
             ("default", set_default, !is_signal),
+            ("lasts", draft.lasts.as_ref(), *kind == Kind::Trigger),
+            ("in", draft.within.as_ref(), matches!(kind, Kind::Trigger | Kind::Cue)),
         ];
         for (key, text, fits) in keys {
             if let (Some(text), false) = (text, fits) {
                 let message = format!("{} has no `{key}`", kind.with_article());
                 self.problems.push(Problem::mismatch(text.span, message));
             }
+        }
+        if let (Kind::Trigger, None, Some(text)) = (kind, &draft.lasts, &draft.within) {
+            let message = "`in` says where a trigger ages, and without `lasts` it does not";
+            self.problems
+                .push(Problem::mismatch(text.span, message).help("add `lasts`, or remove `in`"));
         }
     }
 
@@ -201,29 +240,6 @@ impl<'a> Resolver<'a> {
         };
         variable.default = variable.kind.zero();
         Ok(())
-    }
-
-    pub(super) fn events(&mut self) {
-        let Some(events) = &self.draft.events else { return };
-        self.check_distinct("event", events.iter());
-        for name in events {
-            self.add_event(name);
-        }
-    }
-
-    /// The event of an `on`. Without an `events` list, naming one declares it.
-    pub(super) fn event(&mut self, name: &Text) -> Option<EventId> {
-        if self.draft.events.is_none() && !self.names.events.contains_key(name.value.as_str()) {
-            self.check_name("event", name);
-            self.add_event(name);
-        }
-        let found = self.scope().event(&name.value, name.span);
-        self.note(found)
-    }
-
-    fn add_event(&mut self, name: &Text) {
-        self.names.events.insert(name.value.to_string(), EventId::new(self.machine.events.len()));
-        self.machine.events.push(Event { name: name.value.to_string(), span: name.span });
     }
 
     pub(super) fn animations(&mut self) {

@@ -4,6 +4,9 @@ mod actions;
 pub mod conditions;
 pub mod data;
 mod declarations;
+mod durations;
+mod events;
+mod nesting;
 pub mod scope;
 mod states;
 mod transitions;
@@ -17,23 +20,27 @@ use super::scanner::Scanner;
 use super::{Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, expression, limits, time};
 
 pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
-    let counts =
-        (draft.states.len(), draft.transitions.len(), draft.params.len() + draft.vars.len());
+    let fields = draft.events.iter().flatten().map(|event| event.fields.len()).sum::<usize>();
+    let variables = draft.params.len() + draft.vars.len() + draft.timers.len() + fields;
+    let counts = (draft.states.len(), draft.transitions.len(), variables);
     check_counts(counts, draft.span).map_err(|problem| vec![problem])?;
     check_edges([draft]).map_err(|problem| vec![problem])?;
     check_length(&draft.name, draft.span).map_err(|problem| vec![problem])?;
     let mut resolver = Resolver::new(draft);
     resolver.machine.allow = resolver.rules(&draft.allow);
+    resolver.state_names();
     resolver.consts();
-    resolver.tick_rate();
     resolver.variables();
+    resolver.timers();
     resolver.events();
+    resolver.hooks();
     resolver.animations();
     resolver.states();
+    resolver.nesting();
     resolver.initial();
     resolver.transitions();
-    resolver.machine.never = resolver.clauses(&draft.never, Usage::Never);
-    resolver.machine.assume = resolver.clauses(&draft.assume, Usage::Assume);
+    resolver.machine.home = resolver.state_list(&draft.home);
+    resolver.clauses();
     resolver.finish()
 }
 
@@ -101,11 +108,15 @@ impl<'a> Resolver<'a> {
             tick_rate: time::DEFAULT_TICK_RATE,
             consts: Vec::new(),
             variables: Vec::new(),
+            timers: Vec::new(),
             events: Vec::new(),
             hooks: Vec::new(),
+            hook_spans: Vec::new(),
             animations: Vec::new(),
             states: Vec::with_capacity(draft.states.len()),
             transitions: Vec::with_capacity(draft.transitions.len()),
+            wildcards: Vec::new(),
+            home: Vec::new(),
             never: Vec::new(),
             assume: Vec::new(),
             remarks: draft.remarks.clone(),
@@ -179,44 +190,48 @@ impl<'a> Resolver<'a> {
         self.problems.push(Problem::syntax(name.span, message));
     }
 
-    fn initial(&mut self) {
-        let Some(name) = &self.draft.initial else {
-            let help = match self.machine.states.first() {
-                Some(first) => format!("add {}", code(&format!("initial: {}", first.name))),
-                None => "add `initial:` and `states:`".to_owned(),
-            };
-            let message = "the machine has no initial state";
-            let problem = Problem::new(Rule::MissingInitial, self.draft.span, message);
-            return self.problems.push(problem.help(help));
-        };
-        let Some(initial) = self.state(name) else { return };
-        self.machine.initial = initial;
-        if let Some(field) = self.machine[initial].fields.iter().find(|it| it.default.is_none()) {
-            let message = format!("the initial state needs {}", code(&field.name));
-            let problem = Problem::new(Rule::MissingData, name.span, message);
-            self.problems.push(problem.help("move it from `needs` to `data`, with a default"));
-        }
-    }
-
     fn state(&mut self, name: &Text) -> Option<StateId> {
         let found = self.scope().state(&name.value, name.span);
         self.note(found)
     }
 
-    fn clauses(&mut self, texts: &[Text], usage: Usage) -> Vec<Clause> {
-        let mut clauses = Vec::new();
-        for text in texts {
-            if self.is_hopeless() {
-                break;
-            }
-            if text.value.trim().is_empty() {
-                self.problems.push(Problem::syntax(text.span, "expected a condition"));
-            } else if let Some(guard) = self.condition(text, usage) {
-                let (condition, span) = (guard.condition, text.span);
-                clauses.push(Clause { condition, text: guard.text, span });
+    fn state_list(&mut self, names: &[Text]) -> Vec<StateId> {
+        let mut states = Vec::with_capacity(names.len());
+        for name in names {
+            if !self.is_hopeless() {
+                states.extend(self.state(name));
             }
         }
-        clauses
+        states
+    }
+
+    fn clauses(&mut self) {
+        for draft in &self.draft.never {
+            let held_for = draft.held_for.as_ref().and_then(|text| self.length(text, "for"));
+            let clause = self.clause(&draft.when, Usage::Never);
+            self.machine.never.extend(clause.map(|clause| Clause { held_for, ..clause }));
+        }
+        for text in &self.draft.assume {
+            let clause = self.clause(text, Usage::Assume);
+            self.machine.assume.extend(clause);
+        }
+    }
+
+    fn clause(&mut self, text: &Text, usage: Usage) -> Option<Clause> {
+        if self.is_hopeless() {
+            return None;
+        }
+        if text.value.trim().is_empty() {
+            self.problems.push(Problem::syntax(text.span, "expected a condition"));
+            return None;
+        }
+        let guard = self.condition(text, usage)?;
+        Some(Clause {
+            condition: guard.condition,
+            held_for: None,
+            text: guard.text,
+            span: text.span,
+        })
     }
 
     fn condition(&mut self, text: &Text, usage: Usage) -> Option<super::Guard> {

@@ -6,11 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unknown;
 use crate::model::machine::Const;
-use crate::model::name::{SEARCHED_NAMES, code, suggestion};
+use crate::model::name::{SEARCHED_NAMES, as_word, code, suggestion};
+use crate::model::time::{DurationError, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
-    AnimationId, EventId, Field, HookId, Kind, Machine, Problem, Rule, Span, StateId, Value,
-    Variable, VariableId,
+    AnimationId, EventId, Field, HookId, Kind, Machine, Nanos, Problem, Rule, Span, StateId,
+    TimerId, Value, Variable, VariableId,
 };
 
 /// From names to ids.
@@ -18,6 +19,7 @@ use crate::model::{
 pub struct Names {
     pub(super) states: FxHashMap<String, StateId>,
     pub(super) variables: FxHashMap<String, VariableId>,
+    pub(super) timers: FxHashMap<String, TimerId>,
     pub(super) events: FxHashMap<String, EventId>,
     pub(super) hooks: FxHashMap<String, HookId>,
     pub(super) animations: FxHashMap<String, AnimationId>,
@@ -44,10 +46,13 @@ impl Names {
                 namesakes.push(field.clone());
             }
         }
+        // Fields come last, and are looked up by their event.
+        let named = machine.variables.iter().take_while(|variable| !variable.is_field);
         Self {
             fields,
             states: index(machine.states.iter().map(|it| &it.name), StateId::new),
-            variables: index(machine.variables.iter().map(|it| &it.name), VariableId::new),
+            variables: index(named.map(|it| &it.name), VariableId::new),
+            timers: index(machine.timers.iter().map(|it| &it.name), TimerId::new),
             events: index(machine.events.iter().map(|it| &it.name), EventId::new),
             hooks: index(machine.hooks.iter(), HookId::new),
             animations: index(machine.animations.iter().map(|it| &it.name), AnimationId::new),
@@ -92,6 +97,38 @@ impl<'a> Scope<'a> {
         })
     }
 
+    pub fn timer(self, name: &str, span: Span) -> Result<TimerId, Problem> {
+        self.find_timer(name).ok_or_else(|| {
+            if let Some(id) = self.find_variable(name) {
+                let kind = self.machine[id].kind.with_article();
+                return Problem::mismatch(span, format!("{} is {kind}, not a timer", code(name)))
+                    .help("declare a timer under `timers`, as in `timers: {cooldown: 2s}`");
+            }
+            let known = self.machine.timers.iter().map(|it| it.name.as_str());
+            unknown(Rule::UnknownName, ("timer", "timers"), name, span, known)
+        })
+    }
+
+    pub fn find_timer(self, name: &str) -> Option<TimerId> {
+        self.names.timers.get(name).copied()
+    }
+
+    pub fn find_field(self, event: EventId, name: &str) -> Option<VariableId> {
+        let mut fields = self.machine[event].fields.iter().map(|field| field.variable);
+        fields.find(|&id| self.machine[id].name == name)
+    }
+
+    /// Where the parameter, var, const or timer of that name is declared.
+    pub fn span_of(self, name: &str) -> Option<Span> {
+        let variable = self.find_variable(name).map(|id| self.machine[id].span);
+        let timer = self.find_timer(name).map(|id| self.machine[id].span);
+        variable.or(timer).or(self
+            .names
+            .consts
+            .get(name)
+            .map(|&place| self.machine.consts[place].span))
+    }
+
     pub fn hook(self, name: &str, span: Span) -> Result<HookId, Problem> {
         self.names.hooks.get(name).copied().ok_or_else(|| {
             let known = self.machine.hooks.iter().map(String::as_str);
@@ -124,7 +161,20 @@ impl<'a> Scope<'a> {
 
     pub fn variable(self, name: &str, span: Span) -> Result<VariableId, Problem> {
         self.find_variable(name).ok_or_else(|| {
-            let known = self.machine.variables.iter().map(|it| it.name.as_str());
+if self.find_timer(name).is_some() {
+    let [running, expired] = ["running", "expired"].map(|it| code(&format!("{it}({})", as_word(name))));
+    return Problem::mismatch(span, format!("{} is a timer, which has no value", code(name)))
+        .help(format!("ask for {running} or {expired}, and `start` or `stop` it"));
+}
+let has_field = |&event: &EventId| self.find_field(event, name).is_some();
+if let Some(event) = self.machine.event_ids().find(has_field) {
+    let event = code(&self.machine[event].name);
+    let message = format!("{} is a field of the event {event}", code(name));
+    return Problem::mismatch(span, message).help(format!(
+        "only the condition of a transition on {event} can read it: to keep what it says, set a var there"
+    ));
+}
+let known = self.machine.variables.iter().map(|it| it.name.as_str());
             let problem =
                 unknown(Rule::UnknownName, ("parameter or var", "names"), name, span, known);
             let is_data =
@@ -148,8 +198,22 @@ impl<'a> Scope<'a> {
         Some(&self.machine.consts[place])
     }
 
+    /// A duration as written, in which a const may stand for the number or for all of it.
+    pub fn duration(self, text: &str) -> Result<Nanos, DurationError> {
+        if let Some(duration) = self.constant(text.trim()).and_then(|it| it.duration) {
+            return Ok(duration);
+        }
+        let number =
+            |name: &str| self.constant(name).filter(|it| it.duration.is_none()).map(|it| it.value);
+        parse_duration(text, self.machine.tick_length(), number)
+    }
+
     /// A literal or a const.
     pub fn number(self, text: &str, span: Span) -> Result<f64, Problem> {
+        if self.constant(text).is_some_and(|constant| constant.duration.is_some()) {
+            let message = format!("{} is a duration, and a number is needed here", code(text));
+            return Err(Problem::mismatch(span, message).help("write the const without a unit"));
+        }
         let found = parse_number(text).or_else(|| Some(self.constant(text)?.value));
         found.ok_or_else(|| {
             let looks_like_name = text.starts_with(crate::model::name::starts_word)

@@ -1,38 +1,58 @@
 //! States and their data.
 
+use std::iter::successors;
+
 use super::{Resolver, data};
 use crate::model::draft::StateDraft;
 use crate::model::name::{code, suggestion};
 use crate::model::{DataType, Datum, Field, Problem, State, StateId, Text, limits};
 
 impl<'a> Resolver<'a> {
-    pub(super) fn states(&mut self) {
+    /// The names and the tree come first, as declarations refer to states.
+    pub(super) fn state_names(&mut self) {
         let drafts = &self.draft.states;
         self.check_distinct("state", drafts.iter().map(|draft| &draft.name));
         self.names.states.reserve(drafts.len());
         for draft in drafts {
             let id = StateId::new(self.machine.states.len());
             self.names.states.entry(draft.name.value.to_string()).or_insert(id);
-            let state = if self.is_hopeless() { State::default() } else { self.state_from(draft) };
-            self.machine.states.push(state);
+            self.machine.states.push(State {
+                name: draft.name.value.to_string(),
+                span: draft.name.span,
+                parent: draft.parent.map(StateId::new),
+                parallel: draft.parallel,
+                history: draft.history,
+                instant: draft.instant,
+                doc: draft.doc.clone(),
+                is_final: draft.is_final,
+                external: draft.external,
+                is_implied: draft.is_implied,
+                has_behaviour: draft.has_behaviour,
+                ..State::default()
+            });
+            if let Some(parent) = draft.parent {
+                self.machine.states[parent].children.push(id);
+            }
+            for outer in successors(draft.parent, |&outer| drafts[outer].parent) {
+                self.machine.states[outer].descendants += 1;
+            }
         }
     }
 
-    fn state_from(&mut self, draft: &'a StateDraft) -> State {
-        State {
-            name: draft.name.value.to_string(),
-            span: draft.name.span,
-            doc: draft.doc.clone(),
-            allow: self.rules(&draft.allow),
-            plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
-            enter: self.actions(&draft.enter),
-            update: self.actions(&draft.update),
-            exit: self.actions(&draft.exit),
-            fields: self.fields(draft),
-            is_final: draft.is_final,
-            external: draft.external,
-            is_implied: draft.is_implied,
-            outgoing: Vec::new(),
+    pub(super) fn states(&mut self) {
+        for (place, draft) in self.draft.states.iter().enumerate() {
+            if self.is_hopeless() {
+                return;
+            }
+            self.machine.states[place] = State {
+                allow: self.rules(&draft.allow),
+                plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
+                enter: self.actions(&draft.enter),
+                update: self.actions(&draft.update),
+                exit: self.actions(&draft.exit),
+                fields: self.fields(draft),
+                ..std::mem::take(&mut self.machine.states[place])
+            };
         }
     }
 

@@ -1,14 +1,15 @@
 //! Transitions: their sources, inputs and outcomes.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashSet;
 
 use super::conditions::Usage;
 use super::{Resolver, data};
 use crate::model::draft::{MoveDraft, TransitionDraft};
 use crate::model::machine::Passed;
-use crate::model::name::{code, nearest};
-use crate::model::time::{DURATION_HELP, DurationError, parse_duration};
-use crate::model::{Move, Nanos, Problem, Rule, StateId, Text, Transition, TransitionId};
+use crate::model::name::code;
+use crate::model::{Move, Problem, Rule, StateId, Transition, TransitionId, VariableId};
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self) {
@@ -18,30 +19,49 @@ impl Resolver<'_> {
             }
             let id = TransitionId::new(self.machine.transitions.len());
             let transition = self.transition(draft);
-            for source in &transition.sources {
-                self.machine.states[source.index()].outgoing.push(id);
+            for source in &transition.from {
+                self.machine.states[source.index()].transitions.push(id);
+            }
+            if transition.wildcard {
+                self.machine.wildcards.push(id);
             }
             self.machine.transitions.push(transition);
+            let sources: Vec<StateId> = self.machine.sources(id).collect();
+            for source in &sources {
+                self.machine.states[source.index()].outgoing.push(id);
+            }
+            self.machine.transitions[id.index()].sources = sources;
         }
     }
 
     fn transition(&mut self, draft: &TransitionDraft) -> Transition {
         let movement = self.movement(draft);
-        let usage = if draft.on.is_some() { Usage::Event } else { Usage::Tick };
-        Transition {
+        let events = distinct(draft.on.iter().filter_map(|name| self.event(name)).collect());
+        let usage = if draft.on.is_empty() { Usage::Tick } else { Usage::Event(&events) };
+        let guard = draft.when.as_ref().and_then(|text| self.condition(text, usage));
+        let transition = Transition {
             span: draft.span,
             doc: draft.doc.clone(),
             allow: self.rules(&draft.allow),
-            sources: self.sources(draft, movement.target()),
+            sources: Vec::new(),
+            from: self.named_sources(draft),
             wildcard: draft.is_wildcard(),
-            event: draft.on.as_ref().and_then(|name| self.event(name)),
-            guard: draft.when.as_ref().and_then(|it| self.condition(it, usage)).unwrap_or_default(),
-            after: draft.after.as_ref().and_then(|text| self.after(text)).unwrap_or(0),
+            closed_in: self.closed_in(draft, movement.target()),
+            event: events.first().copied(),
+            events,
+            guard: guard.unwrap_or_default(),
+            after: draft.after.as_ref().and_then(|text| self.duration(text)).unwrap_or(0),
+            before: draft.before.as_ref().and_then(|text| self.duration(text)),
+            held_for: draft.held_for.as_ref().and_then(|text| self.length(text, "for")),
             movement,
             actions: self.actions(&draft.actions),
             with: self.with(draft, movement.target()),
             plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
-        }
+        };
+        self.check_window(draft, &transition);
+        self.check_for(draft, &transition);
+        self.check_target(draft, &transition);
+        transition
     }
 
     fn movement(&mut self, draft: &TransitionDraft) -> Move {
@@ -63,56 +83,79 @@ impl Resolver<'_> {
         movement.unwrap_or(Move::Internal)
     }
 
-    fn sources(&mut self, draft: &TransitionDraft, target: Option<StateId>) -> Vec<StateId> {
+    fn named_sources(&mut self, draft: &TransitionDraft) -> Vec<StateId> {
         if !draft.is_wildcard() {
-            if let Some(name) = draft.except.first() {
-                let problem = Problem::syntax(name.span, "`except` goes only with `from: \"*\"`");
-                self.problems.push(problem);
-            }
-            let mut sources = self.state_list(&draft.from);
-            if sources.len() > 1 {
-                let mut seen = FxHashSet::default();
-                sources.retain(|&source| seen.insert(source));
-            }
-            return sources;
+            return distinct(self.state_list(&draft.from));
         }
         if let [first, .., last] = draft.from.as_slice() {
             let problem = Problem::syntax(first.span.join(last.span), "`*` stands alone in `from`");
             self.problems.push(problem.help("leave states out of it with `except`"));
         }
-        let mut left_out: FxHashSet<StateId> = self.state_list(&draft.except).into_iter().collect();
-        left_out.extend(target.filter(|_| !draft.reenter));
-        let machine = &self.machine;
-        machine.state_ids().filter(|id| !machine[*id].is_final && !left_out.contains(id)).collect()
+        Vec::new()
     }
 
-    fn state_list(&mut self, names: &[Text]) -> Vec<StateId> {
-        let mut states = Vec::with_capacity(names.len());
-        for name in names {
-            if !self.is_hopeless() {
-                states.extend(self.state(name));
-            }
+    fn closed_in(&mut self, draft: &TransitionDraft, target: Option<StateId>) -> Vec<StateId> {
+        let mut states = self.state_list(&draft.except);
+        if draft.is_wildcard() && !draft.reenter {
+            states.extend(target);
         }
+        states.sort_unstable();
+        states.dedup();
         states
     }
 
-    fn after(&mut self, text: &Text) -> Option<Nanos> {
-        let scope = self.scope();
-        let constant = |name: &str| Some(scope.constant(name)?.value);
-        let parsed = parse_duration(&text.value, self.machine.tick_length(), constant);
-        let parsed = parsed.map_err(|error| {
-            let message = format!("{} {}", code(&text.value), error.predicate());
-            let consts = self.machine.consts.iter().map(|it| it.name.as_str());
-            match (error, nearest(&text.value, consts)) {
-                (DurationError::TooLong, _) => Problem::limit(text.span, message),
-                (DurationError::Malformed, Some(name)) => {
-                    Problem::new(Rule::UnknownName, text.span, message)
-                        .help(format!("did you mean {}?", code(name)))
-                }
-                _ => Problem::mismatch(text.span, message).help(DURATION_HELP),
+    fn check_window(&mut self, draft: &TransitionDraft, transition: &Transition) {
+        let (Some(text), Some(before)) = (&draft.before, transition.before) else { return };
+        if before > transition.after {
+            return;
+        }
+        let problem = match &draft.after {
+            Some(after) => Problem::mismatch(text.span, "`before` has to be above `after`")
+                .related(after.span, "the window opens here"),
+            None => Problem::mismatch(text.span, "`before` has to be above zero"),
+        };
+        self.problems.push(problem.help(
+        "the transition is open from `after` until `before`, both counted from the state's entry",
+    ));
+    }
+
+    /// A count needs a condition that can stay true from tick to tick.
+    fn check_for(&mut self, draft: &TransitionDraft, transition: &Transition) {
+        let Some(text) = &draft.held_for else { return };
+        let guard = &transition.guard;
+        let name = |id: VariableId| code(&self.machine[id].name);
+        let (message, help) = if !draft.on.is_empty() {
+            let help = "write `after` for the time in the state, or start a timer and read it here";
+            ("`for` counts ticks, so it cannot go with `on`".to_owned(), help.to_owned())
+        } else if let Some(&trigger) = guard.triggers.first() {
+            let help = "make it a bool, or give the trigger `lasts` to keep it for a while";
+            (format!("`for` cannot go with the trigger {}", name(trigger)), help.to_owned())
+        } else if let Some(&(button, _)) = guard.condition.edges().first() {
+            let help = format!("write {} alone to ask whether it is held", name(button));
+            ("`for` cannot go with a button's edge, which lasts one tick".to_owned(), help)
+        } else {
+            return;
+        };
+        self.problems.push(Problem::mismatch(text.span, message).help(help));
+    }
+
+    fn check_target(&mut self, draft: &TransitionDraft, transition: &Transition) {
+        let (Some(target), Some(name)) = (transition.movement.target(), draft.movement.target())
+        else {
+            return;
+        };
+        let Some(top) = self.machine.lineage(target).skip(1).last() else { return };
+        match transition.movement {
+            Move::Push(_) => {
+                let (inner, top) = (code(&name.value), code(&self.machine[top].name));
+                let message =
+                    format!("only a top-level state can be pushed, and {inner} lies in {top}");
+                let help = format!("push {top}, or move {inner} to the top level");
+                self.problems.push(Problem::mismatch(name.span, message).help(help));
             }
-        });
-        self.note(parsed)
+            Move::To(_) => self.check_way_to(target, &transition.from, name.span),
+            _ => self.check_way_to(target, &[], name.span),
+        }
     }
 
     fn with(&mut self, draft: &TransitionDraft, target: Option<StateId>) -> Passed {
@@ -128,4 +171,13 @@ impl Resolver<'_> {
             Passed::new()
         })
     }
+}
+
+/// Keeps the first of each.
+fn distinct<T: Copy + Eq + Hash>(mut items: Vec<T>) -> Vec<T> {
+    if items.len() > 1 {
+        let mut seen = FxHashSet::default();
+        items.retain(|&item| seen.insert(item));
+    }
+    items
 }

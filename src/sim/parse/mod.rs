@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
         if !self.scanner.at_end() {
             let problem = self.scanner.expected("the end of the line");
             return Err(match command {
-                Command::Send(_) => problem.help("send each event on a line of its own"),
+                Command::Send(..) => problem.help("send each event on a line of its own"),
                 _ => problem,
             });
         }
@@ -139,7 +139,7 @@ impl<'a> Parser<'a> {
                 None => problem,
             }
         });
-        event.map(Command::Send)
+        Ok(Command::Send(event?, Vec::new()))
     }
 
     /// One or more items up to the end of the line. Commas between them are optional.

@@ -85,7 +85,7 @@ impl Row {
             session.give(id, value, observer);
         }
         if let Some(event) = self.event {
-            session.send(event, observer);
+            session.send(event, &[], observer);
         }
         session.tick(self.dt.unwrap_or(session.tick_length()), observer);
         match self.state {

@@ -55,7 +55,7 @@ fn read_from(input: impl Read) -> (Result<String, String>, Vec<String>) {
             let mut values = values.clone();
             values.sort_by_key(|&(id, _)| (machine[id].name == "on_ground", id));
             commands.extend((!values.is_empty()).then_some(Command::Set(values)));
-            commands.extend(event.map(Command::Send));
+            commands.extend(event.map(|event| Command::Send(event, Vec::new())));
             commands.push(Command::Tick { count: 1, dt: *dt });
             commands.extend(state.map(|id| Command::Expect(Expectation::State(id))));
         }

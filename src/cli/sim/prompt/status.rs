@@ -53,7 +53,7 @@ pub fn all(session: &Session, style: Style) -> String {
             "state",
             vec![format!("{} for {time} s, after {}", shown(&state.name), counted(ticks, "tick"))],
         ),
-        ("suspended", suspended.map(|it| shown(&machine[it.state].name)).collect()),
+        ("suspended", suspended.map(|it| shown(&machine[it.visits[0].state].name)).collect()),
         ("plays", runner.animation().iter().map(|&id| shown(&machine[id].name)).collect()),
         ("data", data.map(|(field, datum)| pair(&field.name, &datum.to_string())).collect()),
         ("params", values(false)),

@@ -38,7 +38,7 @@ fn input(machine: &Machine, rng: &mut Rng) -> Option<Command> {
             let id = rng.choice(ids)?;
             Command::Set(vec![(id, value(&machine[id].kind, rng)?)])
         }
-        6..=9 => Command::Send(EventId::new(rng.choice(0..machine.events.len())?)),
+        6..=9 => Command::Send(EventId::new(rng.choice(0..machine.events.len())?), Vec::new()),
         10 => {
             let state = StateId::new(rng.usize(..machine.states.len()));
             let fields = machine[state].fields.iter().enumerate();

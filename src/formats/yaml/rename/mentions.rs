@@ -35,7 +35,7 @@ pub fn find<'a>(definition: &'a Definition, subject: Subject, new: &'a str) -> V
     let mut add = |text, parts| mentions.push(Mention { text, parts, spelling: spelling.clone() });
     let scope = Scope { machine, names: &Names::of(machine) };
     let guards = draft.transitions.iter().filter_map(|it| it.when.as_ref());
-    for text in guards.chain(&draft.never).chain(&draft.assume) {
+    for text in guards.chain(draft.never.iter().map(|it| &it.when)).chain(&draft.assume) {
         let parsed = expression::parse(&mut Scanner::new(&text.value));
         let mut parts = Vec::new();
         if let Some(expression) = parsed.ok().and_then(|it| it.expression) {
@@ -68,8 +68,8 @@ fn names(draft: &Draft, subject: Subject) -> Vec<&Text> {
         }
         Subject::Variable(_) => draft.params.iter().chain(&draft.vars).map(|it| &it.name).collect(),
         Subject::Event(_) => {
-            let uses = transitions.filter_map(|it| it.on.as_ref());
-            draft.events.iter().flatten().chain(uses).collect()
+            let uses = transitions.flat_map(|it| &it.on);
+            draft.events.iter().flatten().map(|it| &it.name).chain(uses).collect()
         }
     }
 }

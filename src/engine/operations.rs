@@ -1,0 +1,181 @@
+//! What taking a transition does.
+
+use super::{Effect, Frame, Phase, Runner, Visit};
+use crate::model::machine::Passed;
+use crate::model::{Action, AnimationId, StateId, TransitionId, Value, VariableId};
+use crate::program::{Operation, Way};
+
+/// The state that a move names, and what it gives to that one.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    state: StateId,
+    with: &'a Passed,
+    plays: Option<AnimationId>,
+}
+
+impl Runner<'_> {
+    /// `edge` is the transition that the operation belongs to, if any.
+    pub(super) fn perform(&mut self, operation: Operation, edge: Option<TransitionId>) {
+        match operation {
+            Operation::UseUp(trigger) => self.clear(trigger),
+            Operation::ResetCounts => {
+                for count in edge.into_iter().flat_map(|id| self.program.counts_of(id)) {
+                    self.now.ages.counts[count.index()] = 0;
+                }
+            }
+            Operation::MakeWayFor(target) => self.exit(self.in_the_way_of(target)),
+            Operation::ExitActive => self.exit_active(),
+            Operation::ExitSuspended => {
+                while let Some(frame) = self.now.suspended.pop() {
+                    self.now.active = frame.visits;
+                    self.exit_active();
+                }
+            }
+            Operation::Do(actions) => self.run(actions, Phase::Do),
+            Operation::Suspend => self.suspend(),
+            Operation::Resume => self.resume_suspended(),
+            Operation::Enter { target, with, plays } => {
+                let inactive =
+                    self.machine.lineage(target).take_while(|&state| !self.is_active(state));
+                let outermost = inactive.last().unwrap_or(target);
+                self.enter(outermost, Target { state: target, with, plays });
+            }
+        }
+    }
+
+    fn in_the_way_of(&self, target: StateId) -> StateId {
+        if self.is_active(target) {
+            return target;
+        }
+        let machine = self.machine;
+        let holder = machine.lineage(target).find(|&state| self.is_active(state));
+        self.active_states().find(|&state| machine[state].parent == holder).unwrap_or(target)
+    }
+
+    fn exit_active(&mut self) {
+        if let Some(top) = self.now.active.first() {
+            self.exit(top.state);
+        }
+    }
+
+    fn exit(&mut self, outermost: StateId) {
+        let machine = self.machine;
+        let is_inside = |visit: &Visit| machine.is_within(visit.state, outermost);
+        while let Some(place) = self.now.active.iter().rposition(is_inside) {
+            let state = self.now.active.remove(place).state;
+            if let Some(parent) = machine[state].parent
+                && machine[parent].history
+                && state != outermost
+            {
+                self.now.remember(parent, state);
+            }
+            self.deactivate(state);
+            self.run(&machine[state].exit, Phase::Exit(state));
+        }
+    }
+
+    fn suspend(&mut self) {
+        let visits = std::mem::take(&mut self.now.active);
+        visits.iter().for_each(|visit| self.deactivate(visit.state));
+        let cues = self.program.cues.iter().copied().filter(|&cue| self.value(cue).is_true());
+        self.now.suspended.push(Frame { visits, cues: cues.collect() });
+    }
+
+    /// Counts are made zero on the way out, so that equal situations have equal snapshots.
+    fn deactivate(&mut self, state: StateId) {
+        let slot = self.program.layout.slot_of(state);
+        for (count, held) in self.program.counts.iter().zip(&mut self.now.ages.counts) {
+            if count.slot == slot {
+                *held = 0;
+            }
+        }
+        self.marks.spent.retain(|&leaf| leaf != state);
+        self.marks.fresh.retain(|&leaf| leaf != state);
+    }
+
+    fn resume_suspended(&mut self) {
+        let Some(Frame { visits, cues }) = self.now.suspended.pop() else { return };
+        for cue in &self.program.cues {
+            self.now.values[cue.index()] = Value::Bool(cues.contains(cue));
+        }
+        for visit in &visits {
+            self.activate(visit.state);
+            self.effects.push(Effect::Resumed(visit.state));
+        }
+        self.now.active = visits;
+    }
+
+    fn enter(&mut self, state: StateId, target: Target) {
+        let machine = self.machine;
+        let visit = match state == target.state {
+            true => Visit::new(machine, state, target.with, target.plays),
+            false => Visit::new(machine, state, &Passed::new(), None),
+        };
+        let place = self.now.active.partition_point(|other| other.state < state);
+        self.now.active.insert(place, visit);
+        self.activate(state);
+        if machine[state].instant {
+            self.marks.fresh.push(state);
+        }
+        for &cue in self.program.cues.iter().filter(|&&cue| self.program.clears_cue(state, cue)) {
+            self.now.values[cue.index()] = Value::Bool(false);
+        }
+        self.effects.push(Effect::Entered(state));
+        self.run(&machine[state].enter, Phase::Enter(state));
+        match self.program.way_on(state, target.state) {
+            Way::Nowhere => {}
+            Way::Child(child) => self.enter(child, target),
+            Way::Remembered { initial } => {
+                self.enter(self.now.remembered(state).unwrap_or(initial), target)
+            }
+            Way::Regions(regions) => regions.iter().for_each(|&region| self.enter(region, target)),
+        }
+    }
+
+    fn activate(&mut self, state: StateId) {
+        self.is_steady = false;
+        self.candidates.clear();
+        self.marks.arrived.push(state);
+        if self.machine[state].is_leaf() {
+            self.marks.spent.push(state);
+        }
+    }
+
+    pub(super) fn run(&mut self, actions: &[Action], phase: Phase) {
+        for &action in actions {
+            let effect = match action {
+                Action::Call(hook) => Effect::Called { hook, phase },
+                Action::Set(var, value) => self.assign(var, value, phase),
+                Action::Add(var, amount) => {
+                    let sum =
+                        (self.value(var).rank() + amount).clamp(i32::MIN.into(), i32::MAX.into());
+                    self.assign(var, self.machine[var].kind.clamp(Value::Int(sum as i32)), phase)
+                }
+                Action::Start(timer) => {
+                    self.now.ages.timers[timer.index()] = Some(self.machine[timer].lasts);
+                    Effect::Started { timer, phase }
+                }
+                Action::Stop(timer) => {
+                    self.now.ages.timers[timer.index()] = None;
+                    Effect::Stopped { timer, phase }
+                }
+                Action::Clear(signal) => {
+                    self.clear(signal);
+                    Effect::Cleared { signal, phase }
+                }
+            };
+            self.effects.push(effect);
+        }
+    }
+
+    fn assign(&mut self, var: VariableId, value: Value, phase: Phase) -> Effect {
+        self.is_steady &= self.value(var) == value;
+        self.now.values[var.index()] = value;
+        Effect::Assigned { var, value, phase }
+    }
+
+    pub(super) fn clear(&mut self, signal: VariableId) {
+        self.is_steady &= !self.value(signal).is_true();
+        self.set(signal, Value::Bool(false));
+    }
+}

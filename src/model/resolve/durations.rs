@@ -1,0 +1,62 @@
+//! Durations, and the timers that have one.
+
+use super::Resolver;
+use crate::model::machine::Timer;
+use crate::model::name::{code, nearest};
+use crate::model::time::{DURATION_HELP, DurationError};
+use crate::model::{Nanos, Problem, Rule, Text, TimerId};
+
+impl Resolver<'_> {
+    pub(super) fn timers(&mut self) {
+        for draft in &self.draft.timers {
+            let lasts = match &draft.lasts {
+                Some(text) => self.length(text, "lasts"),
+                None => {
+                    let message = format!("the timer {} has no duration", code(&draft.name.value));
+                    let problem = Problem::mismatch(draft.name.span, message);
+                    self.problems.push(problem.help("write it as `2s`, or as `{lasts: 2s}`"));
+                    None
+                }
+            };
+            let timer = Timer {
+                name: draft.name.value.to_string(),
+                span: draft.name.span,
+                lasts: lasts.unwrap_or(1),
+                within: draft.within.as_ref().and_then(|name| self.state(name)),
+            };
+            let id = TimerId::new(self.machine.timers.len());
+            self.names.timers.entry(timer.name.clone()).or_insert(id);
+            self.machine.timers.push(timer);
+        }
+    }
+
+    /// A duration under `key`, which has to be above zero.
+    pub(super) fn length(&mut self, text: &Text, key: &str) -> Option<Nanos> {
+        let duration = self.duration(text)?;
+        if duration == 0 {
+            let problem = Problem::mismatch(text.span, format!("`{key}` has to be above zero"));
+            self.problems.push(problem.help("the least that a tick can tell is `1 tick`"));
+            return None;
+        }
+        Some(duration)
+    }
+
+    pub(super) fn duration(&mut self, text: &Text) -> Option<Nanos> {
+        if self.names.broken.contains(text.value.as_str()) {
+            return None;
+        }
+        let parsed = self.scope().duration(&text.value).map_err(|error| {
+            let message = format!("{} {}", code(&text.value), error.predicate());
+            let consts = self.machine.consts.iter().map(|it| it.name.as_str());
+            match (error, nearest(&text.value, consts)) {
+                (DurationError::TooLong, _) => Problem::limit(text.span, message),
+                (DurationError::Malformed, Some(name)) => {
+                    Problem::new(Rule::UnknownName, text.span, message)
+                        .help(format!("did you mean {}?", code(name)))
+                }
+                _ => Problem::mismatch(text.span, message).help(DURATION_HELP),
+            }
+        });
+        self.note(parsed)
+    }
+}
