@@ -120,11 +120,16 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 fn findings(machine: &Machine, console: &Console) -> Marks {
     let mut marks = Marks::default();
     for finding in lint::check(machine, &lint::Options::default()) {
-        // Without this, a picture with no marks would pass for a clean one.
-        if finding.rule == Rule::AnalysisIncomplete {
-            console.warn(&format!("marks may be missing: {}", finding.message));
+        match finding.rule {
+            Rule::UnreachableState => marks.add_unreachable(&finding.states),
+            Rule::DeadTransition => marks.add_dead(finding.at_fault()),
+            Rule::Flicker => marks.add_flicker(&finding.states, &finding.moves, machine),
+            // Without this, a picture with no marks would pass for a clean one.
+            Rule::AnalysisIncomplete => {
+                console.warn(&format!("marks may be missing: {}", finding.message));
+            }
+            _ => {}
         }
-        marks.add_finding(&finding, machine);
     }
     marks
 }

@@ -68,7 +68,7 @@ pub fn notes(machine: &Machine, id: StateId, details: bool, marks: &Marks) -> Ve
 pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
     let transition = &machine[id];
     let mut parts = Vec::new();
-    parts.extend(transition.event.map(|event| part(&machine[event].name)));
+    parts.extend(transition.events.iter().map(|&event| part(&machine[event].name)));
     // A condition may be written over several lines.
     let condition: Vec<&str> = transition.guard.text.trim().lines().map(str::trim).collect();
     if !condition.is_empty() {
@@ -116,7 +116,7 @@ fn exceptions(machine: &Machine, id: TransitionId) -> Option<String> {
         return None;
     }
     let mut is_source = vec![false; machine.states.len()];
-    transition.sources.iter().for_each(|state| is_source[state.index()] = true);
+    machine.sources(id).for_each(|state| is_source[state.index()] = true);
     let left_out = machine.state_ids().filter(|&state| {
         let is_usual = machine[state].is_final
             || machine[state].is_implied

@@ -1,12 +1,11 @@
-//! What a diagram points out: the findings of `lint`, and the path of a run.
+//! What a diagram points out: faults, and the path of a run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Arrow, arrow};
 use crate::engine::Effect;
-use crate::lint::Finding;
-use crate::model::{Machine, Rule, StateId, TransitionId};
+use crate::model::{Machine, StateId, TransitionId};
 use crate::sim::{Observer, Step};
 
 /// Where several apply, the first gives the colour. The words of all of them are shown.
@@ -44,18 +43,23 @@ pub struct Marks {
 }
 
 impl Marks {
-    /// Marks a finding, if it is of a kind that a diagram can show.
-    pub fn add_finding(&mut self, finding: &Finding, machine: &Machine) {
-        match finding.rule {
-            Rule::UnreachableState => self.unreachable.extend(&finding.states),
-            Rule::DeadTransition => self.dead.extend(finding.transitions.last()),
-            Rule::Flicker => {
-                self.flickering_states.extend(&finding.states);
-                let arrows = finding.moves.iter().map(|&(from, id)| arrow(machine, id, from));
-                self.flickering_arrows.extend(arrows);
-            }
-            _ => {}
-        }
+    pub fn add_unreachable(&mut self, states: &[StateId]) {
+        self.unreachable.extend(states);
+    }
+
+    pub fn add_dead(&mut self, transitions: &[TransitionId]) {
+        self.dead.extend(transitions);
+    }
+
+    /// Each of `moves` is a transition with the state that it is taken from.
+    pub fn add_flicker(
+        &mut self,
+        states: &[StateId],
+        moves: &[(StateId, TransitionId)],
+        machine: &Machine,
+    ) {
+        self.flickering_states.extend(states);
+        self.flickering_arrows.extend(moves.iter().map(|&(from, id)| arrow(machine, id, from)));
     }
 
     pub(super) fn of_state(&self, id: StateId) -> Option<Mark> {

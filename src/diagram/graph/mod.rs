@@ -178,7 +178,7 @@ impl Diagram {
             let sources: Vec<Option<StateId>> = if transition.wildcard {
                 vec![None]
             } else {
-                transition.sources.iter().copied().map(Some).collect()
+                transition.from.iter().copied().map(Some).collect()
             };
             let stroke = Stroke::of(transition.movement);
             for source in sources {

@@ -28,7 +28,7 @@ pub fn states_below(machine: &Machine) -> Vec<Below> {
     }
     let mut pending: Vec<StateId> = machine.state_ids().collect();
     while let Some(state) = pending.pop() {
-        for &id in &machine[state].outgoing {
+        for id in machine.outgoing(state) {
             let (target, found) = match machine[id].movement {
                 Move::Push(target) => (target, Below::Only(state)),
                 Move::To(target) => (target, below[state.index()]),

@@ -118,7 +118,7 @@ impl Recorder {
         let Some(scene) = Scene::of(step) else { return };
         let scene = self.scenes.get(&scene).cloned().unwrap_or_else(|| Rc::new(scene));
         self.scenes.insert(Rc::clone(&scene));
-        let entered = step.time.saturating_sub(step.runner.time_in_state());
+        let entered = step.time.saturating_sub(step.runner.time_in(step.runner.state()));
         match self.happenings.0.last_mut() {
             Some((start, last))
                 if *start + last.count == self.steps.end
@@ -198,7 +198,12 @@ impl Scene {
             summary,
             cause,
             actions: actions(runner),
-            suspended: runner.snapshot().suspended.iter().map(|frame| frame.visits[0].state).collect(),
+            suspended: runner
+                .snapshot()
+                .suspended
+                .iter()
+                .map(|frame| frame.visits[0].state)
+                .collect(),
             holds: holdings(runner),
         })
     }
@@ -221,8 +226,9 @@ fn actions(runner: &Runner) -> String {
 /// The active state's animation and data.
 fn holdings(runner: &Runner) -> String {
     let machine = runner.machine();
-    let plays = runner.animation().map(|id| format!("plays {}", machine[id].name));
-    let fields = machine[runner.state()].fields.iter().zip(runner.data());
+    let plays = runner.animation_of(runner.state()).map(|id| format!("plays {}", machine[id].name));
+    let visits = runner.snapshot().active.iter();
+    let fields = visits.flat_map(|visit| machine[visit.state].fields.iter().zip(&visit.data));
     let data = fields.map(|(field, datum)| format!("{} = {datum}", field.name));
     clipped(&plays.into_iter().chain(data).collect::<Vec<_>>().join(", "), TEXT_CHARACTERS)
 }
