@@ -24,7 +24,11 @@ pub mod fuzzing;
 mod lint;
 mod machine_files;
 mod model;
+#[cfg(feature = "cli")]
+mod paths;
 mod program;
+#[cfg(feature = "cli")]
+mod project;
 #[cfg(feature = "cli")]
 mod render;
 mod sim;

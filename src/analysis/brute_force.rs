@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::{Visit, Runner, Snapshot};
+use crate::engine::{Runner, Snapshot, Visit};
 use crate::model::{EventId, Kind, Machine, StateId, TransitionId, Value, VariableId};
 use crate::testing::FLOAT_SAMPLES;
 
@@ -79,18 +79,21 @@ pub fn is_assumed(runner: &Runner) -> bool {
 pub fn perform(runner: &mut Runner, act: Act) -> Option<TransitionId> {
     match act {
         Act::Tick => runner.tick(runner.machine().tick_length(), &mut ()),
-Act::Send(event) => runner.send(event, &[], &mut ()),
-Act::Travel(state) => runner.travel(state, &Vec::new(), &mut ()),
-Act::Set(id) => runner.set(id, Value::Bool(true)),
+        Act::Send(event) => runner.send(event, &[], &mut ()),
+        Act::Travel(state) => runner.travel(state, &Vec::new(), &mut ()),
+        Act::Set(id) => runner.set(id, Value::Bool(true)),
+    }
+    runner.taken().next().map(|(id, _)| id)
 }
-runner.taken().next().map(|(id, _)| id) }
 
 /// A snapshot without what cannot matter again: the inputs, and time past every `after`.
 pub fn essence(runner: &Runner, inputs: &Inputs) -> Snapshot {
     let machine = runner.machine();
     let mut snapshot = runner.snapshot().clone();
     inputs.iter().for_each(|&(id, _)| snapshot.values[id.index()] = machine[id].default);
-    for frame in snapshot.suspended.iter_mut().flat_map(|it| &mut it.visits).chain(&mut snapshot.active) {
+    for frame in
+        snapshot.suspended.iter_mut().flat_map(|it| &mut it.visits).chain(&mut snapshot.active)
+    {
         let Visit { state, time, .. } = frame;
         let longest =
             machine[*state].outgoing.iter().map(|&id| machine[id].after).max().unwrap_or(0);

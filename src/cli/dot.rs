@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::graphviz;
-use super::input::{MachineArgs, display_name, refuse_stdin_twice};
+use super::input::{Loaded, MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
 use crate::diagram::graph::{Diagram, Direction, Marks};
 use crate::diagram::{dot, mermaid};
+use crate::formats::Definition;
 use crate::lint;
 use crate::model::{Machine, Rule};
 use crate::tasks::play::play;
@@ -91,8 +92,11 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     if let Some(script) = &args.trace {
         refuse_stdin_twice(&args.input.file, script)?;
     }
-    let machine = args.input.load()?.machine;
-    let mut marks = if args.lint { findings(&machine, console) } else { Marks::default() };
+    let Loaded { draft, machine, .. } = args.input.load()?;
+    let mut authored = Definition { draft, machine: machine.clone() };
+    authored.drop_implied_transitions();
+    let mut marks = if args.lint { findings(&authored.machine, console) } else { Marks::default() };
+    let machine = if args.trace.is_some() { machine } else { authored.machine };
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.

@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
-use super::input::{display_name, problems_in, read_document};
+use super::input::{display_name, machine_file, problems_in, read_document};
 use super::output::{OutputArgs, TextOrJson};
 use super::search;
 use crate::model::name::{counted, printable};
+use crate::project::config::Configs;
 
 /// List the machines in files and folders
 #[derive(clap::Args)]
@@ -42,9 +43,10 @@ struct Listing {
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
-    let search = search::find(&args.paths, search::may_hold_machine);
-    search::note_links(&search, console);
-    let mut errors = search.errors;
+    let mut search = search::find(&args.paths, search::may_hold_machine);
+    let mut errors = search::report(&search, console);
+    let configs = Configs::find(&search.files, None)?;
+    search.files.retain(|file| !configs.excludes(file) || args.paths.contains(file));
     let mut rows = Vec::new();
     for listing in search::in_parallel(&search.files, list) {
         rows.extend(listing.rows);
@@ -64,11 +66,11 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 }
 
 fn list(path: &Path) -> Listing {
-    let document = match read_document(path) {
-        Ok(document) => document,
+    let (document, path) = match machine_file(path).and_then(|it| Ok((read_document(&it)?, it))) {
+        Ok(found) => found,
         Err(error) => return Listing { error: Some(error), ..Listing::default() },
     };
-    let file = display_name(path);
+    let file = display_name(&path);
     let rows = document.definitions.iter().map(|it| Row {
         file: file.clone(),
         name: it.machine.name.clone(),
@@ -81,7 +83,7 @@ fn list(path: &Path) -> Listing {
         parts.into_iter().flatten().collect::<Vec<_>>().join(": ")
     });
     let has_problems = !document.problems.is_empty();
-    let error = has_problems.then(|| problems_in(path, document.text, document.problems));
+    let error = has_problems.then(|| problems_in(&path, document.text, document.problems));
     Listing { rows, warning, error }
 }
 

@@ -1,6 +1,7 @@
 //! The machines of one file, and the choice among them.
 
 use crate::model::name::{code, listed, suggestion};
+use crate::model::resolve::resolve;
 use crate::model::{Draft, Machine, Problem};
 
 /// A machine that loads, with the draft it was checked from.
@@ -8,6 +9,19 @@ use crate::model::{Draft, Machine, Problem};
 pub struct Definition {
     pub draft: Draft,
     pub machine: Machine,
+}
+
+impl Definition {
+    /// Without the transitions that the engine supplies. The others keep their ids.
+    pub fn drop_implied_transitions(&mut self) {
+        let count = self.draft.transitions.len();
+        self.draft.transitions.retain(|transition| !transition.is_implied);
+        if self.draft.transitions.len() < count
+            && let Ok(machine) = resolve(&self.draft)
+        {
+            self.machine = machine;
+        }
+    }
 }
 
 /// All that one file holds.
@@ -34,6 +48,11 @@ impl Document {
     /// Whether a script has to say which machine it means.
     pub fn has_several(&self) -> bool {
         self.definitions.len() > 1 || !self.problems.is_empty()
+    }
+
+    /// Whether it was skipped for being a Git LFS pointer.
+    pub fn is_pointer(&self) -> bool {
+        self.skipped.as_ref().is_some_and(|problem| problem.message.ends_with(super::POINTER))
     }
 
     /// The place of the machine called `wanted`, or of the only one. `option` is how to name one.

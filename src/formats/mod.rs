@@ -4,10 +4,10 @@ mod crossfire;
 #[cfg(test)]
 mod damage_tests;
 mod document;
-mod godot;
-mod scripted;
+pub mod godot;
+pub mod scripted;
 pub mod text;
-mod unity;
+pub mod unity;
 pub mod yaml;
 
 use std::path::Path;
@@ -102,6 +102,8 @@ fn read(format: Format, text: &str, default_name: &str) -> Reading {
 /// Why a file cannot be read, and what to do about it.
 type Unreadable = (&'static str, &'static str);
 
+const POINTER: &str = "it is a Git LFS pointer";
+
 fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable> {
     if text.starts_with("version https://git-lfs") {
         // Most XML has nothing to do with machines.
@@ -109,7 +111,7 @@ fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable>
         let is_other_xml = format == Format::Crossfire
             && !name.ends_with(".scene.xml")
             && !name.ends_with(".component.xml");
-        let reason = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
+        let reason = (POINTER, "fetch its contents with `git lfs pull`");
         return (!is_other_xml).then_some(reason);
     }
     match format {

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::file::{Entry, FileReport};
-use crate::model::Rule;
 use crate::render::json_text;
 
 const VERSION: u64 = 1;
@@ -23,8 +22,7 @@ fn key(file: &str, entry: &Entry) -> Key {
 
 /// Accepting the reason why a machine is not checked at all would hide everything.
 fn can_accept(entry: &Entry) -> bool {
-    let is_checked = entry.machine.is_some() && !entry.finding.stops_checking;
-    is_checked || entry.finding.rule == Rule::SkippedFile
+    !entry.finding.stops_checking
 }
 
 impl Baseline {

@@ -1,12 +1,19 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
+use super::engine::cards::{Cards, Inspector, Parts};
+use super::engine::{self, as_unused};
 use super::identity::identity;
-use super::{Finding, Options, check};
+use super::rules::{missing_clip, unknown_in_script};
+use super::{Finding, Options};
 use crate::formats::Document;
 use crate::model::name::shown;
 use crate::model::span::Position;
-use crate::model::{Machine, Span};
+use crate::model::{Machine, Origin, Problem, Rule, Span};
+use crate::project::facts::{FileFacts, MachineFacts, MissingClip, UnknownName};
 use crate::render::{Diagnostic, Source, Style};
+
+const UNUSED_FILE: &str = "nothing in the game uses this file";
+const UNUSED_TREE: &str = "no tree that the game uses and activates holds this machine";
 
 #[derive(Default)]
 pub struct FileReport {
@@ -25,6 +32,8 @@ pub struct Entry {
     pub states: Vec<String>,
     /// Where each label starts and ends.
     pub places: Vec<(Position, Position)>,
+    /// In a Unity or Godot file, what to show in place of the text.
+    pub cards: Option<Cards>,
     /// What the finding is about, in words that stay the same when lines move.
     pub identity: String,
     /// Where its witness was saved.
@@ -38,35 +47,87 @@ impl Entry {
     }
 }
 
+impl Options {
+    /// `finding` at the level at which to show it, if it is shown.
+    fn apply(&self, finding: Finding) -> Option<Finding> {
+        Some(Finding { severity: self.level(finding.rule, finding.severity)?, ..finding })
+    }
+}
+
+/// Findings, with the machine that they are about.
+type Group<'m> = (Option<&'m Machine>, Vec<Finding>);
+
 impl FileReport {
-    pub fn new(name: String, document: Document, options: &Options) -> Self {
+    pub fn new(name: String, document: Document, facts: &FileFacts, options: &Options) -> Self {
         let Document { text, definitions, problems, skipped } = document;
         // The drafts go first, as the analysis of a large machine needs their memory.
         let machines: Vec<Machine> = definitions.into_iter().map(|it| it.machine).collect();
+        let weighed = |finding: Finding, machine: Option<&Machine>| {
+            let of_machine = machine.and_then(|machine| facts.machines.get(&machine.span));
+            options.apply(match of_machine {
+                _ if facts.is_unused => as_unused(finding, UNUSED_FILE),
+                Some(MachineFacts { is_unused: true, .. }) => as_unused(finding, UNUSED_TREE),
+                _ => finding,
+            })
+        };
         // A machine that does not load is not checked, so no option may hide the reason.
-        let mut found: Vec<(Finding, Option<&Machine>)> =
-            problems.iter().map(|it| (it.into(), None)).collect();
-        for finding in skipped.iter().map(Finding::from) {
-            let level = options.level(finding.rule, finding.severity);
-            found.extend(level.map(|severity| (Finding { severity, ..finding }, None)));
-        }
+        let mut general: Vec<Finding> =
+            problems.iter().map(|it| Finding { stops_checking: true, ..it.into() }).collect();
+        general.extend(skipped.iter().filter_map(|it| weighed(it.into(), None)));
+        let mut groups: Vec<Group> = vec![(None, general)];
+        let no_facts = MachineFacts::default();
         for machine in &machines {
-            found.extend(
-                check(machine, options).into_iter().map(|finding| (finding, Some(machine))),
-            );
+            let its_facts = facts.machines.get(&machine.span).unwrap_or(&no_facts);
+            let found = engine::check(machine, its_facts, options).into_iter();
+            let keep =
+                |it: Finding| if it.stops_checking { Some(it) } else { weighed(it, Some(machine)) };
+            groups.push((Some(machine), found.filter_map(keep).collect()));
+        }
+        if let Some((machine, finding)) = missing_clips(&machines, facts) {
+            groups.push((machine, Vec::from_iter(weighed(finding, machine))));
         }
         let counts = !machines.is_empty() || !problems.is_empty() || skipped.is_some();
-        let mut report = Self { name, machines: machines.len(), counts, ..Self::default() };
-        if !found.is_empty() {
-            found.sort_by_key(|(finding, _)| finding.span());
-            let source = Source::new(&report.name, &text);
-            report.entries = found
-                .into_iter()
-                .map(|(finding, machine)| entry(finding, machine, &source))
-                .collect();
-            report.text = text;
+        Self { machines: machines.len(), counts, ..Self::with_findings(name, text, groups) }
+    }
+
+    pub fn of_script(
+        name: String,
+        text: &str,
+        unknown_names: &[&UnknownName],
+        is_unused: bool,
+        options: &Options,
+    ) -> Self {
+        let found = unknown_names.iter().map(|unknown| unknown_in_script::finding(unknown));
+        let found = found.map(|it| if is_unused { as_unused(it, UNUSED_FILE) } else { it });
+        let findings = found.filter_map(|finding| options.apply(finding)).collect();
+        Self::with_findings(name, text.to_owned(), vec![(None, findings)])
+    }
+
+    pub fn of_note(name: String, problem: &Problem, options: &Options) -> Self {
+        let note = options.apply(Finding::from(problem).note_if(true));
+        Self {
+            counts: true,
+            ..Self::with_findings(name, String::new(), vec![(None, Vec::from_iter(note))])
         }
-        report
+    }
+
+    fn with_findings(name: String, text: String, mut groups: Vec<Group>) -> Self {
+        groups.retain(|(_, findings)| !findings.is_empty());
+        if groups.is_empty() {
+            return Self { name, ..Self::default() };
+        }
+        let source = Source::new(&name, &text);
+        let origin = groups.iter().find_map(|(machine, _)| machine.map(|it| it.origin));
+        let inspector = origin.and_then(|origin| Inspector::new(origin, &text));
+        let mut entries = Vec::new();
+        for (machine, findings) in groups {
+            let parts =
+                machine.zip(inspector.as_ref()).map(|(it, inspector)| Parts::new(it, inspector));
+            entries
+                .extend(findings.into_iter().map(|it| entry(it, machine, parts.as_ref(), &source)));
+        }
+        entries.sort_by_key(|entry| entry.finding.span());
+        Self { name, text, entries, ..Self::default() }
     }
 
     /// An entry's message, with its machine's name where the file has several.
@@ -81,13 +142,50 @@ impl FileReport {
 
     pub fn draw(&self, entry: &Entry, source: &Source, style: Style) -> String {
         let Finding { rule, severity, labels, help, .. } = &entry.finding;
-        let (message, labels, help) = (self.message(entry), labels.clone(), help.clone());
-        Diagnostic { severity: *severity, code: Some(rule.name()), message, labels, help }
-            .render(source, style)
+        let render = |labels, help| {
+            let (severity, code, message) = (*severity, Some(rule.name()), self.message(entry));
+            Diagnostic { severity, code, message, labels, help }.render(source, style)
+        };
+        let Some(cards) = &entry.cards else { return render(labels.clone(), help.clone()) };
+        let mut text = render(Vec::new(), help.clone());
+        let end_of_message = render(Vec::new(), None).len();
+        text.insert_str(end_of_message, &cards.draw(&self.name, entry.place().0, style));
+        text
     }
 }
 
-fn entry(finding: Finding, machine: Option<&Machine>, source: &Source) -> Entry {
+/// The one finding for them all, with their machine if they are in one.
+fn missing_clips<'m>(
+    machines: &'m [Machine],
+    facts: &FileFacts,
+) -> Option<(Option<&'m Machine>, Finding)> {
+    let machine_at = |span: Span| machines.iter().find(|machine| machine.span == span);
+    let is_wanted = |clip: &&MissingClip| match &clip.state {
+        Some((machine, _)) => {
+            machine_at(*machine).is_some_and(|it| !it.allow.contains(&Rule::MissingClip))
+        }
+        None => true,
+    };
+    let mut clips: Vec<&MissingClip> = facts.missing_clips.iter().filter(is_wanted).collect();
+    clips.sort_by_key(|clip| clip.span);
+    let first = clips.first()?.state.as_ref().and_then(|(machine, _)| machine_at(*machine));
+    let states: Vec<_> = clips.iter().filter_map(|clip| clip.state.as_ref()).collect();
+    let mut names: Vec<String> = states.iter().map(|(_, name)| name.clone()).collect();
+    names.sort();
+    names.dedup();
+    let finding =
+        missing_clip::finding(first.map_or(Origin::Unity, |it| it.origin), &clips, &names);
+    let only = first.filter(|first| states.iter().all(|(machine, _)| *machine == first.span));
+    let ids = only.iter().flat_map(|machine| names.iter().filter_map(|it| machine.state_named(it)));
+    Some((only, finding.states(ids)))
+}
+
+fn entry(
+    finding: Finding,
+    machine: Option<&Machine>,
+    parts: Option<&Parts>,
+    source: &Source,
+) -> Entry {
     let place = |&(span, _): &(Span, String)| {
         (source.lines.position(span.start()), source.lines.position(span.end()))
     };
@@ -98,6 +196,7 @@ fn entry(finding: Finding, machine: Option<&Machine>, source: &Source) -> Entry 
     Entry {
         machine: machine.map(|machine| machine.name.clone()),
         places: finding.labels.iter().map(place).collect(),
+        cards: parts.and_then(|parts| parts.cards(&finding.labels)),
         identity: identity(&finding, machine),
         witness_file: None,
         states,

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod context;
+mod engine;
 pub mod file;
 mod finding;
 mod identity;

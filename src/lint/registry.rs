@@ -67,6 +67,9 @@ pub fn about(rule: Rule) -> &'static About {
         Rule::OneFrameState => &one_frame_state::ABOUT,
         Rule::Chatter => &chatter::ABOUT,
         Rule::WildcardEscape => &wildcard_escape::ABOUT,
+        Rule::UnknownInScript => &unknown_in_script::ABOUT,
+        Rule::NeverSet => &never_set::ABOUT,
+        Rule::MissingClip => &missing_clip::ABOUT,
     }
 }
 

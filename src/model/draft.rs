@@ -121,7 +121,7 @@ impl Draft {
         let is_same = |a: &TransitionDraft, b: &TransitionDraft| {
             self.origin.is_scripted() && a.span == b.span
         };
-        self.transitions.chunk_by(is_same).count()
+        self.transitions.chunk_by(is_same).filter(|parts| !parts[0].is_implied).count()
     }
 }
 
@@ -206,11 +206,16 @@ pub struct StateDraft {
     pub is_implied: bool,
     /// Game code is attached to it, which may set parameters while it is active.
     pub has_behaviour: bool,
+    /// The Unity sub-state machines that it is in, the outermost first.
+    pub groups: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct TransitionDraft {
     pub span: Span,
+    /// It is a second way to take the one that shares its span, as Godot's `travel()` takes an Auto
+    /// edge. These come last, and are neither counted nor linted.
+    pub is_implied: bool,
     pub doc: Option<String>,
     pub allow: Vec<Text>,
     /// States, or the one item `*`.

@@ -2,6 +2,10 @@
 
 /// Bytes in a definition, an engine file or a script.
 pub const FILE_BYTES: usize = 32 * 1024 * 1024;
+/// Bytes in a Unity scene or prefab that is read for what it says of a project.
+pub const ASSET_BYTES: usize = 512 * 1024 * 1024;
+/// Bytes in a C# script or a GDScript whose calls are looked at.
+pub const PARSED_SCRIPT_BYTES: usize = 1024 * 1024;
 /// Levels of nesting in YAML or in a condition.
 pub const NESTING: usize = 64;
 /// Levels of nesting in XML, where a scene's own tree counts too.

@@ -174,6 +174,8 @@ pub struct State {
     pub is_implied: bool,
     /// Game code is attached to it, which may set parameters while it is active.
     pub has_behaviour: bool,
+    /// The Unity sub-state machines that it is in, the outermost first.
+    pub groups: Vec<String>,
     /// The transitions that name it in `from`, in order.
     pub transitions: Vec<TransitionId>,
     /// The transitions that have this state as a source, in the order they are tried.
@@ -205,6 +207,8 @@ pub type Passed = Vec<(usize, Datum)>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition {
     pub span: Span,
+    /// The engine supplies it, and its author did not.
+    pub is_implied: bool,
     pub doc: Option<String>,
     pub allow: Vec<Rule>,
     /// With `"*"` expanded.
@@ -324,6 +328,7 @@ impl Machine {
         let transition = &self[id];
         let name = |state: &StateId| shown(&self[*state].name);
         let from = match transition.from.as_slice() {
+            _ if transition.wildcard && self.origin == Origin::Unity => "Any State".to_owned(),
             _ if transition.wildcard => "*".to_owned(),
             [only] => name(only),
             [first, second] => format!("[{}, {}]", name(first), name(second)),

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::name::nearest;
+use super::name::{code, nearest};
+use super::{Problem, Text};
 
 macro_rules! rules {
     ($($variant:ident $name:literal,)*) => {
@@ -54,11 +55,22 @@ rules! {
     OneFrameState "one-frame-state",
     Chatter "chatter",
     WildcardEscape "wildcard-escape",
+    UnknownInScript "unknown-in-script",
+    NeverSet "never-set",
+    MissingClip "missing-clip",
 }
 
 impl Rule {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name)
+    }
+
+    /// The rule that a file names.
+    pub fn written(name: &Text) -> Result<Self, Problem> {
+        Self::named(&name.value).ok_or_else(|| {
+            let message = format!("there is no rule {}", code(&name.value));
+            Problem::new(Self::UnknownName, name.span, message).help(Self::advice_for(&name.value))
+        })
     }
 
     /// What to tell someone who typed `name`, which is no rule.

@@ -5,9 +5,9 @@ use crate::model::{Machine, StateId, TransitionId};
 
 #[derive(Clone)]
 pub struct Coverage {
-    /// None for a state that the engine supplies, which is not counted.
+    /// None for one that the engine supplies, which is not counted.
     states: Vec<Option<bool>>,
-    transitions: Vec<bool>,
+    transitions: Vec<Option<bool>>,
 }
 
 /// So many of so many.
@@ -21,7 +21,11 @@ impl Coverage {
     pub fn new(machine: &Machine) -> Self {
         Self {
             states: machine.states.iter().map(|it| (!it.is_implied).then_some(false)).collect(),
-            transitions: vec![false; machine.transitions.len()],
+            transitions: machine
+                .transitions
+                .iter()
+                .map(|it| (!it.is_implied).then_some(false))
+                .collect(),
         }
     }
 
@@ -30,7 +34,7 @@ impl Coverage {
     }
 
     pub fn transitions(&self) -> Share {
-        Share::of(self.transitions.iter())
+        Share::of(self.transitions.iter().flatten())
     }
 
     pub fn missed_states(&self) -> impl Iterator<Item = StateId> {
@@ -38,7 +42,9 @@ impl Coverage {
     }
 
     pub fn missed_transitions(&self) -> impl Iterator<Item = TransitionId> {
-        (0..self.transitions.len()).filter(|&it| !self.transitions[it]).map(TransitionId::new)
+        (0..self.transitions.len())
+            .filter(|&it| self.transitions[it] == Some(false))
+            .map(TransitionId::new)
     }
 }
 
@@ -47,8 +53,10 @@ impl Observer for Coverage {
         if let Some(is_covered) = &mut self.states[step.runner.state().index()] {
             *is_covered = true;
         }
-        if let Some((transition, _)) = step.taken() {
-            self.transitions[transition.index()] = true;
+        if let Some((transition, _)) = step.taken()
+            && let Some(is_covered) = &mut self.transitions[transition.index()]
+        {
+            *is_covered = true;
         }
     }
 }

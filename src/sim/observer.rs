@@ -164,7 +164,12 @@ impl<'a, O> Watch<'a, O> {
 }
 
 impl<O: Observer> Watcher for Watch<'_, O> {
-    fn choosing(&mut self, runner: &Runner, _: Option<EventId>, _: Option<(TransitionId, StateId)>) {
+    fn choosing(
+        &mut self,
+        runner: &Runner,
+        _: Option<EventId>,
+        _: Option<(TransitionId, StateId)>,
+    ) {
         if let Some(cause) = self.cause.take() {
             self.observer.before(cause, runner);
         }

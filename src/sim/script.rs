@@ -18,7 +18,7 @@ pub struct Script {
 pub enum Command {
     Set(Vec<(VariableId, Value)>),
     /// With the fields that are given.
-Send(EventId, Vec<(VariableId, Value)>),
+    Send(EventId, Vec<(VariableId, Value)>),
     Press(Vec<VariableId>),
     Release(Vec<VariableId>),
     Tap(Vec<VariableId>),
@@ -30,7 +30,7 @@ Send(EventId, Vec<(VariableId, Value)>),
     Wait(Nanos),
     Travel(StateId, Passed),
     Repeat(u64, Vec<Command>),
-Expect(Expectation),
+    Expect(Expectation),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,14 +73,17 @@ impl Command {
                 format!("set {}", values.iter().map(assignment).collect::<Vec<_>>().join(", "))
             }
             Self::Send(event, fields) => {
-    let field = |(id, value): &(VariableId, Value)| format!(" {} = {}", name(id), machine[*id].spell(*value));
-    let fields: Vec<String> = fields.iter().map(field).collect();
-    format!("send {}{}", as_label(&machine[*event].name), fields.join(","))
-}
-Self::Repeat(times, commands) => {
-    let body: String = spell(commands, machine).lines().map(|line| format!("  {line}\n")).collect();
-    format!("repeat {times}\n{body}end")
-}
+                let field = |(id, value): &(VariableId, Value)| {
+                    format!(" {} = {}", name(id), machine[*id].spell(*value))
+                };
+                let fields: Vec<String> = fields.iter().map(field).collect();
+                format!("send {}{}", as_label(&machine[*event].name), fields.join(","))
+            }
+            Self::Repeat(times, commands) => {
+                let body: String =
+                    spell(commands, machine).lines().map(|line| format!("  {line}\n")).collect();
+                format!("repeat {times}\n{body}end")
+            }
             Self::Press(ids) => format!("press {}", buttons(ids)),
             Self::Release(ids) => format!("release {}", buttons(ids)),
             Self::Tap(ids) => format!("tap {}", buttons(ids)),

@@ -6,9 +6,9 @@ use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step, Watch};
 use super::script::{Command, Script};
 use crate::engine::{Fields, Runner};
-use crate::program::Program;
 use crate::model::machine::Passed;
 use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
+use crate::program::Program;
 
 /// Why a command did not succeed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,12 +49,13 @@ pub struct Session<'m> {
 
 impl<'m> Session<'m> {
     pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
-Self::start_program(Rc::new(Program::new(machine)), observer)
-}
+        Self::start_program(Rc::new(Program::new(machine)), observer)
+    }
 
-pub fn start_program(program: Rc<Program<'m>>, observer: &mut impl Observer) -> Self {
-let machine = program.machine;
-let mut session = Self { runner: Runner::start_program(program, &mut ()),
+    pub fn start_program(program: Rc<Program<'m>>, observer: &mut impl Observer) -> Self {
+        let machine = program.machine;
+        let mut session = Self {
+            runner: Runner::start_program(program, &mut ()),
             tick_length: machine.tick_length(),
             ticks: 0,
             time: 0,
@@ -117,11 +118,11 @@ let mut session = Self { runner: Runner::start_program(program, &mut ()),
             Command::Wait(duration) => self.tick_many(duration.div_ceil(tick), tick, observer)?,
             Command::Travel(state, data) => self.travel(*state, data, observer),
             Command::Repeat(times, commands) => {
-    for _ in 0..*times {
-        commands.iter().try_for_each(|command| self.run(command, observer))?;
-    }
-}
-Command::Expect(expectation) => {
+                for _ in 0..*times {
+                    commands.iter().try_for_each(|command| self.run(command, observer))?;
+                }
+            }
+            Command::Expect(expectation) => {
                 expect::check(expectation, self).map_err(Failure::Unmet)?
             }
         }

@@ -1,13 +1,13 @@
 //! Loading the files that a task is given.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::formats::{self, Definition, Document, Unpicked};
-use crate::machine_files;
 use crate::model::{Draft, Machine, Problem};
 use crate::sim::{self, Script};
+use crate::{machine_files, project};
 
 /// One machine and the file it is from.
 pub struct Loaded {
@@ -76,11 +76,25 @@ pub fn problems_in(path: &Path, text: String, problems: Vec<Problem>) -> Error {
 
 /// Loads the machine called `wanted`, or the only one.
 pub fn load(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
+    let path = &machine_file(path)?;
     pick(path, read_document(path)?, wanted, "--machine")
+}
+
+/// The file that holds the machines of `path`: itself, or the base of an override controller.
+pub fn machine_file(path: &Path) -> Result<PathBuf, Error> {
+    if !project::is_override_controller(path) || !path.is_file() {
+        return Ok(path.to_owned());
+    }
+    project::base_controller(path).ok_or_else(|| Error::new(without_base(path)))
+}
+
+pub fn without_base(path: &Path) -> String {
+    format!("{} overrides the clips of a controller that is not in its project", display_name(path))
 }
 
 /// As `load`, but a file's only machine serves under any name.
 pub fn load_loosely(path: &Path, wanted: Option<&str>) -> Result<Loaded, Error> {
+    let path = &machine_file(path)?;
     let document = read_document(path)?;
     let wanted = wanted.filter(|_| document.has_several());
     pick(path, document, wanted, "--machine")

@@ -3,6 +3,7 @@
 pub mod convert;
 mod error;
 pub mod input;
+pub mod lint;
 pub mod machine_line;
 pub mod paths;
 pub mod play;

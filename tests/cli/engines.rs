@@ -70,4 +70,49 @@ impl EngineFile {
     }
 }
 
+/// `level[rule] file: message` for each finding of a run of lint in `project`.
+pub fn findings(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let report = project.fsm(&[&["lint", "--format", "json"], arguments].concat()).json();
+    let line = |finding: &Value| {
+        let [level, rule, file, message] =
+            ["severity", "rule", "file", "message"].map(|key| finding[key].as_str().unwrap());
+        format!("{level}[{rule}] {}: {message}", file.rsplit('/').next().unwrap())
+    };
+    report["findings"].as_array().unwrap().iter().map(line).collect()
+}
+
+/// The same for one rule, with its notes.
+pub fn findings_of(project: &Project, rule: &str) -> Vec<String> {
+    let mut all = findings(project, &["--notes"]);
+    all.retain(|line| line.contains(&format!("[{rule}]")));
+    all
+}
+
+impl Project {
+    /// A copy of a folder of `fixtures/projects`.
+    pub fn of_game(name: &str) -> Self {
+        let project = Self::new();
+        let folder = root().join("fixtures/projects").join(name);
+        let mut waiting = vec![folder.clone()];
+        while let Some(path) = waiting.pop() {
+            match std::fs::read_dir(&path) {
+                Ok(entries) => waiting.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => {
+                    let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
+                    project
+                        .write(name, std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n"));
+                }
+            }
+        }
+        project
+    }
+
+    #[track_caller]
+    pub fn edited(self, name: &str, old: &str, new: &str) -> Self {
+        let text = self.read(name);
+        assert!(text.contains(old), "no {old:?} in {name}");
+        self.with(name, text.replace(old, new))
+    }
+}
+
 pub const NONE: [&str; 0] = [];

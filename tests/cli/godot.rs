@@ -131,7 +131,7 @@ fn expressions_are_followed_as_far_as_they_are_understood() {
     assert_eq!(faults("state == State.RUN", "state == State.IDLE"), NONE);
     assert_eq!(faults("get_parent().busy == true", "not get_parent().busy"), NONE);
     assert_eq!(faults("n > 2 && n < 1", "x"), ["dead-transition", "unreachable-state"]);
-    for unknown in ["a + b > c", "$Node.on", "Input.is_action_just_pressed('x')", "x in [1]"] {
+    for unknown in ["a + b > c", "Input.is_action_just_pressed('x')", "x in [1]"] {
         assert_eq!(faults(unknown, unknown), NONE, "{unknown}");
     }
 }
@@ -192,7 +192,7 @@ fn godot_3_has_its_own_rules() {
         ("a", "b", "auto_advance = true; advance_condition = \"x\""),
         ("b", "c", "auto_advance = true; disabled = true"),
     ];
-    resource(2, "start_node = \"a\"", &edges).replays("tick 3; expect path a -> b");
+    resource(2, "start_node = \"a\"", &edges).replays("tick 3; expect path a -> b -> c");
     resource(2, "", &edges).replays("tick; expect state Start");
 }
 
@@ -240,4 +240,22 @@ fn a_random_call_is_another_value_each_time_and_a_name_that_only_spells_one_is_n
     let faults = |it| machine(&[("a", "b", &when(it)), ("b", "a", &when(it))]).faults();
     assert_eq!(faults("is_brandishing"), ["flicker"]);
     assert_eq!(faults("rng.randf_range(0, 1) > 0.5"), NONE);
+}
+
+#[test]
+fn travel_takes_an_auto_edge_too_whatever_its_condition() {
+    let file = machine(&[("a", "b", ON_X), ("b", "c", &format!("{ON_Y}; at end"))]);
+    file.replays("send travel_b; send travel_c; expect state b; set anim_done; send travel_c; expect state c");
+    file.fsm("list", &[]).prints("3 states, 2 transitions");
+    file.fsm("dot", &[]).never_says("travel_");
+}
+
+#[test]
+fn gdscript_that_is_no_expression_never_fires() {
+    for bad in ["speed = 1", "$Body.stopped", "%Body.stopped", "a == &'b'", "a # b", "a == 'b"] {
+        assert_eq!(machine(&[("a", "b", &when(bad))]).faults(), ["dead-transition"], "{bad}");
+    }
+    for good in ["a == '$ = #'", "n % 2 == 0", "f(a) & 1", "a if b else $C", "a >= .5"] {
+        assert_eq!(machine(&[("a", "b", &when(good))]).faults(), NONE, "{good}");
+    }
 }

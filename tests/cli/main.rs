@@ -1,5 +1,6 @@
 //! Tests that run the `fsm` binary as a user would. A file a feature.
 
+mod config;
 mod convert;
 mod crossfire;
 mod diff;
@@ -9,6 +10,7 @@ mod engines;
 mod files;
 mod generate;
 mod godot;
+mod godot_project;
 mod limits;
 mod lint;
 mod loading;
@@ -21,3 +23,4 @@ mod sim;
 mod support;
 mod test;
 mod unity;
+mod unity_project;

@@ -155,7 +155,12 @@ impl<'p, 'a> Search<'p, 'a> {
         Rc::new([0, 1].map(|side| {
             let (choices, mut snapshot) =
                 (&self.product.sides[side], runners[side].snapshot().clone());
-            for frame in snapshot.suspended.iter_mut().flat_map(|it| &mut it.visits).chain(&mut snapshot.active) {
+            for frame in snapshot
+                .suspended
+                .iter_mut()
+                .flat_map(|it| &mut it.visits)
+                .chain(&mut snapshot.active)
+            {
                 frame.time =
                     frame.time.min(choices.last_time(frame.state) * choices.machine.tick_length());
             }

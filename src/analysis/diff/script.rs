@@ -118,9 +118,7 @@ impl<'a> Product<'a> {
                 {
                     match own {
                         Some(own) => runner.send(own, &[], &mut ()),
-                        None => {
-                            *runner = Runner::at(runner.machine(), runner.snapshot().clone())
-                        }
+                        None => *runner = Runner::at(runner.machine(), runner.snapshot().clone()),
                     }
                 }
             }

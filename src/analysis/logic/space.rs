@@ -139,7 +139,7 @@ impl<'m> Space<'m> {
             Condition::Released(id) => self.minus(was_held(id), is_set(id)),
             Condition::Compare(id, comparison, value) => compare(id, comparison, value),
             Condition::Finished(_) | Condition::Running(_) | Condition::Expired(_) => Set::NONE,
-Condition::In(named) => Set::constant(state == Some(named)),
+            Condition::In(named) => Set::constant(state == Some(named)),
             Condition::Not(ref inner) => self.not(part(inner)),
             Condition::All(ref parts) => self.all(parts.iter().map(part)),
             Condition::Any(ref parts) => self.any(parts.iter().map(part)),

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::analysis::choices::Choices;
 use crate::analysis::logic::{Set, Update, role};
-use crate::engine::{Visit, Runner, Snapshot};
+use crate::engine::{Runner, Snapshot, Visit};
 use crate::model::{Move, StateId, Value};
 
 /// A piece costs memory as well as time.
@@ -57,14 +57,14 @@ impl<'a> Runs<'a> {
         let mut context = ROOT;
         for frame in &now.suspended {
             let (times, cues) = runs.recall(&frame.visits[0], &frame.cues);
-let frame = &frame.visits[0];
+            let frame = &frame.visits[0];
             let callee = runs.add_context(context, frame.state);
             runs.add_call(callee, Call { context, state: frame.state, times, cues, push: None });
             context = callee;
         }
         let is_set = |id: &crate::model::VariableId| now.values[id.index()].is_true();
-let set: Vec<_> = choices.machine.variable_ids().filter(is_set).collect();
-let (times, cues) = runs.recall(&now.active[0], &set);
+        let set: Vec<_> = choices.machine.variable_ids().filter(is_set).collect();
+        let (times, cues) = runs.recall(&now.active[0], &set);
         let (machine, space) = (choices.machine, choices.space);
         let remembered = machine.variable_ids().filter_map(|id| {
             let register = space.register_of(&machine[id])?;
@@ -91,8 +91,7 @@ let (times, cues) = runs.recall(&now.active[0], &set);
     fn recall(&self, frame: &Visit, cues: &[crate::model::VariableId]) -> (Times, Set) {
         let (machine, space) = (self.choices.machine, self.choices.space);
         let time = (frame.time / machine.tick_length()).min(self.choices.last_time(frame.state));
-        let is_set =
-            |name: &str| Value::Bool(cues.iter().any(|&cue| machine[cue].name == name));
+        let is_set = |name: &str| Value::Bool(cues.iter().any(|&cue| machine[cue].name == name));
         let cues = space
             .with_role(role::CUE)
             .map(|it| it.exactly(space, it.cell_of(is_set(&it.variable.name).rank())));

@@ -7,21 +7,22 @@ use std::path::{Path, PathBuf};
 use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
-use super::input::{display_name, is_stdin, read_document_as, read_text};
+use super::input::{display_name, read_text};
 use super::output::{OutputArgs, write_file};
 use super::search;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
-use crate::lint::file::FileReport;
 use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
 use crate::render::Severity;
+use crate::tasks::lint::{Linted, Linter, Request, is_of_interest};
 use crate::tasks::paths::seen_from;
 
 /// Find faults in machines
 ///
 /// Each "never" is proved, and each "can" comes with a script that `fsm sim` replays.
+/// In a Unity or Godot project, the scripts and assets are read too.
 /// `fsm explain` lists the rules.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -66,6 +67,18 @@ pub struct Args {
     #[arg(long, value_name = "STATE")]
     external: Vec<String>,
 
+    /// Read this configuration, and not the nearest fsm.config.yaml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Pass over the files that the configuration excludes, even if they are named
+    #[arg(long)]
+    force_exclude: bool,
+
+    /// Do not read the scripts and assets of a Unity or Godot project
+    #[arg(long)]
+    no_project: bool,
+
     /// Pass over the findings that FILE lists
     #[arg(long, value_name = "FILE", conflicts_with = "write_baseline")]
     baseline: Option<PathBuf>,
@@ -94,38 +107,41 @@ pub fn parse_rule(name: &str) -> Result<Rule, String> {
     Rule::named(name).ok_or_else(|| format!("there is no such rule; {}", Rule::advice_for(name)))
 }
 
-/// One file, linted.
-struct Linted {
-    /// Where it is, or is said to be.
-    path: PathBuf,
-    report: FileReport,
-    /// Which of `--external` it has.
-    externals: Vec<String>,
-    /// It holds more machines than those that were checked, or several of those.
-    has_several: bool,
+impl Args {
+    fn request(&self) -> Request<'_> {
+        Request {
+            options: Options {
+                notes: self.notes || self.fail_on == Severity::Note,
+                allow: self.allow.clone(),
+                deny: self.deny.clone(),
+                budget: self.budget.budget,
+            },
+            config: self.config.as_deref(),
+            reads_projects: !self.no_project,
+            named: &self.paths,
+            excludes_named: self.force_exclude,
+            machine: self.machine.as_deref(),
+            external: &self.external,
+            stdin_name: self.stdin_filename.as_deref(),
+        }
+    }
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
-    let options = Options {
-        notes: args.notes || args.fail_on == Severity::Note,
-        allow: args.allow.clone(),
-        deny: args.deny.clone(),
-        budget: args.budget.budget,
-    };
     let mut baseline = args.baseline.as_deref().map(read_baseline).transpose()?.unwrap_or_default();
-    let search = search::find(&args.paths, search::may_hold_machine);
-    search::note_links(&search, console);
-    let search::Search { files, mut errors, .. } = search;
-    let mut inputs = search::inputs(&args.paths, &files);
-    inputs.extend(args.baseline.as_deref());
-    let mut linted = Vec::new();
-    for result in search::in_parallel(&files, |path| lint_file(path, &args, &options)) {
-        match result {
-            Ok(file) => linted.extend(Some(file).filter(|file| file.report.counts)),
-            Err(error) => errors.push(error),
-        }
-    }
-    if errors.is_empty() && !(args.allow_empty && linted.is_empty()) {
+    let search = search::find(&args.paths, is_of_interest);
+    let mut errors = search::report(&search, console);
+    let linter = Linter::new(args.request(), search.files.clone())?;
+    linter.warnings.iter().for_each(|warning| console.warn(warning));
+    let mut inputs = search::inputs(&args.paths, &search.files);
+    inputs.extend(args.baseline.as_deref().into_iter().chain(linter.configs.paths()));
+    let mut linted = lint_all(&linter, &mut errors, console);
+    let scripts = linter.checked_scripts();
+    // A script or an override controller is worth checking with no machine beside it.
+    let may_be_empty =
+        args.allow_empty || args.machine.is_none() && (scripts > 0 || linter.has_overrides());
+    let has_machine = linted.iter().any(|file| file.report.counts);
+    if errors.is_empty() && (has_machine || !may_be_empty) {
         errors.extend(unmatched(&args, &linted));
     }
 
@@ -157,6 +173,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 
     let report = Report {
         files: linted.into_iter().map(|file| file.report).collect(),
+        scripts,
         accepted,
         fail_on: args.fail_on,
     };
@@ -165,22 +182,27 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     Ok(Answer::from(!report.fails()))
 }
 
-fn lint_file(path: &Path, args: &Args, options: &Options) -> Result<Linted, Error> {
-    let name = args.stdin_filename.as_deref().filter(|_| is_stdin(path)).unwrap_or(path);
-    let mut document = read_document_as(path, name)?;
-    let has_several = document.has_several();
-    if let Some(name) = &args.machine {
-        document.definitions.retain(|definition| definition.machine.name == *name);
-    }
-    let mut externals = Vec::new();
-    for state in document.definitions.iter_mut().flat_map(|it| &mut it.machine.states) {
-        if args.external.contains(&state.name) {
-            state.external = true;
-            externals.push(state.name.clone());
+/// The files that hold a machine or have a finding.
+fn lint_all(linter: &Linter, errors: &mut Vec<Error>, console: &Console) -> Vec<Linted> {
+    let mut linted = Vec::new();
+    for result in search::in_parallel(&linter.files, |path| linter.lint(path)) {
+        match result {
+            Ok(file) => linted.push(file),
+            Err(error) => errors.push(error),
         }
     }
-    let report = FileReport::new(display_name(name), document, options);
-    Ok(Linted { path: name.to_owned(), report, externals, has_several })
+    let pointers = linted.iter().filter(|file| file.is_scene_pointer);
+    let pointers: Vec<&Path> = pointers.map(|file| file.path.as_path()).collect();
+    if let Some((note, message)) = linter.lint_pointers(&pointers) {
+        // Without it, a checkout that lacks its scenes would look clean.
+        if note.report.entries.is_empty() && linter.wants(Rule::SkippedFile, &note.path) {
+            console.note(&message);
+        }
+        linted.push(note);
+    }
+    linted.extend(linter.lint_scripts());
+    linted.retain(|file| file.report.counts || !file.report.entries.is_empty());
+    linted
 }
 
 /// The error for a path or a name that matched nothing, so that a slip cannot pass as clean.
@@ -196,8 +218,8 @@ fn unmatched(args: &Args, linted: &[Linted]) -> Option<Error> {
         });
     }
     // A machine that did not load may be the one that has the state.
-    let all_loaded =
-        linted.iter().flat_map(|file| &file.report.entries).all(|entry| entry.machine.is_some());
+    let mut findings = linted.iter().flat_map(|file| &file.report.entries).map(|it| &it.finding);
+    let all_loaded = !findings.any(|it| it.stops_checking || it.rule == Rule::SkippedFile);
     let is_missing =
         |name: &&String| all_loaded && !linted.iter().any(|file| file.externals.contains(name));
     let name = args.external.iter().find(is_missing)?;

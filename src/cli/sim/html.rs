@@ -8,8 +8,8 @@ use crate::cli::input::display_name;
 use crate::cli::output::{is_stdout, refuse_input, write_file};
 use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
+use crate::paths::in_real_folder;
 use crate::render::Style;
-use crate::tasks::paths::in_real_folder;
 use crate::tasks::play::{Input, Played};
 
 impl<'a> Run<'a> {

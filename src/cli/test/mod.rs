@@ -31,6 +31,10 @@ pub struct Args {
     #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
     min_coverage: Option<f64>,
 
+    /// Exit with 0 even if no script is found
+    #[arg(long, conflicts_with = "generate")]
+    allow_empty: bool,
+
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -80,8 +84,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return generate::run(&generate::Request { file, machine, output, force, budget }, console);
     }
     let search = search::find(&args.paths, is_script);
-    search::note_links(&search, console);
-    if search.files.is_empty() && search.errors.is_empty() {
+    let mut errors = search::report(&search, console);
+    if search.files.is_empty() && errors.is_empty() && !args.allow_empty {
         let help = "fsm looks for *.sim; `fsm test --generate FILE` writes some to start from";
         return Err(search::nothing_found("script", &args.paths, help));
     }
@@ -96,7 +100,6 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     if args.output.path().is_some() {
         console.tell(&report::totals(&results, console.error_style()));
     }
-    let mut errors = search.errors;
     if let broken @ 1.. = results.tally().broken {
         errors.push(Error::new(format!("{} could not run", counted(broken, "script"))));
     }

@@ -130,8 +130,10 @@ impl Translator<'_> {
             Condition::Compare(id, comparison, value) => {
                 self.compare(id, if wanted { comparison } else { comparison.negated() }, value)
             }
-            Condition::Finished(_) | Condition::Running(_) | Condition::Expired(_) => Test::Constant(false),
-Condition::In(state) => flag(&format!("is({})", plan.state(state)), wanted),
+            Condition::Finished(_) | Condition::Running(_) | Condition::Expired(_) => {
+                Test::Constant(false)
+            }
+            Condition::In(state) => flag(&format!("is({})", plan.state(state)), wanted),
             Condition::Not(ref inner) => self.translate(inner, !wanted),
             Condition::All(ref parts) => each(all, parts),
             Condition::Any(ref parts) => each(any, parts),

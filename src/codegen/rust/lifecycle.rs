@@ -145,7 +145,7 @@ pub fn write_actions(plan: &Plan, actions: &[Action], dt: Option<&str>, code: &m
                 code.list(&format!("hooks.{}(", hook.method), arguments, ");");
             }
             Action::Start(_) | Action::Stop(_) | Action::Clear(_) => {}
-Action::Set(var, value) => code.assign(&place(var), &plan.value(var, value)),
+            Action::Set(var, value) => code.assign(&place(var), &plan.value(var, value)),
             Action::Add(var, amount) => {
                 code.assign(&place(var), &sum(&place(var), &plan.machine[var].kind, amount));
             }

@@ -125,7 +125,9 @@ fn write_command(plan: &Plan, command: &Command, place: &str, code: &mut Code) {
     match command {
         Command::Set(values) => values.iter().for_each(|&(id, it)| write_set(plan, id, it, code)),
         Command::Repeat(..) => {}
-Command::Send(id, _) => code.line(format!("machine.send({}, log.step());", plan.event(*id))),
+        Command::Send(id, _) => {
+            code.line(format!("machine.send({}, log.step());", plan.event(*id)))
+        }
         Command::Press(buttons) => hold(buttons, true, code),
         Command::Release(buttons) => hold(buttons, false, code),
         Command::Tap(buttons) => {

@@ -35,6 +35,8 @@ pub struct Settings<'a> {
     pub advance: Advance,
     pub condition: Option<(Cow<'a, str>, Span)>,
     pub expression: Option<(Expression, Span)>,
+    /// Why Godot cannot parse the expression, and what to write instead.
+    pub syntax_error: Option<&'static str>,
     /// The lowest wins.
     pub priority: f64,
     pub waits_for_end: bool,
@@ -50,6 +52,7 @@ impl<'a> Settings<'a> {
             advance: Advance::Auto,
             condition: None,
             expression: None,
+            syntax_error: None,
             priority: 1.0,
             waits_for_end: false,
             fades: false,
@@ -57,21 +60,20 @@ impl<'a> Settings<'a> {
         }
     }
 
-    fn read(section: &Section<'a>, is_godot_3: bool) -> Result<Self, Problem> {
+    pub fn read(section: &Section<'a>, is_godot_3: bool) -> Result<Self, Problem> {
         const AT_END: f64 = 2.0;
         let text = |key| section.get(key).map(|it: Value<'a>| (it.text(), it.span));
         // The engine refuses a name that would not fit in a property's path.
         let mut condition =
             text("advance_condition").filter(|(it, _)| !it.is_empty() && !it.contains(['/', ':']));
         let expression = text("advance_expression").filter(|(it, _)| !it.trim().is_empty());
+        // Godot 3 saves `disabled`, and does not obey it.
         let advance = if !is_godot_3 {
             match section.number("advance_mode", 1.0)? {
                 0.0 => Advance::Disabled,
                 2.0 => Advance::Auto,
                 _ => Advance::Travel,
             }
-        } else if section.flag("disabled") {
-            Advance::Disabled
         } else if section.flag("auto_advance") {
             condition = None;
             Advance::Auto
@@ -80,12 +82,12 @@ impl<'a> Settings<'a> {
         } else {
             Advance::Travel
         };
+        let expression = expression.filter(|_| !is_godot_3);
         Ok(Self {
             advance,
+            syntax_error: expression.as_ref().and_then(|(text, _)| expression::syntax_error(text)),
             condition,
-            expression: expression
-                .filter(|_| !is_godot_3)
-                .map(|(text, span)| (expression::parse(text.trim()), span)),
+            expression: expression.map(|(text, span)| (expression::parse(text.trim()), span)),
             priority: section.number("priority", 1.0)?,
             waits_for_end: section.number("switch_mode", 0.0)? == AT_END,
             fades: section.number("xfade_time", 0.0)? > 0.0,
@@ -155,7 +157,7 @@ impl<'a> Loader<'_, 'a> {
         let section = self.scene.follow(resource)?;
         self.budget.spend(1, section.map_or(0, Section::size), resource.span)?;
         let Some(section) = section else {
-            let is_external = matches!(resource.reference(), Some(Reference::External));
+            let is_external = matches!(resource.reference(), Some(Reference::External(_)));
             return Ok(is_external.then(|| Settings::automatic(true)));
         };
         if let Some(Value { span, .. }) = section.get("advance_expression") {

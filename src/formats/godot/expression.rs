@@ -55,20 +55,61 @@ pub fn parse(text: &str) -> Expression {
     understood.unwrap_or_else(|| Expression::Unknown(text.to_owned()))
 }
 
+/// What to correct, if `text` is GDScript that Godot's smaller language of expressions refuses.
+pub fn syntax_error(text: &str) -> Option<&'static str> {
+    let mut rest = text.trim_start();
+    let mut follows_value = false;
+    while let Some(first) = rest.chars().next() {
+        let Some(length) = token_length(rest) else {
+            return match first {
+                '=' => Some("compare with `==`: an expression cannot assign"),
+                '$' => Some("write `get_node(\"Path\")`: an expression has no `$`"),
+                '#' => Some("remove the comment: an expression cannot have one"),
+                '"' | '\'' => Some("close the string"),
+                _ => None,
+            };
+        };
+        let token = &rest[..length];
+        let is_operator = matches!(token, "and" | "or" | "not" | "in");
+        let is_value =
+            !is_operator && token.starts_with(|c| continues_word(c) || "\"'".contains(c));
+        match token {
+            "%" if !follows_value => {
+                return Some("write `get_node(\"%Name\")`: an expression has no `%Name`");
+            }
+            "&" | "^" if !follows_value => {
+                return Some("write a plain string, with no `&` or `^` before it");
+            }
+            // Godot stops here in silence, and never sees the rest.
+            _ if is_value && follows_value => return None,
+            _ => {}
+        }
+        follows_value = is_value || starts_number(token) || nesting(token) < 0;
+        rest = rest[length..].trim_start();
+    }
+    None
+}
+
+/// None if a string is not closed, or a character has no place.
+fn token_length(text: &str) -> Option<usize> {
+    const PAIRS: [&str; 9] = ["==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "**"];
+    match text.chars().next()? {
+        quote @ ('"' | '\'') => string_length(text, quote),
+        _ if PAIRS.iter().any(|pair| text.starts_with(pair)) => Some(2),
+        _ if starts_number(text) => Some(number_length(text)),
+        first if starts_word(first) => {
+            Some(text.find(|c| !continues_word(c)).unwrap_or(text.len()))
+        }
+        first => "()[]{}.,:+-*/%&|^~!<>".contains(first).then_some(1),
+    }
+}
+
 /// None if the text is too long, a string or bracket is not closed, or a character has no place.
 fn tokens(text: &str) -> Option<Vec<&str>> {
-    const PAIRS: [&str; 9] = ["==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "**"];
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '"' | '\'' => string_length(rest, first)?,
-            _ if PAIRS.iter().any(|pair| rest.starts_with(pair)) => 2,
-            _ if starts_number(rest) => number_length(rest),
-            _ if starts_word(first) => rest.find(|c| !continues_word(c)).unwrap_or(rest.len()),
-            _ if "()[]{}.,:+-*/%&|^~!<>".contains(first) => 1,
-            _ => return None,
-        };
+    while !rest.is_empty() {
+        let length = token_length(rest)?;
         tokens.push(&rest[..length]);
         rest = rest[length..].trim_start();
         if tokens.len() > MOST_TOKENS {

@@ -3,11 +3,15 @@
 mod edges;
 mod expression;
 mod guards;
+mod inspector;
 mod machine;
+pub mod outline;
 mod scene;
 mod sections;
 mod transitions;
 
+pub use self::edges::{Advance, END, START};
+pub use self::inspector::Inspector;
 use self::scene::{MACHINE, Scene};
 use super::scripted::Budget;
 use super::{Reading, Unreadable};

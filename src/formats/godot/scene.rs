@@ -17,7 +17,7 @@ const LONGEST_PATH: usize = 1_000;
 pub struct Scene<'a> {
     pub text: &'a str,
     pub is_godot_3: bool,
-    sections: Vec<Section<'a>>,
+    pub sections: Vec<Section<'a>>,
     /// The place of each sub-resource, by id.
     places: FxHashMap<Cow<'a, str>, usize>,
 }
@@ -59,13 +59,17 @@ impl<'a> Scene<'a> {
         Ok(())
     }
 
-    pub fn is_of_type(&self, section: &Section, wanted: &str) -> bool {
-        let header = match section.tag {
-            "sub_resource" => section,
-            "resource" => &self.sections[0],
-            _ => return false,
-        };
-        header.attribute("type").is_some_and(|it| it == wanted)
+    pub fn is_of_type(&self, section: &Section<'a>, wanted: &str) -> bool {
+        self.type_of(section).is_some_and(|it| it == wanted)
+    }
+
+    /// The class of a resource.
+    pub fn type_of(&self, section: &Section<'a>) -> Option<Cow<'a, str>> {
+        match section.tag {
+            "sub_resource" => section.attribute("type"),
+            "resource" => self.sections[0].attribute("type"),
+            _ => None,
+        }
     }
 
     /// The sub-resource that `value` refers to, if that is what it does.
@@ -145,7 +149,7 @@ impl<'s, 'a> Walk<'s, 'a> {
 }
 
 /// The name under which a machine, a blend tree or a blend space holds the node of `entry`.
-fn child_name<'e>(entry: &'e Entry) -> Option<&'e str> {
+pub fn child_name<'e>(entry: &'e Entry) -> Option<&'e str> {
     let holder = entry.key.strip_suffix("/node")?;
     ["states/", "nodes/", "blend_point_"].iter().find_map(|prefix| holder.strip_prefix(prefix))
 }

@@ -35,7 +35,8 @@ pub struct Value<'a> {
 pub enum Reference<'a> {
     /// The id of a sub-resource of this file.
     Local(Cow<'a, str>),
-    External,
+    /// The id under which it lists another file.
+    External(Cow<'a, str>),
 }
 
 impl<'a> Section<'a> {
@@ -45,7 +46,11 @@ impl<'a> Section<'a> {
     }
 
     pub fn attribute(&self, key: &str) -> Option<Cow<'a, str>> {
-        self.attributes.iter().find(|it| it.key == key).map(|it| it.value.text())
+        self.attribute_value(key).map(Value::text)
+    }
+
+    pub fn attribute_value(&self, key: &str) -> Option<Value<'a>> {
+        self.attributes.iter().find(|it| it.key == key).map(|it| it.value)
     }
 
     /// As in the engine, the last of several wins.
@@ -79,14 +84,36 @@ impl<'a> Value<'a> {
     }
 
     pub fn reference(self) -> Option<Reference<'a>> {
-        let (name, argument) = self.written.strip_suffix(')')?.split_once('(')?;
-        match name.trim_end() {
-            "SubResource" => {
-                Some(Reference::Local(Self { written: argument.trim(), ..self }.text()))
-            }
-            "ExtResource" | "Resource" => Some(Reference::External),
+        match self.constructor()? {
+            ("SubResource", id) => Some(Reference::Local(id)),
+            ("ExtResource" | "Resource", id) => Some(Reference::External(id)),
             _ => None,
         }
+    }
+
+    pub fn node_path(self) -> Option<String> {
+        let (name, path) = self.constructor()?;
+        (name == "NodePath").then(|| path.into())
+    }
+
+    /// The two parts of `Name(argument)`.
+    fn constructor(self) -> Option<(&'a str, Cow<'a, str>)> {
+        let (name, argument) = self.written.strip_suffix(')')?.split_once('(')?;
+        Some((name.trim_end(), Self { written: argument.trim(), ..self }.text()))
+    }
+
+    /// The entries of a dictionary whose keys are strings, as far as they can be read.
+    pub fn pairs(self, source: &'a str) -> Vec<(Self, Self)> {
+        let mut parser = Parser { text: &source[..self.span.end()], at: self.span.start() };
+        let mut pairs = Vec::new();
+        while (parser.eat(b'{') || parser.eat(b','))
+            && let Ok(key) = parser.value()
+            && parser.eat(b':')
+            && let Ok(value) = parser.value()
+        {
+            pairs.push((key, value));
+        }
+        pairs
     }
 
     /// The items of an array. `source` is the text that it is from.

@@ -29,27 +29,35 @@ pub fn add(
         builder.guards.survey(expression);
     }
     let mut ignored = Vec::new();
+    let mut implied = Vec::new();
     for edge in ranked(edges) {
         let text = |value: &str| Text::new(value, edge.span);
         let (from, to) = (&names[&edge.from], &names[&edge.to]);
-        let (on, when) = if edge.settings.advance == Advance::Auto {
-            (None, builder.automatic(edge))
-        } else {
-            if edge.settings.guard_span().is_some() && !edge.settings.is_veiled {
-                ignored.push((edge, TransitionId::new(draft.transitions.len())));
-            }
-            let when = edge.settings.waits_for_end.then(|| ANIM_DONE_NAME.to_owned());
-            (Some(text(&format!("travel_{to}"))), when)
-        };
-        budget.spend(0, when.as_ref().map_or(0, String::len), edge.span)?;
-        draft.transitions.push(TransitionDraft {
+        let id = TransitionId::new(draft.transitions.len());
+        let travel = TransitionDraft {
             span: edge.span,
-            from: vec![text(from)], on: Vec::from_iter(on),
-            when: when.map(|it| Text::new(it, edge.span)),
+            from: vec![text(from)],
+            on: vec![text(&format!("travel_{to}"))],
+            when: edge.settings.waits_for_end.then(|| text(ANIM_DONE_NAME)),
             movement: MoveDraft::To(text(to)),
             ..Default::default()
-        });
+        };
+        if edge.settings.advance != Advance::Auto {
+            if edge.settings.guard_span().is_some() && !edge.settings.is_veiled {
+                ignored.push((edge, id));
+            }
+            draft.transitions.push(travel);
+            continue;
+        }
+        let when = builder.automatic(edge);
+        budget.spend(0, when.as_ref().map_or(0, String::len), edge.span)?;
+        draft.remarks.extend(unparsed(edge, id));
+        let when = when.map(|it| text(&it));
+        draft.transitions.push(TransitionDraft { on: Vec::new(), when, ..travel.clone() });
+        // `travel()` takes an Auto edge too, whatever its condition.
+        implied.push(TransitionDraft { is_implied: true, ..travel });
     }
+    draft.transitions.extend(implied);
     draft.remarks.extend(ignored_conditions(ignored));
     note_approximations(&mut draft.approximations, edges, &builder.guards);
     assume_opposites_apart(draft, &builder.guards.parameters.drafts[..builder.conditions.len()]);
@@ -78,6 +86,8 @@ struct Builder<'e> {
     conditions: FxHashMap<&'e str, String>,
     /// For each state, the guards of the At End edges met so far. An empty one always holds.
     waiting: FxHashMap<&'e str, Vec<String>>,
+    /// For each state and condition, the priority of the last edge met that has them.
+    priorities: FxHashMap<(&'e str, String), f64>,
 }
 
 impl<'e> Builder<'e> {
@@ -116,6 +126,12 @@ impl<'e> Builder<'e> {
         } else if !waiting.is_empty() {
             parts.push(format!("({ANIM_DONE_NAME} or not ({}))", waiting.join(" or ")));
         }
+        // Giving it a priority of its own says that it is meant to lose.
+        let priority = edge.settings.priority;
+        let rival = self.priorities.insert((&edge.from, parts.join(" and ")), priority);
+        if rival.is_some_and(|rival| rival != priority) {
+            parts.insert(0, "else".to_owned());
+        }
         (!parts.is_empty()).then(|| parts.join(" and "))
     }
 
@@ -137,6 +153,20 @@ impl<'e> Builder<'e> {
         }
         parts
     }
+}
+
+/// The finding for an edge whose expression Godot cannot parse. In the machine it stays an unknown.
+fn unparsed(Edge { span, from, to, settings }: &Edge, id: TransitionId) -> Option<Problem> {
+    let help = settings.syntax_error?;
+    let message = format!(
+        "Godot cannot parse the advance expression of {} → {}, so that transition never fires",
+        shown(from),
+        shown(to)
+    );
+    Some(Problem {
+        transitions: vec![id],
+        ..Problem::new(Rule::DeadTransition, *span, message).help(help)
+    })
 }
 
 /// A condition cannot be negated, so authors pair `is_moving` with `is_not_moving`.
@@ -191,9 +221,9 @@ fn ignored_conditions(mut ignored: Vec<(&Edge, TransitionId)>) -> Option<Problem
 fn note_approximations(sentences: &mut Vec<String>, edges: &[Edge], guards: &Guards) {
     let cases = [
         (
-            edges.iter().any(|edge| edge.settings.advance == Advance::Travel),
-            "a transition that only `travel()` uses is taken on the event `travel_STATE`, one step \
-             at a time: no route is searched for",
+            !edges.is_empty(),
+            "`travel()` is the event `travel_STATE`, which takes one transition whatever its \
+             condition: no route is searched for",
         ),
         (
             edges.iter().any(|edge| edge.settings.waits_for_end),

@@ -64,6 +64,10 @@ impl<'a> Declared<'a> {
         Ok(declared)
     }
 
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).map(|&(place, _)| place)
+    }
+
     fn add(&mut self, name: Node<'a>, fields: &Fields) -> Result<(), Problem> {
         let is_set = fields.flag("m_DefaultBool")?;
         let (kind, default) = match fields.number::<i64>("m_Type")? {
@@ -226,8 +230,8 @@ impl<'d, 'a> Conditions<'d, 'a> {
         Term::opaque(format!("not {name}"))
     }
 
-    pub fn place_of(&self, name: &str) -> Option<usize> {
-        self.declared.by_name.get(name).map(|&(place, _)| place)
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.declared.place_of(name).is_some()
     }
 
     /// Playback reaching `time`. Each time is a cue of its own, so that none hides another.

@@ -1,5 +1,7 @@
 //! From a layer's nested machines to the flat states and transitions of a draft.
 
+use rustc_hash::FxHashSet;
+
 use super::conditions::Term;
 use super::layer::{Layer, Link, TOP, Target};
 use super::routes::{Route, default_state, routes};
@@ -12,6 +14,7 @@ use crate::model::{Draft, Problem, Rule, Text, TransitionId};
 /// entry transitions, `entry` is the name for the state in which it does so.
 pub fn flatten(
     layer: &Layer,
+    driven: &FxHashSet<usize>,
     entry: Option<String>,
     draft: &mut Draft,
     budget: &mut Budget,
@@ -20,9 +23,11 @@ pub fn flatten(
     draft.states.extend(layer.states.iter().map(|state| StateDraft {
         name: state.name.clone(),
         plays: state.plays.clone(),
+        has_behaviour: state.has_behaviour,
+        groups: layer.path_to(state.group),
         ..Default::default()
     }));
-    let mut flattener = Flattener { layer, draft, budget };
+    let mut flattener = Flattener { layer, driven, draft, budget };
     if layer.groups.len() > 1 {
         flattener.note(
             "sub-state machines are flattened to `Group/State`, with a transition for each way \
@@ -49,6 +54,8 @@ enum Source<'a> {
 
 struct Flattener<'a> {
     layer: &'a Layer,
+    /// The places of the parameters that a script on a state may set.
+    driven: &'a FxHashSet<usize>,
     draft: &'a mut Draft,
     budget: &'a mut Budget,
 }
@@ -108,7 +115,7 @@ impl Flattener<'_> {
                 "`allow: flicker` marks where Unity's way on from an Entry or Exit is not \
                  documented, such as back to Entry after a layer's Exit",
             )
-        } else if tested.any(|place| self.layer.driven.contains(&place)) {
+        } else if tested.any(|place| self.driven.contains(&place)) {
             Some("`allow: flicker` marks tests of parameters that a script on a state may set")
         } else {
             None

@@ -1,7 +1,7 @@
 //! One layer as Unity has it: states in nested machines. It is found by walking down from the
 //! layer, because deleted states and transitions often stay in the file.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::conditions::{Conditions, Term};
 use super::dialect::{Fields, Node};
@@ -20,15 +20,27 @@ pub struct Layer {
     pub any_state: Vec<Link>,
     pub group_places: FxHashMap<i64, usize>,
     pub state_places: FxHashMap<i64, usize>,
-    /// The places of the parameters that the scripts on its states name.
-    pub driven: FxHashSet<usize>,
     pub approximations: Vec<String>,
+}
+
+impl Layer {
+    /// The names of `group` and of those around it, the outermost first, without the layer's own.
+    pub fn path_to(&self, group: usize) -> Vec<String> {
+        let outwards = std::iter::successors(Some(group), |&inner| self.groups[inner].parent);
+        let mut names: Vec<String> =
+            outwards.filter(|&it| it != TOP).map(|it| self.groups[it].name.clone()).collect();
+        names.reverse();
+        names
+    }
 }
 
 /// The layer's machine, or a sub-state machine.
 #[derive(Default)]
 pub struct Group {
+    pub name: String,
     pub parent: Option<usize>,
+    /// A script is attached to it or to a group around it, and so runs for each state in it.
+    pub has_behaviour: bool,
     pub default_state: Option<i64>,
     pub from_entry: Vec<Link>,
     /// Tried when a transition reaches this group's Exit. They belong to its parent.
@@ -41,6 +53,7 @@ pub struct State {
     pub group: usize,
     /// The clip's own name is in another file, so the state's stands for it.
     pub plays: Option<Text>,
+    pub has_behaviour: bool,
     pub links: Vec<Link>,
 }
 
@@ -97,10 +110,18 @@ impl<'a> Walk<'_, 'a> {
         let default_state = self.objects.follow(fields.get("m_DefaultState"), &[objects::STATE])?;
         let from_entry = self.links(fields.get("m_EntryTransitions"))?;
         let default_state = default_state.map(|it| it.id);
-        self.layer.groups.push(Group { parent, default_state, from_entry, from_exit: Vec::new() });
+        let name = legal_name(&fields.text("m_Name")).to_owned();
+        self.layer.groups.push(Group {
+            name,
+            parent,
+            default_state,
+            from_entry,
+            ..Group::default()
+        });
         let any_state = self.links(fields.get("m_AnyStateTransitions"))?;
         self.layer.any_state.extend(any_state);
-        self.behaviours(&fields)?;
+        self.layer.groups[place].has_behaviour = self.behaviours(&fields)?
+            || parent.is_some_and(|it| self.layer.groups[it].has_behaviour);
 
         for child in fields.items("m_ChildStates") {
             let state = self.objects.follow(child.fields().get("m_State"), &[objects::STATE])?;
@@ -144,10 +165,16 @@ impl<'a> Walk<'_, 'a> {
         let has_motion = fields.get("m_Motion").is_some_and(|it| it.written() != "{fileID: 0}");
         let plays = has_motion.then(|| Text::new(name.clone(), span));
         self.reads.add_state(&fields, self.objects)?;
-        self.behaviours(&fields)?;
+        let has_behaviour = self.behaviours(&fields)? || self.layer.groups[group].has_behaviour;
         let links = self.links(fields.get("m_Transitions"))?;
         self.layer.state_places.insert(state.id, self.layer.states.len());
-        self.layer.states.push(State { name: Text::new(name, span), group, plays, links });
+        self.layer.states.push(State {
+            name: Text::new(name, span),
+            group,
+            plays,
+            has_behaviour,
+            links,
+        });
         Ok(())
     }
 
@@ -222,21 +249,20 @@ impl<'a> Walk<'_, 'a> {
         Ok(fields)
     }
 
-    /// A script that holds a parameter's name, as VRChat's parameter drivers do, likely sets it.
-    fn behaviours(&mut self, holder: &Fields<'a>) -> Result<(), Problem> {
+    /// A script that holds a parameter's name uses that parameter. Returns whether there is a script.
+    fn behaviours(&mut self, holder: &Fields<'a>) -> Result<bool, Problem> {
         for reference in holder.items("m_StateMachineBehaviours") {
             self.note("the scripts attached to states (StateMachineBehaviours) are left out");
             let found = reference.reference()?.and_then(|id| self.objects.find(id));
             let Some(script) = found.filter(|it| it.class == objects::BEHAVIOUR) else { continue };
             self.budget.spend(0, script.size(), script.span)?;
             for value in script.values() {
-                if let Some(place) = self.conditions.place_of(&value) {
-                    self.layer.driven.insert(place);
+                if self.conditions.is_declared(&value) {
                     self.reads.names.insert(value);
                 }
             }
         }
-        Ok(())
+        Ok(holder.items("m_StateMachineBehaviours").next().is_some())
     }
 
     fn note(&mut self, sentence: &str) {

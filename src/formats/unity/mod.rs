@@ -1,19 +1,23 @@
 //! Unity's Animator Controllers, as text from Unity 5 on. Each layer is a machine.
 
+pub mod assets;
 mod conditions;
 mod dialect;
 mod flatten;
+mod inspector;
 mod layer;
 mod objects;
 mod reads;
 mod routes;
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
+pub use self::inspector::Inspector;
 use self::layer::{Layer, TOP, Walk};
-use self::objects::Objects;
+use self::objects::{Object, Objects};
 use self::reads::Reads;
 use super::scripted::{Budget, Namer, cut_short};
 use super::{Reading, Unreadable};
@@ -75,9 +79,16 @@ fn read_controllers(text: &str, default_name: &str) -> Result<Reading, Problem> 
     let mut budget = Budget::default();
     for controller in objects.of_class(objects::CONTROLLER) {
         let fields = controller.fields();
+        let declared = Declared::read(&fields)?;
+        let scripts = objects.of_class(objects::BEHAVIOUR);
+        budget.spend(0, scripts.clone().map(Object::size).sum(), controller.span)?;
         let reader = Controller {
             objects: &objects,
-            declared: Declared::read(&fields)?,
+            driven: scripts
+                .flat_map(Object::values)
+                .filter_map(|it| declared.place_of(&it))
+                .collect(),
+            declared,
             tries_entry_at_start: fields.flag("m_EvaluateTransitionsOnStart")?,
             default_name,
         };
@@ -97,6 +108,9 @@ fn without_controller(text: &str) -> Problem {
 struct Controller<'c, 'a> {
     objects: &'c Objects<'a>,
     declared: Declared<'a>,
+    /// The places of the parameters that a script on a state of any layer names. It likely sets them,
+    /// as VRChat's parameter drivers do.
+    driven: FxHashSet<usize>,
     tries_entry_at_start: bool,
     default_name: &'c str,
 }
@@ -180,6 +194,7 @@ impl<'a> Controller<'_, 'a> {
         let starts_at_entry = self.tries_entry_at_start && !layer.groups[TOP].from_entry.is_empty();
         flatten::flatten(
             &layer,
+            &self.driven,
             starts_at_entry.then(|| namer.claim("Entry")),
             &mut draft,
             budget,

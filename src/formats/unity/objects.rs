@@ -31,7 +31,11 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub fn size(&self) -> usize {
-        self.body.written().len()
+        self.written().len()
+    }
+
+    pub fn written(&self) -> &'a str {
+        self.body.written()
     }
 
     /// The value on each of its lines, at any depth. A script's fields have no fixed layout.
@@ -74,8 +78,17 @@ impl<'a> Objects<'a> {
         Ok(objects)
     }
 
-    pub fn of_class(&self, class: u32) -> impl Iterator<Item = &Object<'a>> {
-        self.all.iter().filter(move |object| object.class == class)
+    pub fn all(&self) -> impl Iterator<Item = &Object<'a>> + Clone {
+        self.all.iter()
+    }
+
+    pub fn of_class(&self, class: u32) -> impl Iterator<Item = &Object<'a>> + Clone {
+        self.all().filter(move |object| object.class == class)
+    }
+
+    /// The one whose text has `place` in it.
+    pub fn around(&self, place: Span) -> Option<&Object<'a>> {
+        self.all[..self.all.partition_point(|object| object.span.start() <= place.start())].last()
     }
 
     pub fn find(&self, id: i64) -> Option<Object<'a>> {

@@ -257,6 +257,7 @@ impl Reader {
         let fields = &mut self.fields(node, "a transition", &TRANSITION_KEYS);
         let problems_before = self.problems.len();
         let transition = TransitionDraft {
+            is_implied: false,
             span,
             doc: self.doc(fields),
             allow: self.list(fields, "allow"),

@@ -2,7 +2,7 @@
 
 mod definition;
 mod emit;
-mod fields;
+pub mod fields;
 #[cfg(feature = "cli")]
 pub mod rename;
 mod syntax;

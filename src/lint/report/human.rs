@@ -37,7 +37,7 @@ pub fn render_short(report: &Report, style: Style) -> String {
 }
 
 fn summary(report: &Report, style: Style) -> String {
-    if report.files.is_empty() {
+    if report.files.is_empty() && report.scripts == 0 {
         return String::new();
     }
     style.paint(if report.fails() { Tint::Bold } else { Tint::Green }, report.summary()) + "\n"

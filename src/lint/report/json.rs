@@ -24,5 +24,5 @@ pub fn render(report: &Report) -> String {
             "witness": finding.witness,
         })
     });
-    json_text(&json!({"files": report.files.len(), "findings": findings.collect::<Vec<_>>()}))
+    json_text(&json!({"files": report.machine_files(), "findings": findings.collect::<Vec<_>>()}))
 }

@@ -29,8 +29,10 @@ pub enum Format {
 }
 
 pub struct Report {
-    /// Those that hold a machine.
+    /// Those that hold a machine, and any other that has a finding.
     pub files: Vec<FileReport>,
+    /// How many scripts were held against their project's machines.
+    pub scripts: usize,
     /// Findings that a baseline took out.
     pub accepted: usize,
     /// The least level that fails the run.
@@ -40,6 +42,10 @@ pub struct Report {
 impl Report {
     pub fn entries(&self) -> impl Iterator<Item = (&FileReport, &Entry)> {
         self.files.iter().flat_map(|file| file.entries.iter().map(move |entry| (file, entry)))
+    }
+
+    fn machine_files(&self) -> usize {
+        self.files.iter().filter(|file| file.counts).count()
     }
 
     pub fn fails(&self) -> bool {
@@ -72,18 +78,23 @@ impl Report {
             found += &format!(" ({} in the baseline)", self.accepted);
         }
         let machines: usize = self.files.iter().map(|file| file.machines).sum();
-        let files = counted(self.files.len(), "file");
-        if machines > self.files.len() {
-            format!("Checked {machines} machines in {files}: {found}.")
-        } else {
-            format!("Checked {files}: {found}.")
-        }
+        let files = counted(self.machine_files(), "file");
+        let scripts = counted(self.scripts, "script");
+        let checked = match (machines > self.machine_files(), self.scripts) {
+            (true, 0) => format!("{machines} machines in {files}"),
+            (true, _) => format!("{machines} machines in {files}, and {scripts}"),
+            (false, 0) => files,
+            (false, _) if self.machine_files() == 0 => scripts,
+            (false, _) => format!("{files} and {scripts}"),
+        };
+        format!("Checked {checked}: {found}.")
     }
 }
 
 /// The message, the fix and the witness as plain lines, for formats with one text a finding.
 fn details(file: &FileReport, entry: &Entry) -> String {
     let mut text = file.message(entry);
+    text.extend(entry.cards.iter().flat_map(|cards| cards.lines()).map(|line| format!("\n{line}")));
     if let Some(help) = &entry.finding.help {
         text += &format!("\nhelp: {help}");
     }

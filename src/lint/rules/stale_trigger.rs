@@ -127,16 +127,24 @@ impl Tracking {
             transition.actions.push(Action::Set(pending, Value::Bool(false)));
         }
         for state in &deaf {
-machine.states[state.index()].transitions.push(TransitionId::new(original.transitions.len()));
+            machine.states[state.index()]
+                .transitions
+                .push(TransitionId::new(original.transitions.len()));
             machine.states[state.index()]
                 .outgoing
                 .push(TransitionId::new(original.transitions.len()));
         }
         machine.transitions.push(Transition {
+            is_implied: false,
             span: Span::default(),
             doc: None,
             allow: Vec::new(),
-            from: deaf.clone(), sources: deaf, closed_in: Vec::new(), before: None, held_for: None, events: vec![setting],
+            from: deaf.clone(),
+            sources: deaf,
+            closed_in: Vec::new(),
+            before: None,
+            held_for: None,
+            events: vec![setting],
             wildcard: false,
             event: Some(setting),
             guard: Guard::default(),

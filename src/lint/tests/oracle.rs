@@ -153,8 +153,7 @@ fn duplicates(machine: &Machine) -> BTreeSet<TransitionId> {
             .flat_map(|world| values.iter().map(|&value| vary(world, value)))
             .collect();
     }
-    let worlds: Vec<Runner> =
-        worlds.into_iter().map(|world| Runner::at(machine, world)).collect();
+    let worlds: Vec<Runner> = worlds.into_iter().map(|world| Runner::at(machine, world)).collect();
     let table = |id: TransitionId| {
         worlds.iter().map(|it| it.holds(&machine[id].guard.condition)).collect::<Vec<_>>()
     };

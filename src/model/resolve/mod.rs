@@ -146,17 +146,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn rules(&mut self, names: &[Text]) -> Vec<Rule> {
-        let rule = |name: &Text| {
-            Rule::named(&name.value).ok_or_else(|| {
-                let message = format!("there is no rule {}", code(&name.value));
-                Problem::new(Rule::UnknownName, name.span, message)
-                    .help(Rule::advice_for(&name.value))
-            })
-        };
         let mut rules = Vec::new();
         for name in names {
             if !self.is_hopeless() {
-                rules.extend(self.note(rule(name)));
+                rules.extend(self.note(Rule::written(name)));
             }
         }
         rules

@@ -28,6 +28,7 @@ impl<'a> Resolver<'a> {
                 external: draft.external,
                 is_implied: draft.is_implied,
                 has_behaviour: draft.has_behaviour,
+                groups: draft.groups.clone(),
                 ..State::default()
             });
             if let Some(parent) = draft.parent {

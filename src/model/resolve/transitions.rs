@@ -41,6 +41,7 @@ impl Resolver<'_> {
         let guard = draft.when.as_ref().and_then(|text| self.condition(text, usage));
         let transition = Transition {
             span: draft.span,
+            is_implied: draft.is_implied,
             doc: draft.doc.clone(),
             allow: self.rules(&draft.allow),
             sources: Vec::new(),

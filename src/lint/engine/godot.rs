@@ -1,0 +1,60 @@
+//! Findings about a Godot machine that take its tree, its clips or the machines within it to see.
+
+use rustc_hash::FxHashMap;
+
+use crate::lint::Finding;
+use crate::model::name::{code, counted, shown};
+use crate::model::{Machine, Rule, Span, TransitionId};
+use crate::project::facts::{EndlessWait, MachineFacts, MissingBase};
+
+pub fn findings(machine: &Machine, facts: &MachineFacts) -> Vec<Finding> {
+    let ids: FxHashMap<Span, TransitionId> =
+        machine.transition_ids().map(|id| (machine[id].span, id)).collect();
+    let waits = facts.endless_waits.iter();
+    let waits = waits.filter_map(|wait| endless_wait(machine, *ids.get(&wait.edge)?, wait));
+    let base = facts.missing_base.iter().map(|base| {
+        missing_base(
+            machine,
+            base.edges.iter().filter_map(|it| ids.get(it).copied()).collect(),
+            base,
+        )
+    });
+    waits.chain(base).collect()
+}
+
+fn endless_wait(machine: &Machine, id: TransitionId, wait: &EndlessWait) -> Option<Finding> {
+    let source = *machine[id].from.first()?;
+    let (cause, of_state, help) = match &wait.clip {
+        Some(clip) => (
+            format!("{}, which loops", code(clip)),
+            format!("plays {}", code(clip)),
+            "from Godot 4.1 on a loop has no end: turn off the clip's looping, turn on Break Loop \
+             at End, or set Switch Mode to Immediate",
+        ),
+        None => (
+            format!("the machine in {}, which never gets to End", shown(&machine[source].name)),
+            "holds a machine with no transition to End".to_owned(),
+            "add a transition to End in that machine, or set Switch Mode to Immediate",
+        ),
+    };
+    let message = format!("{} waits for the end of {cause}", machine.describe(id));
+    let finding = Finding::new(Rule::EndlessWait, message)
+        .label(wait.edge, "never fires")
+        .label(machine[source].span, of_state);
+    Some(finding.help(help).states([source]).transitions([id]))
+}
+
+fn missing_base(machine: &Machine, ids: Vec<TransitionId>, base: &MissingBase) -> Finding {
+    let message = format!(
+        "there is no node {} for advance expressions to run on, so Godot counts {} as true",
+        code(&base.path),
+        counted(ids.len(), "expression")
+    );
+    let finding = Finding::new(Rule::IgnoredCondition, message)
+        .help("set Advance Expression Base Node on the AnimationTree again")
+        .subject("base node");
+    match base.span {
+        Some(span) => finding.label(span, "leads to no node"),
+        None => ids.iter().fold(finding, |it, &id| it.label(machine[id].span, "always holds")),
+    }
+}

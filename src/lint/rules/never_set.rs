@@ -1,0 +1,120 @@
+use super::prelude::*;
+use crate::analysis::choices::Choices;
+use crate::analysis::logic::Space;
+use crate::analysis::runs::Runs;
+use crate::lint::Options;
+use crate::model::name::{code, listed, shown};
+use crate::model::{Clause, Condition, Kind, Machine, Origin, StateId, Value, VariableId};
+use crate::project::facts::MachineFacts;
+
+pub const ABOUT: About = About {
+    rule: Rule::NeverSet,
+    severity: Severity::Warning,
+    summary: "Conditions read a parameter that nothing in the Unity or Godot project can set.",
+    explanation: "It keeps its default for good. Set it from a script, or remove it with the \
+        transitions that wait for it. The finding is a warning if that cuts off a state, and otherwise \
+        a note.\n\nA parameter counts as set if its name is a string in any script, could be built \
+        from one, or is a word in a field of a scene, prefab or other asset. It also does if a script \
+        that may drive this machine sets a name which is only known at run time. Nothing is reported \
+        where a scene could not be read.",
+    example: "",
+    check: Check::Elsewhere,
+};
+
+pub fn check(machine: &Machine, facts: &MachineFacts, options: &Options) -> Vec<Finding> {
+    let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
+    // A Godot condition that is saved as true is meant to stay so.
+    let is_meant = |id: &VariableId| {
+        machine.origin == Origin::Godot && machine[*id].default == Value::Bool(true)
+    };
+    let mut unset: Vec<VariableId> =
+        facts.never_set.iter().filter_map(|it| machine.variable_named(it)).collect();
+    unset.retain(|id| is_read(id) && !is_meant(id));
+    unset.sort();
+    if unset.is_empty() {
+        return Vec::new();
+    }
+    let budget = options.budget / (2 * unset.len() as u64 + 2);
+    let reached =
+        |kept: &[VariableId]| reached_states(machine, facts.jumps.as_ref()?, kept, budget);
+    let (with_all, with_none) = (reached(&[]), reached(&unset));
+    // Two parameters may each be a way to a state, or may both be needed for it.
+    let cut_off = |id: VariableId| -> Option<Vec<StateId>> {
+        let (with_all, with_none) = (with_all.as_ref()?, with_none.as_ref()?);
+        let others: Vec<VariableId> = unset.iter().copied().filter(|&other| other != id).collect();
+        let (with_it, without_it) = (reached(&others)?, reached(&[id])?);
+        let is_cut_off = |state: &StateId| {
+            let at = state.index();
+            with_all[at] && !with_none[at] && (with_it[at] || !without_it[at])
+        };
+        Some(machine.state_ids().filter(|&it| !machine[it].is_implied).filter(is_cut_off).collect())
+    };
+    unset.iter().map(|&id| finding(machine, id, cut_off(id).unwrap_or_default())).collect()
+}
+
+fn reached_states(
+    machine: &Machine,
+    jumps: &[String],
+    kept: &[VariableId],
+    budget: u64,
+) -> Option<Vec<bool>> {
+    let mut machine = machine.clone();
+    machine.states.iter_mut().for_each(|state| state.external |= jumps.contains(&state.name));
+    for &id in kept {
+        let condition = match machine[id].default {
+            Value::Bool(true) => Condition::Flag(id),
+            Value::Bool(false) => Condition::Flag(id).negated(),
+            value => Condition::Compare(id, crate::model::Comparison::Equal, value),
+        };
+        machine.assume.push(Clause {
+            condition,
+            held_for: None,
+            text: String::new(),
+            span: machine.span,
+        });
+    }
+    machine.origin = Origin::Native;
+    let space = Space::new(&[&machine], budget);
+    let choices = Choices::new(&machine, &space);
+    if choices.has_no_runs() {
+        return None;
+    }
+    let (runs, is_complete) = Runs::search(&choices);
+    is_complete.then(|| machine.state_ids().map(|state| runs.reaches(state)).collect())
+}
+
+fn readers(
+    machine: &Machine,
+    id: VariableId,
+) -> impl Iterator<Item = &crate::model::machine::Transition> {
+    machine.transitions.iter().filter(move |it| it.guard.condition.variables().contains(&id))
+}
+
+fn finding(machine: &Machine, id: VariableId, cut_off: Vec<StateId>) -> Finding {
+    const SHOWN_TRANSITIONS: usize = 3;
+    let name = &machine[id].name;
+    let states = listed(cut_off.iter().map(|&state| shown(&machine[state].name)), "and");
+    let consequence = match cut_off.len() {
+        0 => String::new(),
+        1 => format!(", so {states} never plays"),
+        _ => format!(", so {states} never play"),
+    };
+    let call = match (machine.origin, &machine[id].kind) {
+        (Origin::Godot, _) => {
+            format!("set {} on the AnimationTree", code(&format!("parameters/…/conditions/{name}")))
+        }
+        (_, Kind::Trigger) => format!("call {}", code(&format!("SetTrigger(\"{name}\")"))),
+        (_, Kind::Bool) => format!("call {}", code(&format!("SetBool(\"{name}\", …)"))),
+        (_, Kind::Int { .. }) => format!("call {}", code(&format!("SetInteger(\"{name}\", …)"))),
+        _ => format!("call {}", code(&format!("SetFloat(\"{name}\", …)"))),
+    };
+    let message = format!("nothing in the project sets {}{consequence}", code(name));
+    let mut finding = Finding::new(ABOUT.rule, message).note_if(cut_off.is_empty());
+    for transition in readers(machine, id).take(SHOWN_TRANSITIONS) {
+        finding = finding.label(transition.span, format!("reads {}", code(name)));
+    }
+    finding
+        .help(format!("{call} from a script, or remove the condition"))
+        .states(cut_off)
+        .subject(name)
+}

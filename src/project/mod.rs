@@ -1,0 +1,144 @@
+//! What lies around a machine's file: the configuration, and the engine project with its scripts,
+//! scenes and clips.
+//!
+//! A project is read once, into facts about each of its files. A fact that denies something rests on
+//! every file that could contradict it having been read. Where one was not, the fact is left out.
+
+pub mod config;
+pub mod facts;
+mod godot;
+mod listing;
+mod mentions;
+mod scripts;
+pub mod search;
+mod unity;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use self::facts::FileFacts;
+pub use self::godot::facts_of_lone_scene;
+use self::listing::{FileId, Listing};
+use self::scripts::Language;
+pub use self::unity::{base_controller, is_override_controller};
+use crate::files::folder_of;
+use crate::formats::Format;
+use crate::paths::real_folder;
+
+pub fn is_script(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// Whether it is of a kind that a Unity or Godot project has something to say about.
+pub fn is_engine_file(path: &Path) -> bool {
+    matches!(Format::of_found_file(path), Some(Format::Unity | Format::Godot))
+        || is_script(path)
+        || is_override_controller(path)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Engine {
+    Unity,
+    Godot,
+}
+
+/// The root of the nearest project around `folder`, which is a real path.
+fn root_around(folder: &Path) -> Option<(&Path, Engine)> {
+    folder.ancestors().find_map(|root| {
+        if root.join("project.godot").is_file() {
+            Some((root, Engine::Godot))
+        } else if root.join("Assets").is_dir() && root.join("ProjectSettings").is_dir() {
+            Some((root, Engine::Unity))
+        } else {
+            None
+        }
+    })
+}
+
+struct Project {
+    listing: Listing,
+    /// For each file that holds a machine, each override controller, and each script with a mistake.
+    facts: FxHashMap<FileId, FileFacts>,
+    /// The text of each such script.
+    faulty_scripts: Vec<(FileId, String)>,
+}
+
+/// A script that names something which no machine has.
+pub struct FaultyScript<'p> {
+    pub real_path: PathBuf,
+    pub text: &'p str,
+    pub facts: &'p FileFacts,
+}
+
+/// The projects that some files belong to.
+#[derive(Default)]
+pub struct Projects {
+    all: Vec<Project>,
+    /// By the folder as it was given: its real path, and the place of its project.
+    folders: FxHashMap<PathBuf, Option<(PathBuf, usize)>>,
+}
+
+impl Projects {
+    pub fn around(files: &[PathBuf]) -> Self {
+        let mut projects = Self::default();
+        let mut places: FxHashMap<PathBuf, usize> = FxHashMap::default();
+        for file in files.iter().filter(|file| is_engine_file(file)) {
+            if projects.folders.contains_key(folder_of(file)) {
+                continue;
+            }
+            let real = real_folder(file);
+            let place = root_around(&real).map(|(root, engine)| {
+                *places.entry(root.to_owned()).or_insert_with(|| {
+                    projects.all.push(match engine {
+                        Engine::Unity => unity::read(root),
+                        Engine::Godot => godot::read(root),
+                    });
+                    projects.all.len() - 1
+                })
+            });
+            projects.folders.insert(folder_of(file).to_owned(), place.map(|place| (real, place)));
+        }
+        projects
+    }
+
+    fn locate(&self, file: &Path) -> Option<(&Project, FileId)> {
+        let (folder, place) = self.folders.get(folder_of(file))?.as_ref()?;
+        let project = &self.all[*place];
+        Some((project, project.listing.find_real(&folder.join(file.file_name()?))?))
+    }
+
+    pub fn facts(&self, file: &Path) -> Option<&FileFacts> {
+        let (project, file) = self.locate(file)?;
+        project.facts.get(&file)
+    }
+
+    /// Whether `script` was held against the machines of a project.
+    pub fn has_checked(&self, script: &Path) -> bool {
+        self.locate(script).is_some_and(|(project, _)| !project.facts.is_empty())
+    }
+
+    pub fn faulty_scripts(&self) -> impl Iterator<Item = FaultyScript<'_>> {
+        self.all.iter().flat_map(|project| {
+            project.faulty_scripts.iter().map(|(file, text)| FaultyScript {
+                real_path: project.listing.real_path(*file),
+                text,
+                facts: &project.facts[file],
+            })
+        })
+    }
+}
+
+impl Project {
+    fn new(
+        listing: Listing,
+        mut facts: FxHashMap<FileId, FileFacts>,
+        scripts: scripts::Scripts,
+        used: &listing::Used,
+    ) -> Self {
+        facts.iter_mut().for_each(|(&file, facts)| facts.is_unused = !used.may_include(file));
+        let faulty = scripts.all.into_iter().filter(|script| facts.contains_key(&script.file));
+        let faulty_scripts = faulty.map(|script| (script.file, script.text)).collect();
+        Self { listing, facts, faulty_scripts }
+    }
+}
