@@ -18,7 +18,8 @@ pub fn check_readers_agree(source: &str) -> bool {
 pub fn check_shape_agrees(source: &str) -> bool {
     let is_sound = |text: &str| serde_yaml::from_str::<serde::de::IgnoredAny>(text).is_ok();
     let ended = format!("{source}\n");
-    if shape::check(source).is_err() || !is_sound(&ended) {
+    // The padding may break a tag such as `!<a!,b>`. The builder then meets the limit, only later.
+    if shape::check(source).is_err() || source.contains("!<") || !is_sound(&ended) {
         return false;
     }
     let deep = format!("{ended}--- {}{}", "[".repeat(100), "]".repeat(100));

@@ -6,7 +6,7 @@
 
 use std::io::BufReader;
 
-use libyaml_safer::{EventData, Parser};
+use libyaml_safer::{Encoding, EventData, Parser};
 use rustc_hash::FxHashMap;
 
 use super::bounds;
@@ -16,6 +16,7 @@ use crate::model::{Problem, Span};
 pub fn check(source: &str) -> Result<(), Problem> {
     let padded = Padded::new(source);
     let mut parser = Parser::new();
+    parser.set_encoding(Encoding::Utf8);
     parser.set_input(BufReader::new(padded.text.as_bytes()));
     let mut shape = Shape::default();
     for event in parser.map_while(Result::ok) {

@@ -23,7 +23,7 @@ const STYLES: [&str; 12] = [
 ];
 
 /// Further ways, which are left to serde_yaml.
-const RARE_STYLES: [&str; 9] = [
+const RARE_STYLES: [&str; 10] = [
     "a:\n  ? b\n  : c: d\n  ? 'e'\n  ? f\n  : - g\n? h\n:\n- i\n",
     "%YAML 1.1\n---\na:\n- b: !c and d\n  e: {f: !g h}\n\t\n- i\n",
     "a:\n  b: |+\n    'one\n\n  c: \"two\n  d: three\"\n  e: f\n    [g\n  h:\n",
@@ -32,7 +32,8 @@ const RARE_STYLES: [&str; 9] = [
     "{\"a\":[{\"b\":\"\\u00f6\"},2],\n\"c\":{\"d\":null}}",
     "a: &b\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}]\n",
     "a:\r\n  - b\tb\t# c\r\n# d\r\n  - e:\r\n      f\r\n      g\r\nh: i\r\n",
-    "a: [!b, !, !!c, !<d,e>, 'f!', {g: !h, i: j}]\nk: |\n  l",
+    "a: [!b, !, !!c, 'f!', {g: !h, i: j}]\nk: |\n  l",
+    "a: [!<b,c>, '!<',[!d,e]]",
 ];
 
 const PIECES: [&str; 44] = [
