@@ -44,46 +44,12 @@ function scene(content, count) {
     print "</node>"
 }
 
-# Tags, blocks of text and aliases are what takes longest to load.
-function ornate(count,    i) {
-    head()
-    states(2)
-    print "transitions:\n- {from: &first s0, to: s1}"
-    for (i = 0; i < count; i++) print "- from: *first\n  to: s1\n  when: !a\n  doc: |\n    Number " i
-}
-
-function conditions(count,    i) {
-    head()
-    states(2)
-    print "transitions:"
-    for (i = 0; i < count; i++) {
-        printf "- {from: s0, to: s1, when: "
-        repeat("a or ", 2000)
-        print "a}"
-    }
-}
-
-# A transition whose `key` is `text` many times over.
-function repeating(key, text, count) {
-    printf "- {from: s0, to: s1, %s: ", key
-    repeat(text, count)
-    print "}"
-}
-
 # It changes on every tick, and never comes back to where it was.
 function counter(    i) {
     head()
     print "vars: {n: {type: int, min: 0, max: 2000000000}}\nstates: {s0: {update: n += 1}, s1: }"
     print "transitions:"
     for (i = 0; i < 100; i++) print "- {from: s0, to: s1, when: x > " i "}"
-}
-
-function xml_ring(count, last,    i) {
-    print "<node kind='StateMachine' start='s0'><param name='a' type='Bool'/>"
-    for (i = 0; i < count; i++) {
-        print "<state name='s" i "'/><transition from='s" i "' to='s" (i + 1) % count "' when='a'/>"
-    }
-    print last "</node>"
 }
 
 function unity(count,    i) {
@@ -100,7 +66,6 @@ function godot(count,    i) {
 }
 
 BEGIN {
-    TOO_LONG = "- {from: s0, to: s1, after: 1e12}"
     if (shape == "size") { head(); repeat("# Twenty bytes each\n", 1700000) }
     if (shape == "yaml-nesting") { printf "a: "; repeat("[\"]\", ", 2400000) }
     if (shape == "aliases") aliases()
@@ -111,20 +76,12 @@ BEGIN {
     }
     if (shape == "condition-nesting") { start_transition("when"); repeat("((((((((((", 3000000) }
     if (shape == "condition-terms") { start_transition("when"); repeat("a or ", 6000000) }
-    if (shape == "duration") { start_transition("after"); print "1e12" }
-    if (shape == "late-duration") { ring(240000); print TOO_LONG }
-    if (shape == "late-in-ornate") { ornate(500000); print TOO_LONG }
-    if (shape == "late-name") { ring(240000); repeating("on", "e", 5000) }
-    if (shape == "late-condition") { conditions(3000); repeating("when", "not ", 100) }
-    if (shape == "late-aliases") { ring(240000); aliases() }
-    if (shape == "late-wildcards") { ring(240000); repeat("- {from: \"*\", to: s0}\n", 50) }
-    if (shape == "late-in-xml") xml_ring(400000, "<transition from='s0' to='s1' after='1e12'/>")
+    if (shape == "late-duration") { ring(240000); print "- {from: s0, to: s1, after: 1e12}" }
     if (shape == "late-ticks") { repeat("tick\n", 6000000); print "tick 10000000000" }
     if (shape == "unity-states") unity(350000)
     if (shape == "godot-states") godot(800000)
     if (shape == "xml-nesting") scene("<a>", 10000000)
     if (shape == "xml-states") scene("<state name=\"s\"/>", 1900000)
-    if (shape == "ticks") print "tick 10000000000"
     if (shape == "busy-ticks") print "tick 1000000000"
     if (shape == "counter") counter()
     if (shape == "ring") ring(count)

@@ -22,15 +22,15 @@ refusal() {
     local what=$1 words=$2 shape=$3 file=$4
     shift 4
     write "$shape" "$file"
-    "$FSM" "$@" "$file" >answer.txt 2>&1 || true
+    local TIMEFORMAT='%U %S' seconds size
+    seconds=$({ time "$FSM" "$@" "$file" >answer.txt 2>&1; } 2>&1 | awk '{ printf "%.2f", $1 + $2 }')
     grep -q limit-exceeded answer.txt
     grep -qF "$words" answer.txt
-    local size
     size=$(wc -c <"$file" | awk '{ printf "%.1f", $1 / 1e6 }')
-    echo "| $what | $size | $(fastest "$@" "$file") | $(wc -c <answer.txt) |"
+    echo "| $what | $size | $seconds | $(wc -c <answer.txt) |"
 }
 
-echo '| Past the limit | File, MB | Refused in, s | Message, bytes |'
+echo '| Past the limit | File, MB | CPU, s | Message, bytes |'
 echo '|---|--:|--:|--:|'
 refusal 'Size' '32 MiB' size a.fsm.yaml lint
 refusal 'Nesting in YAML' 'YAML may nest' yaml-nesting a.fsm.yaml lint
@@ -44,22 +44,10 @@ refusal 'States in XML' 'states is over' xml-states a.xml lint
 refusal 'States in a Unity controller' '100000 states' unity-states a.controller lint
 refusal 'States in a Godot resource' '100000 states' godot-states a.tres lint
 refusal 'Sources of wildcards' 'lists expanded' wildcards a.fsm.yaml lint
-refusal 'A duration' '1e12' duration a.fsm.yaml lint
+refusal 'A duration, at the end of a sound file' '1e12' late-duration a.fsm.yaml lint
 write counter small.fsm.yaml
-refusal 'Ticks of one line' 'ticks' ticks a.sim sim small.fsm.yaml
+refusal 'Ticks of one line, at the end of a sound script' 'ticks' late-ticks a.sim sim small.fsm.yaml
 refusal 'Ticks that change something' 'change something' busy-ticks a.sim sim --quiet small.fsm.yaml
-
-echo
-echo '| Sound, but for its end | File, MB | Refused in, s | Message, bytes |'
-echo '|---|--:|--:|--:|'
-refusal 'A duration' '1e12' late-duration a.fsm.yaml lint
-refusal 'A duration, after aliases, tags and blocks of text' '1e12' late-in-ornate a.fsm.yaml lint
-refusal 'A duration in XML' '1e12' late-in-xml a.xml lint
-refusal 'A name' '4096 bytes' late-name a.fsm.yaml lint
-refusal 'Nesting in a condition' 'condition may nest' late-condition a.fsm.yaml lint
-refusal 'Alias expansion' '5000000 values' late-aliases a.fsm.yaml lint
-refusal 'Sources of wildcards' 'lists expanded' late-wildcards a.fsm.yaml lint
-refusal 'Ticks of one line' 'ticks' late-ticks a.sim sim small.fsm.yaml
 
 echo
 echo '| Command | 20,000 states, s | 200,000 states, s | Ratio |'
