@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::codegen::rust::{self, Extras, ScriptTest};
 use crate::formats::Unpicked;
 use crate::model::name::printable;
+use crate::model::resolve::scope::{Names, Scope};
 use crate::model::span::Lines;
 use crate::model::{Machine, Problem};
 use crate::{files, formats, machine_files, sim};
@@ -36,9 +37,7 @@ pub fn generate(
     let (definition, output) = (definition.as_ref(), output.as_ref());
     let inputs: Vec<&Path> =
         options.tests.iter().map(PathBuf::as_path).chain([definition]).collect();
-    for input in &inputs {
-        println!("cargo:rerun-if-changed={}", printable(&input.to_string_lossy()));
-    }
+    inputs.iter().copied().for_each(watch);
     if let Some(reason) = machine_files::reason_not_to_write(output, &inputs) {
         return Err(Error::new(format!("{} {reason}", output.display())));
     }
@@ -139,6 +138,10 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+fn watch(input: &Path) {
+    println!("cargo:rerun-if-changed={}", printable(&input.to_string_lossy()));
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
     files::read(path).map_err(|error| Error::file("read", path, &error))
 }
@@ -158,7 +161,11 @@ fn load_machine(path: &Path, wanted: Option<&str>) -> Result<Machine, Error> {
 
 fn load_test(path: &Path, machine: &Machine) -> Result<ScriptTest, Error> {
     let (text, problem) = formats::text::decode(read(path)?);
-    let script = problem.map_or_else(|| sim::parse::parse(&text, machine), |it| Err(vec![it]));
-    let script = script.map_err(|problems| Error::problems(path, &text, &problems))?;
+    if let Some(problem) = problem {
+        return Err(Error::problems(path, &text, &[problem]));
+    }
+    let script = sim::parse::parse_file(path, &text, Scope { machine, names: &Names::of(machine) })
+        .map_err(|mistakes| Error::problems(&mistakes.path, &mistakes.text, &mistakes.problems))?;
+    script.files.paths().skip(1).for_each(watch);
     Ok(ScriptTest::new(path, &text, script))
 }

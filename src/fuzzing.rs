@@ -67,11 +67,7 @@ pub fn script(bytes: &[u8]) {
         Ok(script) => {
             let mut session = Session::start(machine, &mut ());
             // Millions of ticks are within the limits, and would only slow the search.
-            let is_long = |command: &Command| match *command {
-                Command::Tick { count, .. } => count > 50,
-                Command::Wait(duration) => duration > 50 * machine.tick_length(),
-                _ => false,
-            };
+            let is_long = |command: &Command| command.ticks(machine.tick_length()) > 50;
             for (command, _) in script.lines.iter().filter(|(command, _)| !is_long(command)) {
                 _ = session.run(command, &mut ());
             }

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use self::effect::{Effect, Phase};
 use self::pass::Marks;
-pub use self::pass::Watcher;
+pub use self::pass::{Obstacle, Watcher};
 pub use self::snapshot::{Ages, Frame, Snapshot, Visit};
 use crate::model::machine::Passed;
 use crate::model::{

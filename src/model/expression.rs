@@ -34,6 +34,11 @@ pub struct Parsed {
 
 /// Parses all that is left in `scanner`.
 pub fn parse(scanner: &mut Scanner) -> Result<Parsed, Problem> {
+    parse_before(scanner, None)
+}
+
+/// Parses up to the end, or up to where `keyword` follows a whole condition.
+pub fn parse_before(scanner: &mut Scanner, keyword: Option<&str>) -> Result<Parsed, Problem> {
     let start = scanner.offset();
     let fallback = scanner.eat_keyword("else").then(|| scanner.span_from(start));
     if scanner.at_end() {
@@ -44,8 +49,12 @@ pub fn parse(scanner: &mut Scanner) -> Result<Parsed, Problem> {
         return Err(parser.scanner.expected("`and`").help(ELSE_HELP));
     }
     let expression = parser.any()?;
-    if !parser.scanner.at_end() {
-        return Err(parser.leftover("`and` or `or`"));
+    let is_at_keyword = keyword.is_some_and(|word| parser.scanner.clone().eat_keyword(word));
+    if !parser.scanner.at_end() && !is_at_keyword {
+        return Err(match keyword {
+            Some(word) => parser.leftover(&format!("`and`, `or` or `{word}`")),
+            None => parser.leftover("`and` or `or`"),
+        });
     }
     Ok(Parsed { fallback, expression: Some(expression) })
 }

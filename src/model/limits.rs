@@ -6,7 +6,7 @@ pub const FILE_BYTES: usize = 32 * 1024 * 1024;
 pub const ASSET_BYTES: usize = 512 * 1024 * 1024;
 /// Bytes in a C# script or a GDScript whose calls are looked at.
 pub const PARSED_SCRIPT_BYTES: usize = 1024 * 1024;
-/// Levels of nesting in YAML or in a condition.
+/// Levels of nesting in YAML, in a condition, or of `repeat` and `include`.
 pub const NESTING: usize = 64;
 /// Levels of nesting in XML, where a scene's own tree counts too.
 pub const XML_NESTING: usize = 256;
@@ -40,10 +40,12 @@ pub const CONDITION_TERMS: usize = 10_000;
 pub const TICK_RATE: u32 = 1_000_000;
 /// An `after`, a `wait` or a `dt`: a little over three years.
 pub const DURATION_SECONDS: u64 = 100_000_000;
-/// Ticks that one line of a script asks for.
+/// Ticks that one line of a script asks for, or one `repeat` with all that it holds.
 pub const TICKS: u64 = 1_000_000_000;
 /// Ticks of one line that change something, and so have to be run one by one.
 pub const BUSY_TICKS: u64 = 10_000_000;
+/// Files that one script includes, each counted every time.
+pub const INCLUDES: usize = 1_000;
 /// Mistakes reported for one file.
 pub const PROBLEMS: usize = 1_000;
 /// Findings of one rule that are listed for one machine.

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::{AnimationId, Machine, StateId, TransitionId};
+use super::{AnimationId, Field, Machine, StateId, TransitionId};
 
 impl Machine {
     pub fn top_level_states(&self) -> impl Iterator<Item = StateId> + Clone {
@@ -48,6 +48,14 @@ impl Machine {
     /// The animation of `state`, or else that of its nearest ancestor with one.
     pub fn inherited_animation(&self, state: StateId) -> Option<AnimationId> {
         self.lineage(state).find_map(|outer| self[outer].plays)
+    }
+
+    /// An ancestor of `state` that needs data, and what it needs. No travel can pass that.
+    pub fn need_above(&self, state: StateId) -> Option<(StateId, &Field)> {
+        self.lineage(state).skip(1).find_map(|outer| {
+            let needed = self[outer].fields.iter().find(|field| field.default.is_none())?;
+            Some((outer, needed))
+        })
     }
 
     /// Whether `"*"` stands for `state` in the transition.

@@ -1,6 +1,7 @@
 //! Which states and transitions a set of runs has reached.
 
 use super::{Observer, Step};
+use crate::engine::Effect;
 use crate::model::{Machine, StateId, TransitionId};
 
 #[derive(Clone)]
@@ -50,13 +51,15 @@ impl Coverage {
 
 impl Observer for Coverage {
     fn after(&mut self, step: &Step) {
-        if let Some(is_covered) = &mut self.states[step.runner.state().index()] {
-            *is_covered = true;
-        }
-        if let Some((transition, _)) = step.taken()
-            && let Some(is_covered) = &mut self.transitions[transition.index()]
-        {
-            *is_covered = true;
+        for effect in step.runner.effects() {
+            let flag = match *effect {
+                Effect::Took { transition, .. } => &mut self.transitions[transition.index()],
+                Effect::Entered(state) => &mut self.states[state.index()],
+                _ => continue,
+            };
+            if let Some(is_covered) = flag {
+                *is_covered = true;
+            }
         }
     }
 }

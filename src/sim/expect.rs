@@ -4,9 +4,11 @@ use std::fmt;
 
 use super::script::Expectation;
 use super::session::Session;
-use crate::engine::Runner;
+use super::words::{leaves, state_list, timer_status};
+use crate::engine::{Frame, Runner};
 use crate::model::name::{clipped, counted, listed, shown};
-use crate::model::{AnimationId, Condition, Datum, HookId, Machine, StateId, VariableId};
+use crate::model::time::as_duration;
+use crate::model::{AnimationId, Condition, Datum, HookId, Machine, Nanos, StateId, VariableId};
 
 /// Both halves read after "expected" and "but". They are safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,9 +28,10 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
     let machine = runner.machine();
     let state = |id: StateId| shown(&machine[id].name);
     let (expected, found) = match expectation {
-        Expectation::State(id) if *id != runner.state() => {
-            (format!("state {}", state(*id)), format!("the state is {}", state(runner.state())))
+        Expectation::State(id) if !runner.is_active(*id) => {
+            (format!("state {}", state(*id)), active_leaves(runner))
         }
+        Expectation::Suspended(states) => return check_suspended(states, runner),
         Expectation::Path(path) => return check_path(path, session),
         Expectation::Actions(hooks) => {
             let called: Vec<HookId> = runner.hooks().collect();
@@ -44,12 +47,7 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
             format!("{} of {}", counted(*count, "call"), shown(&machine[*hook])),
             format!("it was called {}", counted(session.calls(*hook), "time")),
         ),
-        Expectation::Plays(animation) if *animation != runner.animation() => {
-            let name = |id: Option<AnimationId>| {
-                id.map_or("no animation".to_owned(), |id| shown(&machine[id].name))
-            };
-            (format!("{} to play", name(*animation)), format!("{} plays", name(runner.animation())))
-        }
+        Expectation::Plays(animation) => return check_plays(*animation, runner),
         Expectation::Data(name, datum) => return check_data(name, datum, runner),
         Expectation::That(condition) if !runner.holds(condition) => {
             (clipped(&condition.spell(machine), 200), values_read(condition, runner))
@@ -57,6 +55,69 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
         _ => return Ok(()),
     };
     Err(Mismatch { expected, found })
+}
+
+/// What went otherwise in a `tick until`.
+pub fn never_came(condition: &Condition, within: Nanos, runner: &Runner) -> Mismatch {
+    let machine = runner.machine();
+    let within = as_duration(within, machine.tick_length());
+    Mismatch {
+        expected: format!("{} within {within}", clipped(&condition.spell(machine), 200)),
+        found: values_read(condition, runner),
+    }
+}
+
+fn active_leaves(runner: &Runner) -> String {
+    let subject = if runner.leaves().count() == 1 { "the state is" } else { "the states are" };
+    format!("{subject} {}", leaves(runner))
+}
+
+fn check_suspended(expected: &[StateId], runner: &Runner) -> Result<(), Mismatch> {
+    let (machine, frames) = (runner.machine(), &runner.snapshot().suspended);
+    let has = |(frame, &state): (&Frame, &StateId)| frame.visits.iter().any(|it| it.state == state);
+    if frames.len() == expected.len() && frames.iter().zip(expected).all(has) {
+        return Ok(());
+    }
+    let expected = match expected {
+        [] => "nothing".to_owned(),
+        _ => clipped(
+            &expected.iter().map(|&id| shown(&machine[id].name)).collect::<Vec<_>>().join(", "),
+            400,
+        ),
+    };
+    let found: Vec<String> =
+        frames.iter().map(|it| state_list(machine, it.leaves(machine))).collect();
+    let found = match &found[..] {
+        [] => "nothing is".to_owned(),
+        _ => format!("the stack holds {}", found.join(", ")),
+    };
+    Err(Mismatch { expected: format!("{expected} to be suspended"), found })
+}
+
+fn check_plays(expected: Option<AnimationId>, runner: &Runner) -> Result<(), Mismatch> {
+    let playing = animations(runner);
+    if expected.map_or(playing.is_empty(), |animation| playing.contains(&animation)) {
+        return Ok(());
+    }
+    let name = |id: &AnimationId| shown(&runner.machine()[*id].name);
+    let found = match &playing[..] {
+        [] => "no animation plays".to_owned(),
+        [only] => format!("{} plays", name(only)),
+        several => format!("{} play", listed(several.iter().map(name), "and")),
+    };
+    let expected = expected.as_ref().map_or("no animation".to_owned(), name);
+    Err(Mismatch { expected: format!("{expected} to play"), found })
+}
+
+/// Those of the active leaves, once each.
+pub fn animations(runner: &Runner) -> Vec<AnimationId> {
+    let mut playing = Vec::new();
+    for animation in runner.leaves().filter_map(|leaf| runner.animation_of(leaf)) {
+        if !playing.contains(&animation) {
+            playing.push(animation);
+        }
+    }
+    playing
 }
 
 fn hook_list(machine: &Machine, hooks: &[HookId]) -> String {
@@ -90,12 +151,12 @@ fn check_path(expected: &[StateId], session: &Session) -> Result<(), Mismatch> {
 }
 
 fn check_data(name: &str, expected: &Datum, runner: &Runner) -> Result<(), Mismatch> {
-    let state = &runner.machine()[runner.state()];
     let found = match runner.datum(name) {
         // One name may be an int in one state and a float in another.
         Some(found) if found.canonical() == expected.canonical() => return Ok(()),
         Some(found) => format!("it is {}", shown(&found.to_string())),
-        None => format!("{} has no such data", shown(&state.name)),
+        None if runner.active_states().count() > 1 => "no active state has such data".to_owned(),
+        None => format!("{} has no such data", leaves(runner)),
     };
     Err(Mismatch { expected: format!("{} = {}", shown(name), shown(&expected.to_string())), found })
 }
@@ -107,10 +168,9 @@ pub fn values_read(condition: &Condition, runner: &Runner) -> String {
         format!("{} is {}", shown(&machine[id].name), shown(&machine[id].plain(runner.value(id))))
     };
     let mut parts: Vec<String> = condition.variables().into_iter().map(value).collect();
-    let mut reads_state = false;
-    condition.for_each_term(&mut |term| reads_state |= matches!(term, Condition::In(_)));
-    if reads_state {
-        parts.push(format!("the state is {}", shown(&machine[runner.state()].name)));
+    parts.extend(condition.timers().into_iter().map(|timer| timer_status(timer, runner)));
+    if !condition.states().is_empty() {
+        parts.push(active_leaves(runner));
     }
     if parts.is_empty() { "it is false".to_owned() } else { listed(parts, "and") }
 }

@@ -1,8 +1,11 @@
 //! Running a machine on given input: scripts, what they expect, and the trace of what happened.
 
 #[cfg(feature = "cli")]
+pub mod choices;
+#[cfg(feature = "cli")]
 pub mod coverage;
 pub mod expect;
+pub mod files;
 mod observer;
 pub mod parse;
 #[cfg(feature = "cli")]
@@ -17,7 +20,8 @@ pub mod trace;
 pub mod warnings;
 #[cfg(feature = "cli")]
 pub mod why;
+pub mod words;
 
-pub use observer::{Cause, Observer, Step};
-pub use script::{Command, Expectation, Script};
+pub use observer::{Cause, Choice, Observer, Step};
+pub use script::{Command, Expectation, Line, Script};
 pub use session::{Failure, Session};

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::engine::{Runner, Watcher};
-use crate::model::{EventId, Nanos, StateId, TransitionId, Value, VariableId};
+use crate::model::{EventId, Nanos, Span, StateId, TransitionId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -25,22 +25,24 @@ pub struct Step<'a, 'm> {
     pub runner: &'a Runner<'m>,
 }
 
-impl Step<'_, '_> {
-    /// The transition it took, and the state it took it from.
-    pub fn taken(&self) -> Option<(TransitionId, StateId)> {
-        self.runner.taken().next()
-    }
-}
+/// A transition, and the source that it is taken from.
+pub type Choice = (TransitionId, StateId);
 
 /// Watches a run. `()` and `None` watch nothing, and a pair is two observers.
 pub trait Observer {
-    /// Before a step's transition is chosen. For a tick, its time has already passed.
-    /// Ticks that are skipped because they repeat the one before them come to `after` only.
+    /// A line of a script is about to run.
+    fn reached(&mut self, _line: Span) {}
+
+    /// Before any step but the start takes a transition. For a tick, its time has already passed.
+    /// Of a run of ticks that all do the same, only the last is shown.
     fn before(&mut self, _cause: Cause, _runner: &Runner) {}
+
+    /// As `Watcher::choosing`: a pass is about to take `next`, or with none has come to its end.
+    fn choosing(&mut self, _runner: &Runner, _event: Option<EventId>, _next: Option<Choice>) {}
 
     fn after(&mut self, _step: &Step) {}
 
-    /// A parameter was given a value out of its range, and holds the nearest one instead.
+    /// A parameter or a field was given a value out of its range, and has the nearest one instead.
     fn clamped(&mut self, _id: VariableId, _given: Value, _runner: &Runner) {}
 
     /// A row of a recording begins. `text` is its `frame`, `tick` or `time`, or empty.
@@ -51,7 +53,7 @@ pub trait Observer {
         ControlFlow::Continue(())
     }
 
-    /// Whether to leave out the ticks that a `tick` or a `wait` has still to run.
+    /// Whether to leave out what a `tick`, a `wait` or a `repeat` has still to run.
     fn is_interrupted(&self) -> bool {
         false
     }
@@ -60,6 +62,14 @@ pub trait Observer {
 impl Observer for () {}
 
 impl<O: Observer + ?Sized> Observer for &mut O {
+    fn reached(&mut self, line: Span) {
+        (**self).reached(line);
+    }
+
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        (**self).choosing(runner, event, next);
+    }
+
     fn before(&mut self, cause: Cause, runner: &Runner) {
         (**self).before(cause, runner);
     }
@@ -86,6 +96,18 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 }
 
 impl<O: Observer> Observer for Option<O> {
+    fn reached(&mut self, line: Span) {
+        if let Some(observer) = self {
+            observer.reached(line);
+        }
+    }
+
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        if let Some(observer) = self {
+            observer.choosing(runner, event, next);
+        }
+    }
+
     fn before(&mut self, cause: Cause, runner: &Runner) {
         if let Some(observer) = self {
             observer.before(cause, runner);
@@ -120,6 +142,16 @@ impl<O: Observer> Observer for Option<O> {
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn reached(&mut self, line: Span) {
+        self.0.reached(line);
+        self.1.reached(line);
+    }
+
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        self.0.choosing(runner, event, next);
+        self.1.choosing(runner, event, next);
+    }
+
     fn before(&mut self, cause: Cause, runner: &Runner) {
         self.0.before(cause, runner);
         self.1.before(cause, runner);
@@ -152,26 +184,23 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 
 /// Passes on to an observer what the engine shows within a step.
 pub(super) struct Watch<'a, O> {
-    /// None once the observer has been told of the step.
+    /// None if the observer has been told of the step.
     cause: Option<Cause>,
     observer: &'a mut O,
 }
 
 impl<'a, O> Watch<'a, O> {
-    pub fn new(cause: Cause, observer: &'a mut O) -> Self {
-        Self { cause: Some(cause), observer }
+    pub fn new(cause: Option<Cause>, observer: &'a mut O) -> Self {
+        Self { cause, observer }
     }
 }
 
 impl<O: Observer> Watcher for Watch<'_, O> {
-    fn choosing(
-        &mut self,
-        runner: &Runner,
-        _: Option<EventId>,
-        _: Option<(TransitionId, StateId)>,
-    ) {
+    #[inline]
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
         if let Some(cause) = self.cause.take() {
             self.observer.before(cause, runner);
         }
+        self.observer.choosing(runner, event, next);
     }
 }

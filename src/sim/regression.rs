@@ -1,7 +1,9 @@
 //! Turns a run's input into a test, by expecting what the machine does today.
 
 use super::coverage::Coverage;
+use super::expect::animations;
 use super::{Command, Expectation, Failure, Observer, Session, Step};
+use crate::engine::Effect;
 use crate::model::{Condition, HookId, Machine, TransitionId, VariableId};
 
 /// The transitions that one command took, once each.
@@ -10,8 +12,11 @@ struct Taken(Vec<TransitionId>);
 
 impl Observer for Taken {
     fn after(&mut self, step: &Step) {
-        let new = step.taken().map(|(id, _)| id).filter(|id| !self.0.contains(id));
-        self.0.extend(new);
+        for (id, _) in step.runner.taken() {
+            if !self.0.contains(&id) {
+                self.0.push(id);
+            }
+        }
     }
 }
 
@@ -26,7 +31,9 @@ pub fn complete(machine: &Machine, runs: &mut Vec<Vec<Command>>) -> Result<(), F
         let mut session = Session::start(machine, &mut coverage);
         run.iter().try_for_each(|command| session.run(command, &mut coverage))?;
     }
-    let missed = coverage.missed_states().filter(|&id| machine[id].external);
+    let missed = coverage
+        .missed_states()
+        .filter(|&id| machine[id].external && machine.need_above(id).is_none());
     runs[0].extend(missed.map(|id| Command::travel_with_zeros(machine, id)));
     Ok(())
 }
@@ -67,14 +74,28 @@ pub fn script(
 fn expectations(session: &Session, changed: &[VariableId], has_moved: bool) -> Vec<Expectation> {
     let runner = session.runner();
     let machine = runner.machine();
-    let mut expected = vec![Expectation::State(runner.state())];
+    let mut expected: Vec<Expectation> = runner.leaves().map(Expectation::State).collect();
     if !machine.hooks.is_empty() {
         expected.push(Expectation::Actions(runner.hooks().collect()));
     }
     if has_moved {
-        expected.extend(runner.animation().map(|id| Expectation::Plays(Some(id))));
-        let data = machine[runner.state()].fields.iter().zip(runner.data());
-        expected.extend(data.map(|(field, it)| Expectation::Data(field.name.clone(), it.clone())));
+        expected.extend(animations(runner).into_iter().map(|id| Expectation::Plays(Some(id))));
+        for visit in &runner.snapshot().active {
+            for (field, datum) in machine[visit.state].fields.iter().zip(&visit.data) {
+                // A later state with data of that name hides it.
+                if runner.datum(&field.name).is_some_and(|read| std::ptr::eq(read, datum)) {
+                    expected.push(Expectation::Data(field.name.clone(), datum.clone()));
+                }
+            }
+        }
+    }
+    for effect in runner.effects() {
+        if let Effect::Started { timer, .. } = *effect {
+            let running = Expectation::That(Condition::Running(timer));
+            if runner.time_left(timer) > Some(0) && !expected.contains(&running) {
+                expected.push(running);
+            }
+        }
     }
     let holds = |&id: &VariableId| Condition::equals(id, runner.value(id));
     expected.extend(changed.iter().map(holds).map(Expectation::That));

@@ -1,5 +1,6 @@
 //! Scripts as checked commands, and their spelling.
 
+use super::files::Files;
 use crate::model::machine::Passed;
 use crate::model::name::{as_label, as_word};
 use crate::model::time::{as_duration, as_seconds};
@@ -10,14 +11,34 @@ use crate::model::{
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
-    /// Each command with the place of its line.
-    pub lines: Vec<(Command, Span)>,
+    /// With the lines of each included file in the place of its `include`.
+    pub lines: Vec<Line>,
+    /// Empty unless it was read by `parse_file`.
+    pub files: Files,
+}
+
+/// A command, and its place among the script's files.
+pub type Line = (Command, Span);
+
+impl Script {
+    /// At any depth, in the order they are written.
+    pub fn commands(&self) -> Vec<&Command> {
+        let mut commands = Vec::new();
+        let mut pending: Vec<&Line> = self.lines.iter().rev().collect();
+        while let Some((command, _)) = pending.pop() {
+            commands.push(command);
+            if let Command::Repeat(_, body) = command {
+                pending.extend(body.iter().rev());
+            }
+        }
+        commands
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Set(Vec<(VariableId, Value)>),
-    /// With the fields that are given.
+    /// With the fields that are given, which may be out of range.
     Send(EventId, Vec<(VariableId, Value)>),
     Press(Vec<VariableId>),
     Release(Vec<VariableId>),
@@ -27,19 +48,27 @@ pub enum Command {
         count: u64,
         dt: Option<Nanos>,
     },
+    /// No tick if the condition holds already. It fails if that is still false after `within`.
+    TickUntil {
+        condition: Condition,
+        within: Nanos,
+    },
     Wait(Nanos),
     Travel(StateId, Passed),
-    Repeat(u64, Vec<Command>),
+    Repeat(u64, Vec<Line>),
     Expect(Expectation),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expectation {
+    /// It is active.
     State(StateId),
+    /// A state of each suspended set, from the bottom.
+    Suspended(Vec<StateId>),
     Path(Vec<StateId>),
     Actions(Vec<HookId>),
     Calls(HookId, u64),
-    /// None if no animation plays.
+    /// Some active leaf plays it. None if no animation plays.
     Plays(Option<AnimationId>),
     /// By name, as the state that will be active is not known beforehand.
     Data(String, Datum),
@@ -56,7 +85,29 @@ impl Command {
 
     pub const TICK: Self = Self::Tick { count: 1, dt: None };
 
-    /// The line that parses back to this command.
+    /// A `repeat` of commands that are not from a text.
+    pub fn repeat(times: u64, commands: Vec<Self>) -> Self {
+        Self::Repeat(times, commands.into_iter().map(|it| (it, Span::default())).collect())
+    }
+
+    /// The most ticks that it asks for. In a `repeat`, events and travels count as ticks, and a
+    /// round as no fewer than it has lines.
+    pub fn ticks(&self, tick_length: Nanos) -> u64 {
+        match self {
+            Self::Set(_) | Self::Press(_) | Self::Release(_) | Self::Expect(_) => 0,
+            Self::Send(..) | Self::Travel(..) => 1,
+            Self::Tap(_) => 2,
+            Self::Tick { count, .. } => *count,
+            Self::Wait(time) | Self::TickUntil { within: time, .. } => time.div_ceil(tick_length),
+            Self::Repeat(times, body) => {
+                let ticks = body.iter().map(|(command, _)| command.ticks(tick_length));
+                let round = ticks.fold(0, u64::saturating_add).max(body.len() as u64).max(1);
+                round.saturating_mul(*times)
+            }
+        }
+    }
+
+    /// The text that parses back to this command.
     pub fn spell(&self, machine: &Machine) -> String {
         let name = |id: &VariableId| as_word(&machine[*id].name);
         let buttons = |ids: &[VariableId]| ids.iter().map(name).collect::<Vec<_>>().join(" ");
@@ -79,10 +130,12 @@ impl Command {
                 let fields: Vec<String> = fields.iter().map(field).collect();
                 format!("send {}{}", as_label(&machine[*event].name), fields.join(","))
             }
-            Self::Repeat(times, commands) => {
-                let body: String =
-                    spell(commands, machine).lines().map(|line| format!("  {line}\n")).collect();
-                format!("repeat {times}\n{body}end")
+            Self::Repeat(times, body) => {
+                let mut text = format!("repeat {times}");
+                for (command, _) in body {
+                    text += &format!("\n{}", command.spell(machine)).replace('\n', "\n  ");
+                }
+                text + "\nend"
             }
             Self::Press(ids) => format!("press {}", buttons(ids)),
             Self::Release(ids) => format!("release {}", buttons(ids)),
@@ -91,6 +144,10 @@ impl Command {
                 let count = if *count == 1 { String::new() } else { format!(" {count}") };
                 let dt = dt.map(|dt| format!(" dt={}s", as_seconds(dt))).unwrap_or_default();
                 format!("tick{count}{dt}")
+            }
+            Self::TickUntil { condition, within } => {
+                let within = as_duration(*within, machine.tick_length());
+                format!("tick until {} within {within}", condition.spell(machine))
             }
             Self::Wait(duration) => {
                 format!("wait {}", as_duration(*duration, machine.tick_length()))
@@ -115,6 +172,9 @@ impl Expectation {
         let hook = |id: &HookId| as_label(&machine[*id]);
         match self {
             Self::State(id) => format!("state {}", state(id)),
+            Self::Suspended(states) => {
+                format!("suspended {}", states.iter().map(state).collect::<Vec<_>>().join(", "))
+            }
             Self::Path(path) => {
                 format!("path {}", path.iter().map(state).collect::<Vec<_>>().join(" -> "))
             }

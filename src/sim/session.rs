@@ -4,25 +4,28 @@ use std::rc::Rc;
 
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step, Watch};
-use super::script::{Command, Script};
+use super::script::{Command, Line, Script};
 use crate::engine::{Fields, Runner};
 use crate::model::machine::Passed;
-use crate::model::{EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits};
+use crate::model::{
+    Condition, EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits,
+};
 use crate::program::Program;
 
 /// Why a command did not succeed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     Unmet(Mismatch),
-    /// It asked for more than `limits::BUSY_TICKS` ticks that each change something. That many ran.
+    /// It asked for more than `limits::BUSY_TICKS` steps that cannot be skipped. That many ran.
     TooBusy,
 }
 
-/// The states that were made active, in order. A very long path keeps only its start.
+/// The leaves that were made active, in order. A very long path keeps only its start.
 #[derive(Clone, Debug, Default)]
 pub struct Path {
     pub states: Vec<StateId>,
     pub length: u64,
+    pub last: Option<StateId>,
 }
 
 impl Path {
@@ -30,6 +33,7 @@ impl Path {
 
     fn push(&mut self, state: StateId) {
         self.length += 1;
+        self.last = Some(state);
         if self.states.len() < Self::KEPT {
             self.states.push(state);
         }
@@ -45,6 +49,8 @@ pub struct Session<'m> {
     path: Path,
     /// By hook, since the start.
     calls: Vec<u64>,
+    /// Steps that the running command has made one by one, and its rounds that made none.
+    busy: u64,
 }
 
 impl<'m> Session<'m> {
@@ -55,12 +61,13 @@ impl<'m> Session<'m> {
     pub fn start_program(program: Rc<Program<'m>>, observer: &mut impl Observer) -> Self {
         let machine = program.machine;
         let mut session = Self {
-            runner: Runner::start_program(program, &mut ()),
+            runner: Runner::start_program(program, &mut Watch::new(None, observer)),
             tick_length: machine.tick_length(),
             ticks: 0,
             time: 0,
             path: Path::default(),
             calls: vec![0; machine.hooks.len()],
+            busy: 0,
         };
         session.record(Cause::Start, 1, observer);
         session
@@ -93,14 +100,34 @@ impl<'m> Session<'m> {
         script: &Script,
         observer: &mut impl Observer,
     ) -> Result<(), (Failure, Span)> {
-        for (command, span) in &script.lines {
-            self.run(command, observer).map_err(|failure| (failure, *span))?;
+        for line in &script.lines {
+            self.busy = 0;
+            self.run_line(line, observer)?;
         }
         Ok(())
     }
 
     pub fn run(&mut self, command: &Command, observer: &mut impl Observer) -> Result<(), Failure> {
-        let tick = self.tick_length;
+        self.busy = 0;
+        self.perform(command, Span::default(), observer).map_err(|(failure, _)| failure)
+    }
+
+    fn run_line(
+        &mut self,
+        line: &Line,
+        observer: &mut impl Observer,
+    ) -> Result<(), (Failure, Span)> {
+        observer.reached(line.1);
+        self.perform(&line.0, line.1, observer)
+    }
+
+    fn perform(
+        &mut self,
+        command: &Command,
+        span: Span,
+        observer: &mut impl Observer,
+    ) -> Result<(), (Failure, Span)> {
+        let (tick, placed) = (self.tick_length, |failure| (failure, span));
         match command {
             Command::Set(values) => {
                 values.iter().for_each(|&(id, value)| self.give(id, value, observer));
@@ -114,19 +141,42 @@ impl<'m> Session<'m> {
                     self.tick(tick, observer);
                 }
             }
-            Command::Tick { count, dt } => self.tick_many(*count, dt.unwrap_or(tick), observer)?,
-            Command::Wait(duration) => self.tick_many(duration.div_ceil(tick), tick, observer)?,
-            Command::Travel(state, data) => self.travel(*state, data, observer),
-            Command::Repeat(times, commands) => {
-                for _ in 0..*times {
-                    commands.iter().try_for_each(|command| self.run(command, observer))?;
+            Command::Tick { count, dt } => {
+                self.tick_many(*count, dt.unwrap_or(tick), None, observer).map_err(placed)?;
+            }
+            Command::Wait(_) => {
+                self.tick_many(command.ticks(tick), tick, None, observer).map_err(placed)?;
+            }
+            Command::TickUntil { condition, within } => {
+                self.tick_many(command.ticks(tick), tick, Some(condition), observer)
+                    .map_err(placed)?;
+                if !self.runner.holds(condition) && !observer.is_interrupted() {
+                    let mismatch = expect::never_came(condition, *within, &self.runner);
+                    return Err(placed(Failure::Unmet(mismatch)));
                 }
             }
+            Command::Travel(state, data) => self.travel(*state, data, observer),
+            Command::Repeat(times, body) => {
+                for _ in 0..*times {
+                    if observer.is_interrupted() {
+                        break;
+                    }
+                    let busy_before = self.busy;
+                    self.check_busy().map_err(placed)?;
+                    body.iter().try_for_each(|line| self.run_line(line, observer))?;
+                    self.busy = self.busy.max(busy_before + 1);
+                }
+            }
+            Command::Expect(_) if observer.is_interrupted() => {}
             Command::Expect(expectation) => {
-                expect::check(expectation, self).map_err(Failure::Unmet)?
+                expect::check(expectation, self).map_err(Failure::Unmet).map_err(placed)?;
             }
         }
         Ok(())
+    }
+
+    fn check_busy(&self) -> Result<(), Failure> {
+        if self.busy < limits::BUSY_TICKS { Ok(()) } else { Err(Failure::TooBusy) }
     }
 
     pub fn set(&mut self, id: VariableId, value: Value) {
@@ -136,7 +186,8 @@ impl<'m> Session<'m> {
     /// As `set`, and tells the observer of a value that is out of range.
     #[inline]
     pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
-        if self.runner.value(id) == value {
+        // To set a trigger again makes its age zero.
+        if self.runner.value(id) == value && self.runner.machine()[id].lasts.is_none() {
             return;
         }
         self.set(id, value);
@@ -146,42 +197,59 @@ impl<'m> Session<'m> {
     }
 
     pub fn send(&mut self, event: EventId, fields: &Fields, observer: &mut impl Observer) {
-        self.runner.send(event, fields, &mut Watch::new(Cause::Event(event), observer));
-        self.record(Cause::Event(event), 1, observer);
+        for &(id, value) in fields {
+            if self.runner.machine()[id].kind.clamp(value) != value {
+                observer.clamped(id, value, &self.runner);
+            }
+        }
+        let cause = Cause::Event(event);
+        self.runner.send(event, fields, &mut Watch::new(Some(cause), observer));
+        self.record(cause, 1, observer);
     }
 
     pub fn tick(&mut self, dt: Nanos, observer: &mut impl Observer) {
-        self.runner.tick(dt, &mut Watch::new(Cause::Tick { dt }, observer));
-        self.record(Cause::Tick { dt }, 1, observer);
+        self.tick_for(1, dt, observer);
     }
 
-    /// Ticks that would repeat the one before them are skipped by arithmetic.
+    /// Makes the last of `count` ticks that all do the same.
+    #[inline]
+    fn tick_for(&mut self, count: u64, dt: Nanos, observer: &mut impl Observer) {
+        self.runner.tick(dt, &mut Watch::new(Some(Cause::Tick { dt }), observer));
+        self.record(Cause::Tick { dt }, count, observer);
+    }
+
+    /// It ends early once `goal` holds. Of ticks that would repeat the one before them, and so
+    /// cannot make it hold, all but the last are skipped by arithmetic.
     fn tick_many(
         &mut self,
         count: u64,
         dt: Nanos,
+        goal: Option<&Condition>,
         observer: &mut impl Observer,
     ) -> Result<(), Failure> {
-        let (mut left, mut busy) = (count, 0);
+        let mut left = count;
         while left > 0 && !observer.is_interrupted() {
-            if busy == limits::BUSY_TICKS {
-                return Err(Failure::TooBusy);
+            if goal.is_some_and(|goal| self.runner.holds(goal)) {
+                break;
             }
-            busy += 1;
-            self.tick(dt, observer);
-            let repeats = self.runner.repeats(dt).min(left - 1);
+            let has_ticked = left < count;
+            let repeats = if has_ticked { self.runner.repeats(dt).min(left) } else { 0 };
             if repeats > 0 {
-                self.runner.repeat(repeats, dt);
-                self.record(Cause::Tick { dt }, repeats, observer);
+                self.runner.repeat(repeats - 1, dt);
+                self.tick_for(repeats, dt, observer);
+                self.busy -= 1;
+            } else {
+                self.check_busy()?;
+                self.tick(dt, observer);
             }
-            left -= 1 + repeats;
+            left -= repeats.max(1);
         }
         Ok(())
     }
 
     fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {
         observer.before(Cause::Travel, &self.runner);
-        self.runner.travel(state, data, &mut ());
+        self.runner.travel(state, data, &mut Watch::new(None, observer));
         self.record(Cause::Travel, 1, observer);
     }
 
@@ -192,6 +260,7 @@ impl<'m> Session<'m> {
     }
 
     fn record(&mut self, cause: Cause, count: u64, observer: &mut impl Observer) {
+        self.busy += 1;
         if let Cause::Tick { dt } = cause {
             self.ticks += count;
             self.time = self.time.saturating_add(dt.saturating_mul(count));

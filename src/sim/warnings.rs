@@ -6,13 +6,16 @@ use super::expect::values_read;
 use super::{Cause, Observer, Step};
 use crate::engine::Runner;
 use crate::model::name::{code, shown};
-use crate::model::{Clause, Value, VariableId};
+use crate::model::time::as_duration;
+use crate::model::{Clause, Span, Value, VariableId};
 
 /// Warns once of each cause.
 #[derive(Clone, Default)]
 pub struct Warnings {
     given: FxHashSet<Subject>,
-    fresh: Vec<String>,
+    /// Each with the line of the script that caused it.
+    fresh: Vec<(Span, String)>,
+    line: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,19 +31,23 @@ impl Warnings {
     }
 
     /// The warnings since the last call. They are safe to print.
-    pub fn take(&mut self) -> Vec<String> {
+    pub fn take(&mut self) -> Vec<(Span, String)> {
         std::mem::take(&mut self.fresh)
     }
 
     #[cold]
     fn warn(&mut self, subject: Subject, message: impl FnOnce() -> String) {
         if self.given.insert(subject) {
-            self.fresh.push(message());
+            self.fresh.push((self.line, message()));
         }
     }
 }
 
 impl Observer for Warnings {
+    fn reached(&mut self, line: Span) {
+        self.line = line;
+    }
+
     fn before(&mut self, _: Cause, runner: &Runner) {
         for (place, Clause { condition, text, .. }) in runner.machine().assume.iter().enumerate() {
             if !runner.holds(condition) {
@@ -54,13 +61,15 @@ impl Observer for Warnings {
 
     fn after(&mut self, step: &Step) {
         let Step { cause: Cause::Tick { .. }, runner, tick, .. } = *step else { return };
-        for (place, Clause { condition, text, .. }) in runner.machine().never.iter().enumerate() {
-            if runner.holds(condition) {
+        let machine = runner.machine();
+        for (place, Clause { condition, held_for, text, .. }) in machine.never.iter().enumerate() {
+            if runner.violates(place) {
                 self.warn(Subject::Never(place), || {
-                    let values = values_read(condition, runner);
+                    let (text, values) = (code(text), values_read(condition, runner));
+                    let length = held_for.map(|time| as_duration(time, machine.tick_length()));
+                    let length = length.map(|it| format!(" for {it}")).unwrap_or_default();
                     format!(
-                        "{} should never hold, and does after tick {tick}: {values}",
-                        code(text)
+                        "{text} should never hold{length}, and does after tick {tick}: {values}"
                     )
                 });
             }
@@ -69,7 +78,8 @@ impl Observer for Warnings {
 
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
         self.warn(Subject::Range(id), || {
-            let (variable, held) = (&runner.machine()[id], runner.value(id));
+            let variable = &runner.machine()[id];
+            let held = variable.kind.clamp(given);
             let bound = if given.compare(held).is_lt() { "below its min" } else { "above its max" };
             let (given, held) = (variable.plain(given), variable.plain(held));
             format!("{} = {given} is {bound}, so {held} is used", shown(&variable.name))

@@ -1,110 +1,252 @@
-//! Says what stops each transition of the active state.
+//! Says what stops each transition of the active states, from the tests that the engine fails.
 
-use super::Cause;
-use crate::engine::Runner;
-use crate::model::name::{clipped, counted, shown};
-use crate::model::time::{MILLISECOND, as_duration, as_seconds};
+use super::Choice;
+use super::words::{rounded_seconds, timer_status};
+use crate::engine::{Obstacle, Runner};
+use crate::model::name::{clipped, counted, listed, shown};
+use crate::model::time::{as_duration, as_seconds};
 use crate::model::{
-    Comparison, Condition, Kind, Machine, Move, Nanos, TransitionId, VariableId, limits,
+    Comparison, Condition, EventId, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
 };
+use crate::program::Test;
 
 /// Characters of a condition, or of what it lacks, that are shown.
 const SHOWN_CHARACTERS: usize = 200;
 
-/// A transition that a step does not take.
+/// A transition that a pass does not take.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     pub transition: TransitionId,
+    /// It was tried because an `instant` state had just been entered.
+    pub is_instant: bool,
     /// Safe to print.
     pub reason: String,
     /// The same for two steps if only the amounts in `reason` differ.
-    pub gist: Vec<Obstacle>,
+    pub gist: Vec<Gist>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum Gist {
     /// It waits for an event, and this is a tick.
     Event,
-    Time,
+    ClosedIn(StateId),
+    Early,
+    Late,
     /// A name or comparison in the condition, which would have to be as the flag says.
     Term(Condition, bool),
+    /// For a term of a timer, which stays false from its stop to its expiry.
+    TimerRuns(bool),
+    Count,
     Stack,
+    AlreadyTaken,
     Earlier(TransitionId),
 }
 
-/// Why the step that is about to be made passes over each transition that it does not take.
-/// An event concerns only the transitions that listen for it.
-pub fn refusals(cause: Cause, runner: &Runner) -> Vec<Refusal> {
-    let event = match cause {
-        Cause::Start | Cause::Travel => return Vec::new(),
-        Cause::Tick { .. } => None,
-        Cause::Event(event) => Some(event),
-    };
+/// Collects the refusals of a step from what its passes show.
+///
+/// A transition is judged when the pass gets to it. If an earlier one spends its leaf before that,
+/// it is judged as things stood just before.
+#[derive(Default)]
+pub struct Refusals {
+    settled: Vec<Refusal>,
+    /// Those that the pass has yet to get to, as things stood when it last chose.
+    ahead: Vec<Ahead>,
+    /// What the pass last chose, with the first leaf that this spent. None between passes.
+    last: Option<(TransitionId, StateId)>,
+    /// How many of `settled` are from earlier passes.
+    of_earlier_passes: usize,
+}
+
+struct Ahead {
+    refusal: Refusal,
+    source: StateId,
+    /// The first that was active at or below the source.
+    leaf: StateId,
+}
+
+impl Refusals {
+    /// Takes what `Observer::choosing` is given.
+    pub fn look(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        let pending = match self.last {
+            Some(last) => self.lose_those_spent(last, runner),
+            None => concerned(runner, event),
+        };
+        for id in pending {
+            let Some(source) = unspent_source(id, runner) else { continue };
+            match next {
+                Some((chosen, _)) if id == chosen => {}
+                Some((chosen, _)) if id > chosen => {
+                    let leaf = first_leaf_in(source, runner);
+                    self.ahead.push(Ahead {
+                        refusal: refusal(id, source, event, runner),
+                        source,
+                        leaf,
+                    });
+                }
+                _ => self.settled.push(refusal(id, source, event, runner)),
+            }
+        }
+        self.last = next.map(|(chosen, source)| (chosen, first_leaf_in(source, runner)));
+        if next.is_none() {
+            self.settled[self.of_earlier_passes..].sort_by_key(|refusal| refusal.transition);
+            self.of_earlier_passes = self.settled.len();
+        }
+    }
+
+    /// Those since the last call.
+    pub fn take(&mut self) -> Vec<Refusal> {
+        std::mem::take(self).settled
+    }
+
+    /// Settles those that the `winner` has put out of the running, and returns the others.
+    fn lose_those_spent(&mut self, (winner, spent): Choice, runner: &Runner) -> Vec<TransitionId> {
+        let machine = runner.machine();
+        let mut pending = Vec::new();
+        for Ahead { mut refusal, source, leaf } in self.ahead.drain(..) {
+            if unspent_source(refusal.transition, runner).is_some() {
+                pending.push(refusal.transition);
+                continue;
+            }
+            if refusal.gist.is_empty() {
+                refusal.gist.push(Gist::Earlier(winner));
+                refusal.reason = format!("transition {} came first", number(winner));
+                let leaf = if machine.is_within(spent, source) { spent } else { leaf };
+                if machine[leaf].parent.is_some() {
+                    refusal.reason +=
+                        &format!(", and spent the leaf {}", shown(&machine[leaf].name));
+                }
+            }
+            self.settled.push(refusal);
+        }
+        pending
+    }
+}
+
+/// The transitions that leave the active states. A `"*"` is not from a state that it leaves out.
+pub fn exits(runner: &Runner) -> Vec<TransitionId> {
     let machine = runner.machine();
-    let chosen = runner.choose(event);
-    let refusal = |&transition: &TransitionId| {
-        let is_tried = machine[transition].event == event;
-        if Some(transition) == chosen || (event.is_some() && !is_tried) {
-            return None;
-        }
-        let mut gist = obstacles(transition, runner);
-        if !is_tried {
-            gist.insert(0, Obstacle::Event);
-        } else if gist.is_empty() {
-            gist.extend(chosen.map(Obstacle::Earlier));
-        }
-        Some(Refusal { transition, reason: explain(transition, &gist, runner), gist })
-    };
-    machine[runner.state()].outgoing.iter().filter_map(refusal).collect()
+    let mut exits = runner.candidates();
+    exits.retain(|&id| {
+        let mut sources = runner.active_sources(id);
+        sources.any(|source| !machine[id].wildcard || machine.wildcard_covers(id, source))
+    });
+    exits
 }
 
-/// What stands in a transition's way besides its event and its place in the order.
-fn obstacles(id: TransitionId, runner: &Runner) -> Vec<Obstacle> {
-    let transition = &runner.machine()[id];
-    let mut found = Vec::new();
-    if runner.time_in_state() < transition.after {
-        found.push(Obstacle::Time);
+/// A tick concerns every transition, and any other pass only those that it tries.
+fn concerned(runner: &Runner, event: Option<EventId>) -> Vec<TransitionId> {
+    let mut concerned = exits(runner);
+    if event.is_some() || runner.is_in_instant_pass() {
+        concerned.retain(|&id| runner.machine()[id].answers(event));
     }
-    blame(&transition.guard.condition, true, runner, &mut found);
-    if !transition.movement.fits(runner.snapshot().suspended.len()) {
-        found.push(Obstacle::Stack);
-    }
-    found
+    concerned
 }
 
-/// Collects the terms that keep `condition` from being `wanted`.
-fn blame(condition: &Condition, wanted: bool, runner: &Runner, found: &mut Vec<Obstacle>) {
-    if runner.holds(condition) == wanted {
-        return;
-    }
-    match condition {
-        Condition::Not(inner) => blame(inner, !wanted, runner, found),
-        Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter().for_each(|part| blame(part, wanted, runner, found));
-        }
-        term => found.push(Obstacle::Term(term.clone(), wanted)),
-    }
+/// Of the active sources with no spent leaf, the first that has the fewest obstacles.
+fn unspent_source(id: TransitionId, runner: &Runner) -> Option<StateId> {
+    let is_spent = |source| runner.obstacles(id, source).any(|it| matches!(it, Obstacle::Spent(_)));
+    let unspent = runner.active_sources(id).filter(|&source| !is_spent(source));
+    unspent.min_by_key(|&source| runner.obstacles(id, source).count())
 }
 
-fn explain(id: TransitionId, obstacles: &[Obstacle], runner: &Runner) -> String {
+fn first_leaf_in(state: StateId, runner: &Runner) -> StateId {
+    runner.leaves().find(|&leaf| runner.machine().is_within(leaf, state)).unwrap_or(state)
+}
+
+/// Its reason is empty if nothing stands in its way.
+fn refusal(id: TransitionId, source: StateId, event: Option<EventId>, runner: &Runner) -> Refusal {
     let machine = runner.machine();
-    let transition = &machine[id];
-    let words = |obstacle: &Obstacle| match obstacle {
-        Obstacle::Event => {
-            let event = transition.event.map(|event| shown(&machine[event].name));
-            format!("waits for the event {}", event.unwrap_or_default())
+    let mut reasons = Reasons { runner, id, source, gist: Vec::new(), words: Vec::new() };
+    let is_tried = machine[id].answers(event);
+    if !is_tried {
+        reasons.add(Gist::Event, format!("waits for the event {}", events(machine, id)));
+    }
+    for obstacle in runner.obstacles(id, source) {
+        match obstacle {
+            Obstacle::Taken => {
+                reasons.add(Gist::AlreadyTaken, "this step has taken it already".into())
+            }
+            Obstacle::Spent(_) => {}
+            // A field has no value until its event comes.
+            Obstacle::Failed(Test::Holds(condition))
+                if !is_tried && reads_field(condition, machine) => {}
+            Obstacle::Failed(test) => reasons.add_test(test),
         }
-        Obstacle::Time => progress(runner.time_in_state(), transition.after),
-        Obstacle::Term(term, wanted) => explain_term(term, *wanted, runner),
-        Obstacle::Stack if transition.movement == Move::Pop => "no state is suspended".to_owned(),
-        Obstacle::Stack => {
-            format!("the stack is full, with {}", counted(limits::STACK_DEPTH, "state"))
+    }
+    let Reasons { gist, mut words, .. } = reasons;
+    words.dedup();
+    let reason = clipped(&words.join("; "), SHOWN_CHARACTERS);
+    Refusal { transition: id, is_instant: runner.is_in_instant_pass(), reason, gist }
+}
+
+pub fn reads_field(condition: &Condition, machine: &Machine) -> bool {
+    condition.variables().into_iter().any(|id| machine[id].is_field)
+}
+
+/// What stands in the way of a transition from one source.
+struct Reasons<'a, 'm> {
+    runner: &'a Runner<'m>,
+    id: TransitionId,
+    source: StateId,
+    gist: Vec<Gist>,
+    words: Vec<String>,
+}
+
+impl Reasons<'_, '_> {
+    fn add(&mut self, gist: Gist, words: String) {
+        self.gist.push(gist);
+        self.words.push(words);
+    }
+
+    fn add_test(&mut self, test: Test) {
+        let (runner, machine) = (self.runner, self.runner.machine());
+        let name = |state: StateId| shown(&machine[state].name);
+        let time = runner.time_in(self.source);
+        // Among nested states, each has a time of its own.
+        let is_alone = runner.active_states().count() == 1;
+        let place = if is_alone { String::new() } else { format!(" in {}", name(self.source)) };
+        match test {
+            Test::Outside(state) => {
+                self.add(Gist::ClosedIn(state), format!("closed while {} is active", name(state)));
+            }
+            Test::After(needed) => self.add(Gist::Early, progress(time, needed) + &place),
+            Test::Before(end) => {
+                let [time, end] = [time, end].map(rounded_seconds);
+                self.add(Gist::Late, format!("{time} s{place}, needs less than {end} s"));
+            }
+            Test::Holds(condition) => self.blame(condition, true),
+            // A condition that does not hold is reason enough.
+            Test::HeldFor(_) if !runner.holds(&machine[self.id].guard.condition) => {}
+            Test::HeldFor(needed) => {
+                let held = runner.held_for(self.id, self.source);
+                self.add(Gist::Count, format!("held for {}", progress(held, needed)));
+            }
+            Test::StackHasRoom => {
+                let states = counted(limits::STACK_DEPTH, "state");
+                self.add(Gist::Stack, format!("the stack is full, with {states}"));
+            }
+            Test::StackHasStates => self.add(Gist::Stack, "no state is suspended".to_owned()),
         }
-        Obstacle::Earlier(first) => format!("transition {} came first", number(*first)),
-    };
-    let mut parts: Vec<String> = obstacles.iter().map(words).collect();
-    parts.dedup();
-    clipped(&parts.join("; "), SHOWN_CHARACTERS)
+    }
+
+    /// Adds the terms that keep `condition` from being `wanted`.
+    fn blame(&mut self, condition: &Condition, wanted: bool) {
+        if self.runner.holds(condition) == wanted {
+            return;
+        }
+        match condition {
+            Condition::Not(inner) => self.blame(inner, !wanted),
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter().for_each(|part| self.blame(part, wanted));
+            }
+            term => {
+                if let Condition::Running(timer) | Condition::Expired(timer) = *term {
+                    self.gist.push(Gist::TimerRuns(self.runner.time_left(timer) > Some(0)));
+                }
+                self.add(Gist::Term(term.clone(), wanted), explain_term(term, wanted, self.runner));
+            }
+        }
+    }
 }
 
 fn explain_term(term: &Condition, wanted: bool, runner: &Runner) -> String {
@@ -129,6 +271,19 @@ fn explain_term(term: &Condition, wanted: bool, runner: &Runner) -> String {
             };
             format!("{} is {}", name(id), words[usize::from(wanted)])
         }
+        Condition::Running(timer) | Condition::Expired(timer) => timer_status(timer, runner),
+        Condition::In(state) | Condition::Finished(state) => {
+            let words = match term {
+                Condition::Finished(_) if runner.is_active(state) => {
+                    ["has finished", "has not finished"]
+                }
+                _ => ["is active", "is not active"],
+            };
+            format!("{} {}", shown(&machine[state].name), words[usize::from(wanted)])
+        }
+        Condition::Pressed(_) | Condition::Released(_) if wanted && is_used_up(term, runner) => {
+            format!("{} counts only once, on its tick", shown(&term.spell(machine)))
+        }
         Condition::Pressed(id) if !wanted => format!("{} has just been pressed", name(id)),
         Condition::Pressed(id) if is_down(id) => format!("{} was already held", name(id)),
         Condition::Pressed(id) => format!("{} is not pressed", name(id)),
@@ -139,6 +294,13 @@ fn explain_term(term: &Condition, wanted: bool, runner: &Runner) -> String {
     }
 }
 
+/// Whether a button has made the edge that `term` names, though that does not hold.
+fn is_used_up(term: &Condition, runner: &Runner) -> bool {
+    term.edges().into_iter().any(|(button, is_press)| {
+        runner.value(button).is_true() == is_press && runner.snapshot().was_held(button) != is_press
+    })
+}
+
 /// "0.05 s of 0.1 s", to the millisecond unless that would hide the difference.
 fn progress(time: Nanos, needed: Nanos) -> String {
     match (rounded_seconds(time), rounded_seconds(needed)) {
@@ -147,24 +309,33 @@ fn progress(time: Nanos, needed: Nanos) -> String {
     }
 }
 
-/// To the nearest millisecond.
-pub fn rounded_seconds(time: Nanos) -> String {
-    as_seconds(time.saturating_add(MILLISECOND / 2) / MILLISECOND * MILLISECOND)
-}
-
 /// People count transitions from 1, in the order of the definition.
 pub fn number(id: TransitionId) -> usize {
     id.index() + 1
 }
 
+/// The events that a transition is on: `landed or splashed`.
+pub fn events(machine: &Machine, id: TransitionId) -> String {
+    listed(machine[id].events.iter().map(|&event| shown(&machine[event].name)), "or")
+}
+
 /// What a transition waits for, as its author wrote it: `on hit, when armed, after 0.1s`.
 pub fn requirements(machine: &Machine, id: TransitionId) -> String {
     let transition = &machine[id];
-    let event = transition.event.map(|event| format!("on {}", shown(&machine[event].name)));
+    let mut parts = Vec::new();
+    if !transition.events.is_empty() {
+        parts.push(format!("on {}", events(machine, id)));
+    }
     let text = transition.guard.text.trim();
-    let when = (!text.is_empty()).then(|| format!("when {}", clipped(text, SHOWN_CHARACTERS)));
-    let after = (transition.after > 0)
-        .then(|| format!("after {}", as_duration(transition.after, machine.tick_length())));
-    let parts: Vec<String> = [event, when, after].into_iter().flatten().collect();
+    if !text.is_empty() {
+        parts.push(format!("when {}", clipped(text, SHOWN_CHARACTERS)));
+    }
+    let after = (transition.after > 0).then_some(transition.after);
+    for (key, time) in
+        [("for", transition.held_for), ("after", after), ("before", transition.before)]
+    {
+        parts
+            .extend(time.map(|time| format!("{key} {}", as_duration(time, machine.tick_length()))));
+    }
     if parts.is_empty() { "at once".to_owned() } else { parts.join(", ") }
 }

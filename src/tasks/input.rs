@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::Error;
 use crate::formats::{self, Definition, Document, Unpicked};
+use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Draft, Machine, Problem};
-use crate::sim::{self, Script};
+use crate::sim::Script;
+use crate::sim::parse::{Mistakes, parse_file};
 use crate::{machine_files, project};
 
 /// One machine and the file it is from.
@@ -64,9 +66,13 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 /// A script and its text.
 pub fn read_script(path: &Path, machine: &Machine) -> Result<(Script, String), Error> {
     let text = read_text(path)?;
-    match sim::parse::parse(&text, machine) {
-        Ok(script) => Ok((script, text)),
-        Err(problems) => Err(problems_in(path, text, problems)),
+    let script = parse_file(path, &text, Scope { machine, names: &Names::of(machine) })?;
+    Ok((script, text))
+}
+
+impl From<Mistakes> for Error {
+    fn from(mistakes: Mistakes) -> Self {
+        problems_in(&mistakes.path, mistakes.text, mistakes.problems)
     }
 }
 

@@ -4,14 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::input::Loaded;
 use super::paths::{is_stdout, seen_from};
-use crate::sim::parse::MachineLine;
+use crate::sim::parse::{MachineLine, beside};
 
 /// The file that a script's `machine` line names.
 pub fn resolve(script: &Path, line: &MachineLine) -> PathBuf {
-    let folder = script.parent().unwrap_or(Path::new(""));
-    let as_written = folder.join(&line.file);
-    // A script from Windows may part its folders with backslashes.
-    if as_written.exists() { as_written } else { folder.join(line.file.replace('\\', "/")) }
+    beside(script, &line.file)
 }
 
 /// The line with which a script at `script` names the machine that was loaded from `file`.

@@ -9,13 +9,14 @@ use super::input::{display_name, is_stdin, problems_in};
 use crate::formats::Format;
 use crate::formats::text::decode;
 use crate::model::name::shown;
-use crate::model::span::Lines;
+use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Problem, Span, limits};
 use crate::render::{Diagnostic, Severity, Source, Style};
 use crate::sim::expect::Mismatch;
+use crate::sim::parse::parse_file;
 use crate::sim::recording::{self, Content, ReadError, Recording, Remark};
 use crate::sim::warnings::Warnings;
-use crate::sim::{self, Failure, Observer, Script, Session};
+use crate::sim::{Failure, Observer, Script, Session};
 
 /// A run that went to the end of its input, or to the first expectation that failed.
 pub struct Played<'m> {
@@ -115,10 +116,10 @@ impl Input {
         warn: &mut dyn FnMut(&str),
     ) -> Result<Played<'m>, Error> {
         match self {
-            Self::Script(text) => match sim::parse::parse(&text, machine) {
-                Ok(script) => play_script(path, &script, text, machine, observer, warn),
-                Err(problems) => Err(problems_in(path, text, problems)),
-            },
+            Self::Script(text) => {
+                let scope = Scope { machine, names: &Names::of(machine) };
+                play_script(&parse_file(path, &text, scope)?, machine, observer, warn)
+            }
             Self::Recording(reader) => play_recording(path, reader, machine, observer, warn)
                 .map_err(|error| match error {
                     ReadError::Io(error) => Error::file("read", path, &error),
@@ -130,34 +131,32 @@ impl Input {
     }
 }
 
+/// `script` is from `parse_file`.
 pub fn play_script<'m>(
-    path: &Path,
     script: &Script,
-    text: String,
     machine: &'m Machine,
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, Error> {
-    let (file, lines) = (display_name(path), Lines::new(&text));
     let mut observers = (Warnings::default(), observer);
     let mut session = Session::start(machine, &mut observers);
-    for &(ref command, span) in &script.lines {
-        let outcome = session.run(command, &mut observers);
-        let line = || lines.line_of(span.start());
-        for warning in observers.0.take() {
-            warn(&format!("{file}:{}: {warning}", line()));
-        }
-        match outcome {
-            Ok(()) => {}
-            Err(Failure::Unmet(mismatch)) => {
-                let unmet =
-                    Unmet { mismatch, file, line: line(), place: Place::Script(text, span) };
-                return Ok(Played { session, unmet: Some(unmet) });
-            }
-            Err(Failure::TooBusy) => return Err(problems_in(path, text, vec![too_busy(span)])),
-        }
+    let outcome = session.play(script, &mut observers);
+    let places = script.files.places();
+    for (span, warning) in observers.0.take() {
+        let (file, line) = places.of(span);
+        warn(&format!("{}:{line}: {warning}", display_name(file)));
     }
-    Ok(Played { session, unmet: None })
+    let Err((failure, span)) = outcome else { return Ok(Played { session, unmet: None }) };
+    let (_, line) = places.of(span);
+    let (file, span) = script.files.locate(span);
+    let text = file.text.clone();
+    match failure {
+        Failure::Unmet(mismatch) => {
+            let (file, place) = (display_name(&file.path), Place::Script(text, span));
+            Ok(Played { session, unmet: Some(Unmet { mismatch, file, line, place }) })
+        }
+        Failure::TooBusy => Err(problems_in(&file.path, text, vec![too_busy(span)])),
+    }
 }
 
 fn play_recording<'m>(
@@ -178,7 +177,7 @@ fn play_recording<'m>(
         let row = recording.row();
         let outcome = row.play(&mut session, &mut observers);
         if observers.0.has_fresh() {
-            let remarks = observers.0.take().into_iter().map(|it| Remark::new(row.line, it));
+            let remarks = observers.0.take().into_iter().map(|(_, it)| Remark::new(row.line, it));
             remarks.for_each(|remark| warn(&placed(path, &remark)));
         }
         if let Err(mismatch) = outcome {

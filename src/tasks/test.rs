@@ -1,6 +1,6 @@
 //! Runs scripts, loading each machine once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,14 +16,15 @@ use crate::model::{Problem, Rule};
 use crate::paths::{real_folder, relative};
 use crate::sim::Command;
 use crate::sim::coverage::{Coverage, Share};
-use crate::sim::parse::{machine_line, parse_in};
+use crate::sim::parse::{included_by, machine_line, parse_file};
 use crate::sim::recording::{Content, content_of_name};
 
 pub struct Results {
     /// In the order of their files.
     pub cases: Vec<Case>,
     pub machines: Vec<(Loaded, Coverage)>,
-    pub machine_files: Vec<PathBuf>,
+    /// The machines, and what the scripts include.
+    pub other_inputs: Vec<PathBuf>,
     pub min_coverage: Option<f64>,
 }
 
@@ -88,15 +89,32 @@ type Subject = (PathBuf, Option<String>);
 pub fn run(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
     let mut cases = Vec::new();
     let mut suites: BTreeMap<Subject, Vec<Pending>> = BTreeMap::new();
+    let (mut included, mut nameless) = (BTreeSet::new(), Vec::new());
     for (place, path) in files.iter().enumerate() {
         match read(path) {
             Ok((subject, text)) => {
-                suites.entry(subject).or_default().push(Pending { place, path, text })
+                let paths = included_by(path, &text).into_iter();
+                included.extend(paths.filter_map(|path| path.canonicalize().ok()));
+                match subject {
+                    Some(subject) => {
+                        suites.entry(subject).or_default().push(Pending { place, path, text })
+                    }
+                    None => nameless.push((place, path)),
+                }
             }
             Err(error) => cases.push((place, broken(path, Arc::new(error)))),
         }
     }
-    let machine_files = suites.keys().map(|(file, _)| file.clone()).collect();
+    for (place, path) in nameless {
+        // Shared set-up is no test of its own.
+        let is_set_up = path.canonicalize().is_ok_and(|path| included.contains(&path));
+        if !is_set_up || suites.is_empty() {
+            let message = format!("{} does not name its machine", display_name(path));
+            let help = "start it with `machine FILE`, where FILE is relative to the script";
+            cases.push((place, broken(path, Arc::new(Error::with_help(message, help)))));
+        }
+    }
+    let other_inputs = suites.keys().map(|(file, _)| file.clone()).chain(included).collect();
     let mut loadable: Vec<(Loaded, Vec<Pending>)> = Vec::new();
     for ((file, name), scripts) in suites {
         match (load(&file, name.as_deref()), loadable.last_mut()) {
@@ -117,14 +135,14 @@ pub fn run(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
     cases.extend(ran.into_iter().flatten());
     cases.sort_by_key(|&(place, _)| place);
     let cases = cases.into_iter().map(|(_, case)| case).collect();
-    Results { cases, machines, machine_files, min_coverage }
+    Results { cases, machines, other_inputs, min_coverage }
 }
 
 fn is_same(one: &Loaded, other: &Loaded) -> bool {
     one.name == other.name && one.machine.name == other.machine.name
 }
 
-fn read(path: &Path) -> Result<(Subject, String), Error> {
+fn read(path: &Path) -> Result<(Option<Subject>, String), Error> {
     let name = display_name(path);
     if Format::of_found_file(path).is_some() {
         let help = format!("name scripts or folders; `fsm test --generate {name}` writes scripts");
@@ -137,10 +155,7 @@ fn read(path: &Path) -> Result<(Subject, String), Error> {
     let text = read_text(path)?;
     let line = match machine_line(&text) {
         Ok(Some(line)) => line,
-        Ok(None) => {
-            let help = "start it with `machine FILE`, where FILE is relative to the script";
-            return Err(Error::with_help(format!("{name} does not name its machine"), help));
-        }
+        Ok(None) => return Ok((None, text)),
         Err(problem) => return Err(problems_in(path, text, vec![problem])),
     };
     let file = resolve(path, &line);
@@ -154,7 +169,7 @@ fn read(path: &Path) -> Result<(Subject, String), Error> {
         ));
     }
     // Scripts in different folders spell the same file differently.
-    Ok(((relative(&file, &real_folder(Path::new("."))), line.name), text))
+    Ok((Some((relative(&file, &real_folder(Path::new("."))), line.name)), text))
 }
 
 fn load(file: &Path, name: Option<&str>) -> Result<Loaded, Error> {
@@ -166,7 +181,7 @@ fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Cov
     let mut coverage = Coverage::new(scope.machine);
     let cases = scripts.into_iter().map(|Pending { place, path, text }| {
         let mut warnings = Vec::new();
-        let verdict = run_script(path, text, scope, &mut coverage, &mut warnings);
+        let verdict = run_script(path, &text, scope, &mut coverage, &mut warnings);
         let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Arc::new(error)));
         (place, Case { script: display_name(path), verdict, warnings })
     });
@@ -175,18 +190,16 @@ fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Cov
 
 fn run_script(
     path: &Path,
-    text: String,
+    text: &str,
     scope: Scope,
     coverage: &mut Coverage,
     warnings: &mut Vec<String>,
 ) -> Result<Verdict, Error> {
-    let script = match parse_in(&text, scope) {
-        Ok(script) => script,
-        Err(problems) => return Err(problems_in(path, text, problems)),
-    };
-    let expectations = script.lines.iter().filter(|it| matches!(it.0, Command::Expect(_))).count();
+    let script = parse_file(path, text, scope)?;
+    let is_check = |it: &&Command| matches!(it, Command::Expect(_) | Command::TickUntil { .. });
+    let expectations = script.commands().into_iter().filter(is_check).count();
     let warn = &mut |warning: &str| warnings.push(warning.to_owned());
-    let played = play_script(path, &script, text, scope.machine, coverage, warn)?;
+    let played = play_script(&script, scope.machine, coverage, warn)?;
     Ok(played.unmet.map_or(Verdict::Passed { expectations }, Verdict::Failed))
 }
 

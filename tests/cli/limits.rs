@@ -156,7 +156,11 @@ fn a_limit_at_the_end_of_a_large_file_is_reported_with_its_other_mistakes() {
 fn a_line_is_stopped_once_it_has_run_too_many_busy_ticks() {
     let restless = format!("{HEAD}transitions: [{{from: s, to: t}}, {{from: t, to: s}}]");
     let project = Project::new().with(FILE, restless);
-    is_refused(project.fsm_with_input(&["sim", FILE, "-", "--quiet"], "tick 10000001"));
+    // Empty rounds use up most of the limit, far sooner than ticks would in a debug build.
+    let script = |ticks| format!("repeat 1\nrepeat 9999990\nend\ntick {ticks}\nend");
+    let run = |ticks| project.fsm_with_input(&["sim", FILE, "-", "--quiet"], script(ticks));
+    run(10).exits(0);
+    is_refused(run(11).complains("<stdin>:4:1"));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod new;
 mod release;
 mod rename;
 mod schema;
+mod scripts;
 mod sim;
 mod support;
 mod test;

@@ -14,14 +14,18 @@ doc: All at once.
 allow: [unused-name]
 initial: idle
 tick_rate: rate
-consts: {rate: 30, fast: 1.5}
+consts: {rate: 30, fast: 1.5, grace: 6 ticks}
 params:
   speed: {type: Float, min: 0, max: fast, default: 1}
   surface: {type: enum, values: [grass, 7]}
   jump: trigger
+  dash: {type: trigger, lasts: 80ms, in: idle}
 vars:
   - lives: {type: int, min: 0, max: 3}
-events: hit
+timers: {coyote: grace, rage: {lasts: 2, in: armed}}
+events: {hit: , struck: {power: {type: float, min: 0}, low: bool}}
+hooks: [wake, breathe, bow]
+home: idle
 animations: {idle: loop, fall: }
 states:
   - 7
@@ -29,13 +33,20 @@ states:
     talk: {needs: {line: string}, external: true, doc: Talks., allow: trap-state}
     dead: {final: true}
     blank:
+    armed:
+      parallel: true
+      states:
+        arms: {initial: empty, history: true, states: [empty, {aiming: {instant: true}}]}
+        legs:
 transitions:
   - {from: "*", except: talk, reenter: true, on: hit, to: idle, with: {pace: 2}, plays: fall}
   - {from: [idle, 7], push: talk, when: jump, after: 6 ticks, with: {line: Hello}}
   - {from: talk, pop: true, after: 0.5, do: bow, doc: Ends., allow: []}
   - {from: idle, reset: dead, when: false}
   - {from: idle, pop: false, when: , do: [lives -= 1]}
-never: in(dead)
+  - {from: empty, on: [struck], when: power > 1, before: 1s, to: aiming, do: start coyote}
+  - {from: arms, when: running(coyote), for: grace, do: [stop coyote, clear dash]}
+never: [in(dead), {when: in(aiming), for: 2 ticks}]
 assume: [speed < 1 or surface == grass]
 "#;
 
@@ -102,7 +113,13 @@ fn both_refuse_the_same_slips() {
         ("blank:", "\"*\":"),
         ("blank:", "blank: idle"),
         ("from: talk, ", ""),
-        ("on: hit", "on: [hit]"),
+        ("on: hit", "on: []"),
+        ("lasts: 2,", ""),
+        ("lasts: 80ms", "lasts: 0"),
+        ("low: bool", "low: trigger"),
+        ("history: true", "history: deep"),
+        ("for: 2 ticks", "during: 2 ticks"),
+        ("before: 1s", "before: 0"),
         ("after: 0.5", "after: -1"),
         ("when: false", "when: 3"),
         ("reset: dead", "reset: dead, to: idle"),

@@ -164,7 +164,7 @@ fn a_row_sets_then_sends_then_ticks() {
     assert_eq!(entries[4]["time"], 1.25);
     let expected = json!({
         "tick": 1, "time": 1.0, "label": null, "step": "event", "count": 1, "event": "anim_end",
-        "from": "dash", "state": "run", "move": "to", "transition": 3,
+        "from": "dash", "state": "run", "move": "to", "transition": 3, "leaves": ["run"],
         "actions": [
             {"phase": "exit", "var": "invincible", "value": false},
             {"phase": "exit", "hook": "stop_trail"},

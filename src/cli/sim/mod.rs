@@ -166,7 +166,7 @@ impl<'a> Run<'a> {
         match format.or(by_extension).unwrap_or(Format::Text) {
             Format::Text => Box::new(trace::Text::new(output.style(self.console).color)),
             Format::Jsonl => Box::new(trace::JsonLines { says_why }),
-            Format::Csv => Box::new(trace::Csv { says_why }),
+            Format::Csv => Box::new(trace::Csv::new(self.machine, says_why)),
         }
     }
 }

@@ -95,7 +95,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         Format::Human => report::text(&results, args.output.style(console)),
         Format::Junit => junit::document(&results),
     };
-    let inputs = search.files.iter().chain(&results.machine_files).map(PathBuf::as_path);
+    let inputs = search.files.iter().chain(&results.other_inputs).map(PathBuf::as_path);
     args.output.write(text, &inputs.collect::<Vec<_>>(), console)?;
     if args.output.path().is_some() {
         console.tell(&report::totals(&results, console.error_style()));

@@ -124,7 +124,11 @@ fn write_command(plan: &Plan, command: &Command, place: &str, code: &mut Code) {
     };
     match command {
         Command::Set(values) => values.iter().for_each(|&(id, it)| write_set(plan, id, it, code)),
-        Command::Repeat(..) => {}
+        Command::Repeat(..)
+        | Command::TickUntil { .. }
+        | Command::Expect(Expectation::Suspended(_)) => {
+            code.line(r#"compile_error!("this line of the script has no translation");"#);
+        }
         Command::Send(id, _) => {
             code.line(format!("machine.send({}, log.step());", plan.event(*id)))
         }
@@ -186,6 +190,7 @@ fn claim(plan: &Plan, expectation: &Expectation) -> Claim {
     let hook = |id: &HookId| literal::string(&plan.machine[*id]);
     match expectation {
         Expectation::State(id) => equal("machine.state()", plan.state(*id)),
+        Expectation::Suspended(_) => Claim::Holds(Test::Term("false".into())),
         Expectation::Path(path) => {
             equal("log.path", array(path.iter().map(|&id| plan.state(id)).collect()))
         }

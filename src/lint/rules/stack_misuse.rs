@@ -98,7 +98,7 @@ impl Observer for LeakWatch {
         let (runner, depth) = (step.runner, step.runner.snapshot().suspended.len());
         let is_back = *self.first_depths.entry(runner.state()).or_insert(depth) < depth;
         let plain =
-            step.taken().filter(|&(id, _)| matches!(runner.machine()[id].movement, Move::To(_)));
+            runner.taken().find(|&(id, _)| matches!(runner.machine()[id].movement, Move::To(_)));
         self.leak = self.leak.or(plain.filter(|_| is_back).map(|(id, _)| id));
     }
 }

@@ -1,11 +1,12 @@
 //! What follows `expect`.
 
-use super::{EXPECTATIONS, Parser};
+use super::EXPECTATIONS;
+use super::command::Parser;
 use crate::model::name::{code, suggestion};
 use crate::model::resolve::conditions::{self, Usage};
 use crate::model::resolve::data;
 use crate::model::resolve::scope::Scope;
-use crate::model::{Datum, Problem, Rule, expression};
+use crate::model::{Condition, Datum, Problem, Rule, expression};
 use crate::sim::Expectation;
 
 impl Parser<'_> {
@@ -18,6 +19,10 @@ impl Parser<'_> {
                 Self::expectation_meant_by,
             )? {
                 "state" => Expectation::State(self.named("a state", Scope::state)?),
+                "suspended" if self.scanner.at_end() => Expectation::Suspended(Vec::new()),
+                "suspended" => {
+                    Expectation::Suspended(self.separated(|it| it.named("a state", Scope::state))?)
+                }
                 "path" => {
                     let mut path = vec![self.named("a state", Scope::state)?];
                     while self.scanner.eat("->") || self.scanner.eat("→") {
@@ -40,7 +45,7 @@ impl Parser<'_> {
                 "plays" if self.scanner.at_end() => Expectation::Plays(None),
                 "plays" => Expectation::Plays(Some(self.named("an animation", Scope::animation)?)),
                 "data" => self.expected_data()?,
-                _ => self.expected_condition()?,
+                _ => Expectation::That(self.condition(None)?),
             },
         )
     }
@@ -73,13 +78,14 @@ impl Parser<'_> {
         }
     }
 
-    fn expected_condition(&mut self) -> Result<Expectation, Problem> {
+    /// Up to the end of the line, or to `keyword`.
+    pub(super) fn condition(&mut self, keyword: Option<&str>) -> Result<Condition, Problem> {
         if self.scanner.at_end() {
             return Err(self.scanner.expected("a condition"));
         }
-        let parsed = expression::parse(&mut self.scanner)?;
+        let parsed = expression::parse_before(&mut self.scanner, keyword)?;
         match conditions::check(&parsed, self.scope, Usage::Script) {
-            Ok(guard) => Ok(Expectation::That(guard.condition)),
+            Ok(guard) => Ok(guard.condition),
             Err(mut problems) => Err(problems.remove(0)),
         }
     }

@@ -11,18 +11,32 @@ use crate::model::value::{parse_bool, parse_number};
 const HEADER: [&str; 10] =
     ["tick", "time", "label", "step", "count", "event", "from", "state", "move", "actions"];
 
+/// These come last, and only for a machine that has more to tell than the others can hold.
+const FURTHER: [&str; 4] = ["leaves", "transitions", "expired", "fields"];
+
 pub struct Csv {
-    pub says_why: bool,
+    says_why: bool,
+    has_further: bool,
+}
+
+impl Csv {
+    pub fn new(machine: &Machine, says_why: bool) -> Self {
+        let has_further = !machine.timers.is_empty()
+            || machine.states.iter().any(|state| state.instant || !state.is_leaf())
+            || machine.variables.iter().any(|it| it.is_field || it.lasts.is_some());
+        Self { says_why, has_further }
+    }
 }
 
 impl Format for Csv {
     fn begin(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_row(HEADER.into_iter().chain(self.says_why.then_some("why")), out)
+        let further = self.has_further.then_some(FURTHER).into_iter().flatten();
+        write_row(HEADER.into_iter().chain(self.says_why.then_some("why")).chain(further), out)
     }
 
     fn entry(&self, entry: &Entry, machine: &Machine, out: &mut dyn Write) -> io::Result<()> {
         let actions = entry.effects.iter().filter_map(|&it| Some(action_words(it, machine)?.1));
-        let label = entry.label.as_ref().map_or("", |(_, text)| text);
+        let label = entry.label.1.as_str();
         let cells = [
             entry.tick.to_string(),
             as_seconds(entry.time),
@@ -31,7 +45,7 @@ impl Format for Csv {
             entry.count.to_string(),
             as_text(entry.event_name(machine).unwrap_or_default()),
             as_text(entry.source_name(machine).unwrap_or_default()),
-            as_text(&machine[entry.state].name),
+            as_text(entry.state_name(machine)),
             entry.move_name(machine).unwrap_or_default().to_owned(),
             as_text(&actions.collect::<Vec<_>>().join(", ")),
         ];
@@ -41,8 +55,22 @@ impl Format for Csv {
                 refusals.map(|it| format!("{}: {}", refusal_title(it, machine), it.reason));
             as_text(&reasons.collect::<Vec<_>>().join(" | "))
         });
-        write_row(cells.into_iter().chain(why), out)
+        let further = self.has_further.then(|| further_cells(entry, machine));
+        write_row(cells.into_iter().chain(why).chain(further.into_iter().flatten()), out)
     }
+}
+
+fn further_cells(entry: &Entry, machine: &Machine) -> [String; 4] {
+    let leaves: Vec<&str> = entry.leaves.iter().map(|&id| machine[id].name.as_str()).collect();
+    let moves = entry.taken.iter().map(|taken| {
+        format!("{} → {}", machine[taken.from].name, machine.describe_outcome(taken.transition))
+    });
+    [
+        as_text(&leaves.join(", ")),
+        as_text(&moves.collect::<Vec<_>>().join(" | ")),
+        as_text(&entry.expired(machine).collect::<Vec<_>>().join(", ")),
+        as_text(&entry.field_words(machine)),
+    ]
 }
 
 fn write_row(cells: impl Iterator<Item = impl AsRef<[u8]>>, out: &mut dyn Write) -> io::Result<()> {

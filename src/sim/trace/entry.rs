@@ -4,23 +4,25 @@ use crate::engine::{Effect, Phase};
 use crate::model::name::shown;
 use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
 use crate::sim::Cause;
+use crate::sim::choices::Taken;
 use crate::sim::why::{self, Refusal};
 
-/// One step, or several ticks in a row that stayed in a state and did the same.
+/// One step, or several ticks in a row that stayed in their states and did the same.
 /// All but `count` is as of the last of them.
 pub struct Entry {
     pub cause: Cause,
     pub count: u64,
     pub tick: u64,
     pub time: Nanos,
-    /// A recording's `frame`, `tick` or `time`, and its text.
-    pub label: Option<(&'static str, String)>,
-    /// The active state before and after.
+    /// A recording's `frame`, `tick` or `time`, and its text. That is empty without one.
+    pub label: (&'static str, String),
+    /// The first leaf that was active before.
     pub from: StateId,
-    pub state: StateId,
-    pub transition: Option<TransitionId>,
-    /// What that transition's condition read.
-    pub read: Vec<(VariableId, Value)>,
+    /// Those that are active after.
+    pub leaves: Vec<StateId>,
+    /// All that an event came with.
+    pub fields: Vec<(VariableId, Value)>,
+    pub taken: Vec<Taken>,
     pub effects: Vec<Effect>,
     /// Only if the trace says why.
     pub refusals: Vec<Refusal>,
@@ -44,33 +46,72 @@ impl Entry {
         (self.cause != Cause::Start).then(|| machine[self.from].name.as_str())
     }
 
+    /// That of the first leaf.
+    pub fn state_name<'m>(&self, machine: &'m Machine) -> &'m str {
+        &machine[self.leaves[0]].name
+    }
+
+    /// The kind of its first move.
     pub fn move_name(&self, machine: &Machine) -> Option<&'static str> {
-        match (self.transition.map(|id| machine[id].movement), self.cause) {
-            (Some(Move::To(_)), _) => Some("to"),
-            (Some(Move::Push(_)), _) => Some("push"),
-            (Some(Move::Pop), _) => Some("pop"),
-            (Some(Move::Reset(_)), _) | (None, Cause::Travel) => Some("reset"),
-            (Some(Move::Internal), _) => Some("internal"),
-            (None, Cause::Event(_)) => Some("dropped"),
-            (None, Cause::Start | Cause::Tick { .. }) => None,
+        match (self.cause, self.taken.first()) {
+            (Cause::Travel, _) => Some("reset"),
+            (_, Some(first)) => Some(move_name(first.transition, machine)),
+            (Cause::Event(_), None) => Some("dropped"),
+            (Cause::Start | Cause::Tick { .. }, None) => None,
         }
+    }
+
+    /// The timers that expired, and the triggers that reached their age unused.
+    pub fn expired<'a>(&'a self, machine: &'a Machine) -> impl Iterator<Item = &'a str> {
+        self.effects.iter().filter_map(|effect| match *effect {
+            Effect::Expired(timer) => Some(machine[timer].name.as_str()),
+            Effect::Lapsed(trigger) => Some(machine[trigger].name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// `height = low, damage = 3`
+    pub fn field_words(&self, machine: &Machine) -> String {
+        let fields = self.fields.iter().map(|&(id, value)| assignment(id, value, machine));
+        fields.collect::<Vec<_>>().join(", ")
     }
 }
 
-/// A hook's name, or a var and the value it came to.
-pub fn action_words(effect: Effect, machine: &Machine) -> Option<(Phase, String)> {
-    match effect {
-        Effect::Called { hook, phase } => Some((phase, shown(&machine[hook]))),
-        Effect::Assigned { var, value, phase } => {
-            let var = &machine[var];
-            Some((phase, format!("{} = {}", shown(&var.name), shown(&var.plain(value)))))
-        }
-        _ => None,
+pub fn move_name(id: TransitionId, machine: &Machine) -> &'static str {
+    match machine[id].movement {
+        Move::To(_) => "to",
+        Move::Push(_) => "push",
+        Move::Pop => "pop",
+        Move::Reset(_) => "reset",
+        Move::Internal => "internal",
     }
+}
+
+/// A hook's name, a var and the value it came to, or what was done to a timer or a signal.
+pub fn action_words(effect: Effect, machine: &Machine) -> Option<(Phase, String)> {
+    Some(match effect {
+        Effect::Called { hook, phase } => (phase, shown(&machine[hook])),
+        Effect::Assigned { var, value, phase } => (phase, assignment(var, value, machine)),
+        Effect::Started { timer, phase } => {
+            (phase, format!("start {}", shown(&machine[timer].name)))
+        }
+        Effect::Stopped { timer, phase } => {
+            (phase, format!("stop {}", shown(&machine[timer].name)))
+        }
+        Effect::Cleared { signal, phase } => {
+            (phase, format!("clear {}", shown(&machine[signal].name)))
+        }
+        _ => return None,
+    })
+}
+
+fn assignment(id: VariableId, value: Value, machine: &Machine) -> String {
+    format!("{} = {}", shown(&machine[id].name), shown(&machine[id].plain(value)))
 }
 
 /// `transition 2 (→ idle)`
 pub fn refusal_title(refusal: &Refusal, machine: &Machine) -> String {
     let id = refusal.transition;
-    format!("transition {} (→ {})", why::number(id), machine.describe_outcome(id))
+    let pass = if refusal.is_instant { " at once" } else { "" };
+    format!("transition {} (→ {}){pass}", why::number(id), machine.describe_outcome(id))
 }

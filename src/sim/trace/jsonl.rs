@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use serde_json::{Value as Json, json};
 
-use super::{Entry, Format};
+use super::{Entry, Format, move_name};
 use crate::engine::Effect;
 use crate::model::name::printable_json;
 use crate::model::time::SECOND;
-use crate::model::{Machine, Value};
+use crate::model::value::parse_number;
+use crate::model::{Machine, Value, Variable};
+use crate::sim::choices::Taken;
 use crate::sim::why::Refusal;
 
 pub struct JsonLines {
@@ -21,38 +23,80 @@ impl Format for JsonLines {
         let mut object = json!({
             "tick": entry.tick,
             "time": entry.time as f64 / SECOND as f64,
-            "label": entry.label.as_ref().map(|(_, text)| text),
+            "label": Some(&entry.label.1).filter(|text| !text.is_empty()),
             "step": entry.step_name(),
             "count": entry.count,
             "event": entry.event_name(machine),
             "from": entry.source_name(machine),
-            "state": machine[entry.state].name,
+            "state": entry.state_name(machine),
             "move": entry.move_name(machine),
-            "transition": entry.transition.map(|id| id.index()),
+            "transition": entry.taken.first().map(|first| first.transition.index()),
             "actions": actions.collect::<Json>(),
         });
         if self.says_why {
-            let why =
-                |it: &Refusal| json!({"transition": it.transition.index(), "reason": it.reason});
+            let why = |it: &Refusal| {
+                let mut object = json!({"transition": it.transition.index(), "reason": it.reason});
+                if it.is_instant {
+                    object["instant"] = json!(true);
+                }
+                object
+            };
             object["why"] = entry.refusals.iter().map(why).collect();
         }
+        add_further(&mut object, entry, machine);
         writeln!(out, "{}", printable_json(object.to_string()))
     }
 }
 
+/// But for `leaves`, each is left out where it would say nothing new.
+fn add_further(object: &mut Json, entry: &Entry, machine: &Machine) {
+    object["leaves"] = entry.leaves.iter().map(|&id| machine[id].name.as_str()).collect();
+    if entry.taken.len() > 1 || entry.taken.iter().any(|taken| taken.from != entry.from) {
+        let describe = |taken: &Taken| {
+            let id = taken.transition;
+            json!({
+                "transition": id.index(),
+                "from": machine[taken.from].name,
+                "move": move_name(id, machine),
+                "to": machine[id].movement.target().map(|target| &machine[target].name),
+            })
+        };
+        object["transitions"] = entry.taken.iter().map(describe).collect();
+    }
+    if entry.expired(machine).next().is_some() {
+        object["expired"] = entry.expired(machine).collect();
+    }
+    for &(id, given) in &entry.fields {
+        object["fields"][&machine[id].name] = value(&machine[id], given);
+    }
+}
+
 fn action(effect: Effect, machine: &Machine) -> Option<Json> {
-    match effect {
-        Effect::Called { hook, phase } => {
-            Some(json!({"phase": phase.key(), "hook": machine[hook]}))
+    Some(match effect {
+        Effect::Called { hook, phase } => json!({"phase": phase.key(), "hook": machine[hook]}),
+        Effect::Assigned { var, value: assigned, phase } => {
+            let var = &machine[var];
+            json!({"phase": phase.key(), "var": var.name, "value": value(var, assigned)})
         }
-        Effect::Assigned { var, value, phase } => {
-            let value = match value {
-                Value::Bool(flag) => json!(flag),
-                Value::Int(number) => json!(number),
-                _ => json!(machine[var].plain(value)),
-            };
-            Some(json!({"phase": phase.key(), "var": machine[var].name, "value": value}))
+        Effect::Started { timer, phase } => {
+            json!({"phase": phase.key(), "start": machine[timer].name})
         }
-        _ => None,
+        Effect::Stopped { timer, phase } => {
+            json!({"phase": phase.key(), "stop": machine[timer].name})
+        }
+        Effect::Cleared { signal, phase } => {
+            json!({"phase": phase.key(), "clear": machine[signal].name})
+        }
+        _ => return None,
+    })
+}
+
+fn value(variable: &Variable, value: Value) -> Json {
+    match value {
+        Value::Bool(flag) => json!(flag),
+        Value::Int(number) => json!(number),
+        // By way of its shortest text, as widening 0.1 would add digits.
+        Value::Float(_) => json!(parse_number(&variable.plain(value))),
+        Value::Enum(_) => json!(variable.plain(value)),
     }
 }

@@ -14,11 +14,11 @@ pub use entry::refusal_title;
 pub use jsonl::JsonLines;
 pub use text::{Text, path_line};
 
-use self::entry::{Entry, action_words};
-use super::why::{self, Refusal};
-use super::{Cause, Observer, Session, Step};
-use crate::engine::Runner;
-use crate::model::{Machine, Move, StateId, TransitionId, Value, VariableId};
+use self::entry::{Entry, action_words, move_name};
+use super::choices::{Choices, Chosen};
+use super::{Cause, Choice, Observer, Session, Step};
+use crate::engine::{Effect, Runner};
+use crate::model::{EventId, Machine, StateId, Value, VariableId};
 
 pub trait Format {
     fn begin(&self, _out: &mut dyn Write) -> io::Result<()> {
@@ -35,21 +35,16 @@ pub trait Format {
 pub struct Trace<'a> {
     format: &'a dyn Format,
     out: &'a mut dyn Write,
-    says_why: bool,
     machine: &'a Machine,
     label: (&'static str, String),
-    /// Noted before a step, since the step changes what it describes.
-    before: Option<Before>,
+    /// Noted before a step, since the step changes them: the first leaf, and an event's fields.
+    from: StateId,
+    fields: Vec<(VariableId, Value)>,
+    choices: Choices,
     /// The last entry, if further ticks may join it.
     open: Option<Entry>,
     /// The first failure to write. Nothing is written after it.
     outcome: io::Result<()>,
-}
-
-struct Before {
-    from: StateId,
-    read: Vec<(VariableId, Value)>,
-    refusals: Vec<Refusal>,
 }
 
 impl<'a> Trace<'a> {
@@ -59,8 +54,17 @@ impl<'a> Trace<'a> {
         says_why: bool,
         out: &'a mut dyn Write,
     ) -> Self {
-        let label = ("", String::new());
-        Self { format, out, says_why, machine, label, before: None, open: None, outcome: Ok(()) }
+        Self {
+            format,
+            out,
+            machine,
+            label: ("", String::new()),
+            from: machine.initial,
+            fields: Vec::new(),
+            choices: Choices::new(says_why),
+            open: None,
+            outcome: Ok(()),
+        }
     }
 
     /// Writes what is left, and the format's ending if the run came to one.
@@ -73,20 +77,6 @@ impl<'a> Trace<'a> {
         self.out.flush()
     }
 
-    fn look(&self, cause: Cause, runner: &Runner) -> Before {
-        let chosen = match cause {
-            Cause::Tick { .. } => runner.choose(None),
-            Cause::Event(event) => runner.choose(Some(event)),
-            Cause::Start | Cause::Travel => None,
-        };
-        let read = chosen.into_iter().flat_map(|id| self.machine[id].guard.condition.variables());
-        Before {
-            from: runner.state(),
-            read: read.map(|id| (id, runner.value(id))).collect(),
-            refusals: if self.says_why { why::refusals(cause, runner) } else { Vec::new() },
-        }
-    }
-
     fn close_entry(&mut self) {
         if let (Some(entry), Ok(())) = (self.open.take(), &self.outcome) {
             self.outcome = self.format.entry(&entry, self.machine, self.out);
@@ -94,10 +84,36 @@ impl<'a> Trace<'a> {
     }
 }
 
+/// Whether a step may share its entry with others.
+fn is_quiet(step: &Step) -> bool {
+    let stands_out = |effect: &Effect| {
+        matches!(
+            effect,
+            Effect::Entered(_) | Effect::Resumed(_) | Effect::Expired(_) | Effect::Lapsed(_)
+        )
+    };
+    matches!(step.cause, Cause::Tick { .. }) && !step.runner.effects().iter().any(stands_out)
+}
+
+fn chose_alike(entry: &Entry, chosen: &Chosen) -> bool {
+    let (old, new) = (entry.taken.iter(), chosen.taken.iter());
+    let took_alike = old.map(|it| it.transition).eq(new.map(|it| it.transition));
+    let (old, new) = (entry.refusals.iter(), chosen.refusals.iter());
+    took_alike && old.map(|it| &it.gist).eq(new.map(|it| &it.gist))
+}
+
 impl Observer for Trace<'_> {
     fn before(&mut self, cause: Cause, runner: &Runner) {
+        self.from = runner.state();
+        if let Cause::Event(event) = cause {
+            let fields = self.machine[event].fields.iter();
+            self.fields = fields.map(|it| (it.variable, runner.value(it.variable))).collect();
+        }
+    }
+
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
         if self.outcome.is_ok() {
-            self.before = Some(self.look(cause, runner));
+            self.choices.choosing(runner, event, next);
         }
     }
 
@@ -108,33 +124,34 @@ impl Observer for Trace<'_> {
         if step.cause == Cause::Start {
             self.outcome = self.format.begin(self.out);
         }
-        // Skipped ticks have no `before`. They change only the time, so now is as good.
-        let Before { from, read, refusals } =
-            self.before.take().unwrap_or_else(|| self.look(step.cause, step.runner));
-        let transition = step.taken().map(|(id, _)| id);
-        let is_internal = |id: TransitionId| self.machine[id].movement == Move::Internal;
-        let stays = matches!(step.cause, Cause::Tick { .. }) && transition.is_none_or(is_internal);
-        let earlier = self.open.take_if(|open| {
-            let (old, new) = (open.refusals.iter(), refusals.iter());
-            stays
-                && open.transition == transition
-                && old.map(|it| &it.gist).eq(new.map(|it| &it.gist))
-        });
+        let (chosen, is_quiet) = (self.choices.take(), is_quiet(step));
+        if let Some(open) = &mut self.open
+            && is_quiet
+            && chose_alike(open, &chosen)
+        {
+            open.count += step.count;
+            (open.tick, open.time) = (step.tick, step.time);
+            (open.taken, open.refusals) = (chosen.taken, chosen.refusals);
+            open.label.0 = self.label.0;
+            open.label.1.clone_from(&self.label.1);
+            step.runner.effects().clone_into(&mut open.effects);
+            return;
+        }
         self.close_entry();
         self.open = Some(Entry {
             cause: step.cause,
-            count: step.count + earlier.map_or(0, |it| it.count),
+            count: step.count,
             tick: step.tick,
             time: step.time,
-            label: (!self.label.1.is_empty()).then(|| self.label.clone()),
-            from,
-            state: step.runner.state(),
-            transition,
-            read,
+            label: self.label.clone(),
+            from: self.from,
+            leaves: step.runner.leaves().collect(),
+            fields: std::mem::take(&mut self.fields),
+            taken: chosen.taken,
             effects: step.runner.effects().to_vec(),
-            refusals,
+            refusals: chosen.refusals,
         });
-        if !stays {
+        if !is_quiet {
             self.close_entry();
         }
     }

@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
-use super::{Entry, Format, action_words, refusal_title};
-use crate::engine::Phase;
-use crate::model::name::{as_label, counted, listed, shown};
+use super::{Entry, Format, action_words, move_name, refusal_title};
+use crate::engine::{Effect, Phase};
+use crate::model::name::{as_label, counted, shown};
 use crate::model::time::{MILLISECOND, SECOND};
 use crate::model::value::parse_number;
-use crate::model::{Machine, Move, StateId, TransitionId};
+use crate::model::{Machine, Move, StateId};
+use crate::sim::choices::Taken;
+use crate::sim::words::state_list;
 use crate::sim::{Cause, Session, why};
 
 /// Stops of a path that are spelled out.
@@ -33,29 +35,90 @@ impl Text {
         }
     }
 
-    fn headline(&self, entry: &Entry, machine: &Machine) -> String {
+    /// The line for a step as a whole, unless its first transition says it all.
+    fn headline(&self, entry: &Entry, first: &[Effect], machine: &Machine) -> Option<String> {
         let Self { strong, faint } = self;
-        let (from, state) = (shown(&machine[entry.from].name), shown(&machine[entry.state].name));
-        let ticks = counted(entry.count, "tick");
-        let Some(id) = entry.transition else {
-            return match entry.cause {
-                Cause::Start => format!("start in {strong}{state}{strong:#}"),
-                Cause::Travel => format!("{strong}{from} → {state}{strong:#}  by travel"),
-                Cause::Event(event) => {
-                    format!("event {} dropped in {state}", shown(&machine[event].name))
-                }
-                Cause::Tick { .. } => format!("{faint}{ticks} in {state}{faint:#}"),
-            };
-        };
+        let leaves = || state_list(machine, entry.leaves.iter().copied());
+        let arrivals = || state_list(machine, first.iter().filter_map(|it| it.arrival(machine)));
+        Some(match entry.cause {
+            Cause::Start => format!("start in {strong}{}{strong:#}", arrivals()),
+            Cause::Travel => {
+                let from = shown(&machine[entry.from].name);
+                format!("{strong}{from} → {}{strong:#}  by travel", arrivals())
+            }
+            _ if !entry.taken.is_empty() => return None,
+            Cause::Event(event) => {
+                let (event, fields) = (shown(&machine[event].name), entry.field_words(machine));
+                format!("event {event}{} dropped in {}", in_brackets(&fields), leaves())
+            }
+            Cause::Tick { .. } => {
+                format!("{faint}{} in {}{faint:#}", counted(entry.count, "tick"), leaves())
+            }
+        })
+    }
+
+    /// The line for a transition, which had these `effects` on each of `ticks`.
+    fn move_line(
+        &self,
+        taken: &Taken,
+        effects: &[Effect],
+        ticks: u64,
+        machine: &Machine,
+    ) -> String {
+        let (id, from) = (taken.transition, shown(&machine[taken.from].name));
+        let mut to = state_list(machine, effects.iter().filter_map(|it| it.arrival(machine)));
+        if let Some(target) = machine[id].movement.target()
+            && !machine[target].is_leaf()
+        {
+            to = format!("{}: {to}", shown(&machine[target].name));
+        }
         let movement = match machine[id].movement {
-            Move::To(_) => format!("{from} → {state}"),
-            Move::Push(_) => format!("{from} → {state} (push)"),
-            Move::Pop => format!("{from} → {state} (pop)"),
-            Move::Reset(_) => format!("{from} → {state} (reset)"),
-            Move::Internal if entry.count > 1 => format!("stays in {state} for {ticks}"),
-            Move::Internal => format!("stays in {state}"),
+            Move::To(_) => format!("{from} → {to}"),
+            Move::Internal if ticks > 1 => {
+                format!("stays in {from} for {}", counted(ticks, "tick"))
+            }
+            Move::Internal => format!("stays in {from}"),
+            _ => format!("{from} → {to} ({})", move_name(id, machine)),
         };
-        format!("{strong}{movement}{strong:#}  {}", reason(id, entry, machine))
+        let (strong, requirements) = (self.strong, why::requirements(machine, id));
+        format!(
+            "{strong}{movement}{strong:#}  {requirements}{}",
+            in_brackets(&taken.values(machine))
+        )
+    }
+
+    /// The tick and the time, with the first words of an entry.
+    fn write_first_line(&self, entry: &Entry, words: &str, out: &mut dyn Write) -> io::Result<()> {
+        let faint = self.faint;
+        let time = entry.time.saturating_add(MILLISECOND / 2);
+        let (seconds, thousandths) = (time / SECOND, time % SECOND / MILLISECOND);
+        write!(out, "{faint}{:>6} {seconds:>4}.{thousandths:03}s{faint:#}  {words}", entry.tick)?;
+        let (kind, text) = &entry.label;
+        if !text.is_empty() && parse_number(text) != Some(entry.tick as f64) {
+            write!(out, "  {faint}[{kind} {}]{faint:#}", shown(text))?;
+        }
+        writeln!(out)
+    }
+
+    fn write_actions(
+        &self,
+        effects: &[Effect],
+        machine: &Machine,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let faint = self.faint;
+        let actions: Vec<_> = effects.iter().filter_map(|&it| action_words(it, machine)).collect();
+        for group in actions.chunk_by(|a, b| a.0 == b.0) {
+            let words: Vec<&str> = group.iter().map(|(_, words)| words.as_str()).collect();
+            let title = phase_title(group[0].0, machine);
+            writeln!(out, "{INDENT}{faint}{title}:{faint:#} {}", words.join(", "))?;
+        }
+        for effect in effects {
+            if let Effect::Lapsed(trigger) = *effect {
+                writeln!(out, "{INDENT}{faint}lapsed:{faint:#} {}", shown(&machine[trigger].name))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -67,22 +130,29 @@ impl Format for Text {
 
     fn entry(&self, entry: &Entry, machine: &Machine, out: &mut dyn Write) -> io::Result<()> {
         let faint = self.faint;
-        let time = entry.time.saturating_add(MILLISECOND / 2);
-        let (seconds, thousandths) = (time / SECOND, time % SECOND / MILLISECOND);
-        write!(out, "{faint}{:>6} {seconds:>4}.{thousandths:03}s{faint:#}  ", entry.tick)?;
-        write!(out, "{}", self.headline(entry, machine))?;
-        match &entry.label {
-            Some((kind, text)) if parse_number(text) != Some(entry.tick as f64) => {
-                writeln!(out, "  {faint}[{kind} {}]{faint:#}", shown(text))?;
+        let mut is_first_line = true;
+        let mut write_line =
+            |words: &str, out: &mut dyn Write| match std::mem::take(&mut is_first_line) {
+                true => self.write_first_line(entry, words, out),
+                false => writeln!(out, "{}{words}", &INDENT[2..]),
+            };
+        // What came before the first transition, and then what each of them did.
+        let mut parts = entry.effects.split(|effect| matches!(effect, Effect::Took { .. }));
+        let first = parts.next().unwrap_or_default();
+        for effect in first {
+            if let Effect::Expired(timer) = *effect {
+                write_line(&format!("{} expires", shown(&machine[timer].name)), out)?;
             }
-            _ => writeln!(out)?,
         }
-        let actions: Vec<_> =
-            entry.effects.iter().filter_map(|&it| action_words(it, machine)).collect();
-        for group in actions.chunk_by(|a, b| a.0 == b.0) {
-            let words: Vec<&str> = group.iter().map(|(_, words)| words.as_str()).collect();
-            let title = phase_title(group[0].0, machine);
-            writeln!(out, "{INDENT}{faint}{title}:{faint:#} {}", words.join(", "))?;
+        // An expiry tells enough of a tick that takes nothing.
+        let has_expiry = matches!(first, [Effect::Expired(_), ..]);
+        if !has_expiry && let Some(headline) = self.headline(entry, first, machine) {
+            write_line(&headline, out)?;
+        }
+        self.write_actions(first, machine, out)?;
+        for (taken, effects) in entry.taken.iter().zip(parts) {
+            write_line(&self.move_line(taken, effects, entry.count, machine), out)?;
+            self.write_actions(effects, machine, out)?;
         }
         for refusal in &entry.refusals {
             let (title, reason) = (refusal_title(refusal, machine), &refusal.reason);
@@ -104,28 +174,23 @@ pub fn path_line(session: &Session) -> String {
     if path.length > SHOWN_STOPS as u64 {
         stops.truncate(SHOWN_STOPS / 10);
         stops.push(format!("… {} more …", path.length - stops.len() as u64 - 1));
-        stops.push(name(session.runner().state()));
+        stops.extend(path.last.map(name));
     }
     format!("path: {}", stops.join(" -> "))
 }
 
-/// What the transition asked for, and the values that its words leave open.
-fn reason(id: TransitionId, entry: &Entry, machine: &Machine) -> String {
-    let requirements = why::requirements(machine, id);
-    let telling = entry.read.iter().filter(|(id, _)| !machine[*id].kind.is_flag());
-    let values = telling.map(|&(id, value)| {
-        format!("{} is {}", shown(&machine[id].name), shown(&machine[id].plain(value)))
-    });
-    match listed(values, "and") {
-        values if values.is_empty() => requirements,
-        values => format!("{requirements} ({values})"),
-    }
+/// Nothing for no words.
+fn in_brackets(words: &str) -> String {
+    if words.is_empty() { String::new() } else { format!(" ({words})") }
 }
 
 fn phase_title(phase: Phase, machine: &Machine) -> String {
     match phase {
         Phase::Exit(state) | Phase::Enter(state) => {
             format!("{} {}", phase.key(), shown(&machine[state].name))
+        }
+        Phase::Update(state) if machine[state].parent.is_some() || !machine[state].is_leaf() => {
+            format!("update {}", shown(&machine[state].name))
         }
         Phase::Do | Phase::Update(_) => phase.key().to_owned(),
     }

@@ -5,7 +5,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 
 use super::desk::WORDS;
 use crate::model::name::{as_label, as_word};
-use crate::model::{Kind, Machine, Variable};
+use crate::model::{Kind, Machine, Variable, VariableId};
 use crate::sim::parse::{COMMANDS, EXPECTATIONS};
 
 pub struct Completions<'m> {
@@ -35,12 +35,22 @@ impl<'m> Completions<'m> {
         let states = || labels(machine.states.iter().map(|it| &it.name));
         match *words {
             [] => COMMANDS.into_iter().chain(WORDS).map(String::from).collect(),
-            ["set", .., name, "="] | ["expect", "that", .., name, "="] => self.values(name),
-            ["set", ..] => self.variables(|it| !it.is_var),
+            ["expect", "that", ref condition @ ..] | ["tick", "until", ref condition @ ..] => {
+                self.in_condition(condition)
+            }
+            ["set", .., name, "="] => self.values(machine.variable_named(name.trim_matches('`'))),
+            ["set", ..] => self.variables(Variable::is_parameter),
+            ["tick"] => vec!["until".to_owned()],
+            ["send", event, .., name, "="] => {
+                let name = name.trim_matches('`');
+                self.values(self.fields(event).into_iter().find(|&id| machine[id].name == name))
+            }
+            ["send", event, ..] => {
+                labels(self.fields(event).into_iter().map(|id| &machine[id].name))
+            }
             ["press" | "release" | "tap", ..] => self.variables(|it| it.kind == Kind::Button),
             ["send"] => labels(machine.events.iter().map(|it| &it.name)),
-            ["travel"] | ["expect", "state"] | ["expect", "path", ..] => states(),
-            ["expect", "that", .., "in"] => states(),
+            ["travel"] | ["expect", "state"] | ["expect", "path" | "suspended", ..] => states(),
             ["travel", .., "="] => Vec::new(),
             ["travel", state, ..] => {
                 let state = machine.state_named(state.trim_matches('`'));
@@ -50,9 +60,23 @@ impl<'m> Completions<'m> {
             ["expect", "actions", ..] | ["expect", "calls"] => labels(machine.hooks.iter()),
             ["expect", "plays"] => labels(machine.animations.iter().map(|it| &it.name)),
             ["expect", "data"] => labels(fields.map(|it| &it.name)),
-            ["expect", "that", ..] => self.variables(|_| true),
             _ => Vec::new(),
         }
+    }
+
+    fn in_condition(&self, words: &[&str]) -> Vec<String> {
+        let machine = self.machine;
+        match *words {
+            [.., name, "="] => self.values(machine.variable_named(name.trim_matches('`'))),
+            [.., "in" | "finished"] => labels(machine.states.iter().map(|it| &it.name)),
+            [.., "running" | "expired"] => labels(machine.timers.iter().map(|it| &it.name)),
+            _ => self.variables(|it| !it.is_field),
+        }
+    }
+
+    fn fields(&self, event: &str) -> Vec<VariableId> {
+        let event = self.machine.event_named(event.trim_matches('`'));
+        event.iter().flat_map(|&id| &self.machine[id].fields).map(|it| it.variable).collect()
     }
 
     fn variables(&self, is_wanted: fn(&Variable) -> bool) -> Vec<String> {
@@ -60,8 +84,8 @@ impl<'m> Completions<'m> {
         wanted.map(|it| as_word(&it.name).into_owned()).collect()
     }
 
-    fn values(&self, name: &str) -> Vec<String> {
-        match self.machine.variable_named(name.trim_matches('`')).map(|id| &self.machine[id].kind) {
+    fn values(&self, variable: Option<VariableId>) -> Vec<String> {
+        match variable.map(|id| &self.machine[id].kind) {
             Some(Kind::Enum { values }) => {
                 values.iter().map(|it| as_word(it).into_owned()).collect()
             }
@@ -102,7 +126,7 @@ impl Completer for Completions<'_> {
         at: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        if line[..at].trim_start().starts_with("save ") {
+        if ["save ", "include "].iter().any(|word| line[..at].trim_start().starts_with(word)) {
             return FilenameCompleter::new().complete_path(line, at);
         }
         let (start, words) = self.of(&line[..at]);

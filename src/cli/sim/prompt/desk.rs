@@ -13,9 +13,10 @@ use crate::model::name::{clipped, code, counted, nearest, printable};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Problem, Span};
 use crate::render::{Severity, Style, Tint};
-use crate::sim::parse::{COMMANDS, parse_in};
+use crate::sim::parse::{COMMANDS, parse_file};
 use crate::sim::trace::{Text, Trace};
 use crate::sim::warnings::Warnings;
+use crate::sim::words::leaves;
 use crate::sim::{Command, Expectation, Failure, Session};
 use crate::tasks::{machine_line, play};
 
@@ -24,18 +25,23 @@ pub const WORDS: [&str; 6] = ["why", "show", "undo", "save", "help", "quit"];
 
 const HELP: &str = "\
 set speed = 12, jump    set parameters
-send EVENT              send an event
+send EVENT [f = 1, …]   send an event, with its fields
 press, release, tap B   work buttons; tap is press, tick, release, tick
 tick [N] [dt=33ms]      let ticks pass
+tick until C within 2s  let ticks pass until a condition holds
 wait 0.5s               let time pass
 travel STATE            go straight to a state
-expect state STATE      check the run; also path, actions, calls, plays, data, that
+expect state STATE      check the run; also path, actions, calls, plays, data, that, suspended
+repeat N … end          run the lines between them N times
+include FILE            run a script
 why                     say what stops each transition
 show                    show the state, the values and the path
 undo [N]                take back the last line, or the last N
 save FILE               write the run as a script for `fsm test`
 quit                    leave; so does Ctrl-D. Ctrl-C stops a running line
 ";
+
+const TAKEN_BACK: &str = "the run is back where it was before this line";
 
 pub struct Desk<'a> {
     file: &'a Path,
@@ -45,6 +51,8 @@ pub struct Desk<'a> {
     style: Style,
     /// Every line that has been kept, as it was typed.
     lines: Vec<(Command, String)>,
+    /// The lines of a `repeat` whose `end` has yet to come, and how many `end`s that takes.
+    block: (String, usize),
     session: Session<'a>,
     warnings: Warnings,
     /// Files that `save` has written, or has warned that it would replace.
@@ -74,6 +82,7 @@ impl<'a> Desk<'a> {
             says_why,
             style,
             lines: Vec::new(),
+            block: (String::new(), 0),
             session,
             warnings: Warnings::default(),
             replaceable: Vec::new(),
@@ -82,7 +91,10 @@ impl<'a> Desk<'a> {
     }
 
     pub fn prompt(&self) -> String {
-        format!("{}> ", clipped(&self.machine()[self.session.runner().state()].name, 30))
+        if self.block.1 > 0 {
+            return "...> ".to_owned();
+        }
+        format!("{}> ", clipped(&leaves(self.session.runner()), 30))
     }
 
     /// Answers what was typed, which is several lines if it was pasted.
@@ -97,7 +109,7 @@ impl<'a> Desk<'a> {
                 "show" => Ok(status::all(&self.session, self.style)),
                 "undo" => self.undo(rest.trim()),
                 "save" => self.save(rest.trim()),
-                _ => self.run(line, word, out),
+                _ => self.read(line, word, out),
             };
             match reply {
                 Ok(reply) => write!(out, "{reply}")?,
@@ -118,10 +130,41 @@ impl<'a> Desk<'a> {
         &self.loaded.machine
     }
 
-    fn run(&mut self, line: &str, word: &str, out: &mut dyn Write) -> Result<String, Error> {
+    /// Runs a line, or keeps it until its block is whole.
+    fn read(&mut self, line: &str, word: &str, out: &mut dyn Write) -> Result<String, Error> {
         let scope = Scope { machine: self.machine(), names: &self.names };
-        let script = parse_in(line, scope).map_err(|mut it| mistake(it.remove(0), word, scope))?;
-        let Some((command, _)) = script.lines.into_iter().next() else { return Ok(String::new()) };
+        let depth = match word.to_lowercase().as_str() {
+            "repeat" => self.block.1 + 1,
+            "end" => self.block.1.saturating_sub(1),
+            _ => self.block.1,
+        };
+        let text = format!("{}{}{line}", self.block.0, "  ".repeat(depth.min(self.block.1)));
+        // As if it ended here, so that a mistake shows on the line that makes it.
+        let whole = text.clone() + &"\nend".repeat(depth);
+        let script = parse_file(Path::new("-"), &whole, scope).map_err(|mut mistakes| {
+            if mistakes.text != whole {
+                return Error::from(mistakes);
+            }
+            mistake(mistakes.problems.remove(0), word, scope)
+        })?;
+        if depth > 0 {
+            self.block = (text + "\n", depth);
+            return Ok(String::new());
+        }
+        self.block = (String::new(), 0);
+        if script.files.paths().len() == 1 {
+            let Some((command, _)) = script.lines.into_iter().next() else {
+                return Ok(String::new());
+            };
+            return self.run(command, &text, out);
+        }
+        // What is included is kept written out, as the run may be saved to any folder.
+        let lines = script.lines.iter().map(|(command, _)| command.spell(self.machine()));
+        let text = lines.collect::<Vec<_>>().join("\n");
+        self.run(Command::Repeat(1, script.lines), &text, out)
+    }
+
+    fn run(&mut self, command: Command, line: &str, out: &mut dyn Write) -> Result<String, Error> {
         let (stops, format) = (self.session.path().length, Text::new(self.style.color));
         let mut trace = Trace::new(self.machine(), &format, self.says_why, out);
         let ticks_before = self.session.ticks();
@@ -133,8 +176,18 @@ impl<'a> Desk<'a> {
             writeln!(out)?;
         }
         match outcome {
+            Ok(()) if self.ctrl_c.is_pressed() && matches!(command, Command::Repeat(..)) => {
+                self.replay();
+                return Ok(format!("stopped; {TAKEN_BACK}\n"));
+            }
             Ok(()) => {}
-            Err(Failure::Unmet(mismatch)) => return Err(Error::new(mismatch.to_string())),
+            Err(Failure::Unmet(mismatch)) => {
+                if matches!(command, Command::Expect(_)) {
+                    return Err(Error::new(mismatch.to_string()));
+                }
+                self.replay();
+                return Err(Error::with_help(mismatch.to_string(), TAKEN_BACK));
+            }
             Err(Failure::TooBusy) => {
                 self.replay();
                 let Problem { message, help, .. } = play::too_busy(Span::default());
@@ -143,7 +196,7 @@ impl<'a> Desk<'a> {
         }
         let label = self.style.severity(Severity::Warning, "warning:");
         let mut reply: String =
-            self.warnings.take().iter().map(|it| format!("{label} {it}\n")).collect();
+            self.warnings.take().iter().map(|(_, it)| format!("{label} {it}\n")).collect();
         if self.session.path().length > stops {
             reply += &status::exits(&self.session, self.style);
         } else if matches!(command, Command::Expect(_)) {
@@ -167,7 +220,7 @@ impl<'a> Desk<'a> {
         }
         match *command {
             Command::Tick { dt, .. } => Some(Command::Tick { count, dt }),
-            Command::Wait(_) => Some(Command::Tick { count, dt: None }),
+            Command::Wait(_) | Command::TickUntil { .. } => Some(Command::Tick { count, dt: None }),
             _ => None,
         }
     }
@@ -179,7 +232,7 @@ impl<'a> Desk<'a> {
         let undone = self.lines.split_off(self.lines.len().saturating_sub(wanted));
         let what = match &undone[..] {
             [] => return Err(Error::new("there is nothing to undo")),
-            [(_, line)] => code(line),
+            [(_, line)] => code(line.lines().next().unwrap_or_default()),
             several => counted(several.len(), "line"),
         };
         self.replay();

@@ -2,62 +2,90 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::TransitionId;
+use crate::engine::Runner;
 use crate::model::name::{counted, shown};
+use crate::model::{EventId, StateId, TransitionId, Variable};
 use crate::render::{Style, Tint};
+use crate::sim::choices::{Choices, Chosen};
+use crate::sim::expect::animations;
 use crate::sim::trace::path_line;
-use crate::sim::{Cause, Session, why};
+use crate::sim::words::{leaves, rounded_seconds, state_list, timer_status};
+use crate::sim::{Session, why};
 
-/// The transitions of the active state, and what each waits for.
+/// The transitions of the active states, and what each waits for.
 pub fn exits(session: &Session, style: Style) -> String {
     let machine = session.runner().machine();
-    table(session, style, |id| why::requirements(machine, id))
+    table(session.runner(), style, |id| why::requirements(machine, id))
 }
 
 /// What the next tick, or each event if it came now, would do with each transition.
 pub fn why(session: &Session, style: Style) -> String {
-    let now = session.runner();
-    let mut later = now.clone();
-    later.pass_time(session.tick_length());
-    let machine = now.machine();
-    let inputs: FxHashSet<_> =
-        machine[now.state()].outgoing.iter().map(|&id| machine[id].event).collect();
-    let refusals = inputs.into_iter().flat_map(|event| match event {
-        Some(event) => why::refusals(Cause::Event(event), now),
-        None => why::refusals(Cause::Tick { dt: session.tick_length() }, &later),
-    });
-    let reasons: FxHashMap<_, _> = refusals.map(|it| (it.transition, it.reason)).collect();
-    table(session, style, |id| {
-        let step = match machine[id].event {
+    let machine = session.runner().machine();
+    let input_of = |id: TransitionId| machine[id].events.first().copied();
+    let inputs: FxHashSet<_> = why::exits(session.runner()).into_iter().map(input_of).collect();
+    let mut reasons = FxHashMap::default();
+    for input in inputs {
+        for refusal in try_step(session, input).refusals {
+            if !refusal.is_instant && input_of(refusal.transition) == input {
+                reasons.insert(refusal.transition, refusal.reason);
+            }
+        }
+    }
+    table(session.runner(), style, |id| {
+        let step = match input_of(id) {
             Some(event) => format!("the event {}", shown(&machine[event].name)),
             None => "the next tick".to_owned(),
         };
-        let taken = || style.paint(Tint::Green, format!("{step} takes it"));
-        reasons.get(&id).cloned().unwrap_or_else(taken)
+        let mut remark = match reasons.get(&id) {
+            Some(reason) => reason.clone(),
+            None => style.paint(Tint::Green, format!("{step} takes it")),
+        };
+        if why::reads_field(&machine[id].guard.condition, machine) {
+            remark += &format!(" (if {step} comes with its defaults)");
+        }
+        remark
     })
 }
 
-/// The state, its values and the way here.
+/// Makes an event, or else a tick, on a copy of the run.
+fn try_step(session: &Session, event: Option<EventId>) -> Chosen {
+    let (mut copy, mut choices) = (session.clone(), Choices::new(true));
+    match event {
+        Some(event) => copy.send(event, &[], &mut choices),
+        None => copy.tick(session.tick_length(), &mut choices),
+    }
+    choices.take()
+}
+
+/// The states, their values and the way here.
 pub fn all(session: &Session, style: Style) -> String {
     let runner = session.runner();
-    let (machine, state) = (runner.machine(), &runner.machine()[runner.state()]);
-    let values = |are_vars: bool| {
-        let ids = machine.variable_ids().filter(|&id| machine[id].is_var == are_vars);
+    let (machine, now) = (runner.machine(), runner.snapshot());
+    let values = |is_wanted: fn(&Variable) -> bool| {
+        let ids = machine.variable_ids().filter(|&id| is_wanted(&machine[id]));
         ids.map(|id| pair(&machine[id].name, &machine[id].plain(runner.value(id)))).collect()
     };
-    let data = state.fields.iter().zip(runner.data());
-    let suspended = runner.snapshot().suspended.iter().rev();
-    let (time, ticks) = (why::rounded_seconds(runner.time_in_state()), session.ticks());
-    let rows: [(&str, Vec<String>); 6] = [
-        (
-            "state",
-            vec![format!("{} for {time} s, after {}", shown(&state.name), counted(ticks, "tick"))],
-        ),
-        ("suspended", suspended.map(|it| shown(&machine[it.visits[0].state].name)).collect()),
-        ("plays", runner.animation().iter().map(|&id| shown(&machine[id].name)).collect()),
-        ("data", data.map(|(field, datum)| pair(&field.name, &datum.to_string())).collect()),
-        ("params", values(false)),
-        ("vars", values(true)),
+    let name = |state: StateId| shown(&machine[state].name);
+    let mut states: Vec<String> = Vec::new();
+    let mut data = Vec::new();
+    for visit in &now.active {
+        states.push(format!("{} for {} s", name(visit.state), rounded_seconds(visit.time)));
+        let fields = machine[visit.state].fields.iter().zip(&visit.data);
+        data.extend(fields.map(|(field, datum)| pair(&field.name, &datum.to_string())));
+    }
+    states.push(format!("after {}", counted(session.ticks(), "tick")));
+    let suspended = now.suspended.iter().rev().map(|it| state_list(machine, it.leaves(machine)));
+    let history =
+        now.history.iter().map(|&(state, child)| format!("{} → {}", name(state), name(child)));
+    let rows: [(&str, Vec<String>); 8] = [
+        ("state", states),
+        ("suspended", suspended.collect()),
+        ("history", history.collect()),
+        ("plays", animations(runner).iter().map(|&id| shown(&machine[id].name)).collect()),
+        ("data", data),
+        ("params", values(Variable::is_parameter)),
+        ("vars", values(|variable| variable.is_var)),
+        ("timers", machine.timer_ids().map(|timer| timer_status(timer, runner)).collect()),
     ];
     let rows = rows.iter().filter(|(_, items)| !items.is_empty());
     let rows: String =
@@ -69,18 +97,23 @@ fn pair(name: &str, value: &str) -> String {
     format!("{} = {}", shown(name), shown(value))
 }
 
-fn table(session: &Session, style: Style, remark: impl Fn(TransitionId) -> String) -> String {
-    let machine = session.runner().machine();
-    let state = &machine[session.runner().state()];
-    let Some(&last) = state.outgoing.last() else {
-        return format!("no transition leaves {}\n", shown(&state.name));
+fn table(runner: &Runner, style: Style, remark: impl Fn(TransitionId) -> String) -> String {
+    let (machine, exits) = (runner.machine(), why::exits(runner));
+    let Some(&last) = exits.last() else {
+        return format!("no transition leaves {}\n", leaves(runner));
     };
-    let outcomes = state.outgoing.iter().map(|&id| machine.describe_outcome(id).chars().count());
-    let (width, digits) =
-        (outcomes.max().unwrap_or(0).min(30), why::number(last).to_string().len());
-    let rows = state.outgoing.iter().map(|&id| {
+    let is_alone = runner.active_states().count() == 1;
+    let outline = |id: TransitionId| match runner.active_sources(id).next() {
+        Some(source) if !is_alone => {
+            format!("{} → {}", shown(&machine[source].name), machine.describe_outcome(id))
+        }
+        _ => format!("→ {}", machine.describe_outcome(id)),
+    };
+    let widest = exits.iter().map(|&id| outline(id).chars().count()).max();
+    let (width, digits) = (widest.unwrap_or(0).min(32), why::number(last).to_string().len());
+    let rows = exits.iter().map(|&id| {
         let number = style.paint(Tint::Dim, format!("{:>digits$}", why::number(id)));
-        format!("  {number} → {:width$}  {}\n", machine.describe_outcome(id), remark(id))
+        format!("  {number} {:width$}  {}\n", outline(id), remark(id))
     });
-    format!("from {}:\n{}", style.paint(Tint::Bold, shown(&state.name)), rows.collect::<String>())
+    format!("from {}:\n{}", style.paint(Tint::Bold, leaves(runner)), rows.collect::<String>())
 }

@@ -1,4 +1,6 @@
-//! The line that names a script's machine.
+//! The lines that name other files: a script's machine, and what it includes.
+
+use std::path::{Path, PathBuf};
 
 use super::lines;
 use crate::model::name::{as_label, as_string};
@@ -42,18 +44,44 @@ pub fn machine_line(text: &str) -> Result<Option<MachineLine>, Problem> {
     Ok(None)
 }
 
-pub(super) fn read_machine_line(scanner: &mut Scanner) -> Result<MachineLine, Problem> {
+/// A path, in quotes or else up to a comment or one of `ends`.
+pub(super) fn read_path(scanner: &mut Scanner, ends: &[&str]) -> Result<(String, Span), Problem> {
     let start = scanner.offset();
     let rest = scanner.rest();
     let file = if scanner.at_end() || rest.starts_with(['"', '\'', '`']) {
         scanner.label("a file")?.text
     } else {
-        let ends = [" #", "\t#", " name=", "\tname="].into_iter().filter_map(|it| rest.find(it));
+        let ends = [" #", "\t#"].iter().chain(ends).filter_map(|end| rest.find(end));
         let file = rest[..ends.min().unwrap_or(rest.len())].trim_end();
         scanner.advance(file.len());
         file.to_owned()
     };
-    let span = scanner.span_from(start);
+    Ok((file, scanner.span_from(start)))
+}
+
+/// The file that a line of `script` means by `file`.
+pub fn beside(script: &Path, file: &str) -> PathBuf {
+    let folder = script.parent().unwrap_or(Path::new(""));
+    let as_written = folder.join(file);
+    // A script from Windows may part its folders with backslashes.
+    if as_written.exists() { as_written } else { folder.join(file.replace('\\', "/")) }
+}
+
+/// The files that the `include` lines of a script name.
+pub fn included_by(script: &Path, text: &str) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for (_, line) in lines(text) {
+        let mut scanner = Scanner::with_comments(line);
+        if scanner.next_word().eq_ignore_ascii_case("include") {
+            scanner.advance("include".len());
+            files.extend(read_path(&mut scanner, &[]).map(|(file, _)| beside(script, &file)));
+        }
+    }
+    files
+}
+
+pub(super) fn read_machine_line(scanner: &mut Scanner) -> Result<MachineLine, Problem> {
+    let (file, span) = read_path(scanner, &[" name=", "\tname="])?;
     let name = if scanner.eat("name=") { Some(scanner.label("a name")?.text) } else { None };
     if !scanner.at_end() {
         return Err(scanner.expected("the end of the line"));
