@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Lints a folder of 2,000 Unity controllers, about 50 MB.
+# Lints a folder of 2,000 Unity controllers, about 50 MB, and two whole generated projects.
 #
 #   FSM=target/release/fsm benches/controllers/run.sh [FOLDER]
 #
@@ -64,3 +64,19 @@ row "cat (reading alone)" read_all
 row "fsm list" "$fsm" list "$work/Assets"
 row "fsm lint" lint
 row "fsm lint --format json" lint --format json
+
+echo
+echo "Whole projects. The target is under 1 s for 100 MB, and ten times as long for ten times the files."
+echo
+echo "| Project | Files | MB | Wall (s) | CPU (s) |"
+echo "|---|---:|---:|---:|---:|"
+awk -v states=10 -f "$here/controller.awk" >"$work/hero"
+lint_project() { "$fsm" lint "$work/project" || [ $? -eq 1 ]; }
+for size in 40 400; do
+    rm -rf "$work/project"
+    awk -v size="$size" -v folder="$work/project" -v controller="$work/hero" -f "$here/project.awk"
+    files=$(find "$work/project" -type f | wc -l)
+    bytes=$(find "$work/project" -type f -exec cat {} + | wc -c)
+    measure lint_project | awk -v size="$size" -v files="$files" -v bytes="$bytes" \
+        '{ printf "| %d characters | %d | %.0f | %.2f | %.2f |\n", size, files, bytes / 1e6, $1, $2 + $3 }'
+done

@@ -5,6 +5,8 @@
 //! every file that could contradict it having been read. Where one was not, the fact is left out.
 
 pub mod config;
+#[cfg(test)]
+mod damage_tests;
 pub mod facts;
 mod godot;
 mod listing;

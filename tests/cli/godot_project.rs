@@ -161,3 +161,14 @@ fn a_scene_that_nothing_loads_or_a_tree_that_is_never_active_gets_notes() {
     assert_eq!(findings(&inactive().with("fox.gd", "extends Node"), &[]), NONE);
     assert_eq!(findings(&inactive(), &[]), [UNSET]);
 }
+
+#[test]
+fn a_state_on_the_route_of_a_travel_is_not_cut_off() {
+    let game = idle_game().edited("fox.tscn", "\"bite\", \"idle\"", "\"bite\", \"chew\"").edited(
+        "fox.tscn",
+        "states/idle",
+        "states/chew/node = SubResource(\"bite\")\nstates/idle",
+    );
+    assert!(findings(&game, &[])[0].ends_with("so bite and chew never play"));
+    assert_eq!(findings(&game.edited("fox.gd", "\"idle\"", "\"chew\""), &[]), NONE);
+}

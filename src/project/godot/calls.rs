@@ -1,10 +1,12 @@
 //! The names that scripts pass to AnimationTrees, held against the trees that they could mean.
 
+use rayon::prelude::*;
+
 use super::tree::{Mount, Tree};
 use crate::formats::godot::{END, START};
 use crate::model::Span;
 use crate::project::facts::{NameKind, UnknownName};
-use crate::project::listing::Listing;
+use crate::project::listing::{FileId, Listing};
 use crate::project::scripts::{Call, Expression, INDEXING, Meaning, Name, Script, Scripts};
 
 const PLAYBACK: &str = "AnimationNodeStateMachinePlayback";
@@ -21,8 +23,8 @@ pub struct Claim {
     pub is_on_own: bool,
 }
 
-#[derive(Default)]
 pub struct ScriptCalls {
+    pub file: FileId,
     pub claims: Vec<Claim>,
     /// It travels to or starts a state.
     pub jumps: bool,
@@ -31,9 +33,17 @@ pub struct ScriptCalls {
 }
 
 impl ScriptCalls {
+    pub fn of_all(scripts: &Scripts) -> Vec<Self> {
+        let defines_travel =
+            |it: &Script| it.text.contains("func travel(") || it.text.contains(" Travel(");
+        let has_own_travel = scripts.all.iter().any(defines_travel);
+        scripts.all.par_iter().map(|script| Self::read(scripts, script, has_own_travel)).collect()
+    }
+
     /// `has_own_travel` is whether the project has a method of that name, which may take anything.
-    pub fn read(scripts: &Scripts, script: &Script, has_own_travel: bool) -> Self {
-        let mut found = Self::default();
+    fn read(scripts: &Scripts, script: &Script, has_own_travel: bool) -> Self {
+        let mut found =
+            Self { file: script.file, claims: Vec::new(), jumps: false, jumps_anywhere: false };
         let signs = ["parameters/", "travel", "Travel", "playback", "Playback"];
         if !signs.iter().any(|sign| script.text.contains(sign)) {
             return found;

@@ -120,6 +120,10 @@ impl<'s> Meaning<'s> {
             // What is no variable may be a class. `Animator` is as likely a property of a base.
             return (name.starts_with(char::is_uppercase) && name != "Animator").then_some(name);
         }
+        if let (Expression::Member(_, name), []) = (expression, &declarations[..]) {
+            // A class within a class or a namespace.
+            return self.scripts.declaring(name).next().map(|_| name.as_str());
+        }
         let declared: Vec<&str> =
             declarations.iter().filter_map(|(_, it)| it.type_name.as_deref()).collect();
         match (&declared[..], &declarations[..]) {

@@ -70,6 +70,13 @@ impl Script {
         Calls { found: found.collect(), are_all: !outline.has_errors }
     }
 
+    /// Whether it may give a value to a member of one of these names, on any object.
+    pub fn assigns(&self, names: &[&str]) -> bool {
+        let has_one =
+            |outline: &Outline| names.iter().any(|&it| outline.variables.contains_key(it));
+        self.has_any_word(names) && self.outline().is_none_or(has_one)
+    }
+
     /// Every call and every indexing.
     pub fn all_calls(&self) -> &[Call] {
         self.outline().map_or(&[], |outline| &outline.calls)

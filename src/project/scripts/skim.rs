@@ -14,7 +14,7 @@ use crate::project::mentions::Mentions;
 
 /// Unicode's own class of letters would take longer to compile than a small project takes to read.
 const WORD: &str = r"[0-9A-Z_a-z\x{80}-\x{10ffff}]";
-const WORD_OR_STRING: &str = r#"\w+|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+const WORD_OR_STRING: &str = r#"\w+|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"#;
 
 struct Grammar {
     token: Regex,
@@ -34,7 +34,7 @@ impl Grammar {
     fn of(language: Language) -> &'static Self {
         static CSHARP: LazyLock<Grammar> = LazyLock::new(|| {
             Grammar::new(
-                r"//.*|/\*(?s:.*?)\*/",
+                r"//.*|/\*(?s:.*?)(?:\*/|\z)",
                 r"^(?:class|struct|interface|enum|record)\s+(\w+)(?:\s*<[^>]{0,80}>)?(?:\s*:\s*(?:\w+\.)*(\w+))?",
             )
         });
@@ -68,7 +68,7 @@ impl Skim {
         for token in grammar.token.find_iter(text) {
             match token.as_str() {
                 comment if comment.starts_with(['/', '#']) => {}
-                string if string.starts_with(['"', '\'']) => skim.strings.push(token.range()),
+                string if is_string(string) => skim.strings.push(token.range()),
                 word if DECLARING.contains(&word) => {
                     let Some(found) = grammar.declaration.captures(&text[token.start()..]) else {
                         continue;
@@ -83,10 +83,14 @@ impl Skim {
     }
 }
 
+fn is_string(token: &str) -> bool {
+    matches!(token.as_bytes(), [b'"', .., b'"'] | [b'\'', .., b'\''])
+}
+
 /// The places of the strings in a GDScript, or in a value of a scene.
 pub fn strings_in(text: &str) -> Vec<Range<usize>> {
     let tokens = Grammar::of(Language::GdScript).token.find_iter(text);
-    tokens.filter(|it| it.as_str().starts_with(['"', '\''])).map(|it| it.range()).collect()
+    tokens.filter(|it| is_string(it.as_str())).map(|it| it.range()).collect()
 }
 
 /// The text of the string at `place`.

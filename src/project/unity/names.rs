@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Controller;
 use super::calls::ScriptCalls;
+use crate::model::limits;
 use crate::model::name::nearest;
 use crate::project::facts::{FileFacts, NameKind, UnknownName};
 use crate::project::listing::{FileId, Listing};
@@ -43,7 +44,7 @@ impl<'p> Names<'p> {
     pub fn check(&self, calls: &ScriptCalls) -> FileFacts {
         let mut facts = FileFacts::default();
         let mut likely = None;
-        for (kind, name, span) in &calls.names {
+        for (kind, name, span) in calls.names.iter().take(limits::FINDINGS) {
             if !self.holders_of(*kind, name).is_empty() {
                 continue;
             }
