@@ -7,13 +7,16 @@ use crate::lint::{self, Options};
 use crate::model::name::is_unprintable;
 use crate::model::{Machine, Problem};
 use crate::render::{Diagnostic, Source, Style};
+use crate::sim::choices::Choices;
 use crate::sim::recording::Recording;
 use crate::sim::{self, Command, Session};
 
 /// Every type and every kind of move, for input that needs a machine to be read against.
 const MACHINE: &str = "
 initial: idle
-consts: {fast: 10}
+consts: {fast: 10, grace: 6 ticks}
+timers: {coyote: grace, rage: {lasts: 1s, in: air}}
+events: {save: , hit: {damage: {type: int, min: 0}, side: {type: enum, values: [left, right]}}}
 params:
   speed: float
   health: {type: int, min: 0, max: 100}
@@ -22,12 +25,22 @@ params:
   jump: trigger
   pause: button
   combo: cue
+  dash: {type: trigger, lasts: 80ms}
 vars: {lives: {type: int, min: 0, max: 3}}
 states:
   idle: {plays: idle, update: breathe}
   run: {data: {pace: 5.0}, enter: lives += 1}
   dialog: {needs: {message: string}}
+  air:
+    parallel: true
+    enter: [start coyote, start rage]
+    states:
+      body: {initial: rise, history: true, states: {rise: {instant: true}, fall: {final: true}}}
+      arms:
 transitions:
+  - {from: [idle, run], on: hit, when: damage > 1 and side == left, to: air}
+  - {from: rise, when: dash and running(coyote), before: grace, to: fall}
+  - {from: air, when: finished(body), for: 2 ticks, do: [stop coyote, clear dash], to: idle}
   - {from: idle, to: run, when: speed > fast or jump}
   - {from: run, to: idle, when: speed <= fast, after: 0.1}
   - {from: '*', on: save, push: dialog, with: {message: Saved}}
@@ -38,7 +51,9 @@ pub fn condition(bytes: &[u8]) {
     let Ok(text) = std::str::from_utf8(bytes) else { return };
     let text = serde_json::Value::from(text);
     definition(format!("{MACHINE}  - {{from: idle, to: run, when: {text}}}").as_bytes());
-    definition(format!("{MACHINE}never: {text}").as_bytes());
+    definition(format!("{MACHINE}  - {{from: air, on: hit, to: run, when: {text}}}").as_bytes());
+    definition(format!("{MACHINE}  - {{from: air, do: {text}}}").as_bytes());
+    definition(format!("{MACHINE}never: {{when: {text}, for: grace}}").as_bytes());
 }
 
 pub fn definition(bytes: &[u8]) {
@@ -69,7 +84,7 @@ pub fn script(bytes: &[u8]) {
             // Millions of ticks are within the limits, and would only slow the search.
             let is_long = |command: &Command| command.ticks(machine.tick_length()) > 50;
             for (command, _) in script.lines.iter().filter(|(command, _)| !is_long(command)) {
-                _ = session.run(command, &mut ());
+                _ = session.run(command, &mut Choices::new(true));
             }
         }
         Err(problems) => check_problems(&text, &problems),

@@ -13,11 +13,11 @@ use crate::model::name::{code, counted, printable};
 use crate::render::{Style, Tint};
 use crate::tasks::rename::{self, Kind, Request};
 
-/// Rename a state, parameter, var or event throughout a definition
+/// Rename a state, parameter, var, event, timer, field, const or hook in a definition
 ///
 /// Conditions and actions change too. Comments, layout, encoding and line endings stay as they
-/// are, and so does an animation or a hook that only shares the name. The file is replaced only if
-/// the result is the same machine but for the name. Scripts and recordings are not changed.
+/// are, and so does whatever only shares the name. The file is replaced only if the result is the
+/// same machine but for the name. Scripts, recordings and game code are not changed.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,7 +34,7 @@ pub struct Args {
     /// The name to give it, with no quotes or backticks of its own
     new: String,
 
-    /// What OLD is, where several things have that name
+    /// What OLD is, where several things have that name. A const or a hook that shares its name always needs this
     #[arg(long, value_enum)]
     kind: Option<Kind>,
 
@@ -45,7 +45,16 @@ pub struct Args {
 
 impl clap::ValueEnum for Kind {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::State, Self::Param, Self::Var, Self::Event]
+        &[
+            Self::State,
+            Self::Param,
+            Self::Var,
+            Self::Event,
+            Self::Timer,
+            Self::Field,
+            Self::Const,
+            Self::Hook,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

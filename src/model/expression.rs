@@ -201,6 +201,12 @@ impl Parser<'_, '_> {
             Some('+' | '*' | '/' | '%') => {
                 "conditions do no arithmetic: have the game set the result as a parameter"
             }
+            Some('=' | '!') if self.scanner.slice(self.scanner.span_from(0)).ends_with(')') => {
+                "this is true or false already: write it alone, or after `not`"
+            }
+            Some('.') => {
+                "a field goes without its event's name, and a name with a `.` in it in backticks"
+            }
             Some(')') => "this `)` has no `(`",
             _ => "a name that is not a plain word goes in backticks",
         };

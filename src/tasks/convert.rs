@@ -60,8 +60,8 @@ fn reach(machine: &Machine, start: StateId, is_reached: &mut [bool]) {
     let mut waiting = vec![start];
     while let Some(state) = waiting.pop() {
         if !std::mem::replace(&mut is_reached[state.index()], true) {
-            let outgoing = machine[state].outgoing.iter();
-            waiting.extend(outgoing.filter_map(|&id| machine[id].movement.target()));
+            let outgoing = machine.outgoing(state).into_iter();
+            waiting.extend(outgoing.filter_map(|id| machine[id].movement.target()));
         }
     }
 }

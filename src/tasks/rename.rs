@@ -1,5 +1,6 @@
-//! Renames a state, parameter, var or event in a definition's file.
+//! Renames something in a definition's file.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Error;
@@ -7,8 +8,9 @@ use super::input::{self, display_name, is_stdin, problems_in};
 use crate::files;
 use crate::formats::yaml::rename::{self, Refusal, Renamed, Subject};
 use crate::formats::{self, Definition};
+use crate::model::machine::ANIM_DONE;
 use crate::model::name::{code, listed, suggestion};
-use crate::model::{EventId, Machine, Origin, limits};
+use crate::model::{HookId, Machine, Origin, limits};
 
 pub struct Request<'a> {
     pub file: &'a Path,
@@ -24,6 +26,10 @@ pub enum Kind {
     Param,
     Var,
     Event,
+    Timer,
+    Field,
+    Const,
+    Hook,
 }
 
 impl Kind {
@@ -33,7 +39,17 @@ impl Kind {
             Self::Param => "param",
             Self::Var => "var",
             Self::Event => "event",
+            Self::Timer => "timer",
+            Self::Field => "field",
+            Self::Const => "const",
+            Self::Hook => "hook",
         }
+    }
+
+    /// States, events and hooks have names of their own. The others share theirs.
+    fn shares_names_with(self, other: Self) -> bool {
+        let is_apart = |kind| matches!(kind, Self::State | Self::Event | Self::Hook);
+        self == other || !is_apart(self) && !is_apart(other)
     }
 }
 
@@ -98,34 +114,51 @@ fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Definition), Error> {
     }
 }
 
-/// All that can be renamed. The first variable is built in.
-fn names(machine: &Machine) -> impl Iterator<Item = (&str, Kind, Subject)> + Clone {
-    let states =
-        machine.state_ids().map(|id| (&*machine[id].name, Kind::State, Subject::State(id)));
-    let variables = machine.variable_ids().skip(1).map(|id| {
-        let kind = if machine[id].is_var { Kind::Var } else { Kind::Param };
-        (&*machine[id].name, kind, Subject::Variable(id))
-    });
-    let events = (0..machine.events.len()).map(EventId::new);
-    states
-        .chain(variables)
-        .chain(events.map(|id| (&*machine[id].name, Kind::Event, Subject::Event(id))))
+/// All that can be renamed.
+fn subjects(machine: &Machine) -> Vec<(Kind, Subject)> {
+    let mut all: Vec<_> = machine.state_ids().map(|id| (Kind::State, Subject::State(id))).collect();
+    let mut fields = BTreeSet::new();
+    for id in machine.variable_ids().filter(|&id| id != ANIM_DONE) {
+        let variable = &machine[id];
+        if !variable.is_field {
+            all.push((
+                if variable.is_var { Kind::Var } else { Kind::Param },
+                Subject::Variable(id),
+            ));
+        } else if fields.insert(&variable.name) {
+            all.push((Kind::Field, Subject::Field(id)));
+        }
+    }
+    all.extend(machine.event_ids().map(|id| (Kind::Event, Subject::Event(id))));
+    all.extend(machine.timer_ids().map(|id| (Kind::Timer, Subject::Timer(id))));
+    all.extend((0..machine.consts.len()).map(|place| (Kind::Const, Subject::Const(place))));
+    all.extend(
+        (0..machine.hooks.len()).map(|place| (Kind::Hook, Subject::Hook(HookId::new(place)))),
+    );
+    all
 }
 
 fn find(machine: &Machine, request: &Request) -> Result<(Kind, Subject), Error> {
-    let candidates = names(machine).filter(|it| request.kind.is_none_or(|kind| kind == it.1));
-    let found: Vec<_> = candidates.clone().filter(|it| it.0 == request.old).collect();
-    let namesakes = names(machine).filter(|it| it.0 == request.old);
-    let options = listed(namesakes.map(|it| format!("`--kind {}`", it.1.word())), "or");
+    let all = subjects(machine);
+    let is_wanted = |kind: Kind| request.kind.is_none_or(|wanted| wanted == kind);
+    let namesakes = all.iter().filter(|(_, subject)| subject.name(machine) == request.old);
+    let mut found: Vec<_> = namesakes.clone().filter(|&&(kind, _)| is_wanted(kind)).collect();
+    // Without `--kind`, a state, param, var or event comes before a hook or a const of its name.
+    let is_first_choice =
+        |kind| matches!(kind, Kind::State | Kind::Param | Kind::Var | Kind::Event);
+    if found.iter().any(|&&(kind, _)| is_first_choice(kind)) {
+        found.retain(|&&(kind, _)| !matches!(kind, Kind::Const | Kind::Hook));
+    }
+    let options = listed(namesakes.map(|(kind, _)| format!("`--kind {}`", kind.word())), "or");
     let old = code(request.old);
-    match found.as_slice() {
-        &[(_, kind, subject)] => Ok((kind, subject)),
+    match found[..] {
+        [&only] => Ok(only),
         [] => {
-            let what = request.kind.map_or("state, param, var or event", Kind::word);
-            let plural =
-                request.kind.map_or("names".to_owned(), |kind| format!("{}s", kind.word()));
+            let what = request.kind.map_or("name", Kind::word);
+            let candidates = all.iter().filter(|&&(kind, _)| is_wanted(kind));
+            let known = candidates.map(|(_, subject)| subject.name(machine));
             let help = match options.is_empty() {
-                true => suggestion(request.old, &plural, candidates.map(|it| it.0)),
+                true => suggestion(request.old, &format!("{what}s"), known),
                 false => format!("did you mean {options}?"),
             };
             Err(Error::with_help(format!("there is no {what} {old}"), help))
@@ -137,18 +170,14 @@ fn find(machine: &Machine, request: &Request) -> Result<(Kind, Subject), Error> 
     }
 }
 
-/// States and events have names of their own. Params, vars and consts share theirs.
 fn check_free(machine: &Machine, kind: Kind, new: &str) -> Result<(), Error> {
-    let holder = match kind {
-        Kind::State => machine.state_named(new).map(|_| "a state"),
-        Kind::Event => machine.event_named(new).map(|_| "an event"),
-        Kind::Param | Kind::Var => match machine.variable_named(new) {
-            Some(id) => Some(if machine[id].is_var { "a var" } else { "a param" }),
-            None => machine.consts.iter().any(|it| it.name == new).then_some("a const"),
-        },
-    };
-    let Some(holder) = holder else { return Ok(()) };
-    let message = format!("there is already {holder} called {}", code(new));
+    let built_in = (Kind::Param, Subject::Variable(ANIM_DONE));
+    let mut rivals = subjects(machine).into_iter().chain([built_in]);
+    let holder = rivals
+        .find(|&(other, subject)| kind.shares_names_with(other) && subject.name(machine) == new);
+    let Some((holder, _)) = holder else { return Ok(()) };
+    let article = if holder == Kind::Event { "an" } else { "a" };
+    let message = format!("there is already {article} {} called {}", holder.word(), code(new));
     Err(Error::with_help(message, "pick another name"))
 }
 

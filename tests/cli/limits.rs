@@ -152,7 +152,6 @@ fn a_limit_at_the_end_of_a_large_file_is_reported_with_its_other_mistakes() {
 }
 
 #[test]
-#[ignore = "takes half a minute in a debug build, so .ci/checks/busy-ticks.sh runs it"]
 fn a_line_is_stopped_once_it_has_run_too_many_busy_ticks() {
     let restless = format!("{HEAD}transitions: [{{from: s, to: t}}, {{from: t, to: s}}]");
     let project = Project::new().with(FILE, restless);

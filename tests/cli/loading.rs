@@ -263,3 +263,170 @@ transitions:
     project.fsm(&["lint"]).exits(1).prints("a.fsm.yaml:1:10");
     project.fsm(&["dot", "a.fsm.yaml"]).exits(2).complains("8 mistakes");
 }
+
+/// A definition that loads, with each of `changes` in the place of the line with its key.
+fn timed_and_nested(changes: &str) -> String {
+    const LINES: [&str; 7] = [
+        "initial: a",
+        "states: {a: {initial: p, states: [p, q]}, b: }",
+        "params: {x: bool, n: int, j: trigger, k: button}",
+        "vars: {v: bool}",
+        "consts: {d: 2s}",
+        "timers: {t: 1s}",
+        "events: {e: {f: int}, g: , h: {f: float}}",
+    ];
+    let key = |line: &str| line.split(':').next().unwrap().to_owned();
+    let kept = LINES.into_iter().filter(|line| changes.lines().all(|it| key(it) != key(line)));
+    kept.chain([changes]).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn each_misuse_in_a_transition_names_its_place_and_its_fix() {
+    let mismatches = [
+        ("on: e, for: 1s", "1s", "cannot go with `on`: write `after`"),
+        ("when: j, for: 1s", "1s", "make it a bool"),
+        ("when: pressed(k), for: 1s", "1s", "write `k` alone"),
+        ("when: x, for: 0", "0", "above zero"),
+        ("after: 2s, before: 1s", "1s", "`before` has to be above `after`"),
+        ("after: d, before: 2s", "2s", "`before` has to be above `after`"),
+        ("before: 0", "0", "above zero"),
+        ("after: t", "t", "write `when: expired(t)`"),
+        ("after: d ticks", "d ticks", "is not a duration"),
+        ("when: n > d", "d", "without a unit"),
+        ("on: g, when: f > 1", "f", "only the `when` of a transition on `e`"),
+        ("when: f > 1", "f", "is a field of the event `e`"),
+        ("on: e, do: v = f", "f", "give each case a transition"),
+        ("on: [e, g], when: f > 1", "f", "the event `g` has no field `f`"),
+        ("on: [e, h], when: f > 1", "f", "another type or range"),
+        ("when: not t", "t", "ask for `running(t)` or `expired(t)`"),
+        ("when: t > 1", "t", "is a timer"),
+        ("when: n > t", "t", "is a timer"),
+        ("do: t = 0", "t", "`start` or `stop` it"),
+        ("when: running(x)", "x", "is a bool, not a timer: declare a timer"),
+        ("do: start d", "d", "is a const, not a timer"),
+        ("do: start b", "b", "is a state, not a timer"),
+        ("do: stop j", "j", "`clear` clears it"),
+        ("do: clear t", "t", "write `stop`"),
+        ("do: clear v", "v", "set a var with `=`"),
+        ("do: {start: t}", "{start: t}", "with no colon"),
+        ("when: finished(b)", "b", "never finishes"),
+    ];
+    let others = [
+        ("do: start t 2s", "syntax", "start t 2s", "where it is declared"),
+        ("do: start(t)", "syntax", "start(t)", "write `start t`"),
+        ("do: restart t", "syntax", "restart t", "runs it from zero"),
+        ("when: running(t) == true", "syntax", "=", "write it alone"),
+        ("on: e, when: e.f > 1", "syntax", ".", "without its event's name"),
+        ("do: start u", "unknown-name", "u", "the timers are `t`"),
+        ("when: q", "unknown-name", "q", "ask for `in(q)`"),
+        ("do: bow}\nhooks: [wave]\n#", "unknown-name", "bow", "the hooks are `wave`"),
+        ("when: in(a.q)", "unknown-state", "a.q", "write `q` alone"),
+        ("start: t", "unknown-key", "start", "`do: start cooldown`"),
+        ("in: a", "unknown-key", "in", "`when: in(STATE)`"),
+        ("until: 1s", "unknown-key", "until", "did you mean `before`?"),
+        ("zzz: 1", "unknown-key", "zzz", "`reenter`, `doc` and `allow`"),
+    ];
+    let mismatches = mismatches.map(|(keys, place, fix)| (keys, "type-mismatch", place, fix));
+    for (keys, rule, place, fix) in mismatches.into_iter().chain(others) {
+        let text = timed_and_nested(&format!("transitions: {{from: a, to: b, {keys}}}"));
+        has_one_mistake("a.fsm.yaml", &text, (rule, place, fix));
+    }
+}
+
+#[test]
+fn each_misuse_in_a_declaration_names_its_place_and_its_fix() {
+    for (line, rule, place, fix) in [
+        ("timers: [t]", "type-mismatch", "t", "write it as `2s`"),
+        ("timers: {t: 0}", "type-mismatch", "0", "`1 tick`"),
+        ("timers: {t: {lasts: 1s, in: [a, b]}}", "type-mismatch", "[a, b]", "name one state"),
+        ("timers: {t: {lasts: 1s, in: z}}", "unknown-state", "z", "the states are"),
+        ("timers: {t: {duration: 1s}}", "unknown-key", "duration", "did you mean `lasts`?"),
+        ("timers: {t: {lasts: 1s, repeat: true}}", "unknown-key", "repeat", "`for: 1s`"),
+        ("timers: {x: 1s}", "duplicate-name", "x", "declared twice"),
+        ("timers: {anim_done: 1s}", "duplicate-name", "anim_done", "another name"),
+        ("params: {z: timer}", "type-mismatch", "timer", "under `timers`"),
+        ("params: {z: {type: button, lasts: 1s}}", "type-mismatch", "1s", "only a trigger"),
+        ("params: {z: {type: bool, in: b}}", "type-mismatch", "b", "only a cue"),
+        ("params: {z: {type: trigger, in: b}}", "type-mismatch", "b", "add `lasts`"),
+        ("events: {e: int}", "type-mismatch", "int", "a name and a type"),
+        ("events: {e: {f: string}}", "type-mismatch", "string", "`float` and `enum`"),
+        ("events: {e: {f: trigger}}", "type-mismatch", "trigger", "under `params`"),
+        ("events: {e: {t: int}}", "duplicate-name", "t", "rename one"),
+        ("tick_rate: d", "type-mismatch", "2s", "with no unit"),
+        ("never: {for: 1s}", "syntax", "{for: 1s}", "has no `when`"),
+        ("never: f > 1", "type-mismatch", "f", "is a field"),
+        ("assume: running(t)", "type-mismatch", "running(t)", "what the game guarantees"),
+        ("home: z", "unknown-state", "z", "the states are"),
+        ("parallel: true", "unknown-key", "parallel", "a key of a state"),
+        ("zzz: 1", "unknown-key", "zzz", "`allow` and `version`"),
+    ] {
+        has_one_mistake("a.fsm.yaml", &timed_and_nested(line), (rule, place, fix));
+    }
+}
+
+#[test]
+fn each_misuse_of_nesting_names_its_place_and_its_fix() {
+    let need = "{needs: {z: int}}";
+    let too_deep = (1..=16).rev().fold(String::new(), |inner, level| {
+        format!("{{initial: s{level}, states: {{s{level}: {inner} }}}}")
+    });
+    for (state, rule, place, fix) in [
+        ("{states: [p, q]}", "missing-initial", "a", "add `initial: p`, or `parallel: true`"),
+        ("{initial: b, states: [p]}", "missing-initial", "b", "a child of `a`"),
+        ("{initial: r, states: {p: {initial: r, states: r}}}", "missing-initial", "r", "name `p`"),
+        ("{initial: b}", "type-mismatch", "b", "remove `initial`"),
+        ("{parallel: true, initial: p, states: p}", "type-mismatch", "p", "remove `initial`"),
+        ("{parallel: true}", "type-mismatch", "a", "has no regions"),
+        ("{parallel: yes, states: p}", "type-mismatch", "yes", "write `parallel: true`"),
+        ("{history: true}", "type-mismatch", "a", "no states to remember"),
+        ("{history: deep, initial: p, states: p}", "type-mismatch", "deep", "inner states too"),
+        ("{history: true, parallel: true, states: p}", "type-mismatch", "a", "on each region"),
+        ("{instant: true, initial: p, states: p}", "type-mismatch", "a", "on the leaves"),
+        ("{data: {z: d}}", "type-mismatch", "d", "is a duration"),
+        ("[p, q]", "type-mismatch", "[p, q]", "under its `states`"),
+        ("{initial: a, states: a}", "duplicate-name", "a", "unique in the whole machine"),
+        ("{p: {plays: z}}", "unknown-key", "p", "under its `states`"),
+        ("{initial: p, children: p}", "unknown-key", "children", "did you mean `states`?"),
+        ("{on: {e: b}}", "unknown-key", "on", "the top-level `transitions`"),
+        ("{timers: {u: 1s}}", "unknown-key", "timers", "`in: STATE`"),
+        ("{parent: b}", "unknown-key", "parent", "the `states` of its parent"),
+        (&format!("{{initial: p, states: {{p: {need}}}}}"), "missing-data", "p", "with a default"),
+        (&format!("{{parallel: true, states: {{p: {need}}}}}"), "missing-data", "p", "a region"),
+        (&too_deep, "limit-exceeded", "s16", "16 levels deep"),
+    ] {
+        let text = timed_and_nested(&format!("states: {{a: {state}, b: }}"));
+        has_one_mistake("a.fsm.yaml", &text, (rule, place, fix));
+    }
+    let needy = "states: {a: , b: {needs: {z: int}, initial: p, states: p}}";
+    for (lines, rule, place, fix) in [
+        ("initial: p", "missing-initial", "p", "name `a`"),
+        ("transitions: {from: b, push: p}", "type-mismatch", "p", "push `a`"),
+        ("transitions: {from: b, to: [p, q], do: z}", "type-mismatch", "[p, q]", "name one state"),
+        (&format!("{needy}\ntransitions: {{from: a, to: p}}"), "missing-data", "p", "lead to `b`"),
+    ] {
+        has_one_mistake("a.fsm.yaml", &timed_and_nested(lines), (rule, place, fix));
+    }
+}
+
+#[test]
+fn the_words_of_timers_stay_usable_as_names() {
+    let definition = "
+initial: start
+params: {running: bool, expired: trigger, finished: button}
+vars: {stop: bool, clear: {type: int, min: 0, max: 2}}
+timers: {start: 1s}
+events: [clear, null]
+states: {start: {exit: [start, stop, clear, start start]}, finished: }
+transitions:
+  - from: start
+    when: running and expired and pressed(finished) and not running(start)
+    do: [stop = true, clear += 1]
+    to: finished
+";
+    let script = "set running, expired\ntap finished\nexpect calls clear = 1
+expect that stop and clear == 1 and in(finished) and running(start)";
+    Project::new()
+        .with("a.fsm.yaml", definition)
+        .fsm_with_input(&["sim", "a.fsm.yaml"], script)
+        .exits(0);
+}

@@ -23,5 +23,6 @@ mod scripts;
 mod sim;
 mod support;
 mod test;
+mod traces;
 mod unity;
 mod unity_project;

@@ -71,7 +71,9 @@ fn loads(yaml: &str) -> bool {
 #[test]
 fn the_fixtures_and_what_fsm_writes_fit() {
     let validate = validator();
-    for folder in ["fixtures", "fixtures/faulty", "fixtures/diagrams"] {
+    for folder in
+        ["fixtures", "fixtures/faulty", "fixtures/diagrams", "fixtures/time", "fixtures/nested"]
+    {
         for path in files_in(folder, ".fsm.yaml") {
             assert_eq!(validate(&fs::read_to_string(&path).unwrap()), Ok(()), "{path:?}");
         }

@@ -19,13 +19,20 @@ for target; do
     condition)
         echo 'else and !(speed >= fast || surface != mud) and pressed(pause)' >"$corpus/guard"
         echo 'in(run) and 1.5e0 < health or not grounded == true' >"$corpus/never"
+        echo 'running(coyote) and finished(body) or expired(rage) and damage > 1' >"$corpus/time"
+        echo 'start coyote' >"$corpus/action"
         ;;
     definition) seed '*.fsm.yaml' ;;
     crossfire) seed '*.xml' ;;
-    script) seed '*.sim' ;;
+    script)
+        seed '*.sim'
+        printf '%s\n' 'repeat 2' 'send hit damage = 2, side = left' 'tick until in(fall) within grace' \
+            'end' 'expect suspended idle' >"$corpus/blocks"
+        ;;
     recording)
         seed '*.csv'
         echo '{"frame": 1, "speed": 10.5, "jump": true, "event": "save", "dt": 0.1}' >"$corpus/json"
+        echo '{"event": ["save", "hit damage = 2, side = left"], "state": "air"}' >"$corpus/events"
         ;;
     unity) seed '*.controller' ;;
     godot) seed '*.tscn' && seed '*.tres' ;;

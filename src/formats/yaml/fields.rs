@@ -2,12 +2,12 @@
 
 use super::syntax::{ODD_SPACE_HELP, is_odd_space};
 use super::tree::Node;
-use crate::model::name::{code, nearest, suggestion};
+use crate::model::name::{code, nearest};
 use crate::model::value::parse_bool;
 use crate::model::{Problem, Rule, Span, Text, limits};
 
 /// Words from other tools, and the key that does their job here.
-const SYNONYMS: [(&str, &str); 18] = [
+const SYNONYMS: [(&str, &str); 27] = [
     ("if", "when"),
     ("guard", "when"),
     ("cond", "when"),
@@ -26,7 +26,49 @@ const SYNONYMS: [(&str, &str); 18] = [
     ("variables", "vars"),
     ("description", "doc"),
     ("value", "default"),
+    ("duration", "lasts"),
+    ("for", "lasts"),
+    ("during", "for"),
+    ("held", "for"),
+    ("until", "before"),
+    ("within", "before"),
+    ("children", "states"),
+    ("substates", "states"),
+    ("regions", "states"),
 ];
+
+/// Keys that other tools put in a place, or that belong to another one here: what has the key,
+/// the keys, and what to write instead.
+const MISPLACED: [(&str, &[&str], &str); 9] = [
+    (
+        "a state",
+        &["transitions", "on", "after", "always"],
+        "every transition goes in the top-level `transitions`, with this state as its `from`",
+    ),
+    (
+        "a state",
+        &["timers", "params", "vars", "consts", "events"],
+        "declare these at the top level; a timer takes `in: STATE`",
+    ),
+    ("a state", &["parent"], "put this state under the `states` of its parent"),
+    ("a state", &["type"], "write `parallel: true`, `history: true` or `final: true`"),
+    ("a transition", &["start", "stop", "clear"], "that is an action, as in `do: start cooldown`"),
+    ("a transition", &["in"], "write `when: in(STATE)`"),
+    ("a transition", &["history", "instant"], "that is a key of the target state"),
+    (
+        "a timer",
+        &["repeat", "loop", "every"],
+        "to repeat something, give a transition `for: 1s` and `do`",
+    ),
+    (
+        "a definition",
+        &["parallel", "history"],
+        "that is a key of a state: put the others within one",
+    ),
+];
+
+const COMMA_HELP: &str = "within `{ }` a comma ends the value: write a list as `[a, b]`";
+pub const INNER_STATES_HELP: &str = "states within a state go under its `states`";
 
 /// The entries of a map whose keys are fixed.
 pub struct Fields {
@@ -75,6 +117,16 @@ impl Reader {
         self.problems.push(Problem::mismatch(node.span(), message));
     }
 
+    /// Runs `read`, and gives `help` to each mistake that it finds and that has none.
+    pub fn with_help<T>(&mut self, help: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.problems.len();
+        let value = read(self);
+        for problem in &mut self.problems[known..] {
+            problem.help.get_or_insert_with(|| help.to_owned());
+        }
+        value
+    }
+
     /// A misspelt key is reported and then read as the one meant, so that it is one mistake.
     pub fn fields(&mut self, node: Node, what: &str, keys: &[&'static str]) -> Fields {
         let mut fields = Fields { entries: Vec::new(), has_stray_key: false };
@@ -119,7 +171,13 @@ impl Reader {
         let unprefixed = key.value.strip_prefix("on_").unwrap_or(&key.value);
         let meant = synonym.map(|&(_, meant)| meant).or(nearest(unprefixed, keys.iter().copied()));
         let is_bare = matches!(value, Node::Null(_));
+        let is_misplaced = |(place, keys, _): &&(&str, &[&str], &str)| {
+            *place == what && keys.contains(&key.value.as_str())
+        };
+        let advice = MISPLACED.iter().find(is_misplaced).map(|&(.., advice)| advice);
+        let may_be_state = what == "a state" && (matches!(value, Node::Map(..)) || is_bare);
         let (help, meant) = match meant {
+            _ if advice.is_some() => (advice.unwrap_or_default().to_owned(), None),
             _ if key.value.contains(is_odd_space) => {
                 (format!("it has a character that only looks like a space: {ODD_SPACE_HELP}"), None)
             }
@@ -130,10 +188,12 @@ impl Reader {
             None if is_bare && key.value.starts_with(|c: char| c.is_ascii_digit()) => {
                 ("within `{ }` a comma ends the value: write a fraction as `1.5`".to_owned(), None)
             }
-            None if is_bare => {
-                ("within `{ }` a comma ends the value: write a list as `[a, b]`".to_owned(), None)
+            None if is_bare && may_be_state => (format!("{COMMA_HELP}; {INNER_STATES_HELP}"), None),
+            None if is_bare => (COMMA_HELP.to_owned(), None),
+            None if may_be_state => {
+                (format!("{INNER_STATES_HELP}; the keys are {}", all_of(keys)), None)
             }
-            None => (suggestion(&key.value, "keys", keys.iter().copied()), None),
+            None => (format!("the keys are {}", all_of(keys)), None),
         };
         let message = format!("{what} has no key {}", code(&key.value));
         self.problems.push(Problem::new(Rule::UnknownKey, key.span, message).help(help));
@@ -220,6 +280,15 @@ impl Reader {
             // Whoever wrote the key most likely meant to turn it on.
             true
         })
+    }
+}
+
+/// Unlike a machine's names, keys are few enough to list whole.
+fn all_of(keys: &[&str]) -> String {
+    let keys: Vec<String> = keys.iter().map(|key| code(key)).collect();
+    match keys.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => keys.concat(),
     }
 }
 

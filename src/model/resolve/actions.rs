@@ -67,7 +67,7 @@ impl Resolver<'_> {
         let scope = self.scope();
         let id = scope.variable(&name.text, name.span)?;
         let variable = &self.machine[id];
-        if !variable.is_var {
+        if variable.is_parameter() {
             let message = format!("{} is a parameter, which only the game sets", code(&name.text));
             return Err(Problem::mismatch(name.span, message)
                 .help("declare it under `vars` if the machine is to change it"));
@@ -134,14 +134,24 @@ impl Resolver<'_> {
 
 /// `rest` is what follows the part that made sense.
 fn not_an_action(text: &str, name: &str, rest: &str) -> Problem {
+    let is_order = matches!(name, "start" | "stop" | "clear");
     let help = match rest {
         "--" => format!("write {}", code(&format!("{name} -= 1"))),
         "++" => format!("write {}", code(&format!("{name} += 1"))),
+        _ if is_order && rest.starts_with('(') => {
+            format!("write {}", code(&format!("{name} {}", rest.trim_matches(['(', ')']))))
+        }
         _ if rest.starts_with('(') => {
             format!("a hook takes no arguments: write {}, and give the state `data`", code(name))
         }
         _ if rest.starts_with([',', ';']) => "write several actions as a list: `[a, b]`".to_owned(),
         _ if rest.starts_with("==") => "write `=` to set a var".to_owned(),
+        _ if name == "start" && !rest.is_empty() => {
+            "write `start TIMER`: its duration is given where it is declared".to_owned()
+        }
+        _ if matches!(name, "restart" | "reset") => {
+            "write `start TIMER`, which runs it from zero, or `stop TIMER`".to_owned()
+        }
         _ => FORMS.to_owned(),
     };
     Problem::syntax(Span::new(0, text.len()), format!("{} is not an action", code(text))).help(help)

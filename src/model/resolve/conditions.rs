@@ -47,19 +47,30 @@ pub fn check(parsed: &Parsed, scope: Scope, usage: Usage) -> Result<Guard, Vec<P
     Ok(Guard { condition, text: String::new(), is_else: parsed.fallback.is_some(), triggers })
 }
 
-/// The name of the parameter or var that a term of a sound condition reads.
-pub fn variable_in<'e>(term: &'e Expression, scope: Scope) -> Option<&'e Atom> {
-    let checker = Checker { scope, usage: Usage::Script, problems: Vec::new() };
-    match term {
-        Expression::Atom(atom) => checker.named(atom).map(|_| atom),
-        Expression::Compare(left, _, right) => {
-            Some(if checker.has_name_on_left(left, right).ok()? { left } else { right })
-        }
+/// The parts of a term that reads a parameter, a var or a field.
+pub struct Sides<'e> {
+    pub variable: VariableId,
+    pub name: &'e Atom,
+    /// What it is compared with.
+    pub value: Option<&'e Atom>,
+}
+
+/// `term` is from a sound condition.
+pub fn sides_of<'e>(term: &'e Expression, scope: Scope, usage: Usage) -> Option<Sides<'e>> {
+    let checker = Checker { scope, usage, problems: Vec::new() };
+    let (name, value) = match term {
+        Expression::Atom(atom) => (atom, None),
+        Expression::Compare(left, _, right) => match checker.has_name_on_left(left, right).ok()? {
+            true => (left, Some(right)),
+            false => (right, Some(left)),
+        },
         Expression::Call { function: Function::Pressed | Function::Released, argument, .. } => {
-            Some(argument)
+            let variable = scope.find_variable(&argument.text)?;
+            return Some(Sides { variable, name: argument, value: None });
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(Sides { variable: checker.named(name)?, name, value })
 }
 
 struct Checker<'a> {

@@ -13,6 +13,16 @@ use crate::model::{
 
 const PARAMETER_TYPES: [&str; 7] = ["bool", "int", "float", "enum", "trigger", "button", "cue"];
 
+/// How many of those, from the first, a field may have.
+const FIELD_TYPES: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Parameter,
+    Var,
+    Field,
+}
+
 impl<'a> Resolver<'a> {
     /// With `tick_rate`, which may be a const, and which a const in ticks depends on.
     pub(super) fn consts(&mut self) {
@@ -51,6 +61,7 @@ impl<'a> Resolver<'a> {
                     return;
                 }
                 Problem::mismatch(text.span, format!("`tick_rate` is a number, and {found} is not"))
+                    .help("write the ticks in a second, with no unit")
             }
             Err(DurationError::Malformed) => {
                 let message = format!("a const is a number or a duration, and {found} is not");
@@ -84,9 +95,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn variables(&mut self) {
         let anim_done = Variable::new(ANIM_DONE_NAME.to_owned(), Span::default(), Kind::Cue);
         self.declare(Variable { used_elsewhere: true, ..anim_done });
-        let params = self.draft.params.iter().map(|draft| (draft, false));
-        for (draft, is_var) in params.chain(self.draft.vars.iter().map(|draft| (draft, true))) {
-            let variable = self.variable(draft, is_var);
+        let params = self.draft.params.iter().map(|draft| (draft, Role::Parameter));
+        for (draft, role) in params.chain(self.draft.vars.iter().map(|draft| (draft, Role::Var))) {
+            let variable = self.variable(draft, role);
             match self.note(variable) {
                 Some(variable) if variable.name == ANIM_DONE_NAME => {
                     self.place_anim_done(&variable)
@@ -118,11 +129,12 @@ impl<'a> Resolver<'a> {
     pub(super) fn variable(
         &mut self,
         draft: &'a VariableDraft,
-        is_var: bool,
+        role: Role,
     ) -> Result<Variable, Problem> {
-        let kind = self.kind(draft, is_var)?;
+        let kind = self.kind(draft, role)?;
         let mut variable = Variable {
-            is_var,
+            is_var: role == Role::Var,
+            is_field: role == Role::Field,
             lasts: draft.lasts.as_ref().and_then(|text| self.length(text, "lasts")),
             within: draft.within.as_ref().and_then(|name| self.state(name)),
             unknown: draft.unknown,
@@ -139,13 +151,16 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type, with its whole range.
-    fn kind(&mut self, draft: &'a VariableDraft, is_var: bool) -> Result<Kind, Problem> {
+    fn kind(&mut self, draft: &'a VariableDraft, role: Role) -> Result<Kind, Problem> {
+        let is_var = role == Role::Var;
+        let types =
+            if role == Role::Field { &PARAMETER_TYPES[..FIELD_TYPES] } else { &PARAMETER_TYPES };
         let name = code(&draft.name.value);
         let Some(text) = &draft.kind else {
             let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
             return Err(problem.help(match draft.name.value.contains(':') {
                 true => "put a space after the `:`".to_owned(),
-                false => suggestion("", "types", PARAMETER_TYPES.into_iter()),
+                false => suggestion("", "types", types.iter().copied()),
             }));
         };
         let kind = match text.value.to_lowercase().as_str() {
@@ -159,7 +174,12 @@ impl<'a> Resolver<'a> {
             other => {
                 let problem =
                     Problem::mismatch(text.span, format!("{} is not a type", code(&text.value)));
-                return Err(problem.help(suggestion(other, "types", PARAMETER_TYPES.into_iter())));
+                return Err(problem.help(match other {
+                    "timer" => {
+                        "declare a timer under `timers`, as in `timers: {cooldown: 2s}`".to_owned()
+                    }
+                    _ => suggestion(other, "types", types.iter().copied()),
+                }));
             }
         };
         match kind {
@@ -173,6 +193,11 @@ impl<'a> Resolver<'a> {
                     format!("a var is a bool, an int or an enum, not {}", kind.with_article());
                 Err(Problem::mismatch(text.span, message)
                     .help("declare it under `params` if the game sets it"))
+            }
+            Kind::Trigger | Kind::Button | Kind::Cue if role == Role::Field => {
+                let kind = kind.with_article();
+                let message = format!("a field is a bool, an int, a float or an enum, not {kind}");
+                Err(Problem::mismatch(text.span, message).help("declare it under `params`"))
             }
             kind => Ok(kind),
         }
@@ -210,7 +235,13 @@ impl<'a> Resolver<'a> {
         for (key, text, fits) in keys {
             if let (Some(text), false) = (text, fits) {
                 let message = format!("{} has no `{key}`", kind.with_article());
-                self.problems.push(Problem::mismatch(text.span, message));
+                let help = match key {
+                    "lasts" => Some("only a trigger has one; to time anything else, use a timer"),
+                    "in" => Some("only a cue, or a trigger with `lasts`, has one"),
+                    _ => None,
+                };
+                let help = help.map(str::to_owned);
+                self.problems.push(Problem { help, ..Problem::mismatch(text.span, message) });
             }
         }
         if let (Kind::Trigger, None, Some(text)) = (kind, &draft.lasts, &draft.within) {

@@ -1,14 +1,19 @@
 //! Durations, and the timers that have one.
 
 use super::Resolver;
-use crate::model::machine::Timer;
-use crate::model::name::{code, nearest};
+use crate::model::machine::{ANIM_DONE_NAME, Timer};
+use crate::model::name::{as_word, code, nearest};
 use crate::model::time::{DURATION_HELP, DurationError};
 use crate::model::{Nanos, Problem, Rule, Text, TimerId};
 
 impl Resolver<'_> {
     pub(super) fn timers(&mut self) {
         for draft in &self.draft.timers {
+            if draft.name.value == ANIM_DONE_NAME {
+                let problem =
+                    Problem::new(Rule::DuplicateName, draft.name.span, "`anim_done` is built in");
+                self.problems.push(problem.help("give the timer another name"));
+            }
             let lasts = match &draft.lasts {
                 Some(text) => self.length(text, "lasts"),
                 None => {
@@ -48,6 +53,11 @@ impl Resolver<'_> {
         let parsed = self.scope().duration(&text.value).map_err(|error| {
             let message = format!("{} {}", code(&text.value), error.predicate());
             let consts = self.machine.consts.iter().map(|it| it.name.as_str());
+            if self.scope().find_timer(&text.value).is_some() {
+                let test = code(&format!("when: expired({})", as_word(&text.value)));
+                return Problem::mismatch(text.span, format!("{message}, but a timer"))
+                    .help(format!("write {test}, or make the duration a const that both use"));
+            }
             match (error, nearest(&text.value, consts)) {
                 (DurationError::TooLong, _) => Problem::limit(text.span, message),
                 (DurationError::Malformed, Some(name)) => {

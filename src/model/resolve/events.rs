@@ -1,10 +1,11 @@
 //! Events and their fields.
 
 use super::Resolver;
+use super::declarations::Role;
 use crate::model::draft::VariableDraft;
 use crate::model::machine::{Event, EventField};
 use crate::model::name::code;
-use crate::model::{EventId, Kind, Problem, Rule, Text, Variable, VariableId};
+use crate::model::{EventId, Problem, Rule, Text, Variable, VariableId};
 
 impl<'a> Resolver<'a> {
     pub(super) fn events(&mut self) {
@@ -58,12 +59,6 @@ impl<'a> Resolver<'a> {
                 .related(taken, "first declared here")
                 .help("a condition could not tell the two apart: rename one"));
         }
-        let variable = self.variable(draft, false)?;
-        if matches!(variable.kind, Kind::Trigger | Kind::Button | Kind::Cue) {
-            let kind = variable.kind.with_article();
-            let message = format!("a field is a bool, an int, a float or an enum, not {kind}");
-            return Err(Problem::mismatch(span, message).help("declare it under `params`"));
-        }
-        Ok(Variable { is_field: true, ..variable })
+        self.variable(draft, Role::Field)
     }
 }

@@ -61,7 +61,8 @@ impl Resolver<'_> {
         let name = code(&state.name);
         if self.machine.lineage(id).count() == limits::STATE_DEPTH + 1 {
             let message = format!("states may nest {} levels deep", limits::STATE_DEPTH);
-            self.problems.push(Problem::limit(state.span, message));
+            let help = "move the innermost states up, or to a machine of their own";
+            self.problems.push(Problem::limit(state.span, message).help(help));
         }
         let (message, help) = if state.is_leaf() && state.parallel {
             (format!("{name} is `parallel`, and has no regions"), "list them under its `states`")
@@ -113,6 +114,10 @@ impl Resolver<'_> {
         let machine = &self.machine;
         if machine[child].parent == parent {
             return Some(child);
+        }
+        // It may mean a namesake, which is reported as declared twice.
+        if machine.states.iter().any(|it| it.parent == parent && it.name == name.value) {
+            return None;
         }
         let place = match parent {
             Some(parent) => format!("a child of {}", code(&machine[parent].name)),

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unknown;
 use crate::model::machine::Const;
-use crate::model::name::{SEARCHED_NAMES, as_word, code, suggestion};
+use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
 use crate::model::time::{DurationError, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
@@ -82,12 +82,20 @@ impl<'a> Scope<'a> {
                 matches!(&self.machine.states[..], [only] if only.name.bytes().take(100).any(|it| it == b','));
             if name.starts_with(['“', '„', '‘']) {
                 problem.help("these quotes are curly: write straight ones")
+            } else if let Some(inner) = self.last_of_path(name) {
+                problem.help(format!("names are unique at every depth: write {} alone", code(inner)))
             } else if name.contains(',') || is_lone_list {
                 problem.help("a list goes in brackets: `[a, b]`")
             } else {
                 problem
             }
         })
+    }
+
+    /// The inner state that `ground.idle` or `ground/idle` is meant to be.
+    fn last_of_path(self, path: &str) -> Option<&str> {
+        let (_, last) = path.rsplit_once(['.', '/'])?;
+        self.machine[self.find_state(last)?].parent.map(|_| last)
     }
 
     pub fn event(self, name: &str, span: Span) -> Result<EventId, Problem> {
@@ -99,14 +107,50 @@ impl<'a> Scope<'a> {
 
     pub fn timer(self, name: &str, span: Span) -> Result<TimerId, Problem> {
         self.find_timer(name).ok_or_else(|| {
-            if let Some(id) = self.find_variable(name) {
-                let kind = self.machine[id].kind.with_article();
-                return Problem::mismatch(span, format!("{} is {kind}, not a timer", code(name)))
-                    .help("declare a timer under `timers`, as in `timers: {cooldown: 2s}`");
+            if let Some(what) = self.sort_of(name) {
+                let kind = self.find_variable(name).map(|id| &self.machine[id].kind);
+                let help = match kind {
+                    Some(Kind::Trigger | Kind::Cue) => "the game sets it, and `clear` clears it",
+                    _ => "declare a timer under `timers`, as in `timers: {cooldown: 2s}`",
+                };
+                let message = format!("{} is {what}, not a timer", code(name));
+                return Problem::mismatch(span, message).help(help);
             }
             let known = self.machine.timers.iter().map(|it| it.name.as_str());
             unknown(Rule::UnknownName, ("timer", "timers"), name, span, known)
         })
+    }
+
+    /// What a name stands for, with its article, if not for a timer.
+    fn sort_of(self, name: &str) -> Option<String> {
+        if let Some(id) = self.find_variable(name) {
+            return Some(self.machine[id].kind.with_article());
+        }
+        let sorts = [
+            (self.names.consts.contains_key(name), "a const"),
+            (self.find_state(name).is_some(), "a state"),
+            (self.find_event(name).is_some(), "an event"),
+        ];
+        sorts.into_iter().find(|&(is_it, _)| is_it).map(|(_, sort)| sort.to_owned())
+    }
+
+    /// The mistake of asking for the value of `name`, if that is a timer or a field.
+    pub fn unreadable(self, name: &str, span: Span) -> Option<Problem> {
+        if self.find_timer(name).is_some() {
+            let [running, expired] =
+                ["running", "expired"].map(|it| code(&format!("{it}({})", as_word(name))));
+            let message = format!("{} is a timer, which has no value", code(name));
+            let help = format!("ask for {running} or {expired}, and `start` or `stop` it");
+            return Some(Problem::mismatch(span, message).help(help));
+        }
+        let event =
+            self.machine.event_ids().find(|&event| self.find_field(event, name).is_some())?;
+        let event = code(&self.machine[event].name);
+        let message = format!("{} is a field of the event {event}", code(name));
+        Some(Problem::mismatch(span, message).help(format!(
+            "only the `when` of a transition on {event} reads it, against a literal or a const: \
+             to keep what it says, give each case a transition that sets a var"
+        )))
     }
 
     pub fn find_timer(self, name: &str) -> Option<TimerId> {
@@ -161,22 +205,18 @@ impl<'a> Scope<'a> {
 
     pub fn variable(self, name: &str, span: Span) -> Result<VariableId, Problem> {
         self.find_variable(name).ok_or_else(|| {
-if self.find_timer(name).is_some() {
-    let [running, expired] = ["running", "expired"].map(|it| code(&format!("{it}({})", as_word(name))));
-    return Problem::mismatch(span, format!("{} is a timer, which has no value", code(name)))
-        .help(format!("ask for {running} or {expired}, and `start` or `stop` it"));
-}
-let has_field = |&event: &EventId| self.find_field(event, name).is_some();
-if let Some(event) = self.machine.event_ids().find(has_field) {
-    let event = code(&self.machine[event].name);
-    let message = format!("{} is a field of the event {event}", code(name));
-    return Problem::mismatch(span, message).help(format!(
-        "only the condition of a transition on {event} can read it: to keep what it says, set a var there"
-    ));
-}
-let known = self.machine.variables.iter().map(|it| it.name.as_str());
-            let problem =
-                unknown(Rule::UnknownName, ("parameter or var", "names"), name, span, known);
+            if let Some(problem) = self.unreadable(name, span) {
+                return problem;
+            }
+            let readable = self.machine.variables.iter().filter(|it| !it.is_field);
+            let known = readable.map(|it| it.name.as_str());
+            let problem = unknown(
+                Rule::UnknownName,
+                ("parameter or var", "names"),
+                name,
+                span,
+                known.clone(),
+            );
             let is_data =
                 |state: &crate::model::State| state.fields.iter().any(|it| it.name == name);
             if self.names.events.contains_key(name) {
@@ -185,6 +225,9 @@ let known = self.machine.variables.iter().map(|it| it.name.as_str());
                 problem.help(format!("{} is a const: compare a parameter with it", code(name)))
             } else if self.machine.states.iter().take(SEARCHED_NAMES).any(is_data) {
                 problem.help("that is a state's data, which only hooks can read: make it a var")
+            } else if self.find_state(name).is_some() && nearest(name, known).is_none() {
+                let test = code(&format!("in({})", as_label(name)));
+                problem.help(format!("{} is a state: ask for {test}", code(name)))
             } else {
                 problem
             }
@@ -216,6 +259,9 @@ let known = self.machine.variables.iter().map(|it| it.name.as_str());
         }
         let found = parse_number(text).or_else(|| Some(self.constant(text)?.value));
         found.ok_or_else(|| {
+            if let Some(problem) = self.unreadable(text, span) {
+                return problem;
+            }
             let looks_like_name = text.starts_with(crate::model::name::starts_word)
                 && crate::model::value::parse_bool(text).is_none();
             if looks_like_name {
@@ -232,6 +278,9 @@ let known = self.machine.variables.iter().map(|it| it.name.as_str());
         let kind = &variable.kind;
         if let Some(value) = kind.parse(text) {
             return Ok(value);
+        }
+        if let Some(problem) = self.unreadable(text, span) {
+            return Err(problem);
         }
         let (name, found) = (code(&variable.name), code(text));
         let mismatch = || {

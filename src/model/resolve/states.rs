@@ -5,13 +5,21 @@ use std::iter::successors;
 use super::{Resolver, data};
 use crate::model::draft::StateDraft;
 use crate::model::name::{code, suggestion};
-use crate::model::{DataType, Datum, Field, Problem, State, StateId, Text, limits};
+use crate::model::{DataType, Datum, Field, Problem, Rule, State, StateId, Text, limits};
 
 impl<'a> Resolver<'a> {
     /// The names and the tree come first, as declarations refer to states.
     pub(super) fn state_names(&mut self) {
         let drafts = &self.draft.states;
+        let known_problems = self.problems.len();
         self.check_distinct("state", drafts.iter().map(|draft| &draft.name));
+        if drafts.iter().any(|draft| draft.parent.is_some()) {
+            let repeats = self.problems[known_problems..].iter_mut();
+            for problem in repeats.filter(|problem| problem.rule == Rule::DuplicateName) {
+                let help = "names are unique in the whole machine, whatever holds them: rename one";
+                problem.help = Some(help.to_owned());
+            }
+        }
         self.names.states.reserve(drafts.len());
         for draft in drafts {
             let id = StateId::new(self.machine.states.len());

@@ -12,9 +12,11 @@ use std::path::{Path, PathBuf};
 pub use self::links::{MachineLine, beside, included_by, machine_line};
 
 use self::blocks::Reader;
+use self::command::Parser;
 use super::script::Script;
 use crate::model::resolve::scope::{Names, Scope};
-use crate::model::{Machine, Problem};
+use crate::model::scanner::Scanner;
+use crate::model::{EventId, Machine, Problem, Value, VariableId};
 
 pub const COMMANDS: [&str; 12] = [
     "set", "send", "press", "release", "tap", "tick", "wait", "travel", "expect", "repeat", "end",
@@ -63,6 +65,21 @@ pub fn parse_file(path: &Path, text: &str, scope: Scope) -> Result<Script, Mista
     }
     let (file, _) = files.locate(first);
     Err(Mistakes { path: file.path.clone(), text: file.text.clone(), problems })
+}
+
+/// Reads what follows `send` on a line, after the name of the `event`.
+pub fn parse_fields(
+    text: &str,
+    event: EventId,
+    scope: Scope,
+) -> Result<Vec<(VariableId, Value)>, Problem> {
+    let mut parser = Parser { scanner: Scanner::new(text), scope };
+    let fields = parser.event_fields(event)?;
+    if !parser.scanner.at_end() {
+        let help = "give each event a column `event` of its own, or in JSON a place in a list";
+        return Err(parser.scanner.expected("the end of the cell").help(help));
+    }
+    Ok(fields)
 }
 
 /// Each line with the offset of its start.

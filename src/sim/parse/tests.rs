@@ -45,6 +45,9 @@ fn lines_are_read_as_people_type_them() {
         ("tick\t2 DT = 33 ms", "tick 2 dt=0.033s"),
         ("tick DT=0", "tick dt=0s"),
         ("wait delay", "wait 0.5s"),
+        ("tick until !ready within delay # or fail", "tick until not ready within 0.5s"),
+        ("REPEAT few\nrepeat 2\ntick\nend\nEnd", "repeat 3\n  repeat 2\n    tick\n  end\nend"),
+        ("expect suspended idle 007", "expect suspended idle, 007"),
         ("wait 7 ticks# a while", "wait 7 ticks"),
         (
             "travel `in the air` height = 2, note = \"#1, \\\"up\\\"\"",

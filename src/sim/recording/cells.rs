@@ -1,12 +1,17 @@
 //! Reads the text of a cell as what its column means.
 
+use std::cell::OnceCell;
+
 use super::columns::{Column, Columns, Role};
 use super::index::Index;
 use super::numbers::Reading;
 use super::{ReadError, Remark, Row};
 use crate::model::name::{code, suggestion};
+use crate::model::resolve::scope::{self, Scope};
+use crate::model::scanner::Scanner;
 use crate::model::time::{DURATION_HELP, parse_duration, seconds_to_nanos};
-use crate::model::{EventId, Kind, Machine, Nanos, StateId, Value, VariableId, limits};
+use crate::model::{EventId, Kind, Machine, Nanos, Problem, StateId, Value, VariableId, limits};
+use crate::sim::parse::parse_fields;
 
 /// With the words that Excel writes in German, French, Spanish, Italian, Portuguese and Dutch.
 const TRUE: [&str; 12] =
@@ -21,6 +26,8 @@ pub struct Names<'a> {
     events: Index<'a, EventId>,
     /// By variable.
     values: Vec<Index<'a, u32>>,
+    /// For the fields of events.
+    of_scripts: OnceCell<scope::Names>,
 }
 
 impl<'a> Names<'a> {
@@ -31,6 +38,7 @@ impl<'a> Names<'a> {
             states: Index::new(machine.state_ids().map(|id| (machine[id].name.as_str(), id))),
             events: Index::new(events.map(|(place, it)| (it.name.as_str(), EventId::new(place)))),
             values: values.collect(),
+            of_scripts: OnceCell::new(),
         }
     }
 }
@@ -46,7 +54,13 @@ impl Columns<'_> {
     pub fn read(&mut self, column: &Column, text: &str, row: &mut Row) -> Result<(), ReadError> {
         let is_read = match column.role {
             Role::Parameter(id) => self.read_value(id, text, row).is_some(),
-            Role::Event => store(&mut row.event, self.names.events.find_often(text)),
+            Role::Event => match self.names.events.find_often(text) {
+                Some(event) => {
+                    row.events.push((event, Vec::new()));
+                    true
+                }
+                None => return self.read_event_with_fields(column, text, row),
+            },
             Role::State => store(&mut row.state, self.names.states.find_often(text)),
             Role::Dt => store(&mut row.dt, self.duration(text, row.line)),
             Role::Label(kind) if row.label.1.is_empty() => {
@@ -57,6 +71,35 @@ impl Columns<'_> {
             Role::Label(_) | Role::Ignored => true,
         };
         if is_read { Ok(()) } else { self.refuse(column, text, row.line) }
+    }
+
+    /// A cell such as `struck height = low, damage = 3`.
+    #[inline(never)]
+    fn read_event_with_fields(
+        &mut self,
+        column: &Column,
+        text: &str,
+        row: &mut Row,
+    ) -> Result<(), ReadError> {
+        let mut scanner = Scanner::new(text);
+        let name = scanner.label("an event").ok();
+        let Some(event) = name.and_then(|name| self.names.events.find(&name.text)) else {
+            return self.refuse(column, text, row.line);
+        };
+        let names = self.names.of_scripts.get_or_init(|| scope::Names::of(self.machine));
+        match parse_fields(scanner.rest(), event, Scope { machine: self.machine, names }) {
+            Ok(fields) => row.events.push((event, fields)),
+            // Where no event has fields, the whole cell is meant as a name.
+            Err(_) if self.machine.events.iter().all(|event| event.fields.is_empty()) => {
+                return self.refuse(column, text, row.line);
+            }
+            Err(Problem { message, help, .. }) => {
+                let remark =
+                    Remark::new(row.line, format!("{column}: in {}, {message}", code(text)));
+                return Err(Remark { help, ..remark }.into());
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -120,7 +163,13 @@ impl Columns<'_> {
         let kind = match role {
             Role::Event => {
                 let known = machine.events.iter().map(|it| it.name.as_str());
-                return ("is not an event", suggestion(text, "events", known));
+                let has_fields = machine.events.iter().any(|event| !event.fields.is_empty());
+                let name = if has_fields && text.contains('=') {
+                    text.split_whitespace().next().unwrap_or(text)
+                } else {
+                    text
+                };
+                return ("is not an event", suggestion(name, "events", known));
             }
             Role::State => {
                 let known = machine.states.iter().map(|it| it.name.as_str());

@@ -8,7 +8,7 @@ use super::Remark;
 use super::cells::Names;
 use super::index::Index;
 use super::numbers::Numbers;
-use crate::model::name::{code, listed, nearest};
+use crate::model::name::{code, listed, nearest, shown};
 use crate::model::{Machine, VariableId};
 
 /// Names of columns that are not a parameter's. A parameter of the same name comes first.
@@ -127,8 +127,17 @@ impl<'a> Columns<'a> {
     }
 
     fn why_unknown(&self, name: &str) -> String {
-        if self.machine.variable_named(name).is_some() {
-            return "it is a var, which only the machine changes".to_owned();
+        if let Some(id) = self.machine.variable_named(name) {
+            return match self.machine[id].is_field {
+                true => format!(
+                    "it is a field, which follows its event's name as `{} = VALUE`",
+                    shown(name)
+                ),
+                false => "it is a var, which only the machine changes".to_owned(),
+            };
+        }
+        if self.machine.timers.iter().any(|timer| timer.name == name) {
+            return "it is a timer, which only the machine starts".to_owned();
         }
         if self.machine.event_named(name).is_some() {
             return "it is an event, whose name goes in the cells of a column `event`".to_owned();
@@ -143,6 +152,6 @@ impl<'a> Columns<'a> {
 
 /// `anim_done` first.
 fn parameters(machine: &Machine) -> impl Iterator<Item = (&str, VariableId)> {
-    let ids = machine.variable_ids().filter(|&id| !machine[id].is_var);
+    let ids = machine.variable_ids().filter(|&id| machine[id].is_parameter());
     ids.map(|id| (machine[id].name.as_str(), id))
 }

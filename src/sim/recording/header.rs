@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::columns::{Column, Columns};
+use super::columns::{Column, Columns, Role};
 use super::lines::{Lines, Place, is_filler};
 use super::{ReadError, Remark, Row, split};
 use crate::model::Machine;
@@ -180,7 +180,8 @@ fn accept(header: Candidate, columns: &mut Columns) -> Result<Header, Remark> {
         columns.warnings.clear();
         return Err(columns.meaningless(Some((*line, names))));
     }
-    let meaningful: Vec<&Column> = found.iter().filter(|it| it.role.has_meaning()).collect();
+    let comes_once = |column: &&Column| column.role.has_meaning() && column.role != Role::Event;
+    let meaningful: Vec<&Column> = found.iter().filter(comes_once).collect();
     for (place, column) in meaningful.iter().enumerate() {
         if let Some(twin) = meaningful[..place].iter().find(|it| it.role == column.role) {
             let message = format!("{column} repeats {twin}");

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::bytes::{find_either, same};
-use super::columns::{Column, Columns};
+use super::columns::{Column, Columns, Role};
 use super::lines::{Lines, ROW_BYTES, is_filler};
 use super::{ReadError, Remark, Row};
 
@@ -38,7 +38,8 @@ impl JsonLines {
     ) -> Result<bool, ReadError> {
         while let Some((number, line)) = lines.next()? {
             row.begin(number);
-            if self.read_flat(line, columns, row).is_some() {
+            // A key that is repeated counts once, as it does for serde_json.
+            if self.read_flat(line, columns, row).is_some() && row.events.len() <= 1 {
                 return Ok(true);
             }
             if !is_filler(line) {
@@ -102,10 +103,16 @@ impl JsonLines {
         for (name, value) in &object {
             let place = self.place_of(name, columns, row.line)?;
             let column = &self.keys[place].column;
-            match value {
-                Value::Null => {}
-                Value::String(text) => columns.read(column, text, row)?,
-                other => columns.read(column, &other.to_string(), row)?,
+            let cells = match value {
+                Value::Array(events) if column.role == Role::Event => events,
+                cell => std::slice::from_ref(cell),
+            };
+            for cell in cells {
+                match cell {
+                    Value::Null => {}
+                    Value::String(text) => columns.read(column, text, row)?,
+                    other => columns.read(column, &other.to_string(), row)?,
+                }
             }
         }
         Ok(())

@@ -68,7 +68,8 @@ pub struct Row {
     /// The kind and text of its first label: `frame` and `120`. The text is empty without one.
     pub label: (&'static str, String),
     values: Vec<(VariableId, Value)>,
-    event: Option<EventId>,
+    /// In order, each with the fields that are given.
+    events: Vec<(EventId, Vec<(VariableId, Value)>)>,
     dt: Option<Nanos>,
     state: Option<StateId>,
 }
@@ -84,12 +85,12 @@ impl Row {
         for &(id, value) in &self.values {
             session.give(id, value, observer);
         }
-        if let Some(event) = self.event {
-            session.send(event, &[], observer);
+        for (event, fields) in &self.events {
+            session.send(*event, fields, observer);
         }
         session.tick(self.dt.unwrap_or(session.tick_length()), observer);
         match self.state {
-            Some(state) if state != session.runner().state() => {
+            Some(state) if !session.runner().is_active(state) => {
                 expect::check(&Expectation::State(state), session)
             }
             _ => Ok(()),
@@ -100,12 +101,13 @@ impl Row {
         self.line = line;
         self.label.1.clear();
         self.values.clear();
-        (self.event, self.dt, self.state) = (None, None, None);
+        self.events.clear();
+        (self.dt, self.state) = (None, None);
     }
 
     /// Whether it does nothing but tick.
     fn is_idle(&self) -> bool {
-        self.values.is_empty() && (self.event, self.dt, self.state) == (None, None, None)
+        self.values.is_empty() && self.events.is_empty() && (self.dt, self.state) == (None, None)
     }
 }
 

@@ -51,11 +51,12 @@ fn read_from(input: impl Read) -> (Result<String, String>, Vec<String>) {
     let commands = Recording::new(input, &machine).and_then(|mut recording| {
         let mut commands = Vec::new();
         while recording.advance()? {
-            let Row { values, event, dt, state, .. } = recording.row();
+            let Row { values, events, dt, state, .. } = recording.row();
             let mut values = values.clone();
             values.sort_by_key(|&(id, _)| (machine[id].name == "on_ground", id));
             commands.extend((!values.is_empty()).then_some(Command::Set(values)));
-            commands.extend(event.map(|event| Command::Send(event, Vec::new())));
+            commands
+                .extend(events.iter().cloned().map(|(event, fields)| Command::Send(event, fields)));
             commands.push(Command::Tick { count: 1, dt: *dt });
             commands.extend(state.map(|id| Command::Expect(Expectation::State(id))));
         }

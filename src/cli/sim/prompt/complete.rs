@@ -156,15 +156,21 @@ mod tests {
             "initial: idle
 params: {speed: float, start: button, ground: {type: enum, values: [grass, mud]}}
 vars: {stunned: bool}
+timers: {coyote: 1s}
+events: {jump: {side: {type: enum, values: [left, right]}}}
 states: {idle: {enter: sigh}, in the air: {needs: {height: int}}}
 transitions: [{from: idle, on: jump, to: in the air, with: {height: 1}}]",
         );
-        let cases: [(&str, usize, &[&str]); 10] = [
+        let cases: [(&str, usize, &[&str]); 14] = [
             ("s", 0, &["save", "send", "set", "show"]),
             ("set s", 4, &["speed", "start"]),
             ("set speed = 1, ground=", 22, &["grass", "mud"]),
             ("tap ", 4, &["start"]),
             ("send ", 5, &["jump"]),
+            ("send jump ", 10, &["side"]),
+            ("send jump side = l", 17, &["left"]),
+            ("tick until expired(", 19, &["coyote"]),
+            ("expect suspended id", 17, &["idle"]),
             ("travel `in t", 7, &["`in the air`"]),
             ("travel `in the air` ", 20, &["height"]),
             ("expect path idle -> i", 20, &["`in the air`", "idle"]),

@@ -312,7 +312,11 @@ mod tests {
 
     /// What the prompt says to the last of `lines`, followed by the next prompt.
     fn reply_to(lines: &[&str]) -> String {
-        let file = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/hero.fsm.yaml"));
+        reply_of("hero.fsm.yaml", lines)
+    }
+
+    fn reply_of(fixture: &str, lines: &[&str]) -> String {
+        let file = &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(fixture);
         let loaded = load(file, None).unwrap();
         let mut out = Vec::new();
         let mut desk = Desk::start(file, &loaded, false, Style::default(), &mut out).unwrap();
@@ -340,6 +344,33 @@ mod tests {
         let reply = reply_to(&["set speed = 12, jump", "why"]);
         assert!(reply.contains("→ run   the next tick takes it\n"), "{reply}");
         assert!(reply.contains("→ jump  transition 1 came first\n"), "{reply}");
+    }
+
+    #[test]
+    fn regions_and_timers_are_shown() {
+        let reply_to =
+            |last| reply_of("nested/climber.fsm.yaml", &["set dash", "tick 12", "set dash", last]);
+        let reply = reply_to("why");
+        assert!(
+            reply.contains("cooldown has 0.2 s to run\n") && reply.contains(" 3 body → dashing "),
+            "{reply}"
+        );
+        assert!(reply.ends_with("idle + lowered> "), "{reply}");
+        let reply = reply_to("show");
+        assert!(
+            reply.contains("timers: coyote is stopped, cooldown has 0.217 s to run\n"),
+            "{reply}"
+        );
+    }
+
+    #[test]
+    fn a_repeat_runs_at_its_end_and_is_undone_whole() {
+        let lines = ["repeat 2", "tikc", "repeat 3", "tick", "end", "end", "show", "undo", "show"];
+        assert_eq!(reply_to(&lines[..1]), "...> ");
+        assert!(reply_to(&lines[..2]).contains("did you mean `tick`?"));
+        assert!(reply_to(&lines[..7]).contains("after 6 ticks"));
+        assert!(reply_to(&lines).contains("after 0 ticks"));
+        assert!(reply_to(&["tick until in(run) within 1s", "show"]).contains("after 0 ticks"));
     }
 
     #[test]

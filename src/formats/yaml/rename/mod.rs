@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::formats::{self, Definition, text};
 use crate::model::draft::WILDCARD;
 use crate::model::name::is_unprintable;
-use crate::model::{EventId, Machine, Span, StateId, VariableId, limits};
+use crate::model::{EventId, HookId, Machine, Span, StateId, TimerId, VariableId, limits};
 
 /// The thing to rename.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,41 @@ pub enum Subject {
     State(StateId),
     Variable(VariableId),
     Event(EventId),
+    Timer(TimerId),
+    /// With the fields of other events that have its name.
+    Field(VariableId),
+    /// By its place.
+    Const(usize),
+    Hook(HookId),
+}
+
+impl Subject {
+    pub fn name(self, machine: &Machine) -> &str {
+        match self {
+            Self::State(id) => &machine[id].name,
+            Self::Variable(id) | Self::Field(id) => &machine[id].name,
+            Self::Event(id) => &machine[id].name,
+            Self::Timer(id) => &machine[id].name,
+            Self::Const(place) => &machine.consts[place].name,
+            Self::Hook(id) => &machine[id],
+        }
+    }
+
+    fn set_name(self, machine: &mut Machine, new: &str) {
+        let old = self.name(machine).to_owned();
+        let names: Vec<&mut String> = match self {
+            Self::State(id) => vec![&mut machine.states[id.index()].name],
+            Self::Variable(_) | Self::Field(_) => {
+                let names = machine.variables.iter_mut().map(|variable| &mut variable.name);
+                names.filter(|name| **name == old).collect()
+            }
+            Self::Event(id) => vec![&mut machine.events[id.index()].name],
+            Self::Timer(id) => vec![&mut machine.timers[id.index()].name],
+            Self::Const(place) => vec![&mut machine.consts[place].name],
+            Self::Hook(id) => vec![&mut machine.hooks[id.index()]],
+        };
+        names.into_iter().for_each(|name| new.clone_into(name));
+    }
 }
 
 pub struct Renamed {
@@ -56,11 +91,7 @@ pub fn rename(
     let bytes = text::edited(bytes, &edits).map_err(Refusal::Unencodable)?;
 
     let mut expected = { definition }.machine;
-    *match subject {
-        Subject::State(id) => &mut expected.states[id.index()].name,
-        Subject::Variable(id) => &mut expected.variables[id.index()].name,
-        Subject::Event(id) => &mut expected.events[id.index()].name,
-    } = new.to_owned();
+    subject.set_name(&mut expected, new);
     let mut document = formats::load(path, bytes.clone());
     if let Some(problem) = document.problems.into_iter().next() {
         return Err(Refusal::ChangesMore(problem.message));
@@ -77,7 +108,12 @@ fn unspelt(mut machine: Machine) -> Machine {
     machine.span = nowhere;
     machine.consts.iter_mut().for_each(|it| it.span = nowhere);
     machine.variables.iter_mut().for_each(|it| it.span = nowhere);
-    machine.events.iter_mut().for_each(|it| it.span = nowhere);
+    machine.timers.iter_mut().for_each(|it| it.span = nowhere);
+    machine.hook_spans.fill(nowhere);
+    for event in &mut machine.events {
+        event.span = nowhere;
+        event.fields.iter_mut().for_each(|it| it.span = nowhere);
+    }
     machine.states.iter_mut().for_each(|it| it.span = nowhere);
     for transition in &mut machine.transitions {
         (transition.span, transition.guard.text) = (nowhere, String::new());
@@ -121,6 +157,69 @@ mod tests {
         "<<",
         "red",
     ];
+
+    /// Each `@kind` is a name of its own, and stands everywhere that such a name can.
+    const EVERY_PLACE: &str = "
+initial: @state
+home: @state
+tick_rate: @const
+consts: {@const: 30, @length: 2s}
+params:
+  p: {type: trigger, lasts: @length, in: @state}
+  @param: {type: cue, in: @inner}
+  n: {type: float, min: -50, max: @const, default: @const}
+vars: {v: {type: int, min: 0, max: @const}}
+timers: {@timer: @const ms, u: {lasts: @length, in: @inner}}
+events:
+  a: {@field: {type: int, max: @const}}
+  b: {@field: bool}
+hooks: [@hook]
+states:
+  @state:
+    initial: @inner
+    data: {pace: @const, word: x}
+    enter: [@hook, start @timer, clear @param, v = @const, v -= @const]
+    states: {@inner: {final: true, exit: stop @timer}}
+transitions:
+  - {from: @inner, except: @inner, on: a, when: @field > @const, to: @state, with: {pace: @const}}
+  - {from: @state, on: b, when: not @field and @const < n, do: @hook}
+  - from: @state
+    when: running(@timer) or expired(@timer) or finished(@state) or in(@inner) or @param
+    after: @const ticks
+    before: @length
+    for: @length
+    to: @inner
+never: {when: in(@inner) and v == @const, for: @length}
+assume: n < @const
+";
+
+    #[test]
+    fn every_sort_of_name_is_found_in_every_place() {
+        let path = Path::new("a.fsm.yaml");
+        let source = EVERY_PLACE.replace('@', "old_");
+        let renamed = |source: &str, subject, new: &str| {
+            let definition = formats::load(path, source.into()).definitions.remove(0);
+            let result = rename(path, source.as_bytes(), source, definition, subject, new);
+            result.unwrap_or_else(|it| panic!("{it:?}: {subject:?} to {new:?}")).text
+        };
+        for (sort, subject) in [
+            ("state", Subject::State(StateId::new(0))),
+            ("inner", Subject::State(StateId::new(1))),
+            ("param", Subject::Variable(VariableId::new(2))),
+            ("field", Subject::Field(VariableId::new(5))),
+            ("timer", Subject::Timer(TimerId::new(0))),
+            ("const", Subject::Const(0)),
+            ("length", Subject::Const(1)),
+            ("hook", Subject::Hook(HookId::new(0))),
+        ] {
+            let expected = source.replace(&format!("old_{sort}"), "new");
+            assert_eq!(renamed(&source, subject, "new"), expected, "{sort}");
+            for awkward in ["a b", "not", "start", "Größe", "x-y"] {
+                let back = renamed(&renamed(&source, subject, awkward), subject, "new");
+                assert_eq!(back.replace('"', ""), expected, "{sort} by way of {awkward}");
+            }
+        }
+    }
 
     #[test]
     fn anything_can_take_any_name_and_get_its_own_back() {
