@@ -6,7 +6,9 @@ use serde_json::json;
 
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
-use super::input::{display_name, machine_file, problems_in, read_document};
+use super::input::{
+    display_name, is_scene_pointer, machine_file, problems_in, read_document, skipped_pointers,
+};
 use super::output::{OutputArgs, TextOrJson};
 use super::search;
 use crate::model::name::{counted, printable};
@@ -38,6 +40,7 @@ struct Row {
 #[derive(Default)]
 struct Listing {
     rows: Vec<Row>,
+    is_scene_pointer: bool,
     warning: Option<String>,
     error: Option<Error>,
 }
@@ -48,10 +51,15 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let configs = Configs::find(&search.files, None)?;
     search.files.retain(|file| !configs.excludes(file) || args.paths.contains(file));
     let mut rows = Vec::new();
-    for listing in search::in_parallel(&search.files, list) {
+    let mut pointers = Vec::new();
+    for (file, listing) in search.files.iter().zip(search::in_parallel(&search.files, list)) {
+        pointers.extend(listing.is_scene_pointer.then_some(file.as_path()));
         rows.extend(listing.rows);
         errors.extend(listing.error);
         listing.warning.inspect(|warning| console.warn(warning));
+    }
+    if !pointers.is_empty() {
+        console.note(&skipped_pointers(&pointers));
     }
     let text = match args.format {
         TextOrJson::Human => table(&rows),
@@ -70,6 +78,9 @@ fn list(path: &Path) -> Listing {
         Ok(found) => found,
         Err(error) => return Listing { error: Some(error), ..Listing::default() },
     };
+    if is_scene_pointer(&path, &document) {
+        return Listing { is_scene_pointer: true, ..Listing::default() };
+    }
     let file = display_name(&path);
     let rows = document.definitions.iter().map(|it| Row {
         file: file.clone(),
@@ -84,7 +95,7 @@ fn list(path: &Path) -> Listing {
     });
     let has_problems = !document.problems.is_empty();
     let error = has_problems.then(|| problems_in(&path, document.text, document.problems));
-    Listing { rows, warning, error }
+    Listing { rows, warning, error, is_scene_pointer: false }
 }
 
 fn table(rows: &[Row]) -> String {

@@ -50,11 +50,6 @@ impl Document {
         self.definitions.len() > 1 || !self.problems.is_empty()
     }
 
-    /// Whether it was skipped for being a Git LFS pointer.
-    pub fn is_pointer(&self) -> bool {
-        self.skipped.as_ref().is_some_and(|problem| problem.message.ends_with(super::POINTER))
-    }
-
     /// The place of the machine called `wanted`, or of the only one. `option` is how to name one.
     pub fn pick(&mut self, wanted: Option<&str>, option: &str) -> Result<usize, Unpicked> {
         self.problems.extend(self.skipped.take());

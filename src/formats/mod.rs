@@ -78,7 +78,7 @@ pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
     let (text, problem) = text::decode(bytes);
     let format = Format::of_file(path, &text);
     if let Some(reason) = reason_to_skip(format, path, &text) {
-        return skipped(reason);
+        return Document { skipped: Some(skipping(reason)), ..Document::default() };
     }
     if !may_hold_machine(format, path, &text) {
         return Document::default();
@@ -102,7 +102,12 @@ fn read(format: Format, text: &str, default_name: &str) -> Reading {
 /// Why a file cannot be read, and what to do about it.
 type Unreadable = (&'static str, &'static str);
 
-const POINTER: &str = "it is a Git LFS pointer";
+const POINTER: Unreadable = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
+
+/// Why a Git LFS pointer is skipped.
+pub fn pointer() -> Problem {
+    skipping(POINTER)
+}
 
 fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable> {
     if text.starts_with("version https://git-lfs") {
@@ -111,8 +116,7 @@ fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable>
         let is_other_xml = format == Format::Crossfire
             && !name.ends_with(".scene.xml")
             && !name.ends_with(".component.xml");
-        let reason = (POINTER, "fetch its contents with `git lfs pull`");
-        return (!is_other_xml).then_some(reason);
+        return (!is_other_xml).then_some(POINTER);
     }
     match format {
         Format::Unity => unity::reason_to_skip(text),
@@ -121,10 +125,9 @@ fn reason_to_skip(format: Format, path: &Path, text: &str) -> Option<Unreadable>
     }
 }
 
-fn skipped((reason, remedy): Unreadable) -> Document {
+fn skipping((reason, remedy): Unreadable) -> Problem {
     let message = format!("the file is skipped, as {reason}");
-    let problem = Problem::new(Rule::SkippedFile, Span::default(), message).help(remedy);
-    Document { skipped: Some(problem), ..Document::default() }
+    Problem::new(Rule::SkippedFile, Span::default(), message).help(remedy)
 }
 
 /// Whether a scene, or a part of one that is too big to load, shows that there is a machine in it.

@@ -8,7 +8,7 @@ use super::{Finding, Options};
 use crate::formats::Document;
 use crate::model::name::shown;
 use crate::model::span::Position;
-use crate::model::{Machine, Origin, Problem, Rule, Span};
+use crate::model::{Machine, Origin, Rule, Span};
 use crate::project::facts::{FileFacts, MachineFacts, MissingClip, UnknownName};
 use crate::render::{Diagnostic, Source, Style};
 
@@ -103,12 +103,9 @@ impl FileReport {
         Self::with_findings(name, text.to_owned(), vec![(None, findings)])
     }
 
-    pub fn of_note(name: String, problem: &Problem, options: &Options) -> Self {
-        let note = options.apply(Finding::from(problem).note_if(true));
-        Self {
-            counts: true,
-            ..Self::with_findings(name, String::new(), vec![(None, Vec::from_iter(note))])
-        }
+    pub fn of_finding(name: String, finding: Finding, options: &Options) -> Self {
+        let findings = Vec::from_iter(options.apply(finding));
+        Self { counts: true, ..Self::with_findings(name, String::new(), vec![(None, findings)]) }
     }
 
     fn with_findings(name: String, text: String, mut groups: Vec<Group>) -> Self {

@@ -38,8 +38,10 @@ impl Mentions {
 
     /// A string in an asset. Plug-ins keep names within longer commands there, so each word counts.
     pub fn add_stored(&mut self, text: &str) {
-        self.add_name(text);
-        if !text.chars().all(continues_word) && self.phrases.insert(text.to_owned()) {
+        if text.chars().all(continues_word) {
+            self.add_name(text);
+        } else if !self.phrases.contains(text) {
+            self.phrases.insert(text.to_owned());
             words(text).for_each(|word| self.add_name(word));
         }
     }

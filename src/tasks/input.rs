@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Error;
-use crate::formats::{self, Definition, Document, Unpicked};
+use crate::formats::{self, Definition, Document, Format, Unpicked};
+use crate::model::name::{counted, listed};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Draft, Machine, Problem};
 use crate::sim::Script;
@@ -92,6 +93,17 @@ pub fn machine_file(path: &Path) -> Result<PathBuf, Error> {
         return Ok(path.to_owned());
     }
     project::base_controller(path).ok_or_else(|| Error::new(without_base(path)))
+}
+
+/// Whether it is a Git LFS pointer to a kind of file that seldom holds a machine.
+pub fn is_scene_pointer(path: &Path, document: &Document) -> bool {
+    matches!(Format::of_found_file(path), Some(Format::Godot | Format::Crossfire))
+        && document.skipped.as_ref().is_some_and(|reason| *reason == formats::pointer())
+}
+
+pub fn skipped_pointers(paths: &[&Path]) -> String {
+    let names = listed(paths.iter().map(|path| display_name(path)), "and");
+    format!("skipped {}, which may hold machines: {names}", counted(paths.len(), "Git LFS pointer"))
 }
 
 pub fn without_base(path: &Path) -> String {

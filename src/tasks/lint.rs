@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::Error;
-use super::input::{display_name, is_stdin, problems_in, read, read_document_as};
-use crate::formats::{Document, Format, text};
-use crate::lint::Options;
+use super::input::{
+    display_name, is_scene_pointer, is_stdin, problems_in, read, read_document_as, skipped_pointers,
+};
+use crate::formats::{self, Document, Format, text};
 use crate::lint::file::FileReport;
-use crate::model::name::{code, counted, listed};
-use crate::model::{Origin, Problem, Rule, Span};
+use crate::lint::{Finding, Options};
+use crate::model::name::code;
+use crate::model::{Origin, Rule};
 use crate::paths::{in_real_folder, relative_to_here};
 use crate::project::config::{Configs, Unusable};
 use crate::project::facts::{FileFacts, UnknownName};
@@ -91,9 +93,7 @@ impl<'r> Linter<'r> {
             false => read_document_as(path, name)?,
         };
         let mut linted = Linted { has_several: document.has_several(), ..Linted::default() };
-        if document.is_pointer()
-            && matches!(Format::of_found_file(name), Some(Format::Godot | Format::Crossfire))
-        {
+        if is_scene_pointer(name, &document) {
             linted.is_scene_pointer = true;
             document.skipped = None;
         }
@@ -142,11 +142,17 @@ impl<'r> Linter<'r> {
         let asked = self.files.iter().chain(&self.scripts);
         let asked: FxHashMap<PathBuf, &PathBuf> =
             asked.map(|it| (in_real_folder(it), it)).collect();
+        let searched: Vec<PathBuf> =
+            self.request.named.iter().flat_map(|it| it.canonicalize()).collect();
         let mut linted = Vec::new();
         for script in self.projects.faulty_scripts() {
             let mut names: Vec<&UnknownName> = script.facts.unknown_names.iter().collect();
             let (path, governed_by) = match asked.get(&script.real_path) {
                 Some(&path) => (path.clone(), path),
+                // The search has met it, and passed over it.
+                None if searched.iter().any(|folder| script.real_path.starts_with(folder)) => {
+                    continue;
+                }
                 None => {
                     let asked_machine =
                         |name: &UnknownName| name.machine_files.iter().find_map(|it| asked.get(it));
@@ -178,14 +184,11 @@ impl<'r> Linter<'r> {
     /// The one finding that stands for all `pointers`, and its message.
     pub fn lint_pointers(&self, pointers: &[&Path]) -> Option<(Linted, String)> {
         let first = pointers.first()?;
-        let names = listed(pointers.iter().map(|path| display_name(path)), "and");
-        let message = format!(
-            "skipped {}, which may hold machines: {names}",
-            counted(pointers.len(), "Git LFS pointer")
-        );
-        let problem = Problem::new(Rule::SkippedFile, Span::default(), &message)
-            .help("fetch their contents with `git lfs pull`");
-        let report = FileReport::of_note(display_name(first), &problem, &self.options_for(first));
+        let message = skipped_pointers(pointers);
+        // A baseline knows it as the finding of the first file alone.
+        let note = Finding { message: message.clone(), ..Finding::from(&formats::pointer()) }
+            .note_if(true);
+        let report = FileReport::of_finding(display_name(first), note, &self.options_for(first));
         Some((Linted { path: first.to_path_buf(), report, ..Linted::default() }, message))
     }
 

@@ -257,6 +257,7 @@ fn folders_that_unity_passes_over_are_passed_over() {
 fn pointers_to_scenes_are_one_note_and_to_a_controller_a_warning() {
     let project = Project::new().with("a.tscn", POINTER).with("b.tres", POINTER);
     project.fsm(&["lint"]).exits(0).complains("2 Git LFS pointers");
+    project.fsm(&["list"]).complains("2 Git LFS pointers").never_says("warning");
     project.write("C.controller", POINTER);
     let found = findings(&project, &["--notes"]);
     let levels: Vec<_> = found.iter().map(|line| line.split(' ').next().unwrap()).collect();

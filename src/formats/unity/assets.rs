@@ -100,7 +100,7 @@ fn values_of<'a>(text: &'a str, keys: &'static [&str]) -> impl Iterator<Item = C
 
 /// A script's fields have no fixed layout, so this goes by lines.
 fn script_fields(body: &str) -> impl Iterator<Item = Cow<'_, str>> {
-    body.lines().filter_map(|line| {
+    body.lines().filter(|line| !is_number_field(line)).filter_map(|line| {
         let line = line.trim_ascii_start();
         let line = line.strip_prefix("- ").unwrap_or(line);
         let value = match line.split_once(':') {
@@ -112,6 +112,12 @@ fn script_fields(body: &str) -> impl Iterator<Item = Cow<'_, str>> {
         let is_text = !value.starts_with('{') && value.contains(char::is_alphabetic);
         is_text.then(|| scalar(value))
     })
+}
+
+/// Most lines are, and this tells them quickly.
+fn is_number_field(line: &str) -> bool {
+    let rest = line.trim_ascii_start().trim_end_matches(|c| matches!(c, '0'..='9' | '.' | '-'));
+    rest.strip_suffix(": ").is_some_and(|key| !key.as_bytes().contains(&b' '))
 }
 
 fn overridden_fields(body: &str) -> impl Iterator<Item = Cow<'_, str>> {
