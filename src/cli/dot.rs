@@ -8,10 +8,11 @@ use super::error::{Answer, Error, Outcome};
 use super::graphviz;
 use super::input::{Loaded, MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
-use crate::diagram::graph::{Diagram, Direction, Marks};
+use crate::diagram::graph::{Diagram, Direction, Marks, Selection, View};
 use crate::diagram::{dot, mermaid};
 use crate::formats::Definition;
 use crate::lint;
+use crate::model::name::{code, suggestion};
 use crate::model::{Machine, Rule};
 use crate::tasks::play::play;
 
@@ -21,6 +22,7 @@ use crate::tasks::play::play;
 Examples:
   fsm dot hero.fsm.yaml -o hero.svg            Draw it with Graphviz
   fsm dot hero.fsm.yaml --format mermaid       Print it for a Markdown page
+  fsm dot hero.fsm.yaml --focus air            Draw one state and its neighbours
   fsm dot hero.fsm.yaml --lint -o faults.png   Mark what `fsm lint` finds
   fsm dot hero.fsm.yaml --trace hero.sim       Mark the path that a script takes
   fsm dot hero.fsm.yaml -o hero.dot --check    Fail if the file is out of date")]
@@ -42,6 +44,14 @@ pub struct Args {
     /// Show each state's enter, update and exit actions, animation and data
     #[arg(long)]
     details: bool,
+
+    /// Leave out all actions
+    #[arg(long)]
+    no_actions: bool,
+
+    /// Draw only this state or sub-state machine, what is in it, and its neighbours
+    #[arg(long, value_name = "STATE")]
+    focus: Option<String>,
 
     /// Which way the diagram flows: left to right, top to bottom, or the reverse of either
     #[arg(long, value_enum, ignore_case = true, default_value = "lr")]
@@ -93,17 +103,26 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         refuse_stdin_twice(&args.input.file, script)?;
     }
     let Loaded { draft, machine, .. } = args.input.load()?;
-    let mut authored = Definition { draft, machine: machine.clone() };
-    authored.drop_implied_transitions();
-    let mut marks = if args.lint { findings(&authored.machine, console) } else { Marks::default() };
-    let machine = if args.trace.is_some() { machine } else { authored.machine };
+    let selection = args.focus.as_deref().map(|name| focus(&machine, name)).transpose()?;
+    let mut marks = Marks::default();
+    if args.lint {
+        let mut authored = Definition { draft, machine: machine.clone() };
+        authored.drop_implied_transitions();
+        marks = findings(&authored.machine, console);
+    }
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
         let played = play(script, &machine, &mut marks, &mut |it| console.warn(it))?;
         answer = super::sim::report(&played, console);
     }
-    let diagram = Diagram::new(&machine, args.details, &marks);
+    let diagram = Diagram::new(View {
+        machine: &machine,
+        details: args.details,
+        actions: !args.no_actions,
+        marks: &marks,
+        selection: selection.as_ref(),
+    });
     let source = || dot::write(&diagram, &machine, args.direction.into());
     let contents = match format {
         Format::Dot => source().into_bytes(),
@@ -119,6 +138,13 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let inputs = [Some(args.input.file.as_path()), args.trace.as_deref()];
     args.output.write(contents, &inputs.into_iter().flatten().collect::<Vec<_>>(), console)?;
     Ok(answer)
+}
+
+fn focus(machine: &Machine, name: &str) -> Result<Selection, Error> {
+    Selection::around(machine, name).ok_or_else(|| Error::Message {
+        message: format!("there is no state {} to focus on", code(name)),
+        help: Some(suggestion(name, "states", machine.states.iter().map(|it| it.name.as_str()))),
+    })
 }
 
 fn findings(machine: &Machine, console: &Console) -> Marks {

@@ -1,7 +1,7 @@
 //! Running Graphviz, which turns DOT into pictures.
 
 use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::thread;
 
 use super::console::Console;
@@ -12,6 +12,23 @@ const INSTALL: &str = "install it with `apt install graphviz`, `brew install gra
 
 /// `options` name the format to make.
 pub fn render(source: &str, options: &[&str], console: &Console) -> Result<Vec<u8>, Error> {
+    let mut output = run(source, options)?;
+    // Some versions fail so on a few graphs with clusters, which their other ranking can draw.
+    if String::from_utf8_lossy(&output.stderr).contains("trouble in init_rank") {
+        output = run(source, &[options, &["-Gnewrank=true"]].concat())?;
+    }
+    let complaints = String::from_utf8_lossy(&output.stderr);
+    for line in complaints.lines().filter(|line| !line.trim().is_empty()) {
+        console.warn(&format!("Graphviz says: {line}"));
+    }
+    if !output.status.success() || output.stdout.is_empty() {
+        let message = format!("Graphviz drew nothing ({})", output.status);
+        return Err(Error::with_help(message, "--format dot shows what it was given"));
+    }
+    Ok(output.stdout)
+}
+
+fn run(source: &str, options: &[&str]) -> Result<Output, Error> {
     let cannot_run = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => {
             Error::with_help("SVG and PNG need Graphviz, and its `dot` is not on the PATH", INSTALL)
@@ -28,14 +45,5 @@ pub fn render(source: &str, options: &[&str], console: &Console) -> Result<Vec<u
         scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(source.as_bytes())));
         child.wait_with_output()
     });
-    let output = output.map_err(cannot_run)?;
-    let complaints = String::from_utf8_lossy(&output.stderr);
-    for line in complaints.lines().filter(|line| !line.trim().is_empty()) {
-        console.warn(&format!("Graphviz says: {line}"));
-    }
-    if !output.status.success() || output.stdout.is_empty() {
-        let message = format!("Graphviz drew nothing ({})", output.status);
-        return Err(Error::with_help(message, "--format dot shows what it was given"));
-    }
-    Ok(output.stdout)
+    output.map_err(cannot_run)
 }

@@ -5,24 +5,31 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use super::graph::{Diagram, Direction, Mark, Node};
+use rustc_hash::FxHashMap;
+
+use super::graph::{Diagram, Direction, Mark, Node, NodeId, PARALLEL, Role, lines_of};
 
 /// Mermaid draws no longer text unless its `maxTextSize` is raised.
 pub const DEFAULT_TEXT_LIMIT: usize = 50_000;
 
 pub fn write(diagram: &Diagram, direction: Direction) -> String {
-    let mut out = format!("stateDiagram-v2\n  direction {}\n", direction.keyword());
-    // Most names are not valid as ids, and some that are valid are keywords.
-    for (place, node) in diagram.nodes.iter().enumerate() {
-        _ = writeln!(out, "  state \"{}\" as s{place}", label(&node.title));
-        if !node.notes.is_empty() {
-            _ = writeln!(out, "  s{place} : {}", label(&node.notes));
-        }
+    let is_start = |node: NodeId| diagram[node].role == Role::Start;
+    let (starts, edges): (Vec<_>, Vec<_>) = diagram.edges.iter().partition(|it| is_start(it.from));
+    let mut firsts: FxHashMap<_, _> =
+        starts.iter().map(|edge| (diagram[edge.from].parent, edge.to)).collect();
+    if let Some(initial) = diagram.initial {
+        firsts.entry(None).or_insert(initial);
     }
-    _ = writeln!(out, "  [*] --> s{}", diagram.initial);
-    for edge in &diagram.edges {
-        let text = label(edge.label.iter().map(|line| &line.text));
-        _ = writeln!(out, "  s{} --> s{} : {text}", edge.from, edge.to);
+    let mut writer = Writer { diagram, direction, firsts, out: "stateDiagram-v2\n".to_owned() };
+    writer.contents(None, &diagram.top_level(), 1);
+    let mut out = writer.out;
+    // An arrow that is written within a state would draw both its ends into that state.
+    for edge in edges {
+        _ = write!(out, "  s{} --> s{}", edge.from.index(), edge.to.index());
+        match label(lines_of(&edge.captions)).as_str() {
+            "" => out.push('\n'),
+            text => _ = writeln!(out, " : {text}"),
+        }
     }
     let mut classes: BTreeMap<_, Vec<String>> = BTreeMap::new();
     for (place, node) in diagram.nodes.iter().enumerate() {
@@ -36,9 +43,62 @@ pub fn write(diagram: &Diagram, direction: Direction) -> String {
     out
 }
 
+struct Writer<'a> {
+    diagram: &'a Diagram,
+    direction: Direction,
+    /// By box: what its `[*]` points at.
+    firsts: FxHashMap<Option<NodeId>, NodeId>,
+    out: String,
+}
+
+impl Writer<'_> {
+    fn contents(&mut self, parent: Option<NodeId>, nodes: &[NodeId], depth: usize) {
+        let indent = "  ".repeat(depth);
+        let is_parallel = parent.is_some_and(|parent| self.diagram[parent].is_parallel);
+        if !is_parallel {
+            _ = writeln!(self.out, "{indent}direction {}", self.direction.keyword());
+        }
+        for (place, &node) in nodes.iter().enumerate() {
+            if is_parallel && place > 0 {
+                _ = writeln!(self.out, "{indent}--");
+            }
+            self.node(node, depth);
+        }
+        if let Some(first) = self.firsts.get(&parent) {
+            _ = writeln!(self.out, "{indent}[*] --> s{}", first.index());
+        }
+    }
+
+    /// Most names are not valid as ids, and some that are valid are keywords.
+    fn node(&mut self, id: NodeId, depth: usize) {
+        let (node, place, indent) = (&self.diagram[id], id.index(), "  ".repeat(depth));
+        // The dividers between regions say it, and Mermaid 11 would draw them over the word.
+        let notes = node.notes.iter().filter(|&note| note != PARALLEL);
+        let small_print = notes.chain(lines_of(&node.internals));
+        match node.role {
+            Role::Start => {}
+            Role::Junction => _ = writeln!(self.out, "{indent}state s{place} <<choice>>"),
+            // A composite state can have no description.
+            _ if node.is_box() => {
+                let heading = label(node.title.iter().chain(small_print));
+                _ = writeln!(self.out, "{indent}state \"{heading}\" as s{place} {{");
+                self.contents(Some(id), &node.children, depth + 1);
+                _ = writeln!(self.out, "{indent}}}");
+            }
+            _ => {
+                _ = writeln!(self.out, "{indent}state \"{}\" as s{place}", label(&node.title));
+                let description = label(small_print);
+                if !description.is_empty() {
+                    _ = writeln!(self.out, "{indent}s{place} : {description}");
+                }
+            }
+        }
+    }
+}
+
 /// The name and the style of a node that does not look like the rest.
 fn class(node: &Node) -> Option<(&'static str, String)> {
-    if node.role.state().is_none() {
+    if matches!(node.role, Role::Any | Role::Previous | Role::Entry | Role::Exit | Role::History) {
         return Some(("pseudo", "fill:none,stroke-dasharray:4 3".to_owned()));
     }
     let mark = node.mark?;
@@ -46,6 +106,7 @@ fn class(node: &Node) -> Option<(&'static str, String)> {
         Mark::Flicker => "flicker",
         Mark::Never => "unreachable",
         Mark::Taken => "visited",
+        Mark::Outside => "outside",
     };
     let (line, fill) = mark.colors();
     Some((name, format!("fill:{fill},stroke:{line},color:#0f172a")))

@@ -216,6 +216,8 @@ pub struct TransitionDraft {
     /// It is a second way to take the one that shares its span, as Godot's `travel()` takes an Auto
     /// edge. These come last, and are neither counted nor linted.
     pub is_implied: bool,
+    /// Empty unless it passes through Unity's Entry or Exit nodes.
+    pub legs: Vec<Leg>,
     pub doc: Option<String>,
     pub allow: Vec<Text>,
     /// States, or the one item `*`.
@@ -232,6 +234,23 @@ pub struct TransitionDraft {
     pub actions: Vec<Text>,
     pub with: Vec<(Text, Text)>,
     pub plays: Option<Text>,
+}
+
+/// One stretch of a transition as Unity's editor shows it. Only diagrams read these.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leg {
+    /// The part of the condition that is tested on this stretch.
+    pub when: String,
+    /// Where it ends. None for the last, which ends at the target.
+    pub gate: Option<Gate>,
+}
+
+/// The Entry or the Exit of a sub-state machine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gate {
+    /// As for a state within it.
+    pub groups: std::sync::Arc<[String]>,
+    pub is_exit: bool,
 }
 
 impl TransitionDraft {

@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use super::draft::Leg;
 use super::name::{as_word, shown};
 use super::value::format_float;
 use super::{
@@ -209,6 +210,8 @@ pub struct Transition {
     pub span: Span,
     /// The engine supplies it, and its author did not.
     pub is_implied: bool,
+    /// Empty unless it passes through Unity's Entry or Exit nodes.
+    pub legs: Vec<Leg>,
     pub doc: Option<String>,
     pub allow: Vec<Rule>,
     /// With `"*"` expanded.

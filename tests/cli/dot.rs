@@ -1,6 +1,4 @@
-//! Diagrams and the replay page, as text. The checks in .ci/checks give them to their real readers.
-
-use serde_json::json;
+//! Diagrams, as text. The checks in .ci/checks give them to their real readers.
 
 use crate::support::{Project, Run, fsm};
 
@@ -50,7 +48,6 @@ fn moves_on_the_stack_are_told_from_plain_ones() {
         (r#""play" -> "paused""#, "«push»", "dashed"),
         (r#""paused" -> "play""#, "«pop»", "arrowhead=empty"),
         (r#""paused" -> "menu""#, "«reset»", "normalnormal"),
-        (r#""play" -> "play""#, "«internal»", "dotted"),
     ] {
         let line = line(&run, arrow);
         assert!(line.contains(word) && line.contains(look), "{line}");
@@ -60,7 +57,8 @@ fn moves_on_the_stack_are_told_from_plain_ones() {
 #[test]
 fn a_pop_that_can_resume_several_states_names_none_of_them() {
     let run = fsm(&["dot", "fixtures/diagrams/knight.fsm.yaml"]).exits(0);
-    assert!(line(&run, r#""map" ->"#).contains(r#"-> "\previous""#));
+    let pop = run.stdout.lines().find(|line| line.contains("«pop»")).unwrap();
+    assert!(pop.contains(r#"-> "\previous""#), "{pop}");
     assert!(line(&run, r#""\previous" ["#).contains("previous state"));
 }
 
@@ -80,7 +78,7 @@ fn an_arrow_counts_the_transitions_that_it_has_no_room_for() {
 #[test]
 fn a_second_loop_goes_on_the_other_side() {
     let definition = "{initial: a, states: a,
-        transitions: [{from: a, on: x, do: y}, {from: a, on: z, to: a}]}";
+        transitions: [{from: a, on: x, push: a}, {from: a, on: z, to: a}]}";
     let run = dot(definition, &[]).prints(r#"[label=" z ", tailport=s, headport=s]"#);
     assert_eq!(run.stdout.matches("tailport").count(), 1);
 }
@@ -158,6 +156,8 @@ fn the_definition_is_never_overwritten() {
     project.fsm(&args).exits(2).complains("is an input");
 }
 
+const AMBER: &str = "#b45309";
+
 const FAULTY: &str = "{initial: a, states: [a, b, c, lost], params: {n: int}, transitions: [
     {from: a, to: b, when: n > 0}, {from: [b, c], to: a, when: n > 1},
     {from: a, to: b, when: n > 5 and n < 3}, {from: b, on: go, to: c}, {from: lost, to: a}]}";
@@ -169,9 +169,10 @@ fn lint_marks_what_is_at_fault_and_nothing_else() {
         .prints(r#""a" -> "b" [label=" [n > 0] (flicker) ""#)
         .prints(r#""a" -> "b" [label=" [n > 5 and n < 3] (dead) ""#);
     assert!(line(&run, r#""lost" ["#).contains("(unreachable)"));
-    assert!(line(&run, r#""b" -> "a""#).contains("(flicker)"));
-    for innocent in [r#""c" ["#, r#""c" -> "a""#, r#""b" -> "c""#] {
-        assert!(!line(&run, innocent).contains("color"), "{innocent}");
+    assert!(line(&run, r#""\junction 4" -> "a""#).contains("(flicker)"));
+    assert!(line(&run, r#""b" -> "\junction"#).contains(AMBER));
+    for innocent in [r#""c" ["#, r#""c" -> "\junction"#, r#""b" -> "c""#] {
+        assert!(!line(&run, innocent).contains(AMBER), "{innocent}");
     }
 }
 
@@ -181,8 +182,8 @@ fn lint_marks_a_transition_that_a_flicker_takes_twice() {
         {from: [a, c], to: b}, {from: b, to: c, when: not odd, do: odd = true},
         {from: b, to: a, when: odd, do: odd = false}]}";
     let run = dot(definition, &["--lint"]);
-    for arrow in [r#""a" -> "b""#, r#""c" -> "b""#, r#""b" -> "c""#, r#""b" -> "a""#] {
-        assert!(line(&run, arrow).contains("(flicker)"), "{arrow}");
+    for arrow in [r#""a" ->"#, r#""c" ->"#, r#""b" -> "c""#, r#""b" -> "a""#] {
+        assert!(line(&run, arrow).contains(AMBER), "{arrow}");
     }
 }
 
@@ -193,8 +194,9 @@ fn a_trace_numbers_the_arrows_it_follows_and_marks_where_it_ends() {
         .with("a.sim", "send move\nsend stop\nsend move\nsend dash\ntravel run\n");
     let run = project.fsm(&["dot", "player.fsm.yaml", "--trace", "a.sim"]).exits(0);
     assert!(line(&run, r#""idle" -> "run""#).contains("move (#1, #3)"));
-    assert!(line(&run, r#""run" -> "dash""#).contains("dash (#4)"));
-    assert!(!line(&run, r#""idle" -> "dash""#).contains('#'));
+    assert!(run.stdout.contains(r#"-> "dash" [label=" dash (#4) ""#), "{}", run.stdout);
+    assert!(line(&run, r#""run" -> "\junction"#).contains("penwidth=2"));
+    assert!(!line(&run, r#""idle" -> "\junction"#).contains("penwidth=2"));
     assert!(line(&run, r#""run" ["#).contains("(ends here)"));
     run.prints(r#""dash" -> "run" [label=" «travel» (#5) ""#);
 }
@@ -208,61 +210,6 @@ fn a_trace_that_fails_is_still_drawn() {
     run.exits(1).complains("expected state idle").prints("move (#1)").never_says("(#2)");
 }
 
-/// The page of a run of hero.fsm.yaml, and the run that it holds.
-fn page(script: &str, code: i32) -> (String, serde_json::Value) {
-    let project = Project::new().with_fixture("hero.fsm.yaml").with("a.sim", script);
-    project.fsm(&["sim", "hero.fsm.yaml", "a.sim", "--html", "a.html"]).exits(code);
-    let page = project.read("a.html");
-    let data = page.split_once(r#"type="application/json">"#).unwrap().1;
-    let data = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
-    (page, data)
-}
-
-#[test]
-fn a_page_keeps_only_what_changes() {
-    let (_, run) = page("wait 600s\nset speed = 12.5\nwait 600s\n", 0);
-    assert_eq!(run["last"], 72_000);
-    assert_eq!(run["happenings"]["gaps"], json!([0, 36_001]));
-    assert_eq!(run["clock"]["gaps"], json!([0, 1]));
-    assert_eq!(run["variables"][0]["values"], json!([0, 12.5]));
-    assert_eq!(run["scenes"][1]["summary"], "idle → run");
-}
-
-#[test]
-fn a_page_shows_a_trigger_on_the_step_that_uses_it_up() {
-    let (_, run) = page("tick 4\nset jump\ntick 2\n", 0);
-    assert_eq!(run["variables"][2]["gaps"], json!([0, 5, 1]));
-    assert_eq!(run["happenings"]["gaps"], json!([0, 5]));
-}
-
-#[test]
-fn a_page_is_written_when_an_expectation_fails_and_shows_it() {
-    let (page, run) = page("tick\nexpect state run # </pre><b>\n", 1);
-    assert_eq!(run["failed"], true);
-    assert!(page.contains("expected state run, but the state is idle"));
-    assert!(page.contains("&lt;/pre&gt;&lt;b&gt;"));
-}
-
-#[test]
-fn a_page_never_replaces_its_script() {
-    let project = Project::new().with_fixture("hero.fsm.yaml").with("a.sim", "tick");
-    project.fsm(&["sim", "hero.fsm.yaml", "a.sim", "--html", "a.sim"]).exits(2);
-    assert_eq!(project.read("a.sim"), "tick");
-}
-
-#[test]
-fn a_page_of_a_huge_machine_draws_what_the_run_used() {
-    let states: String = (0..500).map(|n| format!("s{n},")).collect();
-    let moves: String = (1..500).map(|n| format!("{{from: s0, on: e{n}, to: s{n}}},")).collect();
-    let project = Project::new()
-        .with("m.fsm.yaml", format!("{{initial: s0, states: [{states}], transitions: [{moves}]}}"))
-        .with("a.sim", "send e321");
-    project.fsm(&["sim", "m.fsm.yaml", "a.sim", "--html", "a.html"]).exits(0);
-    let page = project.read("a.html");
-    assert!(page.contains(r#"data-state="321""#) && !page.contains(r#"data-state="320""#));
-    assert!(page.contains("only what this run used"));
-}
-
 #[test]
 fn lint_marks_a_shared_transition_only_from_the_source_that_the_flicker_takes_it_from() {
     let definition = "{initial: a, states: [a, b, c], vars: {odd: bool}, transitions: [
@@ -270,14 +217,164 @@ fn lint_marks_a_shared_transition_only_from_the_source_that_the_flicker_takes_it
         {from: b, to: c, when: odd, do: odd = false},
         {from: b, to: a, when: not odd, do: odd = true}]}";
     let run = dot(definition, &["--lint"]);
-    assert!(line(&run, r#""a" -> "b""#).contains("(flicker)"));
-    assert!(!line(&run, r#""c" -> "b""#).contains("(flicker)"));
+    assert!(line(&run, r#""a" -> "\junction"#).contains(AMBER));
+    assert!(!line(&run, r#""c" -> "\junction"#).contains(AMBER));
+}
+
+/// Each arrow of the Mermaid text, as `from -> to : label` with the titles of its ends.
+fn arrows(run: &Run) -> Vec<String> {
+    let title = |id: &str| {
+        let declares = |line: &&str| line.trim_end_matches(" {").ends_with(&format!(" as {id}"));
+        let declaration = run.stdout.lines().find(declares);
+        declaration.map_or("◆", |line| line.split('"').nth(1).unwrap()).replace("<br>", " ")
+    };
+    let arrow = |line: &str| {
+        let (from, rest) = line.trim().split_once(" --> ").filter(|(from, _)| *from != "[*]")?;
+        let (to, label) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
+        Some(format!("{} -> {}{}", title(from), title(to), label.replace("<br>", " ")))
+    };
+    run.stdout.lines().filter_map(arrow).collect()
+}
+
+fn mermaid(file: &str, options: &[&str]) -> Run {
+    fsm(&[&["dot", file, "--format", "mermaid"], options].concat()).exits(0)
+}
+
+const BOXES: &str = "fixtures/diagrams/boxes.fsm.yaml";
+
+#[test]
+fn a_list_of_sources_has_one_junction_and_one_label() {
+    let definition = "{initial: a, states: [a, b, c, d], transitions: [
+        {from: [a, b], on: x, to: c}, {from: [b, a], on: y, to: d}]}";
+    let run = dot(definition, &["--format", "mermaid"]);
+    assert_eq!(arrows(&run), ["a -> ◆", "b -> ◆", "◆ -> c : x", "◆ -> d : y"]);
+    assert_eq!(run.stdout.matches("<<choice>>").count(), 1);
 }
 
 #[test]
-fn a_page_shows_anim_done_if_the_machine_waits_for_it() {
-    let definition = "{initial: a, states: [a, b], transitions: {from: a, to: b, when: anim_done}}";
-    let project = Project::new().with("m.fsm.yaml", definition);
-    let run = project.fsm_with_input(&["sim", "m.fsm.yaml", "-q", "--html", "-"], "tick");
-    run.exits(0).prints(r#""name":"anim_done""#);
+fn internal_transitions_are_in_the_box_of_each_source() {
+    let definition = "{initial: a, states: [a, b], transitions: [
+        {from: [a, b], on: x, do: hop, doc: Why}, {from: '*', on: y, do: skip}]}";
+    let run = dot(definition, &[]).never_says("->");
+    for (node, text) in [("a", "• x / hop"), ("b", "• x / hop"), ("*", "• y / skip")] {
+        assert!(line(&run, &format!("\"{node}\" [")).contains(text), "{node}");
+    }
+    assert!(line(&run, r#""a" ["#).contains(r#"tooltip="Why""#));
+}
+
+#[test]
+fn labels_have_times_events_and_exceptions() {
+    let definition = "{initial: a, states: {a: {instant: true}, b: }, params: {ok: bool},
+        timers: {t: 2s}, transitions: [{from: a, to: b, when: ok, for: 1s, do: start t},
+        {from: [b], except: a, on: [x, y], after: 2 ticks, before: 1s, to: a}]}";
+    let run = dot(definition, &["--format", "mermaid"]).prints("s0 : «instant»");
+    let expected =
+        ["a -> b : [ok] for 1s / start t (2s)", "b -> a : x, y after 2 ticks before 1s (not in a)"];
+    assert_eq!(arrows(&run), expected);
+}
+
+#[test]
+fn no_actions_leaves_them_out_of_arrows_and_states() {
+    let definition = "{initial: a, states: {a: {enter: hum, plays: idle}, b: }, transitions: [
+        {from: a, on: x, do: hop, to: b}, {from: a, on: y, do: skip}]}";
+    let run = dot(definition, &["--no-actions", "--details"]).prints("plays idle").prints("• y");
+    run.never_says("hum").never_says("hop").never_says("skip");
+}
+
+#[test]
+fn a_parent_is_a_box_and_its_transition_leaves_the_border_once() {
+    let run = fsm(&["dot", BOXES]).exits(0);
+    line(&run, r#"subgraph "cluster house" {"#);
+    let doors: Vec<_> = run.stdout.lines().filter(|it| it.contains("not in burning")).collect();
+    assert_eq!(doors.len(), 1);
+    assert!(doors[0].contains(r#"ltail="cluster house", lhead="cluster outside""#));
+    assert_eq!(run.stdout.matches(r#"style="rounded,dashed""#).count(), 2);
+}
+
+#[test]
+fn mermaid_nests_states_and_divides_regions() {
+    let definition = "{initial: p, states: {p: {parallel: true, states: {
+        l: {initial: b, states: [a, b]}, r: {initial: c, history: true, states: [c]}}}}}";
+    dot(definition, &["--format", "mermaid"]).prints(
+        r#"  state "p" as s0 {
+    state "l" as s1 {
+      direction LR
+      state "a" as s2
+      state "b" as s3
+      [*] --> s3
+    }
+    --
+    state "r" as s4 {
+      direction LR
+      state "c" as s5
+      state "H" as s8
+    }
+  }
+  [*] --> s0
+  s8 --> s5
+"#,
+    );
+}
+
+#[test]
+fn focus_draws_what_enters_and_leaves_a_state_and_no_more() {
+    let run = mermaid(BOXES, &["--focus", "burning"]).never_says("cellar").never_says("items");
+    let expected = [
+        "game -> paused : «push» menu",
+        "game -> ◆",
+        "◆ -> hall : wake",
+        "dark -> burning : [lit] for 0.5s",
+        "burning -> dark : [expired(fuse)]",
+        "burning -> road : blast",
+    ];
+    let drawn = arrows(&run.prints("(2 states inside)"));
+    let is_start = |arrow: &&String| arrow.starts_with("H ->");
+    let drawn: Vec<_> = drawn.iter().filter(|it| !is_start(it)).collect();
+    assert_eq!(drawn, expected);
+}
+
+#[test]
+fn focus_keeps_a_wildcard_only_where_it_applies() {
+    let knight = "fixtures/diagrams/knight.fsm.yaml";
+    let drawn = arrows(&mermaid(knight, &["--focus", "roll"]));
+    assert!(drawn.iter().any(|arrow| arrow.starts_with("any state -> dead")));
+    assert!(!drawn.iter().any(|arrow| arrow.starts_with("any state -> hurt")));
+}
+
+#[test]
+fn focus_on_an_unknown_state_names_the_nearest() {
+    fsm(&["dot", BOXES, "--focus", "huose"]).exits(2).complains("did you mean `house`?");
+}
+
+#[test]
+fn a_trace_marks_each_region_and_the_parents() {
+    let project = Project::new()
+        .with_fixture("diagrams/boxes.fsm.yaml")
+        .with("a.sim", "send knock\nsend down\ntravel house\n");
+    let run = project.fsm(&["dot", "boxes.fsm.yaml", "--trace", "a.sim"]).exits(0);
+    assert_eq!(run.stdout.matches("(ends here)").count(), 3);
+    run.prints("knock / bark (#1)").prints("«travel» (#3)");
+}
+
+#[test]
+fn a_sub_state_machine_is_a_box_with_its_entry_and_exit() {
+    let run = mermaid("fixtures/engines/Knight.controller", &["--machine", "Base Layer"]);
+    let drawn = arrows(&run.prints(r#"state "Air" as s2 {"#));
+    let through_gates = drawn.iter().filter(|it| it.contains("Entry") || it.contains("Exit"));
+    let expected = [
+        "Move -> Entry : [not grounded]",
+        "Entry -> Jump : [rising]",
+        "Entry -> Fall : default",
+        "Fall -> Exit : [grounded]",
+        "Exit -> Move : [grounded]",
+    ];
+    assert_eq!(through_gates.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn focus_takes_a_sub_state_machine() {
+    let options = ["--machine", "Base Layer", "--focus", "Air"];
+    let drawn = arrows(&mermaid("fixtures/engines/Knight.controller", &options));
+    assert!(drawn.contains(&"Jump -> Fall : [not rising]".to_owned()));
+    assert!(!drawn.iter().any(|arrow| arrow.starts_with("Hurt ->")));
 }

@@ -16,6 +16,7 @@ mod lint;
 mod loading;
 mod merge;
 mod new;
+mod page;
 mod release;
 mod rename;
 mod schema;

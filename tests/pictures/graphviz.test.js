@@ -38,7 +38,7 @@ const sorted = (items) => items.map((item) => JSON.stringify(item)).sort();
 test("every fixture is drawn without a warning", () => {
   for (const { args, states } of fixtures()) {
     for (const options of [[], ["--details", "--lint", "--direction", "tb"]]) {
-      assert.ok(draw([...args, ...options]).split('class="node"').length > states);
+      assert.ok(draw([...args, ...options]).split(/class="(?:node|cluster)"/).length > states);
     }
   }
 });
@@ -86,12 +86,65 @@ test("the DOT of a large machine is valid", () => {
   assert.match(counts, /^\s*2000\s+2000\s/);
 });
 
-test("the picture in the README is current", async () => {
-  // Its coordinates depend on the version of Graphviz and on the fonts, but its words do not.
-  const kept = await read(readFileSync("docs/images/enemy.svg", "utf8"));
-  const fresh = await read(draw(["fixtures/enemy.fsm.yaml"]));
-  assert.deepEqual(
-    sorted([...kept.nodes, ...kept.edges]),
-    sorted([...fresh.nodes, ...fresh.edges]),
-  );
+/** A seeded machine with parents, regions and lists of sources. */
+function tangle(seed) {
+  const pick = (count) => (seed = (seed * 48_271) % 2_147_483_647) % count;
+  const names = [];
+  const grow = (depth) => {
+    const states = {};
+    for (let count = 2 + pick(2); count > 0; count -= 1) {
+      const name = `s${names.length}`;
+      names.push(name);
+      states[name] = depth < 3 && pick(3) === 0 ? grow(depth + 1) : null;
+    }
+    if (depth > 0 && pick(4) === 0) return { parallel: true, states };
+    return { initial: Object.keys(states)[0], states };
+  };
+  const machine = grow(0);
+  const any = () => names[pick(names.length)];
+  const transitions = names.map((_, place) => {
+    return { from: pick(4) === 0 ? [any(), any()] : any(), on: `e${place}`, to: any() };
+  });
+  return { ...machine, transitions };
+}
+
+/** How far the middle of an edge's label is from its line, in points. */
+function strayOfLabel({ lp, _draw_ }) {
+  const [x, y] = lp.split(",").map(Number);
+  const points = _draw_.filter(({ op }) => op === "b").flatMap((it) => it.points);
+  const between = points.slice(1).flatMap(([toX, toY], place) => {
+    const [fromX, fromY] = points[place];
+    const shares = Array.from({ length: 21 }, (_, step) => step / 20);
+    return shares.map((it) => [fromX + (toX - fromX) * it, fromY + (toY - fromY) * it]);
+  });
+  return Math.min(...between.map((point) => Math.hypot(point[0] - x, point[1] - y)));
+}
+
+test("nested machines are drawn without a warning, and labels stay by their arrows", () => {
+  let [labels, strays] = [0, 0];
+  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 30); seed += 1) {
+    const file = scratch("tangle.fsm.json", JSON.stringify(tangle(seed * 7919)));
+    const input = fsm(["dot", file, "--direction", seed % 2 ? "lr" : "tb"]).stdout;
+    const { stdout, stderr } = run("dot", ["-Tjson"], { input });
+    assert.equal(stderr, "", `seed ${seed}`);
+    const labelled = JSON.parse(stdout).edges.filter((edge) => edge.label);
+    labels += labelled.length;
+    strays += labelled.filter((edge) => strayOfLabel(edge) > 60).length;
+  }
+  assert.ok(strays <= labels / 50, `${strays} of ${labels} labels are far from their arrows`);
+});
+
+test("the pictures in the manual are current", async () => {
+  // Their coordinates depend on the version of Graphviz and on the fonts, but their words do not.
+  for (const [image, args] of Object.entries({
+    enemy: ["fixtures/enemy.fsm.yaml"],
+    runner: ["fixtures/diagrams/runner.fsm.yaml"],
+  })) {
+    const kept = await read(readFileSync(`docs/images/${image}.svg`, "utf8"));
+    const fresh = await read(draw(args));
+    assert.deepEqual(
+      sorted([...kept.nodes, ...kept.edges]),
+      sorted([...fresh.nodes, ...fresh.edges]),
+    );
+  }
 });

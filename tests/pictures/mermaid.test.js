@@ -17,9 +17,10 @@ async function readVersion13(source) {
     all("tspan, text:not(:has(tspan))", element)
       .map((line) => line.textContent)
       .join(" ");
-  const names = new Map(all(".node").map((node) => [node.dataset.ast.slice(2), textIn(node)]));
+  const states = all(".node, .statediagram-cluster:not(.statediagram-region)");
+  const names = new Map(states.map((node) => [node.dataset.ast.slice(2), textIn(node)]));
   const arrows = all(".transition").map(({ dataset }) => {
-    const ends = dataset.ast.match(/\[\*\]start|s\d+/g).map((id) => names.get(id));
+    const ends = dataset.ast.match(/(s\d+\/)?\[\*\]start|s\d+/g).map((id) => names.get(id));
     return [...ends, all(`.edgeLabel[data-id="${dataset.id}"]`).map(textIn).join()];
   });
   return { states: [...names.values()], arrows };
@@ -33,7 +34,9 @@ async function readVersion11(source) {
     const labels = document.querySelectorAll(`${selector} foreignObject > div`);
     return [...labels].map((label) => label.innerText).join(" ");
   };
-  const names = new Map(nodes.map(({ id }) => [id, textIn(`.node[id*="state-${id}-"]`)]));
+  const states = nodes.filter(({ shape }) => shape !== "divider");
+  const drawn = (id) => `:is(.node, .statediagram-cluster)[id*="state-${id}-"]`;
+  const names = new Map(states.map(({ id }) => [id, textIn(drawn(id))]));
   const arrows = edges.map(({ id, start, end }) => {
     const label =
       start === end
@@ -49,12 +52,24 @@ const squeeze = (text) => text.replace(/\s+/g, " ").trim();
 function drawnByGraphviz(args) {
   const input = fsm(["dot", ...args]).stdout;
   const { objects, edges = [] } = JSON.parse(run("dot", ["-Tjson"], { input }).stdout);
-  const textIn = (it) => it._ldraw_.flatMap((operation) => operation.text ?? []).join(" ");
-  const states = objects.map(textIn);
-  const arrows = edges.map((edge) => [states[edge.tail], states[edge.head], textIn(edge)]);
+  const textIn = (it) =>
+    (it._ldraw_ ?? [])
+      .flatMap((operation) => operation.text ?? [])
+      // Mermaid says this with its dividers.
+      .filter((text) => text !== "«parallel»")
+      .join(" ");
+  const isSeen = (it) => it.style !== "invis" && !it.rank;
+  const end = (node, box) => textIn(box ? objects.find((it) => it.name === box) : objects[node]);
+  const arrows = edges.filter(isSeen).map((edge) => {
+    const ends = [end(edge.tail, edge.ltail), end(edge.head, edge.lhead)];
+    return [...(edge.dir === "back" ? ends.reverse() : ends), textIn(edge)];
+  });
   // Mermaid marks the initial state by an arrow from a dot.
-  const initial = states[objects.findIndex((node) => node.peripheries === "2")];
-  return normalized({ states: ["", ...states], arrows: [["", initial, ""], ...arrows] });
+  const ringed = objects.filter((node) => node.peripheries === "2").map(textIn);
+  return normalized({
+    states: [...ringed.map(() => ""), ...objects.filter(isSeen).map(textIn)],
+    arrows: [...ringed.map((initial) => ["", initial, ""]), ...arrows],
+  });
 }
 
 function normalized({ states, arrows }) {
@@ -94,7 +109,31 @@ for (const [name, read] of Object.entries({
       }
     });
 
-    test("so has a trace", async () => {
+    test("each state is in its parent", async () => {
+      const source = fsm(["dot", "fixtures/diagrams/boxes.fsm.yaml", "--format", "mermaid"]).stdout;
+      const ids = (title) => source.match(new RegExp(`state "${title}[^"]*" as (s\\d+)`))[1];
+      await page.evaluate(read, source);
+      const area = (title) => {
+        const id = ids(title);
+        return page.locator(`g[data-id="${id}"], g[id*="state-${id}-"]`).first().boundingBox();
+      };
+      const holds = (outer, { x, y, width, height }) =>
+        x > outer.x &&
+        y > outer.y &&
+        x + width < outer.x + outer.width &&
+        y + height < outer.y + outer.height;
+      for (const [outer, inner, expected] of [
+        ["house", "cellar", true],
+        ["world", "outside", true],
+        ["game", "burning", true],
+        ["world", "burning", false],
+        ["game", "items", false],
+      ]) {
+        assert.equal(holds(await area(outer), await area(inner)), expected, inner);
+      }
+    });
+
+    test("a trace is the same in both", async () => {
       const args = ["fixtures/diagrams/knight.fsm.yaml", "--trace", "fixtures/diagrams/knight.sim"];
       assert.deepEqual(await drawnByMermaid(args), drawnByGraphviz(args));
     });

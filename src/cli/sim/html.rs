@@ -10,7 +10,7 @@ use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
 use crate::paths::in_real_folder;
 use crate::render::Style;
-use crate::tasks::play::{Input, Played};
+use crate::tasks::play::{Input, Played, Unmet};
 
 impl<'a> Run<'a> {
     /// Plays the input as usual, and writes its page whether or not its expectations are met.
@@ -34,10 +34,10 @@ impl<'a> Run<'a> {
         folder_of(file).metadata().map_err(|error| Error::file("write", file, &error))?;
 
         let mut recorder = Recorder::new(self.machine);
-        let played = self.play(input, &mut recorder, warn)?;
-        let plain = Style { color: false, width: None };
-        let failure = played.unmet.as_ref().map(|unmet| unmet.render(plain));
-        let source = display_name(self.path);
+        let mut played = self.play(input, &mut recorder, warn)?;
+        recorder.finish(played.session.runner());
+        let failure = played.unmet.as_mut().map(report_without_folder);
+        let source = without_folder(&display_name(self.path));
         let text = page::write(self.machine, &recorder, &source, failure.as_deref());
         if is_stdout {
             self.console.print(text)?;
@@ -49,4 +49,17 @@ impl<'a> Run<'a> {
         }
         Ok(played)
     }
+}
+
+/// A page is passed on, and should not tell where it was made.
+fn without_folder(name: &str) -> String {
+    name.rsplit('/').next().unwrap_or(name).to_owned()
+}
+
+fn report_without_folder(unmet: &mut Unmet) -> String {
+    let name = without_folder(&unmet.file);
+    let path = std::mem::replace(&mut unmet.file, name);
+    let report = unmet.render(Style { color: false, width: None });
+    unmet.file = path;
+    report
 }

@@ -1,17 +1,14 @@
-//! The words on states and arrows, and where their lines break.
+//! The words on states and arrows.
 
 use std::borrow::Cow;
 
-use textwrap::core::display_width;
-use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
-
-use super::{Marks, Stroke};
+use super::wrap::{LABEL_WIDTH, wrap};
+use super::{Stroke, View};
 use crate::model::name::{clipped, listed, printable};
 use crate::model::time::as_duration;
-use crate::model::{Machine, StateId, TransitionId};
+use crate::model::{Action, Machine, Nanos, State, StateId, TransitionId};
 
-/// Columns in a line. Wider labels push the states apart.
-const WIDTH: usize = 28;
+pub const PARALLEL: &str = "«parallel»";
 /// Characters shown of one name, condition or list of actions.
 const PART_CHARACTERS: usize = 300;
 const TOOLTIP_CHARACTERS: usize = 4_000;
@@ -27,14 +24,15 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 }
 
 fn part(text: &str) -> String {
-    visible(&clipped(text, PART_CHARACTERS)).into_owned()
+    let text = clipped(text, PART_CHARACTERS);
+    if text.is_ascii() { text } else { visible(&text).into_owned() }
 }
 
 pub fn title(name: &str) -> Vec<String> {
     if name.trim().is_empty() {
         return vec![format!("\"{}\"", part(name))];
     }
-    wrap(&[part(name)], false)
+    wrap(vec![part(name)], LABEL_WIDTH)
 }
 
 /// Unlike a label, a tooltip keeps its author's line breaks.
@@ -43,39 +41,52 @@ pub fn tooltip(doc: &str) -> Option<String> {
     (!doc.is_empty()).then(|| doc.lines().map(visible).collect::<Vec<_>>().join("\n"))
 }
 
+/// Without the path of its sub-state machine, which the boxes around it show.
+pub fn name_in_group(state: &State) -> &str {
+    let mut groups = state.groups.iter();
+    let inner = groups.try_fold(&*state.name, |rest, it| rest.strip_prefix(it)?.strip_prefix('/'));
+    inner.unwrap_or(&state.name)
+}
+
 /// The lines below a state's name.
-pub fn notes(machine: &Machine, id: StateId, details: bool, marks: &Marks) -> Vec<String> {
+pub fn notes(view: View, id: StateId) -> Vec<String> {
+    let machine = view.machine;
     let state = &machine[id];
-    let mut notes = Vec::new();
-    notes.extend(state.is_final.then(|| "«final»".to_owned()));
-    notes.extend(state.external.then(|| "«external»".to_owned()));
-    if details {
+    let kinds = [
+        (state.parallel, PARALLEL),
+        (state.instant, "«instant»"),
+        (state.is_final, "«final»"),
+        (state.external, "«external»"),
+    ];
+    let kinds = kinds.into_iter().filter(|(applies, _)| *applies);
+    let mut notes: Vec<String> = kinds.map(|(_, word)| word.to_owned()).collect();
+    if view.details {
         notes.extend(state.plays.map(|clip| format!("plays {}", machine[clip].name)));
         notes.extend(state.fields.iter().map(|field| match &field.default {
             Some(datum) => format!("{} = {datum}", field.name),
             None => format!("needs {}: {}", field.name, field.data_type.name()),
         }));
-        let lists = [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)];
-        for (key, actions) in lists.into_iter().filter(|(_, actions)| !actions.is_empty()) {
-            notes.push(format!("{key} / {}", machine.spell_actions(actions)));
+        for (key, list) in state.action_lists() {
+            notes.extend(actions(view, list).map(|text| format!("{key} / {text}")));
         }
     }
-    notes.extend(marks.remarks_on_state(id));
-    notes.iter().flat_map(|note| wrap(&[part(note)], false)).collect()
+    notes.extend(view.marks.remarks_on_state(id));
+    notes.iter().flat_map(|note| wrap(vec![part(note)], LABEL_WIDTH)).collect()
 }
 
 /// `«push»`, `event`, `[condition]`, `after 1s`: the pieces that a transition's label starts with.
 pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
     let transition = &machine[id];
     let mut parts = Vec::new();
-    parts.extend(transition.events.iter().map(|&event| part(&machine[event].name)));
-    // A condition may be written over several lines.
-    let condition: Vec<&str> = transition.guard.text.trim().lines().map(str::trim).collect();
-    if !condition.is_empty() {
-        parts.push(format!("[{}]", part(&condition.join(" "))));
+    if !transition.events.is_empty() {
+        let events: Vec<&str> = transition.events.iter().map(|&it| &*machine[it].name).collect();
+        parts.push(part(&events.join(", ")));
     }
-    if transition.after > 0 {
-        parts.push(format!("after {}", as_duration(transition.after, machine.tick_length())));
+    parts.extend(condition(&transition.guard.text));
+    let after = (transition.after > 0).then_some(transition.after);
+    let times = [("for", transition.held_for), ("after", after), ("before", transition.before)];
+    for (key, time) in times {
+        parts.extend(time.map(|time| format!("{key} {}", duration(machine, time))));
     }
     if parts.is_empty() {
         parts.push("always".to_owned());
@@ -86,19 +97,43 @@ pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
     parts
 }
 
+/// On one line, though it may be written over several. None if it is blank.
+pub fn condition(text: &str) -> Option<String> {
+    let lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
+    (!lines.is_empty()).then(|| format!("[{}]", part(&lines.join(" "))))
+}
+
 /// All the pieces of a transition's label.
-pub fn parts(machine: &Machine, id: TransitionId, details: bool) -> Vec<String> {
+pub fn parts(view: View, id: TransitionId) -> Vec<String> {
+    let machine = view.machine;
     let transition = &machine[id];
     let mut parts = cause(machine, id);
-    if !transition.actions.is_empty() {
-        parts.push(format!("/ {}", part(&machine.spell_actions(&transition.actions))));
-    }
-    if details {
+    parts.extend(actions(view, &transition.actions).map(|text| format!("/ {}", part(&text))));
+    if view.details {
         parts.extend(transition.plays.map(|clip| format!("plays {}", part(&machine[clip].name))));
         parts.extend(passed(machine, id));
     }
     parts.extend(exceptions(machine, id));
     parts
+}
+
+/// A timer's length is given where it starts, as the diagram has no other place for it.
+fn actions(view: View, list: &[Action]) -> Option<String> {
+    if !view.actions || list.is_empty() {
+        return None;
+    }
+    let machine = view.machine;
+    let spell = |&action: &Action| match action {
+        Action::Start(timer) => {
+            format!("{} ({})", action.spell(machine), duration(machine, machine[timer].lasts))
+        }
+        _ => action.spell(machine),
+    };
+    Some(list.iter().map(spell).collect::<Vec<_>>().join(", "))
+}
+
+fn duration(machine: &Machine, time: Nanos) -> String {
+    as_duration(time, machine.tick_length())
 }
 
 fn passed(machine: &Machine, id: TransitionId) -> Option<String> {
@@ -109,89 +144,21 @@ fn passed(machine: &Machine, id: TransitionId) -> Option<String> {
     (!values.is_empty()).then(|| format!("with {}", part(&values.join(", "))))
 }
 
-/// The states that a `"*"` leaves out, beyond those that it always does.
+/// The states that close a transition, beyond those that a `"*"` always leaves out.
 fn exceptions(machine: &Machine, id: TransitionId) -> Option<String> {
     let transition = &machine[id];
-    if !transition.wildcard {
+    let is_usual = |state: StateId| {
+        let is_end = machine[state].is_final && machine[state].parent.is_none();
+        let is_target = transition.movement.target() == Some(state);
+        transition.wildcard && (is_end || is_target || machine[state].is_implied)
+    };
+    let closed = transition.closed_in.iter().copied().filter(|&state| !is_usual(state));
+    let names = listed(closed.clone().map(|state| &machine[state].name), "and");
+    if names.is_empty() {
         return None;
     }
-    let mut is_source = vec![false; machine.states.len()];
-    machine.sources(id).for_each(|state| is_source[state.index()] = true);
-    let left_out = machine.state_ids().filter(|&state| {
-        let is_usual = machine[state].is_final
-            || machine[state].is_implied
-            || transition.movement.target() == Some(state);
-        !is_source[state.index()] && !is_usual
-    });
-    let names = listed(left_out.map(|state| &machine[state].name), "and");
-    (!names.is_empty()).then(|| format!("(not from {})", part(&names)))
-}
-
-/// Fills lines, and breaks within a part only if it is too long for a line of its own. A bullet
-/// shows where an item starts, on an arrow that has several.
-pub fn wrap(parts: &[String], has_bullet: bool) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for part in parts {
-        let width = display_width(part);
-        match lines.last_mut() {
-            Some(line) if display_width(line) + 1 + width <= WIDTH => {
-                line.push(' ');
-                line.push_str(part);
-            }
-            _ if width <= WIDTH => lines.push(part.clone()),
-            _ => lines.extend(break_part(part)),
-        }
-    }
-    if has_bullet && let Some(first) = lines.first_mut() {
-        first.insert_str(0, "• ");
-    }
-    lines
-}
-
-/// Breaks before `and` and `or` where it can, so that a comparison stays in one piece.
-fn break_part(part: &str) -> Vec<String> {
-    let joints = [" and ", " or ", " && ", " || "];
-    let is_joint = |&place: &usize| {
-        part[..place].ends_with(',') || joints.iter().any(|it| part[place..].starts_with(it))
-    };
-    let ends = part.match_indices(' ').map(|(place, _)| place).filter(is_joint);
-    let mut clauses = Vec::new();
-    let mut start = 0;
-    for end in ends {
-        clauses.push(part[start..end].to_owned());
-        start = end + 1;
-    }
-    if start > 0 {
-        clauses.push(part[start..].to_owned());
-        return wrap(&clauses, false);
-    }
-    let options = Options::new(WIDTH)
-        .word_separator(WordSeparator::AsciiSpace)
-        .word_splitter(WordSplitter::NoHyphenation)
-        .wrap_algorithm(WrapAlgorithm::FirstFit)
-        .break_words(part.split(' ').any(|word| display_width(word) > 2 * WIDTH));
-    textwrap::wrap(part, options).into_iter().map(Cow::into_owned).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn lines(text: &str) -> Vec<String> {
-        wrap(&[text.to_owned()], false)
-    }
-
-    #[test]
-    fn a_long_condition_breaks_between_its_comparisons() {
-        assert_eq!(
-            lines("[grounded and stamina >= 20 and speed > run_speed or boosted]"),
-            ["[grounded and stamina >= 20", "and speed > run_speed", "or boosted]"]
-        );
-    }
-
-    #[test]
-    fn a_word_is_cut_only_when_it_is_far_too_long() {
-        assert_eq!(lines(&"a".repeat(40)).len(), 1);
-        assert_eq!(lines(&"a".repeat(80)).len(), 3);
-    }
+    // The others are in another region.
+    let is_source = |state| transition.from.iter().any(|&from| machine.is_within(state, from));
+    let word = if transition.wildcard || closed.clone().all(is_source) { "from" } else { "in" };
+    Some(format!("(not {word} {})", part(&names)))
 }

@@ -15,6 +15,8 @@ pub enum Mark {
     /// An unreachable state or a dead transition.
     Never,
     Taken,
+    /// Beside or around the state that is in focus.
+    Outside,
 }
 
 impl Mark {
@@ -24,6 +26,7 @@ impl Mark {
             Self::Flicker => ("#b45309", "#fef3c7"),
             Self::Never => ("#b91c1c", "#fee2e2"),
             Self::Taken => ("#1d4ed8", "#dbeafe"),
+            Self::Outside => ("#64748b", "#ffffff"),
         }
     }
 }
@@ -39,10 +42,16 @@ pub struct Marks {
     taken: BTreeMap<Arrow, Steps>,
     travels: BTreeMap<(StateId, StateId), Steps>,
     steps: u64,
-    last: Option<StateId>,
+    /// The leaves that the run ends in.
+    last: Vec<StateId>,
 }
 
 impl Marks {
+    /// For a run of which only the arrows are known. They get no numbers.
+    pub fn of_taken(arrows: impl Iterator<Item = Arrow>) -> Self {
+        Self { taken: arrows.map(|arrow| (arrow, Steps::default())).collect(), ..Self::default() }
+    }
+
     pub fn add_unreachable(&mut self, states: &[StateId]) {
         self.unreachable.extend(states);
     }
@@ -70,34 +79,49 @@ impl Marks {
         )
     }
 
-    pub(super) fn of_transition(&self, id: TransitionId, source: Option<StateId>) -> Option<Mark> {
-        first_of(
-            self.flickering_arrows.contains(&(id, source)),
-            self.dead.contains(&id),
-            self.taken.contains_key(&(id, source)),
-        )
+    /// For a line that these arrows share.
+    pub(super) fn of_arrows(&self, arrows: &[Arrow]) -> Option<Mark> {
+        let is_taken = arrows.iter().any(|&arrow| self.is_taken(arrow));
+        first_of(self.any_flickers(arrows), self.are_dead(arrows), is_taken)
+    }
+
+    pub(super) fn is_taken(&self, arrow: Arrow) -> bool {
+        self.taken.contains_key(&arrow)
+    }
+
+    fn any_flickers(&self, arrows: &[Arrow]) -> bool {
+        arrows.iter().any(|arrow| self.flickering_arrows.contains(arrow))
+    }
+
+    fn are_dead(&self, arrows: &[Arrow]) -> bool {
+        !arrows.is_empty() && arrows.iter().all(|(id, _)| self.dead.contains(id))
     }
 
     pub(super) fn remarks_on_state(&self, id: StateId) -> impl Iterator<Item = String> {
         let remarks = [
             (self.unreachable.contains(&id), "(unreachable)"),
             (self.flickering_states.contains(&id), "(flicker)"),
-            (self.last == Some(id), "(ends here)"),
+            (self.last.contains(&id), "(ends here)"),
         ];
         remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned())
     }
 
-    pub(super) fn remarks(&self, id: TransitionId, source: Option<StateId>) -> Vec<String> {
+    pub(super) fn remarks(&self, arrows: &[Arrow]) -> impl Iterator<Item = String> {
+        let steps = Steps::merged(arrows.iter().filter_map(|arrow| self.taken.get(arrow)));
         let remarks = [
-            self.dead.contains(&id).then(|| "(dead)".to_owned()),
-            self.flickering_arrows.contains(&(id, source)).then(|| "(flicker)".to_owned()),
-            self.taken.get(&(id, source)).map(Steps::to_string),
+            self.are_dead(arrows).then(|| "(dead)".to_owned()),
+            self.any_flickers(arrows).then(|| "(flicker)".to_owned()),
+            (steps.count > 0).then(|| steps.to_string()),
         ];
-        remarks.into_iter().flatten().collect()
+        remarks.into_iter().flatten()
     }
 
-    pub(super) fn travels(&self) -> impl Iterator<Item = (StateId, StateId, &Steps)> {
-        self.travels.iter().map(|(&(from, to), steps)| (from, to, steps))
+    pub(super) fn travels(&self) -> impl Iterator<Item = (StateId, StateId)> {
+        self.travels.keys().copied()
+    }
+
+    pub(super) fn remark_on_travel(&self, from: StateId, to: StateId) -> String {
+        format!("«travel» {}", self.travels[&(from, to)])
     }
 }
 
@@ -114,21 +138,23 @@ impl Observer for Marks {
                     self.taken.entry(arrow(step.runner.machine(), transition, from)).or_default()
                 }
                 Effect::Travelled { from, to } => self.travels.entry((from, to)).or_default(),
-                _ => {
-                    self.visited.extend(effect.arrival(step.runner.machine()));
+                Effect::Entered(state) => {
+                    self.visited.insert(state);
                     continue;
                 }
+                _ => continue,
             };
             steps.add(self.steps + 1, step.count);
             self.steps += step.count;
         }
-        self.last = Some(step.runner.state());
+        self.last.clear();
+        self.last.extend(step.runner.leaves());
     }
 }
 
 /// When an arrow was followed, in the order of all the transitions and travels of a run.
 #[derive(Default)]
-pub(super) struct Steps {
+struct Steps {
     first: Vec<u64>,
     count: u64,
 }
@@ -140,6 +166,17 @@ impl Steps {
         let room = Self::LISTED - self.first.len();
         self.first.extend((number..number + count).take(room));
         self.count += count;
+    }
+
+    fn merged<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for part in parts {
+            all.first.extend(&part.first);
+            all.count += part.count;
+        }
+        all.first.sort_unstable();
+        all.first.truncate(Self::LISTED);
+        all
     }
 }
 

@@ -4,13 +4,15 @@
 //! takes a slot in each column that it crosses, and its label is part of one such slot, so no
 //! arrow or label can overlap a box or another label.
 
+mod nest;
 mod order;
 mod rank;
 mod route;
 mod spread;
 
-/// Past this many slots a picture would be slow to make and of no use to look at.
-const MOST_SLOTS: usize = 50_000;
+pub use self::nest::{Shape, arrange};
+pub use self::rank::ranks;
+
 /// The room that each arrow needs on the side of a box.
 const PORT_HEIGHT: f64 = 9.0;
 const LOOP_HEIGHT: f64 = 20.0;
@@ -40,6 +42,15 @@ pub struct Link {
     pub from: usize,
     pub to: usize,
     pub label: Size,
+    /// How far below the middle of its box it has to start, if it matters.
+    pub from_port: Option<f64>,
+    pub to_port: Option<f64>,
+}
+
+impl Link {
+    pub fn new(from: usize, to: usize) -> Self {
+        Self { from, to, label: Size::default(), from_port: None, to_port: None }
+    }
 }
 
 pub struct Layout {
@@ -68,6 +79,9 @@ struct Slot {
     /// The slots that it is joined to.
     left: Vec<usize>,
     right: Vec<usize>,
+    /// For a slot next to a box: the port that its arrow has to use there.
+    left_port: Option<f64>,
+    right_port: Option<f64>,
 }
 
 struct Grid {
@@ -82,17 +96,17 @@ struct Grid {
     loops: Vec<Vec<usize>>,
 }
 
-/// `first` is the box to start from. None if the picture would be too large.
-pub fn arrange(boxes: &[Size], links: &[Link], first: usize) -> Option<Layout> {
-    let ranks = rank::ranks(boxes.len(), links, first);
+fn slots_needed(links: &[Link], ranks: &[usize]) -> usize {
     let crossed = links.iter().map(|link| 2 * ranks[link.from].abs_diff(ranks[link.to]));
-    if boxes.len() + crossed.sum::<usize>() > MOST_SLOTS {
-        return None;
-    }
-    let mut grid = Grid::new(boxes, links, &ranks);
+    ranks.len() + crossed.sum::<usize>()
+}
+
+/// For boxes that hold no others.
+fn arrange_level(boxes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
+    let mut grid = Grid::new(boxes, links, ranks);
     order::untangle(&mut grid);
     spread::settle(&mut grid);
-    Some(route::trace(&grid, links))
+    route::trace(&grid, links)
 }
 
 impl Grid {
@@ -131,15 +145,29 @@ impl Grid {
             self.slots[pair[0]].right.push(pair[1]);
             self.slots[pair[1]].left.push(pair[0]);
         }
-        let labelled = &mut self.slots[labelled_slot(&chain)];
+        let mut ports = [link.from_port, link.to_port];
+        if ends[0] != link.from {
+            ports.reverse();
+        }
+        self.slots[chain[1]].left_port = ports[0];
+        self.slots[chain[chain.len() - 2]].right_port = ports[1];
+        let labelled = &mut self.slots[labelled_slot(&chain, link)];
         (labelled.width, labelled.above) = (link.label.width, link.label.height);
         chain
     }
 
+    /// The port at `place` that the arrow from its neighbour `other` has to use.
+    fn port(&self, place: usize, other: usize) -> Option<f64> {
+        let (slot, other) = (&self.slots[place], &self.slots[other]);
+        if other.column > slot.column { other.left_port } else { other.right_port }
+    }
+
     /// Makes a box large enough for its arrows, and keeps the room above it for its loops.
     fn fit_box(&mut self, place: usize, links: &[Link]) {
+        let Slot { left, right, .. } = &self.slots[place];
+        let is_free = |other: &&usize| self.port(place, **other).is_none();
+        let ports = left.iter().filter(is_free).count().max(right.iter().filter(is_free).count());
         let (slot, size) = (&mut self.slots[place], &mut self.boxes[place]);
-        let ports = slot.left.len().max(slot.right.len());
         size.height = size.height.max((ports + 1) as f64 * PORT_HEIGHT);
         let labels = self.loops[place].iter().map(|&link| links[link].label);
         let labels_width: f64 = labels.clone().map(loop_width).sum();
@@ -152,9 +180,9 @@ impl Grid {
     }
 }
 
-/// The last before the right-hand box. Arrows fan out to the right, where there is more room.
-fn labelled_slot(chain: &[usize]) -> usize {
-    chain[chain.len() - 2]
+/// The last before the target, so that a label and the state it leads to can be seen together.
+fn labelled_slot(chain: &[usize], link: &Link) -> usize {
+    if chain[0] == link.to { chain[1] } else { chain[chain.len() - 2] }
 }
 
 fn loop_width(label: Size) -> f64 {
@@ -179,46 +207,67 @@ mod tests {
         distance_outside(a.center, &Rectangle { center: b.center, size }) < -0.01
     }
 
-    #[test]
-    fn nothing_overlaps_and_every_arrow_joins_its_boxes() {
-        for seed in crate::testing::seeds(100) {
-            let mut rng = Rng::with_seed(seed);
-            let size = |rng: &mut Rng| Size {
-                width: f64::from(rng.u8(60..200)),
-                height: f64::from(rng.u8(15..70)),
-            };
-            let count = rng.usize(1..12);
-            let boxes: Vec<Size> = (0..count).map(|_| size(&mut rng)).collect();
-            let link = |rng: &mut Rng| Link {
-                from: rng.usize(..count),
-                to: rng.usize(..count),
-                label: size(rng),
-            };
-            let links: Vec<Link> = (0..rng.usize(..25)).map(|_| link(&mut rng)).collect();
-            let layout = arrange(&boxes, &links, rng.usize(..count)).unwrap();
+    fn is_within(shapes: &[Shape], inner: usize, outer: usize) -> bool {
+        inner == outer || shapes[inner].parent.is_some_and(|it| is_within(shapes, it, outer))
+    }
 
-            let labels = layout.routes.iter().map(|route| &route.label);
-            let all: Vec<&Rectangle> = layout.boxes.iter().chain(labels).collect();
-            for (place, it) in all.iter().enumerate() {
-                assert!(all[..place].iter().all(|other| !overlap(it, other)), "seed {seed}");
+    fn random_picture(rng: &mut Rng) -> (Vec<Shape>, Vec<Link>) {
+        let size = |rng: &mut Rng| Size {
+            width: f64::from(rng.u8(60..200)),
+            height: f64::from(rng.u8(15..70)),
+        };
+        let (count, is_nested) = (rng.usize(1..12), rng.bool());
+        let shape = |place: usize| {
+            let parent = (is_nested && place > 0 && rng.bool()).then(|| rng.usize(..place));
+            Shape { size: size(rng), parent, is_first: rng.bool() }
+        };
+        let shapes: Vec<Shape> = (0..count).map(shape).collect();
+        let mut links = Vec::new();
+        for _ in 0..rng.usize(..25) {
+            let (from, to) = (rng.usize(..count), rng.usize(..count));
+            let is_loop = from == to && shapes.iter().all(|it| it.parent != Some(from));
+            if is_loop || !is_within(&shapes, from, to) && !is_within(&shapes, to, from) {
+                links.push(Link { label: size(rng), ..Link::new(from, to) });
+            }
+        }
+        (shapes, links)
+    }
+
+    #[test]
+    fn a_box_overlaps_only_what_it_holds_and_every_arrow_joins_its_boxes() {
+        for seed in crate::testing::seeds(200) {
+            let (shapes, links) = random_picture(&mut Rng::with_seed(seed));
+            let layout = arrange(&shapes, &links).unwrap();
+            for (place, it) in layout.boxes.iter().enumerate() {
+                for (outer, other) in layout.boxes[..place].iter().enumerate() {
+                    assert_eq!(overlap(it, other), is_within(&shapes, place, outer), "seed {seed}");
+                }
                 let (Point { x, y }, Size { width, height }) = (it.center, it.size);
                 assert!(x >= width / 2.0 && x + width / 2.0 <= layout.size.width, "seed {seed}");
                 assert!(y >= height / 2.0 && y + height / 2.0 <= layout.size.height, "seed {seed}");
             }
-            for (link, route) in links.iter().zip(&layout.routes) {
+            for (number, (link, route)) in links.iter().zip(&layout.routes).enumerate() {
                 let end = route.curves.last().unwrap()[2];
                 for (point, place) in [(route.start, link.from), (end, link.to)] {
                     let distance = distance_outside(point, &layout.boxes[place]);
                     assert!(distance.abs() < 0.01, "seed {seed}");
                 }
+                for (place, rectangle) in layout.boxes.iter().enumerate() {
+                    let holds = |end| end != place && is_within(&shapes, end, place);
+                    let is_inside = holds(link.from) && holds(link.to);
+                    assert_eq!(overlap(&route.label, rectangle), is_inside, "seed {seed}");
+                }
+                let mut earlier = layout.routes[..number].iter();
+                assert!(earlier.all(|other| !overlap(&route.label, &other.label)), "seed {seed}");
             }
         }
     }
 
     #[test]
     fn a_hopeless_tangle_is_refused() {
-        let link = |from, to| Link { from, to, label: Size::default() };
-        let links: Vec<Link> = (1..500).flat_map(|n| [link(n - 1, n), link(n, 0)]).collect();
-        assert!(arrange(&[Size::default(); 500], &links, 0).is_none());
+        let shape = |_| Shape { size: Size::default(), parent: None, is_first: false };
+        let shapes: Vec<Shape> = (0..500).map(shape).collect();
+        let links: Vec<_> = (1..500).flat_map(|n| [Link::new(n - 1, n), Link::new(n, 0)]).collect();
+        assert!(arrange(&shapes, &links).is_none());
     }
 }

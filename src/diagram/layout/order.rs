@@ -13,13 +13,15 @@ pub fn untangle(grid: &mut Grid) {
     let mut best = (crossings(slots, columns, &rows), columns.clone());
     for sweep in 0..SWEEPS {
         if sweep % 2 == 0 {
-            columns.iter_mut().for_each(|it| sort(it, &mut rows, |slot| &slots[slot].left));
+            let left = |slot: usize| (&slots[slot].left[..], slots[slot].left_port);
+            columns.iter_mut().for_each(|column| sort(column, &mut rows, left));
         } else {
-            columns.iter_mut().rev().for_each(|it| sort(it, &mut rows, |slot| &slots[slot].right));
+            let right = |slot: usize| (&slots[slot].right[..], slots[slot].right_port);
+            columns.iter_mut().rev().for_each(|column| sort(column, &mut rows, right));
         }
         columns.iter_mut().for_each(|column| swap_neighbours(column, slots, &mut rows));
         let count = crossings(slots, columns, &rows);
-        if count < best.0 {
+        if count <= best.0 {
             best = (count, columns.clone());
         }
     }
@@ -43,20 +45,30 @@ fn number(column: &[usize], rows: &mut [usize]) {
     column.iter().enumerate().for_each(|(row, &slot)| rows[slot] = row);
 }
 
-/// A slot with no neighbour on that side keeps its row.
-fn sort<'a>(column: &mut [usize], rows: &mut [usize], neighbours: impl Fn(usize) -> &'a [usize]) {
-    let mean_row = |slot: usize| {
-        let sum: usize = neighbours(slot).iter().map(|&it| rows[it]).sum();
-        sum as f64 / neighbours(slot).len() as f64
+/// `side` gives a slot's neighbours, and its port there. A slot with none keeps its row.
+fn sort<'a>(
+    column: &mut [usize],
+    rows: &mut [usize],
+    side: impl Fn(usize) -> (&'a [usize], Option<f64>),
+) {
+    let height = |slot: usize| {
+        let (neighbours, port) = side(slot);
+        let sum: usize = neighbours.iter().map(|&it| rows[it]).sum();
+        sum as f64 / neighbours.len() as f64 + within_row(port)
     };
-    let is_joined = |slot: &usize| !neighbours(*slot).is_empty();
+    let is_joined = |slot: &usize| !side(*slot).0.is_empty();
     let mut sorted: Vec<(f64, usize)> =
-        column.iter().copied().filter(is_joined).map(|slot| (mean_row(slot), slot)).collect();
+        column.iter().copied().filter(is_joined).map(|slot| (height(slot), slot)).collect();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (place, (_, slot)) in column.iter_mut().filter(|it| is_joined(it)).zip(sorted) {
         *place = slot;
     }
     number(column, rows);
+}
+
+/// Ports put the arrows of one box in order, and never past those of the next row.
+fn within_row(port: Option<f64>) -> f64 {
+    port.unwrap_or(0.0) * 1e-9
 }
 
 fn swap_neighbours(column: &mut [usize], slots: &[Slot], rows: &mut [usize]) {
@@ -65,7 +77,13 @@ fn swap_neighbours(column: &mut [usize], slots: &[Slot], rows: &mut [usize]) {
             upper.iter().map(|&a| lower.iter().filter(|&&b| rows[a] > rows[b]).count()).sum()
         };
         let cost = |upper: &Slot, lower: &Slot| {
-            inverted(&upper.left, &lower.left) + inverted(&upper.right, &lower.right)
+            let twists = [
+                upper.left == lower.left && is_below(upper.left_port, lower.left_port),
+                upper.right == lower.right && is_below(upper.right_port, lower.right_port),
+            ];
+            inverted(&upper.left, &lower.left)
+                + inverted(&upper.right, &lower.right)
+                + twists.into_iter().filter(|&is_twisted| is_twisted).count()
         };
         let (upper, lower) = (column[row - 1], column[row]);
         if cost(&slots[lower], &slots[upper]) < cost(&slots[upper], &slots[lower]) {
@@ -73,6 +91,10 @@ fn swap_neighbours(column: &mut [usize], slots: &[Slot], rows: &mut [usize]) {
             rows.swap(upper, lower);
         }
     }
+}
+
+fn is_below(port: Option<f64>, other: Option<f64>) -> bool {
+    port.zip(other).is_some_and(|(port, other)| port > other)
 }
 
 fn crossings(slots: &[Slot], columns: &[Vec<usize>], rows: &[usize]) -> usize {

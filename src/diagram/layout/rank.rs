@@ -2,9 +2,10 @@
 
 use super::Link;
 
-/// By box. The two ends of a link never share a rank, unless they are one box.
-pub fn ranks(count: usize, links: &[Link], first: usize) -> Vec<usize> {
-    let order = breadth_first(count, links, first);
+/// By box. The two ends of a link never share a rank, unless they are one box. The flow starts
+/// from `firsts`.
+pub fn ranks(count: usize, links: &[Link], firsts: &[usize]) -> Vec<usize> {
+    let order = breadth_first(count, links, firsts);
     let mut turn = vec![0; count];
     order.iter().enumerate().for_each(|(place, &node)| turn[node] = place);
     // Pointing every link from the box that is met first leaves no cycle.
@@ -30,7 +31,7 @@ pub fn ranks(count: usize, links: &[Link], first: usize) -> Vec<usize> {
 
 /// All boxes, in a group for each search. Links only lead into groups that were searched earlier,
 /// so those come later and such links point to the right.
-fn breadth_first(count: usize, links: &[Link], first: usize) -> Vec<usize> {
+fn breadth_first(count: usize, links: &[Link], firsts: &[usize]) -> Vec<usize> {
     let mut targets = vec![Vec::new(); count];
     let mut is_target = vec![false; count];
     for link in links.iter().filter(|link| link.from != link.to) {
@@ -40,7 +41,7 @@ fn breadth_first(count: usize, links: &[Link], first: usize) -> Vec<usize> {
     let mut groups = Vec::new();
     let mut is_met = vec![false; count];
     let sources = (0..count).filter(|&node| !is_target[node]);
-    for root in [first].into_iter().chain(sources).chain(0..count) {
+    for root in firsts.iter().copied().chain(sources).chain(0..count) {
         let (mut order, mut next) = (Vec::new(), 0);
         if !std::mem::replace(&mut is_met[root], true) {
             order.push(root);

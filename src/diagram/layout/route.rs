@@ -65,9 +65,27 @@ impl Router<'_> {
         } else {
             (&slots[place].left, center.x - size.width / 2.0, start)
         };
-        let higher = side.iter().filter(|&&it| slots[it].y < slots[other].y).count();
-        let y = center.y + size.height * ((higher + 1) as f64 / (side.len() + 1) as f64 - 0.5);
+        let y = center.y + self.port_height(place, other, side);
         [Point { x, y }, Point { x: column_x, y }]
+    }
+
+    /// From the middle of the box. Arrows that are free to choose share the room between the ports
+    /// that are fixed.
+    fn port_height(&self, place: usize, other: usize, side: &[usize]) -> f64 {
+        let grid = self.grid;
+        if let Some(port) = grid.port(place, other) {
+            return port;
+        }
+        let mut side = side.to_vec();
+        side.sort_by(|&a, &b| grid.slots[a].y.total_cmp(&grid.slots[b].y));
+        let (higher, lower) = side.split_at(side.iter().take_while(|&&it| it != other).count());
+        let fixed = |(free, &slot): (usize, &usize)| Some((free, grid.port(place, slot)?));
+        let half = grid.boxes[place].height / 2.0;
+        let above = higher.iter().rev().enumerate().find_map(fixed);
+        let (free_above, top) = above.unwrap_or((higher.len(), -half));
+        let (free_from_here, bottom) =
+            lower.iter().enumerate().find_map(fixed).unwrap_or((lower.len(), half));
+        top + (bottom - top) * (free_above + 1) as f64 / (free_above + free_from_here + 1) as f64
     }
 
     fn along(&self, chain: &[usize], link: &Link) -> Route {
@@ -89,7 +107,7 @@ impl Router<'_> {
         Route {
             start: points[0],
             curves: points.windows(2).map(curve).collect(),
-            label: standing_on(self.center(labelled_slot(chain)), link.label),
+            label: standing_on(self.center(labelled_slot(chain, link)), link.label),
         }
     }
 

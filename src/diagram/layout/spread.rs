@@ -58,7 +58,8 @@ fn wish(grid: &Grid, place: usize) -> (f64, f64) {
     for &other in slot.left.iter().chain(&slot.right) {
         // A long arrow should run straight, and bend at its ends.
         let weight = if is_box(place) || is_box(other) { 1.0 } else { 8.0 };
-        sum += weight * grid.slots[other].y;
+        let port = |at, from| grid.port(at, from).unwrap_or(0.0);
+        sum += weight * (grid.slots[other].y + port(other, place) - port(place, other));
         total += weight;
     }
     (sum / total, total)

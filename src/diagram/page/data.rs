@@ -6,11 +6,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::recorder::{Recorder, Scene, Track};
-use crate::model::machine::ANIM_DONE;
-use crate::model::name::shown;
+use super::arrow_key;
+use super::recorder::{Countdown, Recorder, Track};
+use super::scene::{Scene, whole};
+use crate::model::machine::{ANIM_DONE, Timer};
 use crate::model::value::format_float;
-use crate::model::{Kind, Machine, Value, Variable};
+use crate::model::{Kind, Machine, StateId, Value, Variable};
+use crate::program::Program;
 
 /// Long columns of numbers are written directly, as a tree of JSON values would be many times
 /// their size.
@@ -27,7 +29,7 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
         ("gaps", gaps(&run.happenings)),
         ("scenes", scene_column),
         ("counts", column(&run.happenings, |it| it.count)),
-        ("entered", column(&run.happenings, |it| it.entered)),
+        ("entered", column(&run.happenings, |it| list(&it.entered))),
     ]);
     let start = run.clock.0.first().map(|(_, clock)| clock);
     let clock = object([
@@ -40,56 +42,117 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
     let waits_for_clip =
         machine.transitions.iter().any(|it| it.guard.condition.variables().contains(&ANIM_DONE));
     let variables = machine.variable_ids().zip(&run.values);
-    let variables =
-        variables.filter(|(id, track)| *id != ANIM_DONE || waits_for_clip || track.0.len() > 1);
+    let late_value = |id| run.late_values.iter().find(|(late, _)| *late == id).map(|it| it.1);
+    let variables = variables.filter(|&(id, track)| {
+        let is_used = waits_for_clip || track.0.len() > 1 || late_value(id).is_some();
+        !machine[id].is_field && (id != ANIM_DONE || is_used)
+    });
+    let variables = variables.map(|(id, track)| variable(&machine[id], track, late_value(id)));
+    let readings =
+        object([("gaps", gaps(&run.readings)), ("texts", column(&run.readings, |it| json!(it)))]);
+    let parents = machine.states.iter().map(|state| json!(state.parent.map(StateId::index)));
     let text = object([
         ("first", run.steps.start.to_string()),
         ("last", run.steps.end.saturating_sub(1).to_string()),
         ("failed", has_failed.to_string()),
-        ("states", list(machine.states.iter().map(|state| json!(shown(&state.name))))),
+        ("states", list(machine.states.iter().map(|state| json!(whole(&state.name))))),
+        ("parents", list(parents)),
+        ("lanes", lanes(machine)),
         ("scenes", list(scenes)),
+        ("readings", readings),
+        ("labels", labels(run)),
+        (
+            "timers",
+            list(machine.timers.iter().zip(&run.timers).map(|(it, track)| timer(it, track))),
+        ),
         ("happenings", happenings),
         ("clock", clock),
-        ("variables", list(variables.map(|(id, track)| variable(&machine[id], track)))),
+        ("variables", list(variables)),
     ]);
     // Within a script element, `</script` and `<!--` are markup even in a string.
     text.replace('<', "\\u003c")
 }
 
+/// The top of the machine and each region, with the states that can be its innermost.
+fn lanes(machine: &Machine) -> String {
+    let program = Program::new(machine);
+    list(program.layout.lanes.iter().map(
+        |lane| json!({"region": lane.region.map(StateId::index), "tips": indexes(&lane.tips)}),
+    ))
+}
+
+fn indexes(states: &[StateId]) -> Vec<usize> {
+    states.iter().map(|state| state.index()).collect()
+}
+
 fn scene(scene: &Scene) -> serde_json::Value {
+    let moves = scene.moves.iter().map(|it| json!({"summary": it.summary, "cause": it.cause}));
     json!({
-        "state": scene.state.index(),
-        "transition": scene.transition.map(|(id, _)| id.index()),
-        "from": scene.transition.map(|(_, from)| from.index()),
-        "dropped": scene.is_dropped_event,
-        "summary": scene.summary,
-        "cause": scene.cause,
+        "active": indexes(&scene.active),
+        "arrived": indexes(&scene.arrived),
+        "arrows": scene.arrows.iter().copied().map(arrow_key).collect::<Vec<_>>(),
+        "moves": moves.collect::<Vec<_>>(),
+        "remarks": scene.remarks,
         "actions": scene.actions,
-        "suspended": scene.suspended.iter().map(|state| state.index()).collect::<Vec<_>>(),
+        "suspended": indexes(&scene.suspended),
         "holds": scene.holds,
     })
 }
 
-fn variable(variable: &Variable, track: &Track<Value>) -> String {
+fn labels(run: &Recorder) -> String {
+    let labels = &run.labels;
+    let kind = labels.0.iter().map(|(_, label)| label.kind).find(|kind| !kind.is_empty());
+    let values = column(labels, |label| match label.lead {
+        Some(lead) => json!(lead),
+        None => json!(whole(&label.text)),
+    });
+    object([("kind", json!(kind).to_string()), ("gaps", gaps(labels)), ("values", values)])
+}
+
+fn timer(timer: &Timer, track: &Track<Countdown>) -> String {
+    let ends = column(track, |it| match it.left {
+        Some(left) if it.is_ageing => json!(it.time.saturating_add(left)),
+        _ => json!(null),
+    });
+    object([
+        ("name", json!(whole(&timer.name)).to_string()),
+        ("lasts", timer.lasts.to_string()),
+        ("gaps", gaps(track)),
+        ("left", column(track, |it| json!(it.left))),
+        ("ends", ends),
+    ])
+}
+
+fn variable(variable: &Variable, track: &Track<Value>, late_value: Option<Value>) -> String {
     let words = match &variable.kind {
         Kind::Int { .. } | Kind::Float { .. } => json!(null),
-        Kind::Enum { values } => json!(values.iter().map(|it| shown(it)).collect::<Vec<_>>()),
+        Kind::Enum { values } => json!(values.iter().map(|it| whole(it)).collect::<Vec<_>>()),
         Kind::Bool => json!(["false", "true"]),
         Kind::Trigger | Kind::Cue => json!(["clear", "set"]),
         Kind::Button => json!(["up", "held"]),
     };
     let kind = format!("{}{}", variable.kind.name(), if variable.is_var { " var" } else { "" });
-    let values = column(track, |value| match *value {
-        Value::Float(number) => format_float(number),
-        other => other.rank().to_string(),
-    });
+    let most = match variable.kind {
+        Kind::Int { max, .. } => json!(max),
+        Kind::Float { max, .. } => json!(max),
+        _ => json!(null),
+    };
     object([
-        ("name", json!(shown(&variable.name)).to_string()),
+        ("name", json!(whole(&variable.name)).to_string()),
         ("kind", json!(kind).to_string()),
         ("words", words.to_string()),
         ("gaps", gaps(track)),
-        ("values", values),
+        ("values", column(track, |&value| number(value))),
+        ("most", most.to_string()),
+        ("late", late_value.map_or("null".to_owned(), number)),
     ])
+}
+
+fn number(value: Value) -> String {
+    match value {
+        Value::Float(number) => format_float(number),
+        other => other.rank().to_string(),
+    }
 }
 
 /// The steps of a track, each as its distance from the one before, which is mostly one digit.

@@ -3,14 +3,13 @@
 mod data;
 mod picture;
 mod recorder;
-
-use rustc_hash::FxHashSet;
+mod scene;
 
 pub use self::recorder::Recorder;
 use super::escape_markup;
-use super::graph::{Diagram, Marks, arrow};
+use super::graph::{Arrow, Diagram, Marks, Selection, View};
 use crate::model::Machine;
-use crate::model::name::shown;
+use crate::model::name::printable;
 
 /// A larger machine is drawn only as far as the run went.
 const MOST_STATES_DRAWN_WHOLE: usize = 100;
@@ -18,13 +17,16 @@ const MOST_STATES_DRAWN_WHOLE: usize = 100;
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 /// A page opened from a file cannot import, so its modules are joined, each after those it uses.
-const MODULES: [&str; 7] = [
+const MODULES: [&str; 10] = [
     include_str!("scripts/dom.js"),
+    include_str!("scripts/time.js"),
     include_str!("scripts/run.js"),
+    include_str!("scripts/places.js"),
     include_str!("scripts/diagram.js"),
     include_str!("scripts/lanes.js"),
     include_str!("scripts/timeline.js"),
     include_str!("scripts/panel.js"),
+    include_str!("scripts/log.js"),
     include_str!("scripts/player.js"),
 ];
 
@@ -35,8 +37,8 @@ pub fn write(machine: &Machine, run: &Recorder, source: &str, failure: Option<&s
         remarks.push("The run is too long for one page, which holds only its end.");
     }
     let fill = |key: &str| match key {
-        "name" => escape_markup(&shown(&machine.name)),
-        "source" => escape_markup(&shown(source)),
+        "name" => escape_markup(&printable(&machine.name)),
+        "source" => escape_markup(&printable(source)),
         "remarks" => remarks.join(" "),
         "failure" => escape_markup(failure.unwrap_or_default().trim_end()),
         "picture" => picture.clone(),
@@ -56,37 +58,38 @@ fn script() -> String {
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }
 
-/// The picture, and what the reader should be told about it.
-fn draw(machine: &Machine, run: &Recorder) -> (String, Vec<&'static str>) {
-    let mut diagram = Diagram::new(machine, false, &Marks::default());
-    if machine.states.len() <= MOST_STATES_DRAWN_WHOLE
-        && let Some(whole) = picture::svg(&diagram)
-    {
-        return (whole, Vec::new());
-    }
-    keep_what_ran(&mut diagram, machine, run);
-    match picture::svg(&diagram) {
-        Some(part) => (part, vec!["The diagram shows only what this run used."]),
-        None => (String::new(), vec!["This run uses too much of the machine for a diagram."]),
+/// How the picture and the data name an arrow.
+fn arrow_key((id, source): Arrow) -> String {
+    match source {
+        Some(state) => format!("{}-{}", id.index(), state.index()),
+        None => id.index().to_string(),
     }
 }
 
-fn keep_what_ran(diagram: &mut Diagram, machine: &Machine, run: &Recorder) {
-    let mut is_kept = vec![false; diagram.nodes.len()];
-    is_kept[diagram.initial] = true;
-    let mut taken = FxHashSet::default();
-    for (_, happening) in &run.happenings.0 {
-        is_kept[happening.scene.state.index()] = true;
-        if let Some((id, from)) = happening.scene.transition {
-            taken.insert(arrow(machine, id, from));
-        }
+/// The picture, and what the reader should be told about it.
+fn draw(machine: &Machine, run: &Recorder) -> (String, Vec<&'static str>) {
+    let mut used = Selection::default();
+    for scene in run.scenes() {
+        used.states.extend(&scene.active);
+        used.arrows.extend(&scene.arrows);
     }
-    diagram.edges.retain(|edge| {
-        let source = diagram.nodes[edge.from].role.state();
-        edge.transitions.iter().any(|&id| taken.contains(&(id, source)))
-    });
-    for edge in &diagram.edges {
-        (is_kept[edge.from], is_kept[edge.to]) = (true, true);
+    let marks = &Marks::of_taken(used.arrows.iter().copied());
+    let svg = |selection| {
+        picture::svg(&Diagram::new(View {
+            machine,
+            details: false,
+            actions: true,
+            marks,
+            selection,
+        }))
+    };
+    if machine.states.len() <= MOST_STATES_DRAWN_WHOLE
+        && let Some(whole) = svg(None)
+    {
+        return (whole, Vec::new());
     }
-    diagram.keep_nodes(&is_kept);
+    match svg(Some(&used)) {
+        Some(part) => (part, vec!["The diagram shows only what this run used."]),
+        None => (String::new(), vec!["This run uses too much of the machine for a diagram."]),
+    }
 }

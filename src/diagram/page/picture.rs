@@ -5,8 +5,8 @@ use std::fmt::Write;
 use textwrap::core::display_width;
 
 use crate::diagram::escape_markup;
-use crate::diagram::graph::{Diagram, Edge, Node, Role};
-use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Size};
+use crate::diagram::graph::{Arrow, Caption, Diagram, Edge, Node, NodeId, Role, Stroke, lines_of};
+use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Shape, Size};
 
 /// The font sizes of page.css. A monospaced font makes the width of a text known here.
 const TITLE_SIZE: f64 = 14.0;
@@ -14,83 +14,155 @@ const SMALL_SIZE: f64 = 12.0;
 const CHARACTER_WIDTH: f64 = 0.61;
 const LINE_HEIGHT: f64 = 1.25;
 const RING_GAP: f64 = 4.0;
+/// Between the border of a state and its text.
+const PADDING: Size = Size { width: 14.0, height: 10.0 };
+/// Around the rule above internal transitions.
+const RULE_GAP: f64 = 4.0;
 
 /// None if it is too large to lay out.
 pub fn svg(diagram: &Diagram) -> Option<String> {
-    let boxes: Vec<Size> = diagram.nodes.iter().map(node_size).collect();
-    let link = |edge: &Edge| {
-        let text = text_size(edge.label.iter().map(|line| &line.text), SMALL_SIZE);
-        let label = Size { width: text.width + 6.0, height: text.height + 4.0 };
-        Link { from: edge.from, to: edge.to, label }
+    let shape = |id: NodeId| Shape {
+        size: node_size(&diagram[id]),
+        parent: diagram[id].parent.map(NodeId::index),
+        is_first: diagram.is_start(id),
     };
+    let link = |edge: &Edge| {
+        let text = text_size(lines_of(&edge.captions), SMALL_SIZE);
+        let middle = |end: NodeId| radius(diagram[end].role).map(|_| 0.0);
+        Link {
+            label: Size { width: text.width + 6.0, height: text.height + 4.0 },
+            from_port: middle(edge.from),
+            to_port: middle(edge.to),
+            ..Link::new(edge.from.index(), edge.to.index())
+        }
+    };
+    let shapes: Vec<Shape> = diagram.node_ids().map(shape).collect();
     let links: Vec<Link> = diagram.edges.iter().map(link).collect();
-    let layout = layout::arrange(&boxes, &links, diagram.initial)?;
+    let layout = layout::arrange(&shapes, &links)?;
 
     let Size { width, height } = layout.size;
     let mut out = format!(
         r#"<svg role="img" aria-label="State diagram" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}">"#
     );
-    for (edge, route) in diagram.edges.iter().zip(&layout.routes) {
-        write_edge(&mut out, edge, &diagram.nodes[edge.from], route);
+    for (id, rectangle) in diagram.node_ids().zip(&layout.boxes) {
+        write_node(&mut out, diagram, id, rectangle);
     }
-    for (place, (node, rectangle)) in diagram.nodes.iter().zip(&layout.boxes).enumerate() {
-        write_node(&mut out, node, rectangle, place == diagram.initial);
+    for (edge, route) in diagram.edges.iter().zip(&layout.routes) {
+        write_edge(&mut out, edge, route);
     }
     Some(out + "</svg>")
 }
 
-fn text_size<'a>(lines: impl ExactSizeIterator<Item = &'a String>, font_size: f64) -> Size {
-    let height = lines.len() as f64 * font_size * LINE_HEIGHT;
+fn text_size<'a>(lines: impl Iterator<Item = &'a String> + Clone, font_size: f64) -> Size {
+    let height = lines.clone().count() as f64 * font_size * LINE_HEIGHT;
     let columns = lines.map(|line| display_width(line)).max().unwrap_or(0);
     Size { width: columns as f64 * font_size * CHARACTER_WIDTH, height }
 }
 
 fn content_size(node: &Node) -> Size {
     let title = text_size(node.title.iter(), TITLE_SIZE);
-    let notes = text_size(node.notes.iter(), SMALL_SIZE);
-    Size { width: title.width.max(notes.width), height: title.height + notes.height }
+    let small = text_size(node.notes.iter().chain(lines_of(&node.internals)), SMALL_SIZE);
+    let rule = if node.internals.is_empty() { 0.0 } else { 2.0 * RULE_GAP };
+    Size { width: title.width.max(small.width), height: title.height + rule + small.height }
+}
+
+/// For the nodes that are round, whose arrows all meet in the middle.
+fn radius(role: Role) -> Option<f64> {
+    match role {
+        Role::Start | Role::Junction => Some(6.0),
+        Role::History => Some(12.0),
+        _ => None,
+    }
 }
 
 fn node_size(node: &Node) -> Size {
+    if let Some(radius) = radius(node.role) {
+        return Size { width: 2.0 * radius, height: 2.0 * radius };
+    }
     let content = content_size(node);
-    Size { width: (content.width + 28.0).max(64.0), height: content.height + 20.0 }
+    let margins = if node.is_box() { 1.0 } else { 2.0 };
+    let width = (content.width + 2.0 * PADDING.width).max(64.0);
+    Size { width, height: content.height + margins * PADDING.height }
 }
 
-fn write_node(out: &mut String, node: &Node, rectangle: &Rectangle, is_initial: bool) {
-    let Rectangle { center, size } = *rectangle;
-    let class = if node.is_final { "node final" } else { "node" };
-    _ = match node.role {
-        Role::State(id) => write!(out, r#"<g class="{class}" data-state="{}">"#, id.index()),
-        Role::Any | Role::Previous => write!(out, r#"<g class="node pseudo">"#),
+fn write_node(out: &mut String, diagram: &Diagram, id: NodeId, rectangle: &Rectangle) {
+    let node = &diagram[id];
+    let kind = match node.role {
+        Role::State(_) | Role::Group if node.is_box() => "box",
+        Role::State(_) | Role::Group => "node",
+        Role::Start | Role::Junction => "dot",
+        Role::History => "history",
+        Role::Any | Role::Previous | Role::Entry | Role::Exit => "node pseudo",
     };
-    write_tooltip(out, node.doc.as_deref());
-    for inset in [0.0].into_iter().chain(is_initial.then_some(RING_GAP)) {
-        let (width, height) = (size.width - 2.0 * inset, size.height - 2.0 * inset);
-        let (x, y, radius) = (center.x - width / 2.0, center.y - height / 2.0, 10.0 - inset);
-        _ = write!(
-            out,
-            r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}"/>"#
-        );
+    let region = if diagram.is_region(id) { " region" } else { "" };
+    _ = write!(out, r#"<g class="{kind}{region}{}""#, if node.is_final { " final" } else { "" });
+    if let Some(state) = node.role.state() {
+        _ = write!(out, r#" data-state="{}""#, state.index());
     }
-    let mut top = Point { y: center.y - content_size(node).height / 2.0, ..center };
+    out.push('>');
+    write_tooltip(out, node.doc.as_deref());
+    let Rectangle { center, size } = *rectangle;
+    if node.role == Role::Junction {
+        let Point { x, y } = center;
+        _ = write!(out, r#"<path d="M{x:.1},{y:.1}m-7,0l7,-7l7,7l-7,7z"/>"#);
+    } else {
+        for inset in [0.0].into_iter().chain(diagram.has_ring(id).then_some(RING_GAP)) {
+            let (width, height) = (size.width - 2.0 * inset, size.height - 2.0 * inset);
+            let (x, y) = (center.x - width / 2.0, center.y - height / 2.0);
+            let radius = radius(node.role).unwrap_or(10.0 - inset);
+            _ = write!(
+                out,
+                r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="{radius}"/>"#
+            );
+        }
+    }
+    write_text(out, node, rectangle);
+    out.push_str("</g>\n");
+}
+
+/// A box has its text in its top left corner, and any other node in its middle.
+fn write_text(out: &mut String, node: &Node, &Rectangle { center, size }: &Rectangle) {
+    let content = content_size(node);
+    let width = if node.is_box() { size.width - 2.0 * PADDING.width } else { content.width };
+    let left = center.x - width / 2.0;
+    let mut top = match node.is_box() {
+        true => Point { x: left, y: center.y - size.height / 2.0 + PADDING.height },
+        false => Point { y: center.y - content.height / 2.0, ..center },
+    };
     for line in &node.title {
         write_line(out, line, r#" class="name""#, &mut top, TITLE_SIZE);
     }
     for line in &node.notes {
         write_line(out, line, "", &mut top, SMALL_SIZE);
     }
-    out.push_str("</g>\n");
+    if !node.internals.is_empty() {
+        let (y, length) = (top.y + RULE_GAP, content.width);
+        _ = write!(out, r#"<path class="rule" d="M{left:.1},{y:.1}h{length:.1}"/>"#);
+        write_captions(out, &node.internals, Point { x: left, y: y + RULE_GAP });
+    }
 }
 
-fn write_edge(out: &mut String, edge: &Edge, source: &Node, route: &Route) {
-    let from = source.role.state().map_or("any".to_owned(), |id| id.index().to_string());
-    let transitions: Vec<_> = edge.transitions.iter().map(|id| id.index().to_string()).collect();
-    _ = write!(
-        out,
-        r#"<g class="edge {}" data-from="{from}" data-transitions="{}">"#,
-        edge.stroke.keyword().unwrap_or("move"),
-        transitions.join(" ")
-    );
+fn write_captions(out: &mut String, captions: &[Caption], mut top: Point) {
+    for caption in captions.iter().filter(|caption| !caption.lines.is_empty()) {
+        _ = write!(out, r#"<g class="caption" data-arrows="{}">"#, arrow_list(&caption.arrows));
+        for line in &caption.lines {
+            write_line(out, line, "", &mut top, SMALL_SIZE);
+        }
+        out.push_str("</g>");
+    }
+}
+
+fn arrow_list<'a>(arrows: impl IntoIterator<Item = &'a Arrow>) -> String {
+    arrows.into_iter().map(|&arrow| super::arrow_key(arrow)).collect::<Vec<_>>().join(" ")
+}
+
+fn write_edge(out: &mut String, edge: &Edge, route: &Route) {
+    let class = match edge.stroke {
+        Stroke::Feeder => "feeder",
+        stroke => stroke.keyword().unwrap_or("move"),
+    };
+    let arrows = arrow_list(edge.captions.iter().flat_map(|caption| &caption.arrows));
+    _ = write!(out, r#"<g class="edge {class}" data-arrows="{arrows}">"#);
     write_tooltip(out, edge.doc.as_deref());
     let spell = |point: &Point| format!("{:.1},{:.1}", point.x, point.y);
     _ = write!(out, r#"<path class="line" d="M{}"#, spell(&route.start));
@@ -107,11 +179,7 @@ fn write_edge(out: &mut String, edge: &Edge, source: &Node, route: &Route) {
         );
     }
     let Rectangle { center, size } = route.label;
-    let mut top = Point { y: center.y - size.height / 2.0, ..center };
-    for line in &edge.label {
-        let owner = line.transition.map(|id| format!(r#" data-transition="{}""#, id.index()));
-        write_line(out, &line.text, &owner.unwrap_or_default(), &mut top, SMALL_SIZE);
-    }
+    write_captions(out, &edge.captions, Point { y: center.y - size.height / 2.0, ..center });
     out.push_str("</g>\n");
 }
 

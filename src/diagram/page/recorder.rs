@@ -6,29 +6,35 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagram::graph;
+use super::scene::Scene;
 use crate::engine::{Effect, Runner};
-use crate::model::name::{as_word, clipped, shown};
-use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value};
-use crate::sim::{Cause, Observer, Step};
+use crate::model::{EventId, Machine, Nanos, TimerId, Value, VariableId};
+use crate::sim::choices::Choices;
+use crate::sim::{Cause, Choice, Observer, Step};
 
 /// Changes that a page holds, at 10 to 20 bytes each. A longer run loses its start, because what
 /// is being reported is usually at the end.
 const MOST_CHANGES: usize = 5_000_000;
-const TEXT_CHARACTERS: usize = 400;
 
 /// Values, each with the step from which it holds.
 pub struct Track<T>(pub Vec<(u64, T)>);
+
+impl<T> Default for Track<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 impl<T> Track<T> {
     fn last(&self) -> Option<&T> {
         self.0.last().map(|(_, value)| value)
     }
 
-    /// Keeps what is needed to know the value at `step` and after.
-    fn forget_before(&mut self, step: u64) {
+    /// Keeps what is needed to know the value at `step` and after. Returns how many entries that is.
+    fn forget_before(&mut self, step: u64) -> usize {
         let in_force = self.0.partition_point(|(start, _)| *start <= step).saturating_sub(1);
         self.0.drain(..in_force);
+        self.0.len()
     }
 }
 
@@ -45,33 +51,49 @@ pub struct Happening {
     pub scene: Rc<Scene>,
     /// Steps in a row that did the same.
     pub count: u64,
-    /// The time since the start, less the time in the state.
-    pub entered: Nanos,
+    /// By active leaf: the time since the start, less the time in the leaf.
+    pub entered: Box<[Nanos]>,
 }
 
-/// What a happening did and left behind. A long run has few different ones.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Scene {
-    pub state: StateId,
-    /// With the state that it was taken from.
-    pub transition: Option<(TransitionId, StateId)>,
-    pub is_dropped_event: bool,
-    pub summary: String,
-    pub cause: String,
-    pub actions: String,
-    pub suspended: Vec<StateId>,
-    pub holds: String,
+/// A timer after a step.
+pub struct Countdown {
+    /// None if it is stopped.
+    pub left: Option<Nanos>,
+    /// Until the next entry, the time that passes comes off `left`.
+    pub is_ageing: bool,
+    /// The time since the start.
+    pub time: Nanos,
+}
+
+/// The `frame`, `tick` or `time` of a recording's row.
+pub struct Label {
+    pub kind: &'static str,
+    pub text: String,
+    /// If the text is a whole number: how far it is ahead of the row's tick. Until the next entry,
+    /// each row counts on from it.
+    pub lead: Option<i64>,
 }
 
 pub struct Recorder {
     pub(super) clock: Track<Clock>,
     pub(super) happenings: Track<Happening>,
+    /// The values that conditions saw, with a line for each transition of the step.
+    pub(super) readings: Track<String>,
+    pub(super) labels: Track<Label>,
     /// By variable: a parameter as each step found it, so that a trigger shows on the step that
     /// uses it up, and a var as each step left it.
     pub(super) values: Vec<Track<Value>>,
+    /// By timer.
+    pub(super) timers: Vec<Track<Countdown>>,
+    /// The parameters that were set after the last step.
+    pub(super) late_values: Vec<(VariableId, Value)>,
     /// The steps that are kept.
     pub(super) steps: std::ops::Range<u64>,
     scenes: FxHashSet<Rc<Scene>>,
+    choices: Choices,
+    /// As the last step left them.
+    last_values: Vec<Value>,
+    last_tick: u64,
     changes: usize,
     most_changes: usize,
 }
@@ -79,14 +101,28 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(machine: &Machine) -> Self {
         Self {
-            clock: Track(Vec::new()),
-            happenings: Track(Vec::new()),
-            values: machine.variables.iter().map(|_| Track(Vec::new())).collect(),
+            values: machine.variables.iter().map(|_| Track::default()).collect(),
+            timers: machine.timers.iter().map(|_| Track::default()).collect(),
+            clock: Track::default(),
+            happenings: Track::default(),
+            readings: Track::default(),
+            labels: Track::default(),
+            late_values: Vec::new(),
             steps: 0..0,
             scenes: FxHashSet::default(),
+            choices: Choices::new(false),
+            last_values: Vec::new(),
+            last_tick: 0,
             changes: 0,
             most_changes: MOST_CHANGES,
         }
+    }
+
+    /// Notes what has been set since the last step.
+    pub fn finish(&mut self, runner: &Runner) {
+        let ids = runner.machine().variable_ids();
+        let changed = ids.filter(|&id| runner.value(id) != self.last_values[id.index()]);
+        self.late_values = changed.map(|id| (id, runner.value(id))).collect();
     }
 
     /// Whether the run was too long to keep from its start.
@@ -94,14 +130,39 @@ impl Recorder {
         self.steps.start > 0
     }
 
+    /// In no order.
+    pub(super) fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.scenes.iter().map(Rc::as_ref)
+    }
+
     fn note_values(&mut self, runner: &Runner, of_vars: bool) {
         let machine = runner.machine();
         for id in machine.variable_ids().filter(|&id| machine[id].is_var == of_vars) {
             let track = &mut self.values[id.index()];
-            if track.last() != Some(&runner.value(id)) {
+            if track.last() != Some(&runner.value(id)) && !machine[id].is_field {
                 track.0.push((self.steps.end, runner.value(id)));
                 self.changes += 1;
             }
+        }
+    }
+
+    fn note_timer(&mut self, id: TimerId, step: &Step) {
+        let runner = step.runner;
+        let left = runner.time_left(id);
+        // One that is started on every tick stands still.
+        let starts =
+            |effect: &Effect| matches!(*effect, Effect::Started { timer, .. } if timer == id);
+        let is_ageing = left > Some(0)
+            && runner.machine()[id].within.is_none_or(|state| runner.is_active(state))
+            && !runner.effects().iter().any(starts);
+        let track = &mut self.timers[id.index()];
+        let is_foreseen = track.last().is_some_and(|last| {
+            let passed = if last.is_ageing { step.time - last.time } else { 0 };
+            last.is_ageing == is_ageing && last.left.map(|it| it.saturating_sub(passed)) == left
+        });
+        if !is_foreseen {
+            track.0.push((self.steps.end, Countdown { left, is_ageing, time: step.time }));
+            self.changes += 1;
         }
     }
 
@@ -114,11 +175,24 @@ impl Recorder {
         }
     }
 
+    fn note_readings(&mut self, machine: &Machine) {
+        let taken = self.choices.take().taken;
+        if taken.is_empty() {
+            return;
+        }
+        let text = taken.iter().map(|it| it.values(machine)).collect::<Vec<_>>().join("\n");
+        if self.readings.last() != Some(&text) {
+            self.readings.0.push((self.steps.end, text));
+            self.changes += 1;
+        }
+    }
+
     fn note_happening(&mut self, step: &Step) {
         let Some(scene) = Scene::of(step) else { return };
         let scene = self.scenes.get(&scene).cloned().unwrap_or_else(|| Rc::new(scene));
         self.scenes.insert(Rc::clone(&scene));
-        let entered = step.time.saturating_sub(step.runner.time_in(step.runner.state()));
+        let entry_time = |leaf| step.time.saturating_sub(step.runner.time_in(leaf));
+        let entered = step.runner.leaves().map(entry_time).collect();
         match self.happenings.0.last_mut() {
             Some((start, last))
                 if *start + last.count == self.steps.end
@@ -138,12 +212,15 @@ impl Recorder {
     fn forget_oldest_quarter(&mut self) {
         let start = self.steps.start + (self.steps.end - self.steps.start) / 4;
         self.steps.start = start;
-        self.clock.forget_before(start);
-        self.happenings.forget_before(start);
-        self.values.iter_mut().for_each(|track| track.forget_before(start));
+        let values: usize = self.values.iter_mut().map(|track| track.forget_before(start)).sum();
+        let timers: usize = self.timers.iter_mut().map(|track| track.forget_before(start)).sum();
+        self.changes = values
+            + timers
+            + self.clock.forget_before(start)
+            + self.happenings.forget_before(start)
+            + self.readings.forget_before(start)
+            + self.labels.forget_before(start);
         self.scenes.retain(|scene| Rc::strong_count(scene) > 1);
-        let values: usize = self.values.iter().map(|track| track.0.len()).sum();
-        self.changes = self.clock.0.len() + self.happenings.0.len() + values;
     }
 }
 
@@ -152,85 +229,41 @@ impl Observer for Recorder {
         self.note_values(runner, false);
     }
 
+    fn choosing(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        self.choices.choosing(runner, event, next);
+    }
+
     fn after(&mut self, step: &Step) {
         if step.cause == Cause::Start {
             self.note_values(step.runner, false);
         }
         self.note_values(step.runner, true);
+        step.runner.machine().timer_ids().for_each(|timer| self.note_timer(timer, step));
         self.note_clock(step);
+        self.note_readings(step.runner.machine());
         self.note_happening(step);
+        self.last_values.clone_from(&step.runner.snapshot().values);
+        self.last_tick = step.tick;
         self.steps.end += step.count;
         if self.changes > self.most_changes {
             self.forget_oldest_quarter();
         }
     }
-}
 
-impl Scene {
-    fn of(step: &Step) -> Option<Self> {
-        let (runner, machine) = (step.runner, step.runner.machine());
-        let name = |state: StateId| shown(&machine[state].name);
-        let now = name(runner.state());
-        let mut transition = None;
-        let first = *runner.effects().first()?;
-        let (summary, cause) = match first {
-            Effect::Took { transition: id, from } => {
-                transition = Some((id, from));
-                let cause = graph::cause(machine, id).join(" ");
-                match machine[id].movement {
-                    Move::Internal => (format!("stays in {now}"), cause),
-                    _ => (format!("{} → {now}", name(from)), cause),
-                }
+    fn labelled(&mut self, kind: &'static str, text: &str) {
+        let number = text.parse::<u32>().ok();
+        let lead = number.map(|number| i64::from(number) - (self.last_tick as i64 + 1));
+        let is_foreseen = match self.labels.last() {
+            Some(last) => {
+                last.kind == kind && last.lead == lead && (lead.is_some() || last.text == text)
             }
-            Effect::Travelled { from, .. } => {
-                (format!("{} → {now}", name(from)), "«travel»".to_owned())
-            }
-            Effect::Dropped(event) => {
-                (format!("{} is dropped in {now}", shown(&machine[event].name)), String::new())
-            }
-            Effect::Entered(_) => (format!("starts in {now}"), String::new()),
-            _ => return None,
+            None => text.is_empty(),
         };
-        Some(Self {
-            state: runner.state(),
-            transition,
-            is_dropped_event: matches!(first, Effect::Dropped(_)),
-            summary,
-            cause,
-            actions: actions(runner),
-            suspended: runner
-                .snapshot()
-                .suspended
-                .iter()
-                .map(|frame| frame.visits[0].state)
-                .collect(),
-            holds: holdings(runner),
-        })
-    }
-}
-
-fn actions(runner: &Runner) -> String {
-    let machine = runner.machine();
-    let action = |effect: &Effect| match *effect {
-        Effect::Called { hook, phase } => Some(format!("{}: {}", phase.key(), machine[hook])),
-        Effect::Assigned { var, value, phase } => {
-            let var = &machine[var];
-            Some(format!("{}: {} = {}", phase.key(), as_word(&var.name), var.spell(value)))
+        if !is_foreseen {
+            self.labels.0.push((self.steps.end, Label { kind, text: text.to_owned(), lead }));
+            self.changes += 1;
         }
-        _ => None,
-    };
-    let actions: Vec<String> = runner.effects().iter().filter_map(action).collect();
-    clipped(&actions.join(", "), TEXT_CHARACTERS)
-}
-
-/// The active state's animation and data.
-fn holdings(runner: &Runner) -> String {
-    let machine = runner.machine();
-    let plays = runner.animation_of(runner.state()).map(|id| format!("plays {}", machine[id].name));
-    let visits = runner.snapshot().active.iter();
-    let fields = visits.flat_map(|visit| machine[visit.state].fields.iter().zip(&visit.data));
-    let data = fields.map(|(field, datum)| format!("{} = {datum}", field.name));
-    clipped(&plays.into_iter().chain(data).collect::<Vec<_>>().join(", "), TEXT_CHARACTERS)
+    }
 }
 
 #[cfg(test)]
@@ -257,6 +290,6 @@ mod tests {
         let expected: Vec<_> =
             recorder.steps.clone().map(|it| (it, Value::Int(it as i32))).collect();
         assert_eq!(*kept, expected);
-        assert_eq!(recorder.happenings.last().unwrap().scene.summary, "a → b");
+        assert_eq!(recorder.happenings.last().unwrap().scene.moves[0].summary, "a → b");
     }
 }

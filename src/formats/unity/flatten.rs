@@ -1,12 +1,14 @@
 //! From a layer's nested machines to the flat states and transitions of a draft.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::Term;
 use super::layer::{Layer, Link, TOP, Target};
-use super::routes::{Route, default_state, routes};
+use super::routes::{Junction, Route, default_state, routes};
 use crate::formats::scripted::{Budget, note_once};
-use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, WILDCARD};
+use crate::model::draft::{Gate, Leg, MoveDraft, StateDraft, TransitionDraft, WILDCARD};
 use crate::model::name::code;
 use crate::model::{Draft, Problem, Rule, Text, TransitionId};
 
@@ -27,7 +29,7 @@ pub fn flatten(
         groups: layer.path_to(state.group),
         ..Default::default()
     }));
-    let mut flattener = Flattener { layer, driven, draft, budget };
+    let mut flattener = Flattener { layer, driven, draft, budget, paths: FxHashMap::default() };
     if layer.groups.len() > 1 {
         flattener.note(
             "sub-state machines are flattened to `Group/State`, with a transition for each way \
@@ -58,6 +60,8 @@ struct Flattener<'a> {
     driven: &'a FxHashSet<usize>,
     draft: &'a mut Draft,
     budget: &'a mut Budget,
+    /// By group, as many routes may pass one.
+    paths: FxHashMap<usize, Arc<[String]>>,
 }
 
 impl Flattener<'_> {
@@ -99,12 +103,26 @@ impl Flattener<'_> {
                 transition.allow.push(Text::new(Rule::Flicker.name(), link.span));
                 self.note(doubt);
             }
+            transition.legs = self.legs(route);
             self.draft.transitions.push(transition);
             if skips_target {
                 not_earlier.extend(negation(&route.terms[link.terms.len()..]));
             }
         }
         Ok(())
+    }
+
+    fn legs(&mut self, route: &Route) -> Vec<Leg> {
+        let mut gates = route.junctions.iter().map(|&junction| {
+            let (Junction::Entry(group) | Junction::Exit(group)) = junction;
+            let path = self.paths.entry(group).or_insert_with(|| self.layer.path_to(group).into());
+            Gate { groups: Arc::clone(path), is_exit: junction == Junction::Exit(group) }
+        });
+        let leg = |terms: &&[Term]| {
+            let texts: Vec<&str> = terms.iter().map(|term| term.text.as_str()).collect();
+            Leg { when: texts.join(" and "), gate: gates.next() }
+        };
+        route.stretches.iter().map(leg).collect()
     }
 
     /// Why no flicker may be claimed through `route`, if none may.

@@ -11,11 +11,17 @@ pub struct Route<'l> {
     pub terms: Vec<&'l Term>,
     /// It takes a turn at which Unity's behaviour is commonly believed, not documented.
     pub is_presumed: bool,
+    /// The nodes that it passes. Empty if they are too many to draw.
+    pub junctions: Vec<Junction>,
+    /// The terms of each stretch that it follows: to each of those nodes, and on to the state.
+    pub stretches: Vec<&'l [Term]>,
 }
+
+const MOST_JUNCTIONS_KEPT: usize = 8;
 
 /// A node that passes a transition on.
 #[derive(Clone, Copy, PartialEq)]
-enum Junction {
+pub enum Junction {
     Entry(usize),
     Exit(usize),
 }
@@ -33,9 +39,10 @@ pub fn routes<'l>(
         span: link.span,
         terms: link.terms.iter().collect(),
         passed: Vec::new(),
+        stretches: Vec::new(),
         found: Vec::new(),
     };
-    search.follow(link.target, group, false)?;
+    search.follow(link, group, false)?;
     Ok(search.found)
 }
 
@@ -54,13 +61,17 @@ struct Search<'l, 'b> {
     span: Span,
     terms: Vec<&'l Term>,
     passed: Vec<Junction>,
+    /// By node passed: the terms of the link that led to it. Then those of the link from the last.
+    stretches: Vec<&'l [Term]>,
     found: Vec<Route<'l>>,
 }
 
 impl<'l> Search<'l, '_> {
-    fn follow(&mut self, target: Target, group: usize, is_presumed: bool) -> Result<(), Problem> {
+    fn follow(&mut self, link: &'l Link, group: usize, is_presumed: bool) -> Result<(), Problem> {
         let layer = self.layer;
-        match target {
+        self.stretches.resize(self.passed.len(), &[]);
+        self.stretches.push(&link.terms);
+        match link.target {
             Target::State(id) => match layer.state_places.get(&id) {
                 Some(&state) => self.arrive(state, is_presumed),
                 None => Ok(()),
@@ -78,7 +89,14 @@ impl<'l> Search<'l, '_> {
         let bytes = self.terms.iter().map(|term| term.text.len()).sum();
         // The first route is the transition itself, which is paid for.
         self.budget.spend(usize::from(!self.found.is_empty()), bytes, self.span)?;
-        self.found.push(Route { state, terms: self.terms.clone(), is_presumed });
+        let (mut junctions, mut stretches) = (Vec::new(), Vec::new());
+        if (1..=MOST_JUNCTIONS_KEPT).contains(&self.passed.len()) {
+            junctions.clone_from(&self.passed);
+            stretches.clone_from(&self.stretches);
+            stretches.resize(junctions.len() + 1, &[]);
+        }
+        let terms = self.terms.clone();
+        self.found.push(Route { state, terms, is_presumed, junctions, stretches });
         Ok(())
     }
 
@@ -135,11 +153,12 @@ impl<'l> Search<'l, '_> {
                     self.terms.push(term);
                 }
             }
-            self.follow(link.target, group, is_presumed || link.terms.is_empty())?;
+            self.follow(link, group, is_presumed || link.terms.is_empty())?;
             if self.terms.len() == known && self.found.len() > routes {
                 return Ok(true);
             }
             self.terms.truncate(known);
+            self.stretches.truncate(self.passed.len());
         }
         Ok(false)
     }

@@ -136,6 +136,7 @@ impl Tracking {
         }
         machine.transitions.push(Transition {
             is_implied: false,
+            legs: Vec::new(),
             span: Span::default(),
             doc: None,
             allow: Vec::new(),

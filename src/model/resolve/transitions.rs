@@ -42,6 +42,7 @@ impl Resolver<'_> {
         let transition = Transition {
             span: draft.span,
             is_implied: draft.is_implied,
+            legs: draft.legs.clone(),
             doc: draft.doc.clone(),
             allow: self.rules(&draft.allow),
             sources: Vec::new(),

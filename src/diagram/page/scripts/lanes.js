@@ -1,9 +1,10 @@
 // The rows of the timeline. Each draws at most one shape a pixel, however long the run is.
 
 import { append } from "./dom.js";
-import { Track, lastWhere, spellTime } from "./run.js";
+import { Track, lastWhere, spellValue } from "./run.js";
+import { roundStride, spellBriefly, spellTime } from "./time.js";
 
-/** @import { Run, Variable } from "./run.js" */
+/** @import { Run, Timer, Variable } from "./run.js" */
 
 /**
  * @typedef {object} Sheet A canvas that is ready to be drawn on.
@@ -22,18 +23,25 @@ import { Track, lastWhere, spellTime } from "./run.js";
  * @property {(step: number) => void} show
  */
 
-const AXIS_LABEL_WIDTH = 130;
+const AXIS_LABEL_WIDTH = 90;
 /** Hues this far apart stay distinct for as long as any can. */
 const GOLDEN_ANGLE = 137.5;
+/** A graph goes up to its variable's `max`, unless the values stay below this share of it. */
+const SHARE_OF_RANGE = 0.1;
+/** Stands for the state of a region that is not active. */
+const INACTIVE = -1;
 
 /**
  * @param {HTMLElement} parent
  * @param {string} className
  * @param {string} name
+ * @param {string[]} words What its value may read. The row is made high enough for the longest.
  */
-function addRow(parent, className, name) {
+function addRow(parent, className, name, words = []) {
   const row = append(parent, "div", `lane ${className}`);
   const head = append(row, "span", "quiet", name);
+  const longest = words.reduce((most, word) => (word.length > most.length ? word : most), "");
+  append(row, "span", "room", longest);
   return { head, value: append(row, "span", "value"), canvas: append(row, "canvas") };
 }
 
@@ -67,36 +75,49 @@ function forEachStretch({ steps }, sheet, visit) {
 export function axisLane(parent, run) {
   /** @param {Sheet} sheet */
   const draw = ({ pen, width, height, start, span, color }) => {
-    const least = Math.max(1, (span * AXIS_LABEL_WIDTH) / width);
-    const power = 10 ** Math.floor(Math.log10(least));
-    const stride = power * ([1, 2, 3, 6].find((it) => it * power >= least) ?? 10);
+    const [first, last] = [Math.floor(start), Math.ceil(start + span) - 1];
+    const [from, to] = [run.timeAt(first), run.timeAt(last)];
+    const stride = roundStride((to - from) * Math.max(AXIS_LABEL_WIDTH / width, 1 / span));
     pen.fillStyle = color("--quiet");
-    for (let step = Math.ceil(start / stride) * stride; step < start + span; step += stride) {
-      const x = Math.floor(((step - start) / span) * width);
-      const text = spellTime(run.timeAt(step));
+    let freeFrom = 0;
+    for (let time = Math.ceil(from / stride) * stride; time <= to; time += stride) {
+      // Where ticks differ in length, a mark's step may be far past it, or next to another's.
+      const step = run.firstStepFrom(time) ?? last;
+      const x = Math.floor(((step + 0.5 - start) / span) * width);
+      if (x < freeFrom || run.timeAt(step) - time >= stride) continue;
+      const text = spellBriefly(time);
+      freeFrom = x + 10 + pen.measureText(text).width;
       pen.fillRect(x, 4, 1, height);
-      if (x + 5 + pen.measureText(text).width < width) pen.fillText(text, x + 5, height / 2);
+      if (freeFrom < width + 5) pen.fillText(text, x + 5, height / 2);
     }
   };
   return { canvas: addRow(parent, "axis", "").canvas, draw, show: () => {} };
 }
 
 /**
+ * The innermost active state of a region, or of the top of the machine.
  * @param {HTMLElement} parent
  * @param {Run} run
+ * @param {{region: number | null, tips: number[]}} lane
  * @returns {Lane}
  */
-export function stateLane(parent, run) {
-  const { value, canvas } = addRow(parent, "states", "state");
+export function stateLane(parent, run, { region, tips }) {
+  const names = run.data.states;
+  const isTip = new Set(tips);
+  const tipIn = run.data.scenes.map(({ active }) => active.find((it) => isTip.has(it)) ?? INACTIVE);
+  const words = tipIn.map((state) => names[state] ?? "");
+  const title = region === null ? "state" : names[region];
+  const { value, canvas } = addRow(parent, "states", title, words);
   /** @param {number} happening */
-  const stateOf = (happening) => run.scene(happening).state;
+  const stateOf = (happening) => tipIn[run.data.happenings.scenes[happening]];
   const changes = [...run.happenings.steps.keys()].filter(
     (it) => it === 0 || stateOf(it) !== stateOf(it - 1),
   );
   const steps = changes.map((it) => run.happenings.steps[it]);
   const track = new Track(steps.map((step, place) => step - (steps[place - 1] ?? 0)));
   const visited = [...new Set(changes.map(stateOf))];
-  const hues = new Map(visited.map((state, place) => [state, 250 + place * GOLDEN_ANGLE]));
+  const firstHue = 250 + 40 * run.data.lanes.findIndex((lane) => lane.region === region);
+  const hues = new Map(visited.map((state, place) => [state, firstHue + place * GOLDEN_ANGLE]));
 
   /** @param {Sheet} sheet */
   const draw = (sheet) => {
@@ -107,10 +128,11 @@ export function stateLane(parent, run) {
       const states = [...new Set(changes.slice(first, last + 1).map(stateOf))];
       states.sort((a, b) => a - b);
       states.forEach((state, place) => {
+        if (state === INACTIVE) return;
         pen.fillStyle = `oklch(${lightness} 0.1 ${hues.get(state)})`;
         pen.fillRect(x, (height * place) / states.length, width, height / states.length);
       });
-      const name = run.data.states[states[0]];
+      const name = names[states[0]] ?? "";
       if (width > 12 && pen.measureText(name).width + 8 < width) {
         pen.fillStyle = ink;
         pen.fillText(name, x + 5, height / 2);
@@ -119,7 +141,7 @@ export function stateLane(parent, run) {
   };
   /** @param {number} step */
   const show = (step) => {
-    value.textContent = run.data.states[stateOf(run.happenings.at(step))];
+    value.textContent = names[stateOf(run.happenings.at(step))] ?? "";
   };
   return { canvas, draw, show };
 }
@@ -139,15 +161,28 @@ function extremes(values, first, last) {
 }
 
 /**
+ * The values at the bottom and the top of a graph. Zero is always on it.
+ * @param {Variable} variable
+ */
+function scaleOf({ words, values, most }) {
+  if (words) return [0, words.length - 1];
+  const [low, high] = extremes(values, 0, values.length - 1);
+  const top = most !== null && high >= most * SHARE_OF_RANGE ? most : high;
+  return [Math.min(low, 0), Math.max(top, 0)];
+}
+
+/**
  * @param {HTMLElement} parent
+ * @param {Run} run
  * @param {Variable} variable
  * @returns {Lane}
  */
-export function variableLane(parent, { name, kind, words, gaps, values }) {
-  const { head, value, canvas } = addRow(parent, "variable", name);
+export function variableLane(parent, run, variable) {
+  const { name, kind, words, gaps, values, late } = variable;
+  const { head, value, canvas } = addRow(parent, "variable", name, words ?? []);
   const track = new Track(gaps);
-  const [least, most] = words ? [0, words.length - 1] : extremes(values, 0, values.length - 1);
-  head.title = words ? `${name}: ${kind}` : `${name}: ${kind}, from ${least} to ${most} here`;
+  const [least, most] = scaleOf(variable);
+  head.title = words ? `${name}: ${kind}` : `${name}: ${kind}, drawn from ${least} to ${most}`;
 
   /** @param {Sheet} sheet */
   const draw = (sheet) => {
@@ -162,7 +197,7 @@ export function variableLane(parent, { name, kind, words, gaps, values }) {
       const level = y(values[last]);
       previous = last;
       pen.fillStyle = wash;
-      pen.fillRect(x, level, width, floor - level);
+      pen.fillRect(x, level, width, y(0) - level);
       pen.fillStyle = ink;
       pen.fillRect(x, level, width, 1);
       pen.fillRect(x, y(high), 1, y(low) - y(high) + 1);
@@ -171,8 +206,59 @@ export function variableLane(parent, { name, kind, words, gaps, values }) {
   /** @param {number} step */
   const show = (step) => {
     const entry = track.at(step);
-    value.textContent = words ? words[values[entry]] : String(values[entry]);
-    value.classList.toggle("changed", entry > 0 && track.steps[entry] === step);
+    const isSetLate = step === run.last && late !== null;
+    const shown = isSetLate ? [values[entry], late] : [values[entry]];
+    value.textContent = shown.map((it) => spellValue(variable, it)).join(" → ");
+    value.classList.toggle("changed", isSetLate || (entry > 0 && track.steps[entry] === step));
+  };
+  return { canvas, draw, show };
+}
+
+/**
+ * The time that is left on a timer.
+ * @param {HTMLElement} parent
+ * @param {Run} run
+ * @param {Timer} timer
+ * @returns {Lane}
+ */
+export function timerLane(parent, run, { name, lasts, gaps, left, ends }) {
+  const longest = `${spellTime(lasts)} left`;
+  const { head, value, canvas } = addRow(parent, "timer", name, [longest]);
+  const track = new Track(gaps);
+  head.title = `${name}: a timer of ${spellBriefly(lasts)}`;
+  /** @param {number} step */
+  const leftAt = (step) => {
+    const entry = track.at(step);
+    const end = ends[entry];
+    return end === null ? left[entry] : Math.max(end - run.timeAt(step), 0);
+  };
+
+  /** @param {Sheet} sheet */
+  const draw = ({ pen, width, height, start, span, color }) => {
+    const [ink, wash] = [color("--lit"), color("--lit-ground")];
+    const floor = height - 4;
+    for (let x = 0; x < width; x += 1) {
+      const [first, last] = [x, x + 1].map((edge) => Math.floor(start + (edge / width) * span));
+      // A timer that starts and ends within a pixel still shows.
+      const within = left.slice(track.at(first) + 1, track.at(last) + 1);
+      const most = within.reduce(
+        (/** @type {number} */ a, b) => Math.max(a, b ?? -1),
+        leftAt(first) ?? -1,
+      );
+      if (most < 0) continue;
+      const level = floor - (most / lasts) * (floor - 3);
+      pen.fillStyle = wash;
+      pen.fillRect(x, level, 1, floor - level);
+      pen.fillStyle = ink;
+      pen.fillRect(x, level, 1, 1);
+    }
+  };
+  /** @param {number} step */
+  const show = (step) => {
+    const time = leftAt(step);
+    if (time === null) value.textContent = "stopped";
+    else value.textContent = time === 0 ? "expired" : `${spellTime(time)} left`;
+    value.classList.toggle("changed", step > run.first && time !== leftAt(step - 1));
   };
   return { canvas, draw, show };
 }

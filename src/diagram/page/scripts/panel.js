@@ -1,66 +1,86 @@
-// The words beside the diagram: the active state, the last transition, and what is near in time.
+// The words beside the diagram: the active states, and the last step that took a transition.
 
-import { append, byId, clamp, setText } from "./dom.js";
-import { spellTime } from "./run.js";
+import { append, byId, setText } from "./dom.js";
+import { spellValue } from "./run.js";
+import { spellTime } from "./time.js";
 
 /** @import { Run } from "./run.js" */
 
-const LOG_ROWS = 9;
-
 export class Panel {
-  /**
-   * @param {Run} run
-   * @param {(step: number) => void} onPick
-   */
-  constructor(run, onPick) {
+  /** @param {Run} run */
+  constructor(run) {
     this.run = run;
-    /** The happening in the log's first row. */
-    this.top = 0;
-    // The rows are reused, so that the one with the focus keeps it.
-    const length = Math.min(LOG_ROWS, run.happenings.steps.length);
-    this.rows = Array.from({ length }, (_, row) => {
-      const button = append(byId("log", HTMLElement), "button");
-      button.addEventListener("click", () => onPick(run.happenings.steps[this.top + row]));
-      return { button, time: append(button, "span", "quiet"), text: append(button, "span") };
-    });
+    /** By id: what each list was last made from. */
+    this.sources = new Map();
+    const late = run.data.variables.flatMap((variable) =>
+      variable.late === null ? [] : `${variable.name} = ${spellValue(variable, variable.late)}`,
+    );
+    this.lateValues = late.length > 0 ? `Set after this step: ${late.join(", ")}` : "";
   }
 
   /**
    * @param {number} step
    * @param {number} happening The latest, at that step.
-   * @param {number} move The latest happening that is not a dropped event.
+   * @param {number} move The latest happening that is a move.
    */
   show(step, happening, move) {
     const { run } = this;
-    const { states, happenings } = run.data;
     const now = run.scene(happening);
-    setText("state", states[now.state]);
-    setText("time-in-state", `for ${spellTime(run.timeAt(step) - happenings.entered[happening])}`);
+    const entered = run.data.happenings.entered[happening];
+    const leaves = run.leavesOf(now.active).map((leaf, place) => ({
+      path: run.ancestorsOf(leaf).map((state) => `${run.data.states[state]} › `),
+      name: run.data.states[leaf],
+      time: `for ${spellTime(run.timeAt(step) - entered[place])}`,
+    }));
+    this.fill("leaves", leaves, (row, { path, name, time }) => {
+      append(row, "span", "quiet", path.join(""));
+      append(row, "strong", "state", name);
+      row.append(" ");
+      append(row, "span", "time-in-state quiet", time);
+    });
     setText("holds", now.holds);
-    const suspended = now.suspended.map((state) => states[state]).join(", ");
-    setText("suspended", suspended && `suspended: ${suspended}`);
-
-    const { summary, cause, actions } = run.scene(move);
-    const latest = Math.min(step, run.happenings.steps[move] + happenings.counts[move] - 1);
-    setText("transition", `${summary}, at tick ${run.tickAt(latest)}`);
-    setText("cause", cause);
-    setText("actions", actions);
-    this.showLog(happening);
+    const suspended = run.leavesOf(now.suspended).map((state) => run.data.states[state]);
+    setText("suspended", suspended.length > 0 ? `suspended: ${suspended.join(", ")}` : "");
+    setText("late", step === run.last ? this.lateValues : "");
+    this.showMove(step, move);
   }
 
-  /** @param {number} current */
-  showLog(current) {
-    const { run, rows } = this;
-    const { steps } = run.happenings;
-    this.top = clamp(current - Math.floor(rows.length / 3), 0, steps.length - rows.length);
-    rows.forEach(({ button, time, text }, row) => {
-      const happening = this.top + row;
-      const { summary, cause } = run.scene(happening);
-      const count = run.data.happenings.counts[happening];
-      time.textContent = spellTime(run.timeAt(steps[happening]));
-      text.textContent = count > 1 ? `${summary} (${count} times)` : summary;
-      button.title = cause;
-      button.ariaCurrent = happening === current ? "step" : null;
+  /**
+   * @param {number} step
+   * @param {number} move
+   */
+  showMove(step, move) {
+    const { run } = this;
+    const { moves, arrows, actions } = run.scene(move);
+    const latest = Math.min(
+      step,
+      run.happenings.steps[move] + run.data.happenings.counts[move] - 1,
+    );
+    // The start and a travel come first, and have no condition.
+    const untested = moves.length - arrows.length;
+    const readings = run.readingsAt(latest);
+    const rows = moves.map((it, place) => ({ ...it, reading: readings[place - untested] }));
+    this.fill("moves", rows, (row, { summary, cause, reading }) => {
+      append(row, "p", "summary", summary);
+      append(row, "p", "cause", reading ? `${cause} (${reading})` : cause);
     });
+    setText("moved-at", `, at tick ${run.tickAt(latest)}`);
+    setText("actions", actions);
+  }
+
+  /**
+   * Makes a row for each item, unless they are as before: new rows would drop a selection.
+   * @template Item
+   * @param {string} id
+   * @param {Item[]} items
+   * @param {(row: HTMLElement, item: Item) => void} write
+   */
+  fill(id, items, write) {
+    const source = JSON.stringify(items);
+    if (this.sources.get(id) === source) return;
+    this.sources.set(id, source);
+    const list = byId(id, HTMLElement);
+    list.replaceChildren();
+    for (const item of items) write(append(list, "div"), item);
   }
 }

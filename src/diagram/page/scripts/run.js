@@ -4,12 +4,11 @@ import { clamp } from "./dom.js";
 
 /**
  * @typedef {object} Scene What a step did, and what it left behind.
- * @property {number} state
- * @property {number | null} transition
- * @property {number | null} from
- * @property {boolean} dropped
- * @property {string} summary
- * @property {string} cause
+ * @property {number[]} active
+ * @property {number[]} arrived
+ * @property {string[]} arrows
+ * @property {{summary: string, cause: string}[]} moves
+ * @property {string[]} remarks
  * @property {string} actions
  * @property {number[]} suspended
  * @property {string} holds
@@ -22,6 +21,17 @@ import { clamp } from "./dom.js";
  * @property {string[] | null} words The names of its values, unless it is a number.
  * @property {number[]} gaps
  * @property {number[]} values
+ * @property {number | null} most The largest number that it may be.
+ * @property {number | null} late What it was set to after the last step.
+ */
+
+/**
+ * @typedef {object} Timer
+ * @property {string} name
+ * @property {number} lasts
+ * @property {number[]} gaps
+ * @property {(number | null)[]} left Null while it is stopped.
+ * @property {(number | null)[]} ends The time at which it will expire, while it ages.
  */
 
 /**
@@ -30,14 +40,18 @@ import { clamp } from "./dom.js";
  * @property {number} last
  * @property {boolean} failed
  * @property {string[]} states
+ * @property {(number | null)[]} parents
+ * @property {{region: number | null, tips: number[]}[]} lanes
  * @property {Scene[]} scenes
- * @property {{gaps: number[], scenes: number[], counts: number[], entered: number[]}} happenings
+ * @property {{gaps: number[], texts: string[]}} readings
+ * @property {{kind: string | null, gaps: number[], values: (string | number)[]}} labels
+ *   A number is how far the labels of the rows are ahead of their ticks.
+ * @property {Timer[]} timers
+ * @property {{gaps: number[], scenes: number[], counts: number[], entered: number[][]}} happenings
  * @property {{gaps: number[], tick: number, time: number, dts: (number | null)[]}} clock
  *   `tick` and `time` are those of its first entry. A step that is no tick has no `dt`.
  * @property {Variable[]} variables
  */
-
-export const SECOND = 1e9;
 
 /**
  * The last whole number in a range that passes a test, or else the first of the range.
@@ -88,8 +102,10 @@ export class Run {
       this.times.push(this.times[entry - 1] + repeats * (before ?? 0) + (dt ?? 0));
     }
     this.happenings = new Track(data.happenings.gaps);
-    /** The happenings that are not dropped events. */
-    this.moves = [...data.happenings.scenes.keys()].filter((it) => !this.scene(it).dropped);
+    /** The happenings that are a start, a travel or a transition. */
+    this.moves = [...data.happenings.scenes.keys()].filter((it) => this.scene(it).moves.length > 0);
+    this.readings = new Track(data.readings.gaps);
+    this.labels = new Track(data.labels.gaps);
   }
 
   /** @param {number} happening */
@@ -115,6 +131,76 @@ export class Run {
   }
 
   /**
+   * @param {number} time
+   * @returns {number | null} Null if the run is over by then.
+   */
+  firstStepFrom(time) {
+    if (this.timeAt(this.first) >= time) return this.first;
+    const step = lastWhere(this.first, this.last, (it) => this.timeAt(it) < time) + 1;
+    return step <= this.last ? step : null;
+  }
+
+  /**
+   * @param {number} tick
+   * @returns {number | null}
+   */
+  stepOfTick(tick) {
+    if (tick < this.tickAt(this.first) || tick > this.tickAt(this.last)) return null;
+    if (tick === this.tickAt(this.first)) return this.first;
+    return lastWhere(this.first, this.last, (step) => this.tickAt(step) < tick) + 1;
+  }
+
+  /**
+   * The `frame`, `tick` or `time` of the row of a recording that a step belongs to.
+   * @param {number} step
+   */
+  labelAt(step) {
+    const entry = this.labels.at(step);
+    if (!(this.labels.steps[entry] <= step)) return "";
+    const value = this.data.labels.values[entry];
+    // A row's events come before its tick.
+    const isEvent = this.data.clock.dts[this.clock.at(step)] === null;
+    return typeof value === "string" ? value : String(value + this.tickAt(step) + Number(isEvent));
+  }
+
+  /**
+   * The tick of the first row with that label.
+   * @param {string} text
+   * @returns {number | null}
+   */
+  stepOfLabel(text) {
+    for (const [entry, value] of this.data.labels.values.entries()) {
+      const firstTick = this.tickAt(Math.max(this.labels.steps[entry] - 1, this.first)) + 1;
+      const step = this.stepOfTick(typeof value === "string" ? firstTick : Number(text) - value);
+      if (step !== null && this.labelAt(step) === text) return step;
+    }
+    return null;
+  }
+
+  /**
+   * For each transition that a step took, the values that its condition saw.
+   * @param {number} step
+   */
+  readingsAt(step) {
+    return this.data.readings.texts[this.readings.at(step)]?.split("\n") ?? [];
+  }
+
+  /** @param {number[]} states */
+  leavesOf(states) {
+    return states.filter((state, place) => this.data.parents[states[place + 1]] !== state);
+  }
+
+  /**
+   * From the outermost in.
+   * @param {number} state
+   * @returns {number[]}
+   */
+  ancestorsOf(state) {
+    const parent = this.data.parents[state];
+    return parent === null ? [] : [...this.ancestorsOf(parent), parent];
+  }
+
+  /**
    * The place in `moves` of the latest one, up to and including a step.
    * @param {number} step
    */
@@ -132,7 +218,7 @@ export class Run {
   }
 
   /**
-   * The step of the next move that ends in a state, going round to the start if need be.
+   * The step of the next move that enters a state, going round to the start if need be.
    * @param {number} state
    * @param {number} step
    */
@@ -140,22 +226,16 @@ export class Run {
     const now = this.moveAt(step);
     for (let ahead = 1; ahead <= this.moves.length; ahead += 1) {
       const move = (now + ahead) % this.moves.length;
-      if (this.scene(this.moves[move]).state === state) return this.stepOfMove(move);
+      if (this.scene(this.moves[move]).arrived.includes(state)) return this.stepOfMove(move);
     }
     return step;
   }
 }
 
 /**
- * `1.250 s`, `2:05.000` or `1:00:00.000`.
- * @param {number} time
+ * @param {Variable} variable
+ * @param {number} value
  */
-export function spellTime(time) {
-  const milliseconds = Math.round(time / 1e6);
-  const seconds = ((milliseconds % 60_000) / 1000).toFixed(3);
-  const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes === 0) return `${seconds} s`;
-  const tail = seconds.padStart(6, "0");
-  if (minutes < 60) return `${minutes}:${tail}`;
-  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${tail}`;
+export function spellValue({ words }, value) {
+  return words ? words[value] : String(value);
 }

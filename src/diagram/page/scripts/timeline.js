@@ -1,11 +1,13 @@
-// The timeline: which steps are in view, and scrubbing and zooming by mouse.
+// The timeline: which steps are in view, and scrubbing and zooming by mouse and finger.
 
 import { byId, clamp } from "./dom.js";
-import { axisLane, stateLane, variableLane } from "./lanes.js";
+import { axisLane, stateLane, timerLane, variableLane } from "./lanes.js";
 
 /** @import { Run } from "./run.js" */
 
 const FEWEST_STEPS_IN_VIEW = 12;
+/** Pixels that a finger has to move sideways before it scrubs. */
+const SWIPE = 10;
 
 export class Timeline {
   /**
@@ -21,12 +23,21 @@ export class Timeline {
     this.isDrawPending = false;
     const rows = byId("lanes", HTMLElement);
     // Not all rows may fit, and those that never change have the least to tell.
-    const changing = run.data.variables.filter(({ values }) => values.length > 1);
-    const constant = run.data.variables.filter(({ values }) => values.length === 1);
+    const { lanes, timers, variables } = run.data;
+    /** @param {{gaps: number[], late?: number | null}} track */
+    const changes = ({ gaps, late }) => gaps.length > 1 || typeof late === "number";
+    /** @param {boolean} isChanging */
+    const graphs = (isChanging) => [
+      ...timers.filter((it) => changes(it) === isChanging).map((it) => timerLane(rows, run, it)),
+      ...variables
+        .filter((it) => changes(it) === isChanging)
+        .map((it) => variableLane(rows, run, it)),
+    ];
     this.lanes = [
       axisLane(rows, run),
-      stateLane(rows, run),
-      ...[...changing, ...constant].map((variable) => variableLane(rows, variable)),
+      ...lanes.map((lane) => stateLane(rows, run, lane)),
+      ...graphs(true),
+      ...graphs(false),
     ];
     this.surface = byId("surface", HTMLElement);
     this.listen(onScrub);
@@ -35,13 +46,29 @@ export class Timeline {
   /** @param {(step: number) => void} onScrub */
   listen(onScrub) {
     const { surface } = this;
+    /**
+     * Where a finger came down, while it may still mean to scroll.
+     * @type {PointerEvent | null}
+     */
+    let touch = null;
+    /** @param {MouseEvent} event */
+    const scrub = (event) => onScrub(Math.floor(this.stepUnder(event)));
     surface.addEventListener("pointerdown", (event) => {
       surface.setPointerCapture(event.pointerId);
-      onScrub(Math.floor(this.stepUnder(event)));
+      touch = event.pointerType === "mouse" ? null : event;
+      if (!touch) scrub(event);
     });
     surface.addEventListener("pointermove", (event) => {
-      if (surface.hasPointerCapture(event.pointerId)) onScrub(Math.floor(this.stepUnder(event)));
+      if (!surface.hasPointerCapture(event.pointerId)) return;
+      if (touch) {
+        const [across, down] = [event.clientX - touch.clientX, event.clientY - touch.clientY];
+        if (Math.abs(across) < Math.max(SWIPE, Math.abs(down))) return;
+        touch = null;
+      }
+      scrub(event);
     });
+    // A touch that scrolls ends in `pointercancel` instead.
+    surface.addEventListener("pointerup", (event) => touch && scrub(event));
     surface.addEventListener("wheel", (event) => this.turnWheel(event), { passive: false });
     new ResizeObserver(() => this.redraw()).observe(surface);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw());

@@ -28,6 +28,7 @@ impl Reader {
         let problems_before = self.problems.len();
         let transition = TransitionDraft {
             is_implied: false,
+            legs: Vec::new(),
             span,
             doc: self.doc(fields),
             allow: self.list(fields, "allow"),
