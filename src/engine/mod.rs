@@ -33,8 +33,10 @@ pub struct Runner<'m> {
     now: Snapshot,
     effects: Vec<Effect>,
     marks: Marks,
-    /// The transitions with an active source, in order. Empty if they have to be looked up again.
-    candidates: Vec<TransitionId>,
+    /// Each transition with each of its active sources, in the order they are tried.
+    tries: Vec<(TransitionId, StateId)>,
+    /// A state has become active since `tries` was listed.
+    has_moved: bool,
     /// The last step was a tick that changed nothing but times and ages.
     is_steady: bool,
     /// As they were before the last tick.
@@ -60,7 +62,8 @@ impl<'m> Runner<'m> {
             now,
             effects: Vec::new(),
             marks: Marks::default(),
-            candidates: Vec::new(),
+            tries: Vec::new(),
+            has_moved: true,
             is_steady: false,
             earlier_ages: Ages::default(),
         }
@@ -82,6 +85,7 @@ impl<'m> Runner<'m> {
         self.now
     }
 
+    #[inline]
     pub fn is_active(&self, state: StateId) -> bool {
         self.now.visit(state).is_some()
     }
@@ -119,6 +123,7 @@ impl<'m> Runner<'m> {
         })
     }
 
+    #[inline]
     pub fn value(&self, id: VariableId) -> Value {
         self.now.values[id.index()]
     }
@@ -155,21 +160,30 @@ impl<'m> Runner<'m> {
         })
     }
 
+    /// Most conditions are one flag or one comparison, and those need no call.
+    #[inline]
     pub fn holds(&self, condition: &Condition) -> bool {
-        let is_set = |id: VariableId| self.value(id).is_true();
+        match *condition {
+            Condition::Flag(id) => self.value(id).is_true(),
+            Condition::Compare(id, comparison, value) => {
+                comparison.holds(self.value(id).compare(value))
+            }
+            _ => self.holds_slowly(condition),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_slowly(&self, condition: &Condition) -> bool {
         let has_edge = |button, is_press| {
-            is_set(button) == is_press
+            self.value(button).is_true() == is_press
                 && self.now.was_held(button) != is_press
                 && self.marks.lets_edge_hold(button, is_press)
         };
         match *condition {
+            Condition::Flag(_) | Condition::Compare(..) => self.holds(condition),
             Condition::Constant(value) => value,
-            Condition::Flag(id) => is_set(id),
             Condition::Pressed(button) => has_edge(button, true),
             Condition::Released(button) => has_edge(button, false),
-            Condition::Compare(id, comparison, value) => {
-                comparison.holds(self.value(id).compare(value))
-            }
             Condition::In(state) => self.is_active(state),
             Condition::Finished(state) => self.holds(&self.program.finished(state)),
             Condition::Running(timer) => self.time_left(timer) > Some(0),
@@ -181,6 +195,7 @@ impl<'m> Runner<'m> {
     }
 
     /// Sets a parameter, within its range. This moves nothing.
+    #[inline(always)]
     pub fn set(&mut self, id: VariableId, value: Value) {
         let variable = &self.machine[id];
         self.now.values[id.index()] = variable.kind.clamp(value);
@@ -189,6 +204,7 @@ impl<'m> Runner<'m> {
         }
     }
 
+    #[inline]
     pub fn tick(&mut self, dt: Nanos, watcher: &mut impl Watcher) {
         self.begin_step();
         self.is_steady = true;
@@ -231,6 +247,7 @@ impl<'m> Runner<'m> {
         self.is_steady = false;
     }
 
+    #[inline]
     fn run_stages(
         &mut self,
         stages: impl for<'p> Fn(&'p Program<'m>) -> &'p Vec<Stage>,

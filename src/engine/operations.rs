@@ -134,7 +134,7 @@ impl Runner<'_> {
 
     fn activate(&mut self, state: StateId) {
         self.is_steady = false;
-        self.candidates.clear();
+        self.has_moved = true;
         self.marks.arrived.push(state);
         if self.machine[state].is_leaf() {
             self.marks.spent.push(state);

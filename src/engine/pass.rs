@@ -61,8 +61,12 @@ impl Marks {
 impl<'m> Runner<'m> {
     /// The transitions that have an active source, whatever their input, in order.
     pub fn candidates(&self) -> Vec<TransitionId> {
-        let mut candidates = Vec::new();
-        self.list_candidates(&mut candidates);
+        let mut candidates = self.machine.wildcards.clone();
+        for state in self.active_states() {
+            candidates.extend(&self.machine[state].transitions);
+        }
+        candidates.sort();
+        candidates.dedup();
         candidates
     }
 
@@ -82,12 +86,20 @@ impl<'m> Runner<'m> {
         id: TransitionId,
         source: StateId,
     ) -> impl Iterator<Item = Obstacle<'m>> {
-        let is_taken = self.marks.is_instant_pass && self.taken().any(|(taken, _)| taken == id);
-        let spent = self.marks.spent.iter().find(|&&leaf| self.machine.is_within(leaf, source));
         let tests = self.program[id].tests.iter().copied();
-        let failed = tests.filter(move |&test| !self.passes(test, id, source));
-        let marks = [is_taken.then_some(Obstacle::Taken), spent.copied().map(Obstacle::Spent)];
-        marks.into_iter().flatten().chain(failed.map(Obstacle::Failed))
+        let failed = tests.filter(move |test| !self.passes(test, id, source));
+        self.marks_against(id, source).into_iter().flatten().chain(failed.map(Obstacle::Failed))
+    }
+
+    /// The obstacles that come of what the step has done so far.
+    fn marks_against(&self, id: TransitionId, source: StateId) -> [Option<Obstacle<'m>>; 2] {
+        let is_taken = self.marks.is_instant_pass && self.taken().any(|(taken, _)| taken == id);
+        [is_taken.then_some(Obstacle::Taken), self.spent_leaf(source).map(Obstacle::Spent)]
+    }
+
+    /// One at or below `state`, which the running pass has spent.
+    pub fn spent_leaf(&self, state: StateId) -> Option<StateId> {
+        self.marks.spent.iter().copied().find(|&leaf| self.machine.is_within(leaf, state))
     }
 
     pub fn is_in_instant_pass(&self) -> bool {
@@ -99,8 +111,9 @@ impl<'m> Runner<'m> {
         self.program.count_in(id, source).map_or(0, |count| self.now.ages.counts[count.index()])
     }
 
-    fn passes(&self, test: Test, id: TransitionId, source: StateId) -> bool {
-        match test {
+    #[inline(always)]
+    fn passes(&self, test: &Test, id: TransitionId, source: StateId) -> bool {
+        match *test {
             Test::Outside(state) => !self.is_active(state),
             Test::After(duration) => self.time_in(source) >= duration,
             Test::Before(duration) => self.time_in(source) < duration,
@@ -111,43 +124,65 @@ impl<'m> Runner<'m> {
         }
     }
 
-    fn list_candidates(&self, candidates: &mut Vec<TransitionId>) {
-        candidates.extend(&self.machine.wildcards);
+    #[inline(never)]
+    fn list_tries(&mut self) {
+        let mut tries = std::mem::take(&mut self.tries);
+        tries.clear();
         for state in self.active_states() {
-            candidates.extend(&self.machine[state].transitions);
+            tries.extend(self.machine[state].transitions.iter().map(|&id| (id, state)));
         }
-        candidates.sort();
-        candidates.dedup();
+        for &id in &self.machine.wildcards {
+            if let Some(source) = self.active_sources(id).next() {
+                tries.push((id, source));
+            }
+        }
+        let place_in_from = |id, source| self.active_sources(id).position(|it| it == source);
+        tries.sort_by(|&(one, first), &(other, second)| {
+            one.cmp(&other).then_with(|| place_in_from(one, first).cmp(&place_in_from(one, second)))
+        });
+        (self.tries, self.has_moved) = (tries, false);
     }
 
-    /// A state that the pass enters is spent, so the candidates at its start are all that matter.
+    /// A state that the pass enters is spent, so the sources at its start are all that matter.
+    #[inline]
     pub(super) fn pass(
         &mut self,
         program: &Program<'m>,
         event: Option<EventId>,
         watcher: &mut impl Watcher,
     ) {
-        let mut candidates = std::mem::take(&mut self.candidates);
-        if candidates.is_empty() {
-            self.list_candidates(&mut candidates);
+        if self.has_moved {
+            self.list_tries();
         }
-        let arrivals_before = self.marks.arrived.len();
-        for &id in candidates.iter().filter(|&&id| program.machine[id].answers(event)) {
-            let is_open = |&source: &StateId| self.obstacles(id, source).next().is_none();
-            let Some(source) = self.active_sources(id).find(is_open) else { continue };
+        let mut last_taken = None;
+        for place in 0..self.tries.len() {
+            let (id, source) = self.tries[place];
+            if !program.machine[id].answers(event) {
+                continue;
+            }
+            let is_first_choice = last_taken.is_none() && !self.marks.is_instant_pass;
+            if !is_first_choice && (last_taken == Some(id) || !self.is_still_free(id, source)) {
+                continue;
+            }
+            if !program[id].tests.iter().all(|test| self.passes(test, id, source)) {
+                continue;
+            }
             watcher.choosing(self, event, Some((id, source)));
             self.take(program, id, source);
+            last_taken = Some(id);
             if self.leaves().all(|leaf| self.marks.spent.contains(&leaf)) {
                 break;
             }
         }
         watcher.choosing(self, event, None);
-        if self.marks.arrived.len() > arrivals_before {
-            candidates.clear();
-        }
-        self.candidates = candidates;
     }
 
+    #[inline(never)]
+    fn is_still_free(&self, id: TransitionId, source: StateId) -> bool {
+        self.is_active(source) && self.marks_against(id, source).iter().all(Option::is_none)
+    }
+
+    #[inline(never)]
     pub(super) fn instant_passes(&mut self, program: &Program<'m>, watcher: &mut impl Watcher) {
         while !self.marks.fresh.is_empty() {
             let fresh = std::mem::take(&mut self.marks.fresh);
@@ -158,6 +193,7 @@ impl<'m> Runner<'m> {
         self.marks.is_instant_pass = false;
     }
 
+    #[inline(never)]
     pub(super) fn take(&mut self, program: &Program<'m>, id: TransitionId, source: StateId) {
         let machine = self.machine;
         self.effects.push(Effect::Took { transition: id, from: source });

@@ -112,6 +112,17 @@ fn the_order_of_the_list_is_the_only_priority() {
 }
 
 #[test]
+fn of_several_active_sources_the_first_in_the_list_counts_and_no_other() {
+    let with = |from| {
+        format!(
+            "{PARALLEL}transitions: [{{from: {from}, on: e, do: act}}, {{from: l1, on: e, to: l2}}]"
+        )
+    };
+    check(&with("[r1, l1]"), &[("send e", "act -l1 +l2")]);
+    check(&with("[l1, r1]"), &[("send e", "act")]);
+}
+
+#[test]
 fn a_transition_is_closed_while_its_except_or_the_target_of_its_wildcard_is_active() {
     let transitions = "transitions:
   - {from: a, except: a1, on: e, to: b}

@@ -5,11 +5,15 @@ use crate::model::{Nanos, StateId, VariableId};
 use crate::program::{Program, Test};
 
 impl Runner<'_> {
+    #[inline]
     pub(super) fn age(&mut self, program: &Program, dt: Nanos) {
         self.age_states(dt);
-        if !program.has_ages() {
-            return;
+        if program.has_ages() {
+            self.age_timers_and_buffers(program, dt);
         }
+    }
+
+    fn age_timers_and_buffers(&mut self, program: &Program, dt: Nanos) {
         self.earlier_ages.clone_from(&self.now.ages);
         for timer in self.machine.timer_ids() {
             let Some(left @ 1..) = self.time_left(timer) else { continue };
@@ -28,6 +32,7 @@ impl Runner<'_> {
         }
     }
 
+    #[inline]
     fn age_states(&mut self, duration: Nanos) {
         for visit in &mut self.now.active {
             grow(&mut visit.time, duration);
@@ -109,15 +114,16 @@ impl Runner<'_> {
         }
     }
 
-    /// Until an `after` or a `before` of a tick's transition.
+    /// Until an `after` or a `before` of a tick's transition that no active state closes.
     fn time_to_next_window(&self) -> Nanos {
         let mut soonest = Nanos::MAX;
-        for &id in self.candidates.iter().filter(|&&id| self.machine[id].answers(None)) {
+        for &(id, source) in self.tries.iter().filter(|&&(id, _)| self.machine[id].answers(None)) {
+            if self.machine[id].closed_in.iter().any(|&state| self.is_active(state)) {
+                continue;
+            }
             for test in &self.program[id].tests {
                 let (Test::After(deadline) | Test::Before(deadline)) = *test else { continue };
-                for source in self.active_sources(id) {
-                    soonest = soonest.min(time_until(deadline, self.time_in(source)));
-                }
+                soonest = soonest.min(time_until(deadline, self.time_in(source)));
             }
         }
         soonest

@@ -58,11 +58,22 @@ impl Kind {
     }
 
     /// The nearest value within range.
+    #[inline]
     pub fn clamp(&self, value: Value) -> Value {
         match (self, value) {
             (&Self::Int { min, max }, Value::Int(n)) => Value::Int(n.clamp(min, max)),
             (&Self::Float { min, max }, Value::Float(x)) => Value::float(x.clamp(min, max)),
             _ => value,
+        }
+    }
+
+    /// Whether `clamp` would leave it as it is.
+    #[inline]
+    pub fn has_in_range(&self, value: Value) -> bool {
+        match (self, value) {
+            (&Self::Int { min, max }, Value::Int(n)) => (min..=max).contains(&n),
+            (&Self::Float { min, max }, Value::Float(x)) => (min..=max).contains(&x),
+            _ => true,
         }
     }
 
@@ -119,6 +130,7 @@ impl Value {
     }
 
     /// The value as an integer that keeps its order and leaves no gaps between neighbours.
+    #[inline]
     pub fn rank(self) -> i64 {
         match self {
             Self::Bool(flag) => i64::from(flag),
@@ -142,6 +154,7 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         self.rank().cmp(&other.rank())
     }

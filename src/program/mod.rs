@@ -36,6 +36,7 @@ pub struct Program<'m> {
     pub event: Vec<Stage>,
     /// Those that follow the move of a start or a travel.
     pub arrival: Vec<Stage>,
+    has_ages: bool,
 }
 
 /// A part of a step.
@@ -97,6 +98,7 @@ impl<'m> Program<'m> {
             tick: Vec::new(),
             event: Vec::new(),
             arrival: Vec::new(),
+            has_ages: false,
         };
         program.tick = program.needed(&[
             Stage::Age,
@@ -110,6 +112,9 @@ impl<'m> Program<'m> {
         ]);
         program.event = program.needed(&[Stage::Pass, Stage::InstantPasses]);
         program.arrival = program.needed(&[Stage::InstantPasses]);
+        let ages =
+            |stage: &Stage| matches!(stage, Stage::Count | Stage::ClearBuffers | Stage::CountNever);
+        program.has_ages = !machine.timers.is_empty() || program.tick.iter().any(ages);
         program
     }
 
@@ -128,10 +133,9 @@ impl<'m> Program<'m> {
     }
 
     /// Whether a tick ages anything but the active states.
+    #[inline]
     pub fn has_ages(&self) -> bool {
-        let ages =
-            |stage: &Stage| matches!(stage, Stage::Count | Stage::ClearBuffers | Stage::CountNever);
-        !self.machine.timers.is_empty() || self.tick.iter().any(ages)
+        self.has_ages
     }
 
     pub fn has_instant_passes(&self) -> bool {

@@ -184,21 +184,17 @@ impl<'m> Session<'m> {
     }
 
     /// As `set`, and tells the observer of a value that is out of range.
-    #[inline]
+    #[inline(always)]
     pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
-        // To set a trigger again makes its age zero.
-        if self.runner.value(id) == value && self.runner.machine()[id].lasts.is_none() {
-            return;
-        }
-        self.set(id, value);
-        if self.runner.value(id) != value {
+        if !self.runner.machine()[id].kind.has_in_range(value) {
             observer.clamped(id, value, &self.runner);
         }
+        self.runner.set(id, value);
     }
 
     pub fn send(&mut self, event: EventId, fields: &Fields, observer: &mut impl Observer) {
         for &(id, value) in fields {
-            if self.runner.machine()[id].kind.clamp(value) != value {
+            if !self.runner.machine()[id].kind.has_in_range(value) {
                 observer.clamped(id, value, &self.runner);
             }
         }
@@ -259,6 +255,7 @@ impl<'m> Session<'m> {
         }
     }
 
+    #[inline]
     fn record(&mut self, cause: Cause, count: u64, observer: &mut impl Observer) {
         self.busy += 1;
         if let Cause::Tick { dt } = cause {
@@ -284,6 +281,46 @@ mod tests {
     use crate::formats::machine_from;
     use crate::sim::parse::parse;
     use crate::testing::{Sketch, seeds};
+
+    /// Counts the ticks that are made one by one.
+    #[derive(Default)]
+    struct Made(u64);
+
+    impl Observer for Made {
+        fn before(&mut self, _: Cause, _: &Runner) {
+            self.0 += 1;
+        }
+    }
+
+    #[test]
+    fn a_wait_over_timers_and_counts_skips_to_each_deadline_and_changes_nothing() {
+        for fixture in
+            ["time/caster", "time/fighter", "time/platformer", "time/dragon", "nested/climber"]
+        {
+            let read = |ending| {
+                let root = env!("CARGO_MANIFEST_DIR");
+                std::fs::read_to_string(format!("{root}/fixtures/{fixture}.{ending}")).unwrap()
+            };
+            let machine = machine_from(&read("fsm.yaml"));
+            let mut session = Session::start(&machine, &mut ());
+            for (command, _) in parse(&read("sim"), &machine).unwrap().lines {
+                session.run(&command, &mut ()).unwrap();
+                let (mut skipping, mut stepping) = (session.clone(), session.clone());
+                skipping.run(&Command::Tick { count: 400, dt: None }, &mut ()).unwrap();
+                (0..400).for_each(|_| stepping.tick(machine.tick_length(), &mut ()));
+                assert_eq!(skipping.runner.snapshot(), stepping.runner.snapshot(), "{fixture}");
+                assert_eq!(skipping.calls, stepping.calls, "{fixture}");
+            }
+        }
+        let machine = machine_from(
+            "{initial: a, timers: {t: 1000s}, states: {a: {enter: start t}},
+              transitions: {from: a, when: expired(t), for: 1000s, do: ring}}",
+        );
+        let (mut session, mut made) = (Session::start(&machine, &mut ()), Made::default());
+        session.run(&Command::Tick { count: 600_000, dt: None }, &mut made).unwrap();
+        assert_eq!(session.calls, [9]);
+        assert!(made.0 < 50, "{}", made.0);
+    }
 
     #[test]
     fn skipping_quiet_ticks_changes_nothing() {

@@ -48,6 +48,7 @@ impl Observer for Warnings {
         self.line = line;
     }
 
+    #[inline]
     fn before(&mut self, _: Cause, runner: &Runner) {
         for (place, Clause { condition, text, .. }) in runner.machine().assume.iter().enumerate() {
             if !runner.holds(condition) {
@@ -59,6 +60,7 @@ impl Observer for Warnings {
         }
     }
 
+    #[inline]
     fn after(&mut self, step: &Step) {
         let Step { cause: Cause::Tick { .. }, runner, tick, .. } = *step else { return };
         let machine = runner.machine();
@@ -76,6 +78,7 @@ impl Observer for Warnings {
         }
     }
 
+    #[cold]
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
         self.warn(Subject::Range(id), || {
             let variable = &runner.machine()[id];

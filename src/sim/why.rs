@@ -144,9 +144,9 @@ fn concerned(runner: &Runner, event: Option<EventId>) -> Vec<TransitionId> {
 
 /// Of the active sources with no spent leaf, the first that has the fewest obstacles.
 fn unspent_source(id: TransitionId, runner: &Runner) -> Option<StateId> {
-    let is_spent = |source| runner.obstacles(id, source).any(|it| matches!(it, Obstacle::Spent(_)));
-    let unspent = runner.active_sources(id).filter(|&source| !is_spent(source));
-    unspent.min_by_key(|&source| runner.obstacles(id, source).count())
+    let unspent = runner.active_sources(id).filter(|&source| runner.spent_leaf(source).is_none());
+    let obstacles = |source| runner.obstacles(id, source).count();
+    unspent.min_by(|&one, &other| obstacles(one).cmp(&obstacles(other)))
 }
 
 fn first_leaf_in(state: StateId, runner: &Runner) -> StateId {

@@ -197,7 +197,7 @@ fn play_recording<'m>(
 }
 
 /// Reads the next row, and passes on what was doubtful on the way.
-#[inline]
+#[inline(always)]
 fn advance(
     recording: &mut Recording,
     path: &Path,

@@ -77,7 +77,10 @@ fn is_command(line: &str) -> bool {
         Some(next) => is_label && next.is_alphabetic() && !rest.contains('='),
         None => false,
     };
-    is_keyword && !goes_on_as_header
+    // Alone, these are a column's or a state's name: no script starts with one.
+    let is_name = rest.is_empty()
+        && ["repeat", "end", "include"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    is_keyword && !goes_on_as_header && !is_name
 }
 
 #[cfg(test)]
@@ -97,6 +100,8 @@ mod tests {
             "# a, b\n# c, d\nset a = 1, b\ntap a, b\n",
             "sett a = 1, b\ntick\n",
             "tikc\n",
+            "repeat 2\nend\n",
+            "include a.sim",
             "snd go\nsnd stop\n",
             "tick\nsett a = 1, b = 2\n",
         ] {
@@ -111,6 +116,8 @@ mod tests {
             "tick\tspeed\n1\t2\n",
             "tick , speed\n1 , 2\n",
             "event\ntap\n",
+            "state\nend\n",
+            "repeat\ntrue\n",
             "speed\n1\n2\n",
             "sep=;\na;b\n",
             "Press test 3\n\nframe,speed\n",
