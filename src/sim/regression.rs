@@ -118,6 +118,25 @@ mod tests {
     }
 
     #[test]
+    fn every_leaf_and_each_timer_that_starts_is_expected() {
+        let machine = machine_from(include_str!("../../fixtures/nested/climber.fsm.yaml"));
+        let text = script(&machine, &inputs("set grounded = false, aim\ntick", &machine), &mut ());
+        let expected = "
+# ground → air
+# lowered → aiming
+set grounded = false, aim = true
+tick
+expect state fall
+expect state aiming
+expect actions
+expect plays air
+expect plays aim
+expect that running(coyote)
+";
+        assert!(text.as_ref().unwrap().contains(expected), "{text:?}");
+    }
+
+    #[test]
     fn a_script_passes_on_the_machine_it_was_made_from() {
         for seed in seeds(200) {
             let mut rng = fastrand::Rng::with_seed(seed);

@@ -179,11 +179,7 @@ impl<'m> Session<'m> {
         if self.busy < limits::BUSY_TICKS { Ok(()) } else { Err(Failure::TooBusy) }
     }
 
-    pub fn set(&mut self, id: VariableId, value: Value) {
-        self.runner.set(id, value);
-    }
-
-    /// As `set`, and tells the observer of a value that is out of range.
+    /// Sets a parameter, and tells the observer of a value that is out of range.
     #[inline(always)]
     pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
         if !self.runner.machine()[id].kind.has_in_range(value) {

@@ -93,8 +93,7 @@ pub fn run(files: &[PathBuf], min_coverage: Option<f64>) -> Results {
     for (place, path) in files.iter().enumerate() {
         match read(path) {
             Ok((subject, text)) => {
-                let paths = included_by(path, &text).into_iter();
-                included.extend(paths.filter_map(|path| path.canonicalize().ok()));
+                included.extend(included_by(path, &text));
                 match subject {
                     Some(subject) => {
                         suites.entry(subject).or_default().push(Pending { place, path, text })

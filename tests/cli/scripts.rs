@@ -128,6 +128,10 @@ fn shared_set_up_is_included_and_is_no_test_of_its_own() {
         .with("tests/shared/two.sim", "include one.sim\ninclude one.sim # again")
         .with("tests/shared/one.sim", "send knock\nexpect state shut");
     project.fsm(&["test"]).exits(0).prints("1 passed");
+    for command in [&["test"][..], &["sim", "door.fsm.yaml", "tests/a.sim"]] {
+        let args = [command, &["-o", "tests/shared/one.sim"]].concat();
+        project.fsm(&args).exits(2).complains("is an input");
+    }
 
     project.write("tests/shared/one.sim", "send knock\nexpect state ajar");
     project.fsm(&["test"]).exits(1).prints("tests/shared/one.sim:2");

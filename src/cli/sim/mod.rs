@@ -67,6 +67,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let path = args.script.as_deref().unwrap_or(Path::new("-"));
     input::refuse_stdin_twice(&args.machine.file, path)?;
     let input = Input::open(path)?;
+    refuse_included(&args, path, &input)?;
     let machine = load(&args.machine, &input)?.machine;
     // After the trace, warnings are still on the screen. A live recording has no such moment.
     let is_live = is_stdin(path) && matches!(input, Input::Recording(_));
@@ -82,6 +83,16 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     };
     warnings.iter().for_each(|warning| console.warn(warning));
     Ok(report(&played?, console))
+}
+
+/// What a script includes is an input too.
+fn refuse_included(args: &Args, path: &Path, input: &Input) -> Result<(), Error> {
+    let Input::Script(text) = input else { return Ok(()) };
+    for output in args.output.path().into_iter().chain(args.html.as_deref()) {
+        let included = sim::parse::included_by(path, text);
+        refuse_input(output, &included.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+    }
+    Ok(())
 }
 
 /// Shows the failed expectation, if there is one, on stderr.

@@ -280,7 +280,7 @@ mod tests {
         let mut recorder = Recorder { most_changes: 100, ..Recorder::new(&machine) };
         let mut session = Session::start(&machine, &mut recorder);
         for tick in 1..=1_000 {
-            session.set(n, Value::Int(tick));
+            session.give(n, Value::Int(tick), &mut ());
             session.tick(machine.tick_length(), &mut recorder);
         }
         assert!(recorder.is_cut());

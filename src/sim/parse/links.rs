@@ -1,11 +1,13 @@
 //! The lines that name other files: a script's machine, and what it includes.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::lines;
+use crate::formats::text::decode;
 use crate::model::name::{as_label, as_string};
 use crate::model::scanner::Scanner;
-use crate::model::{Problem, Span};
+use crate::model::{Problem, Span, limits};
 
 /// What a script's `machine` line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,12 +69,27 @@ pub fn beside(script: &Path, file: &str) -> PathBuf {
     if as_written.exists() { as_written } else { folder.join(file.replace('\\', "/")) }
 }
 
-/// The files that the `include` lines of a script name.
-pub fn included_by(script: &Path, text: &str) -> Vec<PathBuf> {
+/// The real paths of the files that a script includes, at any depth. It needs no machine, and
+/// leaves mistakes to the parser.
+pub fn included_by(script: &Path, text: &str) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::new();
+    let mut pending = named_by_includes(script, text);
+    while let Some(path) = pending.pop()
+        && found.len() < limits::INCLUDES
+    {
+        let is_new = path.is_file() && path.canonicalize().is_ok_and(|real| found.insert(real));
+        if is_new && let Ok(bytes) = crate::files::read(&path) {
+            pending.extend(named_by_includes(&path, &decode(bytes).0));
+        }
+    }
+    found
+}
+
+fn named_by_includes(script: &Path, text: &str) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for (_, line) in lines(text) {
+    for (_, line) in lines(text).filter(|(_, line)| line.trim_start().starts_with(['i', 'I'])) {
         let mut scanner = Scanner::with_comments(line);
-        if scanner.next_word().eq_ignore_ascii_case("include") {
+        if scanner.next_word().eq_ignore_ascii_case("include") && files.len() < limits::INCLUDES {
             scanner.advance("include".len());
             files.extend(read_path(&mut scanner, &[]).map(|(file, _)| beside(script, &file)));
         }
