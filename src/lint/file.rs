@@ -1,7 +1,7 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
 use super::engine::cards::{Cards, Inspector, Parts};
-use super::engine::{self, as_unused};
+use super::engine::{self, as_unused, jumps, words};
 use super::identity::identity;
 use super::rules::{missing_clip, unknown_in_script};
 use super::{Finding, Options};
@@ -64,6 +64,12 @@ impl FileReport {
         let machines: Vec<Machine> = definitions.into_iter().map(|it| it.machine).collect();
         let weighed = |finding: Finding, machine: Option<&Machine>| {
             let of_machine = machine.and_then(|machine| facts.machines.get(&machine.span));
+            let finding = match machine {
+                Some(machine) => {
+                    words::reword(jumps::excuse(finding, machine, of_machine), machine)
+                }
+                None => finding,
+            };
             options.apply(match of_machine {
                 _ if facts.is_unused => as_unused(finding, UNUSED_FILE),
                 Some(MachineFacts { is_unused: true, .. }) => as_unused(finding, UNUSED_TREE),

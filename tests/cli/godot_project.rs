@@ -1,7 +1,7 @@
 //! A Godot project around its machines: scripts, scenes and clips.
 
 use crate::engines::{NONE, findings, findings_of};
-use crate::support::Project;
+use crate::support::{Project, root};
 
 const UNSET: &str =
     "warning[never-set] fox.tscn: nothing in the project sets `hungry`, so bite never plays";
@@ -171,4 +171,13 @@ fn a_state_on_the_route_of_a_travel_is_not_cut_off() {
     );
     assert!(findings(&game, &[])[0].ends_with("so bite and chew never play"));
     assert_eq!(findings(&game.edited("fox.gd", "\"idle\"", "\"chew\""), &[]), NONE);
+}
+
+#[test]
+fn a_state_behind_a_lost_priority_is_a_warning_only_if_no_script_travels_there() {
+    let scene = std::fs::read(root().join("fixtures/faulty/engines/g4-priority.tscn")).unwrap();
+    let game = game().with("fox.tscn", scene).with("fox.gd", "");
+    assert!(findings(&game, &[])[0].starts_with("warning[unreachable-state] fox.tscn: b is"));
+    game.write("fox.gd", "func go(playback):\n\tplayback.travel(\"b\")\n");
+    assert_eq!(findings(&game, &[]), NONE);
 }

@@ -6,6 +6,7 @@ mod crossfire;
 mod diff;
 mod docs;
 mod dot;
+mod engine_faults;
 mod engines;
 mod files;
 mod generate;

@@ -94,7 +94,8 @@ impl<'m> Parts<'m> {
             None if span == machine.span => ("In fsm.config.yaml".to_owned(), Vec::new()),
             None => (self.titles.get(&span)?.clone(), Vec::new()),
         };
-        let label = if label == title { String::new() } else { label.to_owned() };
+        // A rule may label a transition with its own name.
+        let label = if label.contains(" → ") { String::new() } else { label.to_owned() };
         Some(Card { title, label, settings })
     }
 }

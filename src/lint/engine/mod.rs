@@ -2,6 +2,8 @@
 
 pub mod cards;
 mod godot;
+pub mod jumps;
+pub mod words;
 
 use super::rules::never_set;
 use super::{Finding, Options};
