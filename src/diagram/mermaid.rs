@@ -121,15 +121,19 @@ fn label<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
 fn escape(line: &str) -> String {
     let mut out = String::with_capacity(line.len());
     for (place, c) in line.char_indices() {
+        if c.is_ascii_alphanumeric() {
+            out.push(c);
+            continue;
+        }
         let (before, after) = (&line[..place], &line[place + c.len_utf8()..]);
-        let is_inside_word =
-            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         let is_plain = match c {
             // `direction LR` is a command wherever it stands.
             _ if c.is_whitespace() => {
                 c == ' ' && !before.is_empty() && !after.is_empty() && !ends_in_direction(before)
             }
-            '_' | '-' | '.' => is_inside_word,
+            '_' | '-' | '.' => {
+                before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+            }
             // `[a](b)` is a link, and `[[fork]]` a shape.
             '(' => !before.ends_with(']'),
             '[' => !before.ends_with('['),

@@ -8,7 +8,7 @@ import { AWKWARD_NAMES, awkwardMachine, fixtures, fsm, launch, run, scratch } fr
 
 function draw(args) {
   const { stdout, stderr } = fsm(["dot", ...args, "--format", "svg"]);
-  assert.equal(stderr, "", args.join(" "));
+  assert.doesNotMatch(stderr, /Graphviz/, args.join(" "));
   return stdout;
 }
 

@@ -15,6 +15,9 @@ const TOOLTIP_CHARACTERS: usize = 4_000;
 
 /// Printable text, less the two further characters that XML forbids.
 pub fn visible(text: &str) -> Cow<'_, str> {
+    if is_plain(text) {
+        return text.into();
+    }
     match printable(text) {
         text if text.contains(['\u{fffe}', '\u{ffff}']) => {
             text.replace('\u{fffe}', "\\u{fffe}").replace('\u{ffff}', "\\u{ffff}").into()
@@ -23,9 +26,15 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     }
 }
 
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
 fn part(text: &str) -> String {
-    let text = clipped(text, PART_CHARACTERS);
-    if text.is_ascii() { text } else { visible(&text).into_owned() }
+    if text.len() <= PART_CHARACTERS && is_plain(text) {
+        return text.to_owned();
+    }
+    visible(&clipped(text, PART_CHARACTERS)).into_owned()
 }
 
 pub fn title(name: &str) -> Vec<String> {
@@ -99,8 +108,14 @@ pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
 
 /// On one line, though it may be written over several. None if it is blank.
 pub fn condition(text: &str) -> Option<String> {
-    let lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
-    (!lines.is_empty()).then(|| format!("[{}]", part(&lines.join(" "))))
+    let line = match text.trim() {
+        "" => return None,
+        text if text.contains('\n') => {
+            part(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "))
+        }
+        text => part(text),
+    };
+    Some(["[", &line, "]"].concat())
 }
 
 /// All the pieces of a transition's label.
@@ -108,7 +123,7 @@ pub fn parts(view: View, id: TransitionId) -> Vec<String> {
     let machine = view.machine;
     let transition = &machine[id];
     let mut parts = cause(machine, id);
-    parts.extend(actions(view, &transition.actions).map(|text| format!("/ {}", part(&text))));
+    parts.extend(actions(view, &transition.actions).map(|text| ["/ ", &part(&text)].concat()));
     if view.details {
         parts.extend(transition.plays.map(|clip| format!("plays {}", part(&machine[clip].name))));
         parts.extend(passed(machine, id));
@@ -147,6 +162,9 @@ fn passed(machine: &Machine, id: TransitionId) -> Option<String> {
 /// The states that close a transition, beyond those that a `"*"` always leaves out.
 fn exceptions(machine: &Machine, id: TransitionId) -> Option<String> {
     let transition = &machine[id];
+    if transition.closed_in.is_empty() {
+        return None;
+    }
     let is_usual = |state: StateId| {
         let is_end = machine[state].is_final && machine[state].parent.is_none();
         let is_target = transition.movement.target() == Some(state);

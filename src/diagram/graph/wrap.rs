@@ -14,9 +14,9 @@ pub const BOX_WIDTH: usize = 44;
 pub fn wrap(parts: Vec<String>, columns: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for part in parts {
-        let width = display_width(&part);
+        let width = width_of(&part);
         match lines.last_mut() {
-            Some(line) if display_width(line) + 1 + width <= columns => {
+            Some(line) if width_of(line) + 1 + width <= columns => {
                 line.push(' ');
                 line.push_str(&part);
             }
@@ -25,6 +25,10 @@ pub fn wrap(parts: Vec<String>, columns: usize) -> Vec<String> {
         }
     }
     lines
+}
+
+fn width_of(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { display_width(text) }
 }
 
 /// Breaks before `and` and `or` where it can, so that a comparison stays in one piece.

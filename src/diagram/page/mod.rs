@@ -70,7 +70,7 @@ fn arrow_key((id, source): Arrow) -> String {
 fn draw(machine: &Machine, run: &Recorder) -> (String, Vec<&'static str>) {
     let mut used = Selection::default();
     for scene in run.scenes() {
-        used.states.extend(&scene.active);
+        used.states.extend(scene.active.iter().chain(&scene.arrived));
         used.arrows.extend(&scene.arrows);
     }
     let marks = &Marks::of_taken(used.arrows.iter().copied());
