@@ -4,7 +4,7 @@ use std::fmt::{self, Write as _};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::codegen::rust::{self, Extras, ScriptTest};
+use crate::codegen::{self, Extras, Language, ScriptTest};
 use crate::formats::Unpicked;
 use crate::model::name::printable;
 use crate::model::resolve::scope::{Names, Scope};
@@ -12,7 +12,8 @@ use crate::model::span::Lines;
 use crate::model::{Machine, Problem};
 use crate::{files, formats, machine_files, sim};
 
-/// Writes the Rust source of the machine in `definition` to `output`, as `fsm gen` does.
+/// Writes the source of the machine in `definition` to `output`, as `fsm gen` does. It is Rust,
+/// unless `output` ends in `.cs` or `.ts`.
 ///
 /// An `output` that is already right is left untouched. Cargo is told, on stdout, to run the build
 /// script again when the definition or one of the scripts changes.
@@ -44,9 +45,10 @@ pub fn generate(
     let machine = load_machine(definition, options.machine.as_deref())?;
     let tests = options.tests.iter().map(|path| load_test(path, &machine));
     let tests = tests.collect::<Result<_, _>>()?;
-    let extras = Extras { serde: options.serde, recorder: options.recorder, tests };
-    let written = files::write(output, rust::generate(&machine, &extras).as_bytes());
-    written.map_err(|error| Error::file("write", output, &error))
+    let extras =
+        Extras { saves: options.serde, recorder: options.recorder, tests, namespace: None };
+    let source = codegen::generate(&machine, Language::of_file(output), &extras);
+    files::write(output, source.as_bytes()).map_err(|error| Error::file("write", output, &error))
 }
 
 /// The flags of `fsm gen`, for [`generate`].
@@ -167,5 +169,5 @@ fn load_test(path: &Path, machine: &Machine) -> Result<ScriptTest, Error> {
     let script = sim::parse::parse_file(path, &text, Scope { machine, names: &Names::of(machine) })
         .map_err(|mistakes| Error::problems(&mistakes.path, &mistakes.text, &mistakes.problems))?;
     script.files.paths().skip(1).for_each(watch);
-    Ok(ScriptTest::new(path, &text, script))
+    Ok(ScriptTest::new(script))
 }

@@ -1,10 +1,10 @@
 #!/bin/sh
-# Generated code is left alone by rustfmt, clippy and rustdoc, and its saves load again. A build
+# Generated code is left alone by rustfmt, clippy and rustdoc. A build
 # script can generate it without the command line. Needs those three tools and a crate registry.
 set -eu
 root=$PWD
-cargo test --quiet --lib codegen::rust -- --ignored
-echo "random machines: formatted, free of warnings, saved and loaded"
+cargo test --quiet --lib codegen::proof::rust -- --ignored
+echo "random machines: left alone by rustfmt, and free of warnings"
 
 game=$(mktemp -d)
 trap 'rm -rf "$game"' EXIT
@@ -12,7 +12,7 @@ mkdir "$game/src"
 
 # The `allow` is for what a definition brings with it. It must hide nothing of the generator's own.
 echo '#![no_std]' >"$game/plain.rs"
-for file in fixtures/*.fsm.yaml benches/generated/*.fsm.yaml; do
+for file in fixtures/*.fsm.yaml fixtures/time/*.fsm.yaml fixtures/nested/*.fsm.yaml benches/generated/*.fsm.yaml; do
     name=$(basename "$file" .fsm.yaml)
     "$FSM" gen "$file" --recorder -o "$game/allowing.rs"
     sed 's/, clippy::all//' "$game/allowing.rs" >"$game/$name.rs"

@@ -19,6 +19,7 @@ fn main() {
     let definitions = [
         ("with_hooks", with_hooks),
         ("fighter", fighter),
+        ("jumper", read("jumper.fsm.yaml")),
         ("hero", read("../../fixtures/hero.fsm.yaml")),
     ];
     for (name, text) in definitions {

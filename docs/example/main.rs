@@ -5,7 +5,6 @@
 
 // After a change to the definition:
 // fsm gen docs/example/screens.fsm.yaml -o docs/example/screens.rs
-#[rustfmt::skip]
 mod screens;
 
 use std::time::Duration;

@@ -2,7 +2,8 @@
 // Edit the definition, not this file.
 
 /// The states of the machine.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum State {
     /// `menu`
@@ -15,7 +16,8 @@ pub enum State {
     GameOver,
 }
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl State {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 4] = [Self::Menu, Self::Play, Self::Paused, Self::GameOver];
@@ -36,6 +38,8 @@ impl State {
     }
 }
 
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl core::fmt::Display for State {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.pad(self.name())
@@ -43,14 +47,16 @@ impl core::fmt::Display for State {
 }
 
 /// What the game can send to the machine.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// `crash`
     Crash,
 }
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Event {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 1] = [Self::Crash];
@@ -68,6 +74,8 @@ impl Event {
     }
 }
 
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl core::fmt::Display for Event {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.pad(self.name())
@@ -75,18 +83,22 @@ impl core::fmt::Display for Event {
 }
 
 /// What a state can play.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Animation {}
+pub enum Animation {
+}
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Animation {
     /// Every one, in the order of the definition.
     pub const ALL: [Self; 0] = [];
 
     /// Its name in the definition.
     pub const fn name(self) -> &'static str {
-        match self {}
+        match self {
+        }
     }
 
     /// The one that has `name` in the definition.
@@ -95,6 +107,8 @@ impl Animation {
     }
 }
 
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl core::fmt::Display for Animation {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.pad(self.name())
@@ -102,7 +116,8 @@ impl core::fmt::Display for Animation {
 }
 
 /// The data of `game-over`.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GameOverData {
     /// `message`
@@ -110,7 +125,8 @@ pub struct GameOverData {
 }
 
 /// A state together with its data.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Data {
     /// `menu`
@@ -123,33 +139,36 @@ pub enum Data {
     GameOver(GameOverData),
 }
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Data {
     /// The state alone.
     pub const fn state(self) -> State {
         match self {
-            Self::Menu => State::Menu,
-            Self::Play => State::Play,
-            Self::Paused => State::Paused,
-            Self::GameOver(_) => State::GameOver,
+            Data::Menu => State::Menu,
+            Data::Play => State::Play,
+            Data::Paused => State::Paused,
+            Data::GameOver(_) => State::GameOver,
         }
     }
 
     /// `message`, if this state has it.
     pub const fn message(self) -> Option<&'static str> {
         match self {
-            Self::GameOver(data) => Some(data.message),
+            Data::GameOver(data) => Some(data.message),
             _ => None,
         }
     }
 }
 
 /// Where `travel` can go: a state, with its data if it has any.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 pub type Target = Data;
 
 /// What the machine calls in the game. Each method sees the machine as it then stands.
-#[allow(dead_code, unused_variables, clippy::all)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 pub trait Hooks {
     /// The action `new_world`.
     fn new_world(&mut self, machine: &Machine);
@@ -166,7 +185,7 @@ pub trait Hooks {
     /// `state` is being left. Its `exit` actions have run.
     fn exited(&mut self, machine: &Machine, state: State) {}
 
-    /// No transition took `event`.
+    /// No transition took the event.
     fn dropped(&mut self, machine: &Machine, event: Event) {}
 
     /// Another state is about to be pushed over `state`.
@@ -177,7 +196,8 @@ pub trait Hooks {
 }
 
 /// How the game draws each state.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 pub trait Render {
     /// Draws `menu`.
     fn render_menu(&mut self, machine: &Machine, layer: &Layer);
@@ -195,12 +215,13 @@ pub trait Render {
 /// The machine `screens`.
 ///
 /// The screens of a small game. Pause suspends play, so the world is neither stepped nor rebuilt.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Machine {
-    data: Data,
+    state: State,
     time_in_state: u64,
-    suspended: [Option<Layer>; 1],
+    data: Data,
     start: bool,
     pause: bool,
     quit: bool,
@@ -210,9 +231,11 @@ pub struct Machine {
     pause_was_held: bool,
     quit_was_held: bool,
     jump_was_held: bool,
+    suspended: [Option<Layer>; 1],
 }
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Machine {
     /// One tick at the definition's rate of 60 a second.
     pub const TICK: core::time::Duration = core::time::Duration::from_nanos(16_666_667);
@@ -220,62 +243,68 @@ impl Machine {
     /// Gives everything its default and enters the initial state.
     pub fn new<H: Hooks + ?Sized>(hooks: &mut H) -> Self {
         let mut machine = Self::before_start();
-        machine.enter_state(machine.data, hooks);
+        machine.begin(hooks);
         machine
     }
 
-    /// Lets `dt` pass and takes the first transition that is open, if any. Unless that moved
-    /// the machine, the state's `update` actions run. Returns whether one was taken.
+    /// Lets time pass, takes what transitions are open, and runs `update` for the states
+    /// that stayed. Returns whether a transition was taken.
     #[inline]
     pub fn tick<H: Hooks + ?Sized>(&mut self, dt: core::time::Duration, hooks: &mut H) -> bool {
         let nanos = dt.as_nanos().min(u64::MAX as u128) as u64;
+        let mut arrived = false;
+        let mut taken = false;
         self.time_in_state = self.time_in_state.saturating_add(nanos);
-        let taken = match self.data.state() {
+        match self.state {
             State::Menu if self.start && !self.start_was_held => {
                 self.exit_state(hooks);
                 self.enter_state(Data::Play, hooks);
-                true
+                arrived = true;
+                taken = true;
             }
             State::Play if self.lives == 0 => {
                 self.exit_state(hooks);
-                let data = GameOverData {
-                    message: "Out of lives",
-                };
-                self.enter_state(Data::GameOver(data), hooks);
-                true
+                self.enter_state(Data::GameOver(GameOverData { message: "Out of lives" }), hooks);
+                arrived = true;
+                taken = true;
             }
             State::Play if self.pause && !self.pause_was_held && self.suspended[0].is_none() => {
                 self.suspend_state(hooks);
                 self.enter_state(Data::Paused, hooks);
-                true
+                arrived = true;
+                taken = true;
             }
             State::Play if self.jump && !self.jump_was_held => {
                 hooks.jump(self);
-                self.update_state(dt, hooks);
-                true
+                taken = true;
             }
             State::Paused if self.pause && !self.pause_was_held && self.suspended[0].is_some() => {
                 self.exit_state(hooks);
-                self.resume_state();
-                hooks.resumed(self, self.state());
-                true
+                self.resume_state(hooks);
+                arrived = true;
+                taken = true;
             }
             State::Paused if self.quit && !self.quit_was_held => {
-                self.exit_all_states(hooks);
+                self.exit_state(hooks);
+                self.exit_suspended(hooks);
                 self.enter_state(Data::Menu, hooks);
-                true
+                arrived = true;
+                taken = true;
             }
-            // A held key does not skip the menu.
             State::GameOver if self.start && !self.start_was_held => {
+                // A held key does not skip the menu.
                 self.exit_state(hooks);
                 self.enter_state(Data::Menu, hooks);
-                true
+                arrived = true;
+                taken = true;
             }
-            _ => {
-                self.update_state(dt, hooks);
-                false
+            _ => {}
+        }
+        if !arrived {
+            if matches!(self.state, State::Play) {
+                hooks.step_world(self, dt);
             }
-        };
+        }
         self.start_was_held = self.start;
         self.pause_was_held = self.pause;
         self.quit_was_held = self.quit;
@@ -283,59 +312,63 @@ impl Machine {
         taken
     }
 
-    /// Takes the first open transition on `event`, and returns whether there was one. If not,
-    /// the event is dropped. No time passes.
+    /// Takes what transitions on the event are open, and returns whether there was one. If
+    /// not, the event is dropped. No time passes.
     #[inline]
     pub fn send<H: Hooks + ?Sized>(&mut self, event: Event, hooks: &mut H) -> bool {
-        match (self.data.state(), event) {
-            (State::Play, Event::Crash) => {
-                self.lives = (self.lives - 1).max(0);
-                true
-            }
-            _ => {
-                hooks.dropped(self, event);
-                false
+        match event {
+            Event::Crash => {
+                if matches!(self.state, State::Play) {
+                    self.lives = (self.lives - 1).max(0);
+                    return true;
+                }
             }
         }
+        hooks.dropped(self, event);
+        false
     }
 
-    /// Exits the active state and any below it, and enters `target`, with no condition.
+    /// Exits every state, active or suspended, and enters the target, with no condition.
+    #[inline]
     pub fn travel<H: Hooks + ?Sized>(&mut self, target: impl Into<Target>, hooks: &mut H) {
-        self.exit_all_states(hooks);
-        self.enter_state(target.into(), hooks);
+        let target: Target = target.into();
+        self.exit_state(hooks);
+        self.exit_suspended(hooks);
+        self.enter_state(target, hooks);
     }
 
-    /// The active state.
+    /// The state.
     pub const fn state(&self) -> State {
-        self.data.state()
+        self.active_layer().state()
     }
 
-    /// The active state, with its data.
-    pub const fn data(&self) -> Data {
-        self.data
-    }
-
-    /// The time since the state was entered, less any for which it was suspended.
+    /// The time since that state was entered, less any for which it was suspended.
     pub const fn time_in_state(&self) -> core::time::Duration {
-        core::time::Duration::from_nanos(self.time_in_state)
+        self.active_layer().time_in_state()
     }
 
-    /// Whether `state` is the active state.
-    pub fn is(&self, state: State) -> bool {
-        self.state() == state
-    }
-
-    /// What the active state plays.
+    /// What that state plays.
     pub const fn animation(&self) -> Option<Animation> {
         self.active_layer().animation()
     }
 
-    /// The suspended states, from the bottom up.
+    /// That state, with its data.
+    pub const fn data(&self) -> Data {
+        self.active_layer().data()
+    }
+
+    /// Whether `state` is active.
+    #[inline]
+    pub fn is(&self, state: State) -> bool {
+        self.active_layer().is(state)
+    }
+
+    /// The suspended layers, from the bottom up.
     pub fn suspended(&self) -> impl Iterator<Item = &Layer> {
         self.suspended.iter().flatten()
     }
 
-    /// Draws any suspended states from the bottom up, and then the active one.
+    /// Draws any suspended states from the bottom up, and then what is active.
     pub fn render<R: Render + ?Sized>(&self, renderer: &mut R) {
         for layer in self.suspended() {
             layer.render(self, renderer);
@@ -348,15 +381,30 @@ impl Machine {
         self.start
     }
 
+    /// The button `pause`.
+    pub const fn pause(&self) -> bool {
+        self.pause
+    }
+
+    /// The button `quit`.
+    pub const fn quit(&self) -> bool {
+        self.quit
+    }
+
+    /// The button `jump`.
+    pub const fn jump(&self) -> bool {
+        self.jump
+    }
+
+    /// The var `lives`.
+    pub const fn lives(&self) -> i32 {
+        self.lives
+    }
+
     /// Sets whether `start` is held.
     #[inline]
     pub fn set_start(&mut self, value: bool) {
         self.start = value;
-    }
-
-    /// The button `pause`.
-    pub const fn pause(&self) -> bool {
-        self.pause
     }
 
     /// Sets whether `pause` is held.
@@ -365,20 +413,10 @@ impl Machine {
         self.pause = value;
     }
 
-    /// The button `quit`.
-    pub const fn quit(&self) -> bool {
-        self.quit
-    }
-
     /// Sets whether `quit` is held.
     #[inline]
     pub fn set_quit(&mut self, value: bool) {
         self.quit = value;
-    }
-
-    /// The button `jump`.
-    pub const fn jump(&self) -> bool {
-        self.jump
     }
 
     /// Sets whether `jump` is held.
@@ -387,16 +425,11 @@ impl Machine {
         self.jump = value;
     }
 
-    /// The var `lives`.
-    pub const fn lives(&self) -> i32 {
-        self.lives
-    }
-
     fn before_start() -> Self {
         Self {
-            data: Data::Menu,
+            state: State::Menu,
             time_in_state: 0,
-            suspended: [None; 1],
+            data: Data::Menu,
             start: false,
             pause: false,
             quit: false,
@@ -406,92 +439,114 @@ impl Machine {
             pause_was_held: false,
             quit_was_held: false,
             jump_was_held: false,
-        }
-    }
-
-    const fn active_layer(&self) -> Layer {
-        Layer {
-            data: self.data,
-            time_in_state: self.time_in_state,
+            suspended: [None; 1],
         }
     }
 
     #[inline]
-    fn enter_state<H: Hooks + ?Sized>(&mut self, target: Target, hooks: &mut H) {
-        self.data = target;
+    const fn active_layer(&self) -> Layer {
+        Layer {
+            state: self.state,
+            time_in_state: self.time_in_state,
+            data: self.data,
+        }
+    }
+
+    #[inline]
+    fn begin<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
+        self.enter_state(Data::Menu, hooks);
+    }
+
+    #[inline]
+    fn enter_state<H: Hooks + ?Sized>(&mut self, target: Data, hooks: &mut H) {
+        self.state = target.state();
         self.time_in_state = 0;
-        hooks.entered(self, self.state());
-        if self.is(State::Play) {
+        self.data = target;
+        hooks.entered(self, self.state);
+        if matches!(self.state, State::Play) {
             self.lives = 3;
             hooks.new_world(self);
         }
     }
 
     #[inline]
-    fn update_state<H: Hooks + ?Sized>(&mut self, dt: core::time::Duration, hooks: &mut H) {
-        if self.is(State::Play) {
-            hooks.step_world(self, dt);
-        }
+    fn exit_state<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
+        hooks.exited(self, self.state);
     }
 
     #[inline]
-    fn exit_state<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
-        hooks.exited(self, self.state());
+    fn suspend_state<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
+        hooks.suspended(self, self.state);
+        self.push_layer();
     }
 
-    fn exit_all_states<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
-        self.exit_state(hooks);
-        while self.resume_state() {
+    #[inline]
+    fn resume_state<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
+        self.pop_layer();
+        hooks.resumed(self, self.state);
+    }
+
+    #[inline]
+    fn exit_suspended<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
+        while self.suspended[0].is_some() {
+            self.pop_layer();
             self.exit_state(hooks);
         }
     }
 
-    fn suspend_state<H: Hooks + ?Sized>(&mut self, hooks: &mut H) {
-        hooks.suspended(self, self.state());
+    fn push_layer(&mut self) {
         let layer = self.active_layer();
         if let Some(slot) = self.suspended.iter_mut().find(|slot| slot.is_none()) {
             *slot = Some(layer);
         }
     }
 
-    fn resume_state(&mut self) -> bool {
-        let Some(layer) = self.suspended.iter_mut().rev().find_map(Option::take) else {
-            return false;
-        };
-        self.data = layer.data;
-        self.time_in_state = layer.time_in_state;
-        true
+    fn pop_layer(&mut self) {
+        if let Some(layer) = self.suspended.iter_mut().rev().find_map(Option::take) {
+            self.state = layer.state;
+            self.time_in_state = layer.time_in_state;
+            self.data = layer.data;
+        }
     }
 }
 
-/// A state that is active or suspended, with all that it keeps.
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+/// What is active, or what a `push` suspended, with all that it keeps.
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layer {
-    data: Data,
+    state: State,
     time_in_state: u64,
+    data: Data,
 }
 
-#[allow(dead_code, clippy::all, rustdoc::bare_urls)]
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Layer {
     /// The state.
     pub const fn state(&self) -> State {
-        self.data.state()
+        self.state
     }
 
-    /// The state, with its data.
-    pub const fn data(&self) -> Data {
-        self.data
-    }
-
-    /// The time since the state was entered, less any for which it was suspended.
+    /// The time since that state was entered, less any for which it was suspended.
     pub const fn time_in_state(&self) -> core::time::Duration {
         core::time::Duration::from_nanos(self.time_in_state)
     }
 
-    /// What the state plays.
+    /// What that state plays.
     pub const fn animation(&self) -> Option<Animation> {
         None
+    }
+
+    /// That state, with its data.
+    pub const fn data(&self) -> Data {
+        self.data
+    }
+
+    /// Whether `state` is active.
+    #[inline]
+    pub fn is(&self, state: State) -> bool {
+        self.state == state
     }
 
     fn render<R: Render + ?Sized>(&self, machine: &Machine, renderer: &mut R) {

@@ -3,27 +3,37 @@
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
-use super::error::{Answer, Outcome};
+use super::error::{Answer, Error, Outcome};
 use super::input::{MachineArgs, read_script, refuse_stdin_twice};
 use super::output::OutputArgs;
-use crate::codegen::rust::{self, Extras, ScriptTest};
+use crate::codegen::{self, Extras, Language, ScriptTest};
+use crate::model::name::code;
 
-/// Write a machine as one Rust file that has no dependencies
+/// Write a machine as one Rust, C# or TypeScript file that has no dependencies
 #[derive(clap::Args)]
 #[command(
     override_usage = "fsm gen <FILE> [OPTIONS]",
     after_help = "\
 Examples:
   fsm gen hero.fsm.yaml -o src/hero.rs
-  fsm gen hero.fsm.yaml -o src/hero.rs --check
+  fsm gen hero.fsm.yaml -o Assets/Hero.cs --namespace Game.Hero
+  fsm gen hero.fsm.yaml -o src/hero.ts --check
   fsm gen hero.fsm.yaml -o src/hero.rs --serde --recorder --tests hero.sim"
 )]
 pub struct Args {
     #[command(flatten)]
     input: MachineArgs,
 
-    /// Let serde save and load the machine, by names rather than numbers
-    #[arg(long)]
+    /// The language [default: that of the extension of -o, or else rust]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<Lang>,
+
+    /// The namespace of C# code [default: the machine's name and `Fsm`]
+    #[arg(long, value_name = "NAME")]
+    namespace: Option<String>,
+
+    /// Add saving and loading, by names rather than numbers. In Rust, that is through serde
+    #[arg(long, visible_alias = "saves")]
     serde: bool,
 
     /// Add a wrapper that writes the machine's input as a script for `fsm sim`
@@ -42,25 +52,64 @@ pub struct Args {
     output: OutputArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lang {
+    #[value(alias = "rs")]
+    Rust,
+    #[value(alias = "cs", alias = "c#")]
+    Csharp,
+    #[value(alias = "ts")]
+    Typescript,
+}
+
 pub fn run(args: Args, console: &Console) -> Outcome {
+    let language = match args.lang {
+        Some(Lang::Rust) => Language::Rust,
+        Some(Lang::Csharp) => Language::CSharp,
+        Some(Lang::Typescript) => Language::TypeScript,
+        None => args.output.path().map_or(Language::Rust, Language::of_file),
+    };
+    if let Some(namespace) = &args.namespace {
+        check_namespace(namespace, language)?;
+    }
     args.tests.iter().try_for_each(|script| refuse_stdin_twice(&args.input.file, script))?;
     let machine = args.input.load()?.machine;
     let (mut tests, mut errors) = (Vec::new(), Vec::new());
+    let mut inputs = vec![args.input.file.clone()];
     for path in &args.tests {
         match read_script(path, &machine) {
-            Ok((script, text)) => tests.push(ScriptTest::new(path, &text, script)),
+            Ok(script) => {
+                inputs.extend(script.files.paths().map(Path::to_owned));
+                tests.push(ScriptTest::new(script));
+            }
             Err(error) => errors.push(error),
         }
     }
     console.fail_with(errors)?;
 
-    let extras = Extras { serde: args.serde, recorder: args.recorder, tests };
-    let source = rust::generate(&machine, &extras);
+    let extras =
+        Extras { saves: args.serde, recorder: args.recorder, tests, namespace: args.namespace };
+    let source = codegen::generate(&machine, language, &extras);
     if args.check {
         return args.output.check(source, console);
     }
-    let inputs = args.tests.iter().chain([&args.input.file]);
-    let inputs: Vec<&Path> = inputs.map(PathBuf::as_path).collect();
+    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
     args.output.write(source, &inputs, console)?;
     Ok(Answer::Yes)
+}
+
+fn check_namespace(namespace: &str, language: Language) -> Result<(), Error> {
+    if language != Language::CSharp {
+        return Err(Error::with_help(
+            "only C# has a --namespace",
+            "add --lang csharp, or name a .cs file with -o",
+        ));
+    }
+    if !codegen::is_namespace(namespace) {
+        return Err(Error::with_help(
+            format!("{} is not a namespace", code(namespace)),
+            "write identifiers with dots between them, as in Game.Hero",
+        ));
+    }
+    Ok(())
 }

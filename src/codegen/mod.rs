@@ -1,3 +1,56 @@
 //! Source code that runs a machine.
+//!
+//! `plan` turns a program into cells and routines, and knows no language. Each language has a
+//! folder that prints a plan: its types by itself, and its statements through `printer`.
 
-pub mod rust;
+mod code;
+mod csharp;
+mod identifier;
+mod plan;
+mod printer;
+#[cfg(test)]
+mod proof;
+mod rust;
+mod typescript;
+
+use std::path::Path;
+
+pub use self::csharp::is_namespace;
+pub use self::plan::ScriptTest;
+use crate::model::Machine;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Rust,
+    CSharp,
+    TypeScript,
+}
+
+impl Language {
+    /// Rust, unless the extension is another's.
+    pub fn of_file(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("cs") => Self::CSharp,
+            Some("ts" | "mts") => Self::TypeScript,
+            _ => Self::Rust,
+        }
+    }
+}
+
+/// What to write besides the machine.
+#[derive(Default)]
+pub struct Extras {
+    pub saves: bool,
+    pub recorder: bool,
+    pub tests: Vec<ScriptTest>,
+    /// For C#, in place of one that is named after the machine.
+    pub namespace: Option<String>,
+}
+
+pub fn generate(machine: &Machine, language: Language, extras: &Extras) -> String {
+    match language {
+        Language::Rust => rust::generate(machine, extras),
+        Language::CSharp => csharp::generate(machine, extras),
+        Language::TypeScript => typescript::generate(machine, extras),
+    }
+}

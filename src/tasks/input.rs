@@ -65,10 +65,8 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 /// A script and its text.
-pub fn read_script(path: &Path, machine: &Machine) -> Result<(Script, String), Error> {
-    let text = read_text(path)?;
-    let script = parse_file(path, &text, Scope { machine, names: &Names::of(machine) })?;
-    Ok((script, text))
+pub fn read_script(path: &Path, machine: &Machine) -> Result<Script, Error> {
+    Ok(parse_file(path, &read_text(path)?, Scope { machine, names: &Names::of(machine) })?)
 }
 
 impl From<Mistakes> for Error {

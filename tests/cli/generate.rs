@@ -1,4 +1,4 @@
-//! `fsm gen`, and what a game can do with its output. Random machines are in `codegen::rust::proof`.
+//! `fsm gen`, and what a game can do with its output. Random machines are in `codegen::proof`.
 
 use std::fs;
 use std::time::{Duration, SystemTime};
@@ -10,6 +10,10 @@ use crate::support::{Project, Run, files_in, fsm, root};
 
 mod shop {
     include!("../../fixtures/generated/shop.rs");
+}
+
+mod patrol {
+    include!("../../fixtures/generated/patrol.rs");
 }
 
 /// Runs rustc in a project, with warnings as errors. The program is `program.exe`.
@@ -25,9 +29,9 @@ fn program(project: &Project) -> Run {
 
 /// A project whose `main.rs` is `code` beside the code of a fixture, generated with `flags`.
 fn game(fixture: &str, flags: &[&str], code: &str) -> Project {
-    let file = format!("{fixture}.fsm.yaml");
+    let file = format!("{}/fixtures/{fixture}.fsm.yaml", root().display());
     let main = format!("mod machine;\nuse machine::*;\n{code}");
-    let project = Project::new().with_fixture(&file).with("main.rs", main);
+    let project = Project::new().with("main.rs", main);
     project.fsm(&[&["gen", &file, "-o", "machine.rs"], flags].concat()).exits(0);
     project
 }
@@ -40,9 +44,12 @@ fn play(project: &Project) -> String {
 #[test]
 fn every_fixture_compiles_without_std_and_passes_its_scripts() {
     let project = Project::new();
-    let scripts = files_in("fixtures", ".sim");
+    let fixtures = |ending| {
+        ["fixtures", "fixtures/time", "fixtures/nested"].map(|it| files_in(it, ending)).concat()
+    };
+    let scripts = fixtures(".sim");
     let mut lib = "#![no_std]\n#![forbid(unsafe_code)]\n".to_owned();
-    for file in files_in("fixtures", ".fsm.yaml") {
+    for file in fixtures(".fsm.yaml") {
         let name = file.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
         let mut command = project.command();
         command.arg("gen").arg(&file).args(["--recorder", "-o", &format!("{name}.rs")]);
@@ -120,7 +127,11 @@ fn docs_are_carried_over() {
         .fsm_with_input(&["gen", "-"], definition)
         .prints("/// A door.\n")
         .prints("    /// Nobody passes.\n    Shut,\n")
-        .prints("    // It is hollow.\n            (State::Shut, Event::Knock) => {\n");
+        .prints("    // It is hollow.\n");
+    for language in ["csharp", "typescript"] {
+        let run = Project::new().fsm_with_input(&["gen", "-", "--lang", language], definition);
+        run.prints(" A door.\n").prints(" Nobody passes.").prints("// It is hollow.\n");
+    }
 }
 
 #[test]
@@ -243,7 +254,10 @@ fn a_recording_replays_in_the_simulator() {
         f32::MAX
     );
     assert_eq!(script, expected);
-    project.fsm_with_input(&["sim", "hero.fsm.yaml", "-"], script).exits(0);
+    project
+        .with_fixture("hero.fsm.yaml")
+        .fsm_with_input(&["sim", "hero.fsm.yaml", "-"], script)
+        .exits(0);
 }
 
 #[test]
@@ -316,9 +330,11 @@ fn text_from_the_game_and_infinity_survive_a_save() {
 
 #[test]
 fn committed_code_is_current() {
-    for (name, flags) in
-        [("docs/example/screens", None), ("fixtures/generated/shop", Some("--serde"))]
-    {
+    for (name, flags) in [
+        ("docs/example/screens", None),
+        ("fixtures/generated/shop", Some("--serde")),
+        ("fixtures/generated/patrol", Some("--serde")),
+    ] {
         let (definition, code) = (format!("{name}.fsm.yaml"), format!("{name}.rs"));
         fsm(&[&["gen", &definition, "-o", &code, "--check"], flags.as_slice()].concat()).exits(0);
     }
@@ -385,4 +401,126 @@ fn the_order_of_states_does_not_change_the_order_of_a_save() {
 fn the_machine_and_a_script_cannot_both_be_stdin() {
     let run = Project::new().fsm_with_input(&["gen", "-", "--tests", "-"], "");
     run.exits(2).complains("cannot both be stdin");
+}
+
+#[test]
+fn the_language_is_named_or_goes_by_the_extension() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    let generate = |flags: &[&str]| project.fsm(&[&["gen", "hero.fsm.yaml"], flags].concat());
+    for (file, language, text) in [
+        ("a.rs", "rust", "pub struct Machine"),
+        ("a.CS", "csharp", "namespace HeroFsm"),
+        ("a.ts", "typescript", "export class Machine"),
+    ] {
+        generate(&["-o", file]).exits(0);
+        assert_eq!(generate(&["--lang", language]).prints(text).stdout, project.read(file));
+        generate(&["-o", file, "--check"]).exits(0);
+    }
+    generate(&["-o", "a.ts", "--lang", "rust", "--check"]).exits(1);
+    generate(&["--lang", "csharp", "--namespace", "Game.Hero"]).prints("namespace Game.Hero\n");
+    generate(&["--namespace", "Game"]).exits(2).complains("only C# has a --namespace");
+    for bad in ["Game.", "a b", "class", "A{}"] {
+        generate(&["-o", "b.cs", "--namespace", bad]).exits(2).complains("is not a namespace");
+    }
+}
+
+#[test]
+fn an_included_script_is_named_in_a_failure_and_never_overwritten() {
+    let project = Project::new().with_fixture("hero.fsm.yaml").with("a.sim", "include b.sim\n");
+    project.write("b.sim", "repeat 2\n  tick until in(run) within 1s\nend\n");
+    let generate =
+        |output| project.fsm(&["gen", "hero.fsm.yaml", "-o", output, "--tests", "a.sim"]);
+    generate("b.sim").exits(2).complains("is an input");
+    generate("hero.rs").exits(0);
+    rustc(&project, "--test hero.rs").exits(0);
+    program(&project).exits(101).prints("b.sim:2: tick until in(run)");
+}
+
+#[test]
+fn regions_are_asked_about_and_drawn_in_the_order_of_the_file() {
+    let code = r#"
+        struct Log;
+        impl Hooks for Log {
+            fn entered(&mut self, it: &Machine, state: State) { assert!(it.is(state)) }
+            fn shout(&mut self, it: &Machine) { print!("{:?} ", it.current_event().unwrap()) }
+        }
+        impl Render for Log {
+            fn render_legs(&mut self, _: &Machine, _: &Layer) { print!("legs ") }
+            fn render_stand(&mut self, _: &Machine, _: &Layer) { print!("stand ") }
+            fn render_walk(&mut self, _: &Machine, _: &Layer) { print!("walk ") }
+            fn render_empty(&mut self, _: &Machine, _: &Layer) { print!("empty ") }
+            fn render_aim(&mut self, _: &Machine, _: &Layer) { print!("aim ") }
+        }
+        fn main() {
+            let mut guard = Machine::new(&mut Log);
+            guard.tick(Machine::TICK, &mut Log);
+            guard.send(Event::Heard { loudness: 70 }, &mut Log);
+            guard.tick(Machine::ALARM / 4, &mut Log);
+            assert!(guard.is(State::Duty) && guard.current_event().is_none());
+            assert_eq!(guard.state_in(State::Arms), Some(State::Aim));
+            assert_eq!(guard.animation_in(State::Arms), Some(Animation::Upper));
+            assert_eq!(guard.animation(), None);
+            assert_eq!(guard.time_in(State::Arms), guard.time_in(State::Aim) + Machine::TICK);
+            assert_eq!((guard.alarm_left(), guard.alarm_expired()), (Machine::ALARM * 3 / 4, false));
+            assert_eq!(Machine::LOUD, 50);
+            guard.render(&mut Log);
+        }"#;
+    let definition = "
+        initial: duty
+        consts: {loud: 50}
+        timers: {alarm: 2s}
+        events: {heard: {loudness: int}}
+        states:
+          duty:
+            parallel: true
+            states:
+              legs: {initial: stand, states: [stand, walk]}
+              arms: {initial: empty, plays: upper, states: [empty, aim]}
+        transitions: [{from: empty, on: heard, when: loudness > loud, do: [shout, start alarm], to: aim}]";
+    let project = Project::new().with("main.rs", format!("mod machine;\nuse machine::*;\n{code}"));
+    project.fsm_with_input(&["gen", "-", "-o", "machine.rs"], definition).exits(0);
+    assert_eq!(play(&project), "Heard { loudness: 70 } legs stand aim ");
+
+    project.write("main.rs", project.read("main.rs").replace("{ loudness: 70 }", "{}"));
+    rustc(&project, "main.rs").exits(1).complains("missing `loudness`");
+}
+
+/// Players have saves of this shape. `patrol.json` must never be edited to make this pass.
+#[test]
+fn the_shape_of_a_save_with_nesting_and_time_is_pinned() {
+    use patrol::{Event, Machine};
+    let mut machine = Machine::default();
+    machine.set_sees(true);
+    for event in [Event::Draw, Event::Rest, Event::Wake] {
+        machine.set_poke();
+        machine.send(event, &mut ());
+        machine.tick(Duration::from_millis(10), &mut ());
+    }
+    let save = fs::read_to_string(root().join("fixtures/generated/patrol.json")).unwrap();
+    assert_eq!(serde_json::from_str::<Machine>(&save).unwrap(), machine);
+    let compact = serde_json::from_str::<serde_json::Value>(&save).unwrap().to_string();
+    assert_eq!(serde_json::to_string(&machine).unwrap(), compact);
+}
+
+#[test]
+fn a_save_outlives_edits_to_the_nesting() {
+    use patrol::{Event, Machine, State};
+    let load = |save| serde_json::from_value::<Machine>(save).unwrap();
+    let visit = |state: &str| json!({"state": state, "time_ns": 7});
+
+    let was_flat = load(json!({"active": visit("armed"), "timers": {"alarm": 9_000_000_000_u64}}));
+    assert!(was_flat.is(State::Armed) && was_flat.is(State::Stand));
+    assert_eq!(was_flat.time_in(State::Arms), Duration::from_nanos(7));
+    assert_eq!(was_flat.alarm_left(), Machine::ALARM);
+
+    let was_a_leaf = load(json!({"active": visit("legs")}));
+    assert_eq!(was_a_leaf.state(), State::Stand);
+
+    let active = json!({"state": "asleep", "time_ns": 0, "others": [visit("chase")]});
+    for (remembered, entered) in [("armed", State::Armed), ("chase", State::Empty)] {
+        let mut machine = load(json!({"active": active, "history": {"arms": remembered}}));
+        assert!(machine.is(State::Asleep) && !machine.is(State::Chase));
+        machine.send(Event::Wake, &mut ());
+        assert_eq!(machine.state_in(State::Arms), Some(entered));
+    }
 }

@@ -12,34 +12,34 @@ use crate::{Contender, Contest, digest};
 
 const HEROES: usize = 100_000;
 const FRAMES: usize = 16;
+pub const STEPS: usize = HEROES * FRAMES;
 
 #[derive(Clone, Copy)]
-struct Input {
-    speed: f32,
-    grounded: bool,
-    jumps: bool,
+pub struct Input {
+    pub speed: f32,
+    pub grounded: bool,
+    pub jumps: bool,
 }
 
-trait Hero: Clone + 'static {
+pub trait Hero: 'static {
     /// Returns the state after the tick.
-    fn frame(&mut self, input: Input, dt: Duration) -> State;
+    fn frame(&mut self, input: Input, dt: Duration) -> u8;
 }
 
 impl Hero for Machine {
     #[inline]
-    fn frame(&mut self, input: Input, dt: Duration) -> State {
+    fn frame(&mut self, input: Input, dt: Duration) -> u8 {
         self.set_speed(input.speed);
         self.set_grounded(input.grounded);
         if input.jumps {
             self.set_jump();
         }
         self.tick(dt, &mut ());
-        self.state()
+        self.state() as u8
     }
 }
 
 /// It keeps exact time too, but lets it overflow, and does not look for NaN.
-#[derive(Clone)]
 struct ByHand {
     state: State,
     nanos: u64,
@@ -50,25 +50,24 @@ struct ByHand {
 
 impl Hero for ByHand {
     #[inline]
-    fn frame(&mut self, input: Input, dt: Duration) -> State {
+    fn frame(&mut self, input: Input, dt: Duration) -> u8 {
         self.speed = input.speed;
         self.grounded = input.grounded;
         if input.jumps {
             self.wants_jump = true;
         }
-        self.tick(self.speed, self.grounded, dt)
+        self.tick(self.speed, self.grounded, dt) as u8
     }
 }
 
 /// A lower bound: the parameters go straight to the tick, and the machine does not keep them.
-#[derive(Clone)]
 struct Unstored(ByHand);
 
 impl Hero for Unstored {
     #[inline]
-    fn frame(&mut self, input: Input, dt: Duration) -> State {
+    fn frame(&mut self, input: Input, dt: Duration) -> u8 {
         self.0.wants_jump |= input.jumps;
-        self.0.tick(input.speed, input.grounded, dt)
+        self.0.tick(input.speed, input.grounded, dt) as u8
     }
 }
 
@@ -93,18 +92,17 @@ impl ByHand {
 
 pub fn contest() -> Contest {
     let frames = &*inputs().leak();
-    let by_hand =
-        ByHand { state: State::Idle, nanos: 0, speed: 0.0, grounded: true, wants_jump: false };
+    let by_hand = || ByHand { state: State::Idle, nanos: 0, speed: 0.0, grounded: true, wants_jump: false };
     let contenders = vec![
-        contender("hand-written", by_hand.clone(), frames),
-        contender("`fsm gen`", Machine::default(), frames),
-        contender("hand-written, storing no parameters", Unstored(by_hand), frames),
+        contender("hand-written", by_hand, frames),
+        contender("`fsm gen`", Machine::default, frames),
+        contender("hand-written, storing no parameters", || Unstored(by_hand()), frames),
     ];
-    Contest { name: "100,000 heroes", steps: HEROES * FRAMES, contenders }
+    Contest { name: "100,000 heroes", steps: STEPS, contenders }
 }
 
 /// By frame and then by hero. As in play, an input mostly stays as it was a frame ago.
-fn inputs() -> Vec<Vec<Input>> {
+pub fn inputs() -> Vec<Vec<Input>> {
     let mut rng = fastrand::Rng::with_seed(2);
     let still = |_| Input { speed: rng.f32() * 20.0, grounded: true, jumps: false };
     let mut now: Vec<Input> = (0..HEROES).map(still).collect();
@@ -121,8 +119,8 @@ fn inputs() -> Vec<Vec<Input>> {
     (0..FRAMES).map(frame).collect()
 }
 
-fn contender(name: &'static str, hero: impl Hero, frames: &'static [Vec<Input>]) -> Contender {
-    let mut crowd = vec![hero; HEROES];
+pub fn contender<H: Hero>(name: &'static str, hero: impl Fn() -> H, frames: &'static [Vec<Input>]) -> Contender {
+    let mut crowd: Vec<H> = (0..HEROES).map(|_| hero()).collect();
     let round = move || {
         let dt = black_box(Machine::TICK);
         frames.iter().fold(0, |trace, inputs| frame(black_box(&mut crowd), inputs, dt, trace))
@@ -133,5 +131,5 @@ fn contender(name: &'static str, hero: impl Hero, frames: &'static [Vec<Input>])
 #[inline(never)]
 fn frame(crowd: &mut [impl Hero], inputs: &[Input], dt: Duration, trace: u64) -> u64 {
     let heroes = crowd.iter_mut().zip(inputs);
-    heroes.fold(trace, |trace, (hero, &input)| digest(trace, hero.frame(input, dt) as u8))
+    heroes.fold(trace, |trace, (hero, &input)| digest(trace, hero.frame(input, dt)))
 }

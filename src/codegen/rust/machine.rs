@@ -1,281 +1,197 @@
-//! The structs `Machine` and `Layer`, and the methods that read and set what they hold.
+//! The structs `Machine` and `Layer`.
 
-use super::code::Code;
-use super::plan::Plan;
-use super::{ALLOW, DURATION, data, lifecycle, literal, steps};
-use crate::model::machine::Passed;
+use super::syntax::{Rust, write_doc};
+use super::{DURATION, start_item, traits};
+use crate::codegen::code::{Code, commas};
+use crate::codegen::plan::statement::{Routine, Type};
+use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::name::code as quoted;
-use crate::model::{Kind, VariableId};
 
-pub fn write(plan: &Plan, has_serde: bool, code: &mut Code) {
-    write_struct(plan, has_serde, code);
-    code.blank();
-    code.line(ALLOW);
+const SUSPENDED: &str = "
+    /// The suspended layers, from the bottom up.
+    pub fn suspended(&self) -> impl Iterator<Item = &Layer> {
+        self.suspended.iter().flatten()
+    }";
+
+pub fn write(rust: Rust, code: &mut Code) {
+    let plan = rust.plan;
+    write_struct(rust, code);
+    start_item("", code);
     code.block("impl Machine", |code| {
-        write_start(plan, code);
-        steps::write(plan, code);
-        write_queries(plan, code);
-        plan.variable_ids().for_each(|id| write_accessors(plan, id, code));
-        write_private_constructors(plan, code);
-        lifecycle::write(plan, code);
+        write_constants(rust, code);
+        write_steps(rust, code);
+        layer_queries(rust).for_each(|query| write_as_the_layer(rust, query, code));
+        write_render(rust, code);
+        let setters = plan.setters.iter().map(|setter| &setter.routine);
+        plan.getters.iter().chain(setters).for_each(|it| rust.write_routine(it, &[], code));
+        write_constructors(rust, code);
+        [&plan.steps.start]
+            .into_iter()
+            .chain(&plan.helpers)
+            .for_each(|it| rust.write_routine(it, &[], code));
+        if plan.has_stack() {
+            write_stack(rust, code);
+        }
     });
-    if plan.hooks.is_empty() {
-        code.items(
-            "
-            impl Default for Machine {
-                fn default() -> Self {
-                    Self::new(&mut ())
-                }
-            }",
-        );
+    if plan.machine.hooks.is_empty() {
+        start_item("", code);
+        code.block("impl Default for Machine", |code| {
+            code.block("fn default() -> Self", |code| code.line("Self::new(&mut ())"));
+        });
     }
-    write_layer(plan, code);
+    write_layer(rust, code);
 }
 
-/// What a state keeps while it is suspended, as fields and their types. The active state's are
-/// fields of `Machine` itself, which packs tighter than a `Layer` inside it would.
-pub fn layer_fields<'p>(plan: &'p Plan) -> Vec<(&'p str, &'p str)> {
-    let mut fields = vec![plan.state_field(), ("time_in_state", "u64")];
-    fields.extend(plan.stores_animation.then_some(("animation", "Option<Animation>")));
-    fields.extend(plan.cues().map(|id| (plan.variable(id), "bool")));
-    fields
+fn layer_queries<'a>(rust: Rust<'a>) -> impl Iterator<Item = &'a Routine> {
+    let plan = rust.plan;
+    let is_needed = plan.is_nested() || plan.saves.is_some();
+    plan.queries.iter().chain(is_needed.then_some(&plan.default_data).into_iter().flatten())
 }
 
-/// The parameters and vars that outlast a state.
-pub fn lasting_ids(plan: &Plan) -> impl Iterator<Item = VariableId> {
-    plan.variable_ids().filter(|&id| plan.machine[id].kind != Kind::Cue)
-}
-
-fn write_struct(plan: &Plan, has_serde: bool, code: &mut Code) {
-    code.blank();
-    code.prose("///", &format!("The machine {}.", quoted(&plan.machine.name)));
-    code.more_doc(plan.machine.doc.as_deref());
-    code.line(ALLOW);
-    if has_serde {
+/// The cells of the active layer are fields of `Machine` itself, which packs tighter than a `Layer`
+/// inside it would.
+fn write_struct(rust: Rust, code: &mut Code) {
+    let (plan, machine) = (rust.plan, rust.plan.machine);
+    start_item(
+        &with_doc(&format!("The machine {}.", quoted(&machine.name)), machine.doc.as_ref()),
+        code,
+    );
+    if plan.saves.is_some() {
         code.line("#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]");
         code.line(r#"#[serde(into = "saving::Save", try_from = "saving::Save")]"#);
     } else {
         code.line("#[derive(Clone, Copy, Debug, PartialEq)]");
     }
-    code.block("pub struct Machine", |code| {
-        layer_fields(plan).into_iter().for_each(|(name, it)| code.field(name, it));
-        if plan.has_stack() {
-            code.field("suspended", &format!("[Option<Layer>; {}]", plan.stack_size));
-        }
-        lasting_ids(plan).for_each(|id| code.field(plan.variable(id), plan.type_of(id)));
-        plan.edges.iter().for_each(|&id| code.field(&plan.was_held(id), "bool"));
-    });
+    let cells =
+        plan.cells.all.iter().map(|it| format!("{}: {},", it.name, rust.type_name(it.of_type)));
+    let stack =
+        plan.has_stack().then(|| format!("suspended: [Option<Layer>; {}],", plan.stack_size));
+    code.list("pub struct Machine", "", cells.chain(stack));
 }
 
-fn write_start(plan: &Plan, code: &mut Code) {
-    let machine = plan.machine;
-    code.doc(&format!("One tick at the definition's rate of {} a second.", machine.tick_rate));
-    let tick = format!("{DURATION}::from_nanos({})", literal::grouped(machine.tick_length()));
-    code.assign(&format!("pub const TICK: {DURATION}"), &tick);
+fn write_constants(rust: Rust, code: &mut Code) {
+    let machine = rust.plan.machine;
+    code.line(format!("/// One tick at the definition's rate of {} a second.", machine.tick_rate));
+    let tick = grouped(machine.tick_length());
+    code.line(format!("pub const TICK: {DURATION} = {DURATION}::from_nanos({tick});"));
+    for constant in &rust.plan.constants {
+        let (of_type, value) = (rust.type_name(constant.of_type), rust.expr(&constant.value));
+        write_doc(&constant.doc, code);
+        code.line(format!("pub const {}: {of_type} = {value};", constant.name));
+    }
+}
 
-    code.doc("Gives everything its default and enters the initial state.");
+fn write_steps(rust: Rust, code: &mut Code) {
+    let steps = &rust.plan.steps;
+    write_doc("Gives everything its default and enters the initial state.", code);
     code.block("pub fn new<H: Hooks + ?Sized>(hooks: &mut H) -> Self", |code| {
         code.line("let mut machine = Self::before_start();");
-        let target = format!("machine.{}", plan.state_field().0);
-        code.list("machine.enter_state(", &lifecycle::enter_arguments(plan, &target, None), ");");
+        code.line(format!("machine.{}(hooks);", steps.start.name));
         code.line("machine");
+    });
+    let mut tick = steps.tick.clone();
+    tick.parameters[0] = ("dt".to_owned(), Type::Duration);
+    rust.write_routine(&tick, &["let nanos = dt.as_nanos().min(u64::MAX as u128) as u64;"], code);
+    rust.write_routine(&steps.send, &[], code);
+    rust.write_routine(&steps.travel, &["let target: Target = target.into();"], code);
+}
+
+fn write_as_the_layer(rust: Rust, query: &Routine, code: &mut Code) {
+    let arguments = commas(query.parameters.iter().map(|(name, _)| name));
+    rust.start_routine(query, code);
+    code.block(rust.signature(query), |code| {
+        code.line(format!("self.active_layer().{}({arguments})", query.name));
     });
 }
 
-fn write_queries(plan: &Plan, code: &mut Code) {
-    write_state_getters(plan, "The active state", code);
-    code.items(
-        "
-        /// Whether `state` is the active state.
-        pub fn is(&self, state: State) -> bool {
-            self.state() == state
-        }
-
-        /// What the active state plays.
-        pub const fn animation(&self) -> Option<Animation> {
-            self.active_layer().animation()
-        }",
-    );
-    if plan.has_stack() {
-        code.items(
-            "
-            /// The suspended states, from the bottom up.
-            pub fn suspended(&self) -> impl Iterator<Item = &Layer> {
-                self.suspended.iter().flatten()
-            }",
-        );
+fn write_render(rust: Rust, code: &mut Code) {
+    if rust.plan.has_stack() {
+        code.items(SUSPENDED);
     }
-    code.doc("Draws any suspended states from the bottom up, and then the active one.");
+    write_doc("Draws any suspended states from the bottom up, and then what is active.", code);
     code.block("pub fn render<R: Render + ?Sized>(&self, renderer: &mut R)", |code| {
-        if plan.has_stack() {
-            code.block("for layer in self.suspended()", |code| {
-                code.line("layer.render(self, renderer);");
+        if rust.plan.has_stack() {
+            code.block("for layer in self.suspended()", |it| {
+                it.line("layer.render(self, renderer);")
             });
         }
         code.line("self.active_layer().render(self, renderer);");
     });
 }
 
-/// The getters that `Machine` and `Layer` have in common.
-fn write_state_getters(plan: &Plan, subject: &str, code: &mut Code) {
-    code.doc(&format!("{subject}."));
-    code.block("pub const fn state(&self) -> State", |code| code.line(plan.own_state()));
-    if plan.has_data() {
-        code.doc(&format!("{subject}, with its data."));
-        code.block("pub const fn data(&self) -> Data", |code| code.line("self.data"));
-    }
-    code.doc("The time since the state was entered, less any for which it was suspended.");
-    code.block(format!("pub const fn time_in_state(&self) -> {DURATION}"), |code| {
-        code.line(format!("{DURATION}::from_nanos(self.time_in_state)"));
-    });
-}
-
-fn write_accessors(plan: &Plan, id: VariableId, code: &mut Code) {
-    let variable = &plan.machine[id];
-    let place = format!("self.{}", plan.variable(id));
-    let name = quoted(&variable.name);
-    let noun = match variable.kind {
-        _ if variable.is_var => "var",
-        Kind::Trigger | Kind::Button | Kind::Cue => variable.kind.name(),
-        _ => "parameter",
-    };
-    code.blank();
-    code.prose("///", &format!("The {noun} {name}."));
-    let getter = format!("pub const fn {}", plan.variable(id));
-    code.function(&getter, &["&self"], plan.type_of(id), |code| code.line(&place));
-    write_setters(plan, id, "", code, |_, value, code| write_store(plan, id, &place, value, code));
-}
-
-/// The methods that set a parameter. `types` is the path to the file's types. `body` is given a
-/// call of the method itself, to pass on, and the expression for the new value.
-pub fn write_setters(
-    plan: &Plan,
-    id: VariableId,
-    types: &str,
-    code: &mut Code,
-    body: impl Fn(&str, &str, &mut Code),
-) {
-    let variable = &plan.machine[id];
-    let name = quoted(&variable.name);
-    let mut method = |doc: String, method: String, parameters: &[&str], value: &str| {
-        code.blank();
-        code.prose("///", &doc);
-        code.line("#[inline]");
-        let call = format!("{method}({})", if plan.is_signal(id) { "" } else { value });
-        code.function(&format!("pub fn {method}"), parameters, "", |code| body(&call, value, code));
-    };
-    let doc = match variable.kind {
-        _ if variable.is_var => return,
-        Kind::Trigger => format!("Sets {name}, until a transition that names it is taken."),
-        Kind::Cue => format!("Sets {name}, until a state is entered."),
-        Kind::Button => format!("Sets whether {name} is held."),
-        Kind::Float { .. } => format!("Sets {name}, within its range. NaN is ignored."),
-        Kind::Int { .. } => format!("Sets {name}, within its range."),
-        Kind::Bool | Kind::Enum { .. } => format!("Sets {name}."),
-    };
-    if plan.is_signal(id) {
-        method(doc, plan.setter(id), &["&mut self"], "true");
-        method(format!("Clears {name}."), plan.clearer(id), &["&mut self"], "false");
-    } else {
-        let parameter = format!("value: {}", plan.type_from(types, id));
-        method(doc, plan.setter(id), &["&mut self", &parameter], "value");
-    }
-}
-
-/// Stores `value` in `place`, within the variable's range. An end of the range that the definition
-/// leaves open costs no instruction.
-pub fn write_store(plan: &Plan, id: VariableId, place: &str, value: &str, code: &mut Code) {
-    let within = |min: Option<String>, max: Option<String>| match (min, max) {
-        (Some(min), Some(max)) => format!("{value}.clamp({min}, {max})"),
-        (Some(min), None) => format!("{value}.max({min})"),
-        (None, Some(max)) => format!("{value}.min({max})"),
-        (None, None) => value.to_owned(),
-    };
-    match plan.machine[id].kind {
-        Kind::Int { min, max } => {
-            let bound = |bound, open| (bound != open).then(|| literal::int(bound));
-            code.assign(place, &within(bound(min, i32::MIN), bound(max, i32::MAX)));
-        }
-        Kind::Float { min, max } => code.block(format!("if !{value}.is_nan()"), |code| {
-            let bound = |bound, open| {
-                (bound != open || plan.compares_extremes).then(|| literal::float(bound))
-            };
-            code.assign(place, &within(bound(min, f32::MIN), bound(max, f32::MAX)));
-        }),
-        _ => code.assign(place, value),
-    }
-}
-
-fn write_private_constructors(plan: &Plan, code: &mut Code) {
+fn write_constructors(rust: Rust, code: &mut Code) {
+    let plan = rust.plan;
     code.blank();
     code.block("fn before_start() -> Self", |code| {
-        let initial = data::bind_target(plan, plan.machine.initial, &Passed::new(), code);
-        let default = |id| (plan.variable(id), plan.value(id, plan.machine[id].default));
-        let held: Vec<String> = plan.edges.iter().map(|&id| plan.was_held(id)).collect();
-        let mut fields = vec![(plan.state_field().0, initial), ("time_in_state", "0".to_owned())];
-        fields.extend(plan.stores_animation.then(|| ("animation", "None".to_owned())));
-        fields.extend(plan.cues().map(default));
-        fields.extend(
-            plan.has_stack().then(|| ("suspended", format!("[None; {}]", plan.stack_size))),
-        );
-        fields.extend(lasting_ids(plan).map(default));
-        fields.extend(held.iter().map(|name| (name.as_str(), "false".to_owned())));
-        code.struct_literal("Self", &fields, "");
+        let cells =
+            plan.cells.all.iter().map(|it| format!("{}: {},", it.name, rust.expr(&it.initial)));
+        let stack = plan.has_stack().then(|| format!("suspended: [None; {}],", plan.stack_size));
+        code.list("Self", "", cells.chain(stack));
     });
-    code.blank();
+    code.items("#[inline]");
     code.block("const fn active_layer(&self) -> Layer", |code| {
-        let fields = layer_fields(plan).into_iter().map(|(name, _)| (name, format!("self.{name}")));
-        code.struct_literal("Layer", &fields.collect::<Vec<_>>(), "");
+        code.list("Layer", "", plan.cells.in_layer().map(|it| format!("{0}: self.{0},", it.name)));
     });
 }
 
-fn write_layer(plan: &Plan, code: &mut Code) {
-    code.doc("A state that is active or suspended, with all that it keeps.");
-    code.line(ALLOW);
-    code.line("#[derive(Clone, Copy, Debug, PartialEq)]");
-    code.block("pub struct Layer", |code| {
-        layer_fields(plan).into_iter().for_each(|(name, it)| code.field(name, it));
+fn write_stack(rust: Rust, code: &mut Code) {
+    let names = &rust.plan.lifecycle;
+    code.blank();
+    code.block(format!("fn {}(&mut self)", names.push_layer), |code| {
+        code.line("let layer = self.active_layer();");
+        let free = "if let Some(slot) = self.suspended.iter_mut().find(|slot| slot.is_none())";
+        code.block(free, |code| code.line("*slot = Some(layer);"));
     });
     code.blank();
-    code.line(ALLOW);
+    code.block(format!("fn {}(&mut self)", names.pop_layer), |code| {
+        let top = "if let Some(layer) = self.suspended.iter_mut().rev().find_map(Option::take)";
+        code.list(
+            top,
+            "",
+            rust.plan.cells.in_layer().map(|it| format!("self.{0} = layer.{0};", it.name)),
+        );
+    });
+}
+
+fn write_layer(rust: Rust, code: &mut Code) {
+    start_item("What is active, or what a `push` suspended, with all that it keeps.", code);
+    code.line("#[derive(Clone, Copy, Debug, PartialEq)]");
+    let cells = rust.plan.cells.in_layer();
+    code.list(
+        "pub struct Layer",
+        "",
+        cells.map(|it| format!("{}: {},", it.name, rust.type_name(it.of_type))),
+    );
+    start_item("", code);
     code.block("impl Layer", |code| {
-        write_state_getters(plan, "The state", code);
-        code.doc("What the state plays.");
-        code.block("pub const fn animation(&self) -> Option<Animation>", |code| {
-            write_animation(plan, code);
-        });
+        layer_queries(rust).for_each(|query| rust.write_routine(query, &[], code));
         code.blank();
         let head = "fn render<R: Render + ?Sized>(&self, machine: &Machine, renderer: &mut R)";
-        code.block(head, |code| write_render_dispatch(plan, code));
+        code.block(head, |code| write_render_dispatch(rust, code));
     });
 }
 
-fn write_animation(plan: &Plan, code: &mut Code) {
-    let machine = plan.machine;
-    let playing: Vec<_> = machine.state_ids().filter(|&id| machine[id].plays.is_some()).collect();
-    if playing.is_empty() {
-        return code.line(if plan.stores_animation { "self.animation" } else { "None" });
+fn write_render_dispatch(rust: Rust, code: &mut Code) {
+    let plan = rust.plan;
+    let arm = |id| {
+        let pattern = if plan.has_data() { rust.data_variant(id, "data") } else { rust.state(id) };
+        let data = if plan.names.structs.contains_key(&id) { ", data" } else { "" };
+        format!("{pattern} => renderer.{}(machine, self{data}),", traits::renderer(rust, id))
+    };
+    let arms = plan.machine.state_ids().map(arm);
+    if !plan.is_nested() {
+        return code.list(
+            if plan.has_data() { "match self.data" } else { "match self.state" },
+            "",
+            arms,
+        );
     }
-    code.block(format!("match {}", plan.own_state()), |code| {
-        if plan.stores_animation {
-            code.line("_ if self.animation.is_some() => self.animation,");
-        }
-        playing
-            .iter()
-            .for_each(|&id| code.arm(&plan.state(id), &plan.animation(machine[id].plays)));
-        if playing.len() < machine.states.len() {
-            code.line("_ => None,");
-        }
-    });
-}
-
-fn write_render_dispatch(plan: &Plan, code: &mut Code) {
-    let (field, owner) = plan.state_field();
-    code.block(format!("match self.{field}"), |code| {
-        for id in plan.machine.state_ids() {
-            let data = if plan.structs.contains_key(&id) { ", data" } else { "" };
-            let call = format!("renderer.{}(machine, self{data})", plan.renderers[id.index()]);
-            code.arm(&data::variant(plan, owner, id, "data"), &call);
-        }
+    let active = if plan.has_data() {
+        "filter_map(|state| self.data_of(state))"
+    } else {
+        "filter(|&state| self.is(state))"
+    };
+    code.block(format!("for active in State::ALL.into_iter().{active}"), |code| {
+        code.list("match active", "", arms)
     });
 }

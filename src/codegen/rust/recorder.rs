@@ -1,18 +1,19 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
-use super::code::Code;
-use super::lifecycle::HOOKS;
-use super::plan::Plan;
-use super::steps::{TARGET, TRAVEL};
-use super::{ALLOW, data, literal, machine};
-use crate::model::name::{as_label, as_word, shown};
-use crate::model::{DataType, Kind, StateId, VariableId, limits};
+use super::syntax::{Rust, write_doc};
+use super::{data, start_item};
+use crate::codegen::code::{Code, commas};
+use crate::codegen::plan::statement::Type;
+use crate::codegen::plan::{Setter, Written};
+use crate::codegen::printer::{Printer, grouped};
+use crate::model::name::as_string;
+use crate::model::{DataType, limits};
 
 const STRUCT: &str = "
     use core::fmt::{self, Display, Write};
     use core::time::Duration;
 
-    use super::{Event, Hooks, Machine, Target};
+    use super::{Hooks, Machine};
 
     /// A machine that writes all it is fed to `W`, as a script that `fsm sim` replays.
     ///
@@ -37,11 +38,7 @@ const STRUCT: &str = "
 const METHODS: &str = r#"
     /// Starts a machine and its script.
     pub fn new<H: Hooks + ?Sized>(script: W, hooks: &mut H) -> Self {
-        let mut recorder = Self {
-            machine: Machine::new(hooks),
-            script,
-            status: Ok(()),
-        };
+        let mut recorder = Self { machine: Machine::new(hooks), script, status: Ok(()) };
         recorder.write(format_args!("{HEADING}\n"));
         recorder
     }
@@ -72,13 +69,6 @@ const METHODS: &str = r#"
         }
         let taken = self.machine.tick(dt, hooks);
         self.write_outcome(taken)
-    }
-
-    /// As [`Machine::send`].
-    pub fn send<H: Hooks + ?Sized>(&mut self, event: Event, hooks: &mut H) -> bool {
-        self.write(format_args!("send {}\n", Name(event.name())));
-        let taken = self.machine.send(event, hooks);
-        self.write_outcome(taken)
     }"#;
 
 const HELPERS: &str = r#"
@@ -90,8 +80,12 @@ const HELPERS: &str = r#"
         taken
     }
 
-    fn write_value(&mut self, before: &str, value: impl Display, after: &str) {
-        self.write(format_args!("{before} = {value}{after}"));
+    fn write_value(&mut self, before: &str, value: impl Display) {
+        self.write(format_args!("{before}{value}"));
+    }
+
+    fn end_line(&mut self) {
+        self.write(format_args!("\n"));
     }
 
     fn write(&mut self, text: fmt::Arguments<'_>) {
@@ -128,25 +122,23 @@ const SPELLING: &str = r#"
         }
     }"#;
 
-pub fn write(plan: &Plan, code: &mut Code) {
-    code.blank();
-    code.line("#[allow(unused_imports)]");
+pub fn write(rust: Rust, code: &mut Code) {
+    let (plan, rust) = (rust.plan, Rust { path: "super::", ..rust });
+    start_item("", code);
     code.line("pub use self::recording::Recorder;");
-    code.blank();
-    code.line(ALLOW);
+    start_item("", code);
     code.block("mod recording", |code| {
         code.items(STRUCT);
-        code.blank();
-        let heading = format!("# A recording of {}", shown(&plan.machine.name));
-        code.assign("const HEADING: &str", &literal::string(&heading));
+        code.items(&format!("const HEADING: &str = {};", as_string(&plan.recording_heading())));
         code.line("/// The most that a script can say. No `after` is longer.");
-        let seconds = literal::grouped(limits::DURATION_SECONDS);
-        code.assign("const LONGEST_TICK: Duration", &format!("Duration::from_secs({seconds})"));
+        let seconds = grouped(limits::DURATION_SECONDS);
+        code.line(format!("const LONGEST_TICK: Duration = Duration::from_secs({seconds});"));
         code.blank();
         code.block("impl<W: Write> Recorder<W>", |code| {
             code.items(METHODS);
-            write_travel(plan, code);
-            plan.variable_ids().for_each(|id| write_setters(plan, id, code));
+            write_send(rust, code);
+            write_travel(rust, code);
+            plan.setters.iter().for_each(|setter| write_setter(rust, setter, code));
             code.items(HELPERS);
         });
         code.items(SPELLING);
@@ -156,64 +148,71 @@ pub fn write(plan: &Plan, code: &mut Code) {
     });
 }
 
-fn write_travel(plan: &Plan, code: &mut Code) {
-    code.doc("As [`Machine::travel`].");
-    code.function(TRAVEL, &["&mut self", TARGET, HOOKS], "", |code| {
-        let state = if plan.has_data() { "target.state()" } else { "target" };
-        code.line("let target = target.into();");
-        code.line(format!(r#"self.write(format_args!("travel {{}}", Name({state}.name())));"#));
-        if plan.has_data() {
-            code.block("match target", |code| {
-                plan.structs.keys().for_each(|&id| write_data_arm(plan, id, code));
-                if plan.structs.len() < plan.states.len() {
-                    code.line("_ => {}");
-                }
-            });
-        }
-        code.line(r#"self.write(format_args!("\n"));"#);
+fn write_send(rust: Rust, code: &mut Code) {
+    let arms = rust.plan.written_events().into_iter().map(|(id, fields)| {
+        let lines = fields.iter().map(|field| write_value(field, &rust.field(id, field.what)));
+        (rust.event_pattern(id), lines.collect())
+    });
+    code.items("/// As [`Machine::send`].");
+    code.block(rust.signature(&rust.plan.steps.send), |code| {
+        code.line(r#"self.write_value("send ", Name(event.name()));"#);
+        write_rest_of_line("event", arms.collect(), code);
+        code.line("let taken = self.machine.send(event, hooks);");
+        code.line("self.write_outcome(taken)");
+    });
+}
+
+fn write_travel(rust: Rust, code: &mut Code) {
+    let arms = rust.plan.written_targets().into_iter().map(|(id, fields)| {
+        let lines = fields
+            .iter()
+            .map(|it| write_value(it, &format!("data.{}", rust.data_field(&it.what.name))));
+        (rust.data_variant(id, "data"), lines.collect())
+    });
+    code.items("/// As [`Machine::travel`].");
+    code.block(rust.signature(&rust.plan.steps.travel), |code| {
+        let state = if rust.plan.has_data() { "target.state()" } else { "target" };
+        code.line("let target: super::Target = target.into();");
+        code.line(format!(r#"self.write_value("travel ", Name({state}.name()));"#));
+        write_rest_of_line("target", arms.collect(), code);
         code.line("self.machine.travel(target, hooks);");
     });
 }
 
-fn write_data_arm(plan: &Plan, id: StateId, code: &mut Code) {
-    code.block(format!("{} =>", data::variant(plan, "Target", id, "data")), |code| {
-        for (place, field) in plan.machine[id].fields.iter().enumerate() {
-            let comma = if place == 0 { "" } else { "," };
-            let value = format!("data.{}", plan.field(&field.name));
-            let value = match field.data_type {
-                DataType::Text => format!("Quoted({value})"),
-                DataType::Float => format!("finite({value})"),
-                DataType::Bool | DataType::Int => value,
-            };
-            write_value(&format!("{comma} {}", as_label(&field.name)), &value, "", code);
-        }
-    });
+fn write_rest_of_line(subject: &str, arms: Vec<(String, Vec<String>)>, code: &mut Code) {
+    for (pattern, lines) in arms {
+        code.list(format!("if let {pattern} = {subject}"), "", lines.into_iter());
+    }
+    code.line("self.end_line();");
 }
 
 /// Games set every parameter on every frame, so only a change is written.
-fn write_setters(plan: &Plan, id: VariableId, code: &mut Code) {
-    let variable = &plan.machine[id];
-    let field = plan.variable(id);
-    machine::write_setters(plan, id, "super::", code, |call, _, code| {
-        code.line("let machine = &mut self.machine;");
-        code.assign("let old", &format!("machine.{field}"));
-        code.line(format!("machine.{call};"));
-        code.assign("let new", &format!("machine.{field}"));
-        code.block("if new != old", |code| {
-            let value = match variable.kind {
-                Kind::Enum { .. } => "Name(new.name())",
-                Kind::Float { .. } => "finite(new)",
-                _ => "new",
-            };
-            write_value(&format!("set {}", as_word(&variable.name)), value, "\n", code);
-        });
+fn write_setter(rust: Rust, setter: &Setter, code: &mut Code) {
+    let (routine, cell) = (&setter.routine, &rust.plan.cells[setter.cell].name);
+    let arguments = commas(routine.parameters.iter().map(|(name, _)| name));
+    let call = format!("self.machine.{}({arguments});", routine.name);
+    let value = format!("self.machine.{cell}");
+    let lines = [
+        write_value(&rust.plan.written_setting(setter.variable), &value),
+        "self.end_line();".to_owned(),
+    ];
+    write_doc(routine.doc.as_deref().unwrap_or_default(), code);
+    code.block(rust.signature(routine), |code| {
+        if setter.renews {
+            return [call].into_iter().chain(lines).for_each(|line| code.line(line));
+        }
+        code.line(format!("let old = {value};"));
+        code.line(call);
+        code.list(format!("if {value} != old"), "", lines.into_iter());
     });
 }
 
-fn write_value(before: &str, value: &str, after: &str, code: &mut Code) {
-    code.list(
-        "self.write_value(",
-        &[literal::string(before).as_str(), value, literal::string(after).as_str()],
-        ");",
-    );
+fn write_value<T>(written: &Written<T>, value: &str) -> String {
+    let value = match written.of_type {
+        Type::Plain(DataType::Text) => format!("Quoted({value})"),
+        Type::Plain(DataType::Float) => format!("finite({value})"),
+        Type::Enum(_) => format!("Name({value}.name())"),
+        _ => value.to_owned(),
+    };
+    format!("self.write_value({}, {value});", as_string(&written.before))
 }

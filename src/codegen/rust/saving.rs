@@ -1,15 +1,19 @@
-//! Serde support. A machine is saved through types of its own, so that the saved shape, which
-//! has to stay loadable for ever, does not follow the machine's fields.
+//! Serde support. A machine is saved through types of its own, which have the shape of the plan's
+//! `Saves`.
 
 use std::collections::BTreeSet;
 
-use super::code::Code;
-use super::plan::Plan;
-use super::{ALLOW, data, literal, machine};
-use crate::model::{DataType, Datum, Kind, StateId, VariableId};
+use super::syntax::Rust;
+use super::{data, enums, start_item};
+use crate::codegen::code::{Code, GAP, commas};
+use crate::codegen::identifier::Case;
+use crate::codegen::plan::statement::{Literal, STOPPED, Type};
+use crate::codegen::plan::{Saves, Section};
+use crate::codegen::printer::Printer;
+use crate::model::name::as_string;
+use crate::model::{DataType, Datum, Field, StateId};
 
 const DERIVE: &str = "#[derive(Clone, Copy, Serialize, Deserialize)]";
-const DERIVE_DEFAULT: &str = "#[derive(Clone, Copy, Default, Serialize, Deserialize)]";
 
 /// Derived code would save an enum by number in a binary format.
 const BY_NAME: &str = r#"
@@ -49,72 +53,144 @@ const BY_NAME: &str = r#"
         };
     }"#;
 
-const STACK: &str = r#"
-    impl Serialize for Stack {
+const LIST: &str = r#"
+    /// A list of at most `N`, which needs no allocation.
+    #[derive(Clone, Copy)]
+    struct List<T, const N: usize>([Option<T>; N]);
+
+    impl<T: Copy, const N: usize> Default for List<T, N> {
+        fn default() -> Self {
+            Self([None; N])
+        }
+    }
+
+    impl<T: Copy, const N: usize> List<T, N> {
+        fn of(mut items: impl Iterator<Item = T>) -> Self {
+            Self(core::array::from_fn(|_| items.next()))
+        }
+
+        fn iter(&self) -> impl Iterator<Item = &T> {
+            self.0.iter().flatten()
+        }
+    }
+
+    impl<T: Copy + Serialize, const N: usize> Serialize for List<T, N> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             use serde::ser::SerializeSeq;
-            let mut list = serializer.serialize_seq(Some(self.0.iter().flatten().count()))?;
-            for layer in self.0.iter().flatten() {
-                list.serialize_element(&Layer::save(*layer))?;
-            }
+            let mut list = serializer.serialize_seq(Some(self.iter().count()))?;
+            self.iter().try_for_each(|item| list.serialize_element(item))?;
             list.end()
         }
     }
 
-    impl<'de> Deserialize<'de> for Stack {
+    impl<'de, T: Copy + Deserialize<'de>, const N: usize> Deserialize<'de> for List<T, N> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             deserializer.deserialize_seq(Self::default())
         }
     }
 
-    impl<'de> serde::de::Visitor<'de> for Stack {
+    impl<'de, T: Copy + Deserialize<'de>, const N: usize> serde::de::Visitor<'de> for List<T, N> {
         type Value = Self;
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list of suspended states")
+            f.write_str("a list of states")
         }
 
         fn visit_seq<A: serde::de::SeqAccess<'de>>(mut self, mut seq: A) -> Result<Self, A::Error> {
-            use serde::de::Error;
             let mut slots = self.0.iter_mut();
-            while let Some(layer) = seq.next_element::<Layer>()? {
-                let slot = slots.next().ok_or("too many states are suspended");
-                *slot.map_err(Error::custom)? = Some(layer.load().map_err(Error::custom)?);
+            while let Some(item) = seq.next_element()? {
+                let slot = slots.next().ok_or("too many states are suspended or active");
+                *slot.map_err(serde::de::Error::custom)? = Some(item);
             }
             Ok(self)
         }
     }"#;
 
+/// Text is `&'static str`, which a save can only become by being found again or being leaked.
+const TEXT: &str = r#"
+    #[derive(Clone, Copy)]
+    struct Text(&'static str);
+
+    by_name!(Text, "text");
+
+    impl Text {
+        fn name(self) -> &'static str {
+            self.0
+        }
+
+        /// Text that the definition lacks came by `travel`. A copy is kept for good.
+        fn from_name(text: &str) -> Option<Self> {
+            extern crate alloc;
+            let known = KNOWN_TEXTS.into_iter().find(|known| *known == text);
+            let keep = || &*alloc::boxed::Box::<str>::leak(text.into());
+            Some(Self(known.unwrap_or_else(keep)))
+        }
+    }"#;
+
 /// A field of one of the saved structs.
-struct Entry {
-    /// What a save calls it.
-    key: String,
-    field: String,
-    rust_type: String,
+struct Part {
+    name: String,
+    of_type: String,
+    /// How it is read from the machine.
+    value: String,
+    /// Its attribute, without `#[serde()]`.
+    serde: Option<String>,
 }
 
-pub fn write(plan: &Plan, code: &mut Code) {
-    code.blank();
-    code.line(ALLOW);
+impl Part {
+    fn required(name: &str, of_type: &str, value: impl Into<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            of_type: of_type.to_owned(),
+            value: value.into(),
+            serde: None,
+        }
+    }
+
+    fn optional(name: &str, of_type: &str, value: impl Into<String>) -> Self {
+        Self { serde: Some("default".to_owned()), ..Self::required(name, of_type, value) }
+    }
+
+    fn keyed(key: &str, name: &str, of_type: &str, value: String) -> Self {
+        let serde = (key != name).then(|| format!("rename = {}", as_string(key)));
+        Self { serde, ..Self::required(name, of_type, value) }
+    }
+}
+
+pub fn write(rust: Rust, saves: &Saves, code: &mut Code) {
+    let (plan, rust) = (rust.plan, Rust { path: "super::", receiver: "machine", ..rust });
+    start_item("", code);
     code.block("mod saving", |code| {
         code.items(BY_NAME);
         code.blank();
-        let enums = plan.enums.values().map(|it| (it.name.as_str(), "a value of the enum"));
-        let fixed = [("State", "a state"), ("Event", "an event"), ("Animation", "an animation")];
-        for (name, expected) in fixed.into_iter().chain(enums) {
-            code.list("by_name!(", &[format!("super::{name}"), literal::string(expected)], ");");
+        for listing in
+            plan.names.listings(plan.machine).iter().filter(|it| !enums::has_fields(rust, it))
+        {
+            let expected = match listing.of_type {
+                Type::State => "a state",
+                Type::Event => "an event",
+                Type::Animation => "an animation",
+                _ => "a value of the enum",
+            };
+            code.line(format!("by_name!({}, {expected:?});", rust.type_name(listing.of_type)));
         }
-        write_save(plan, code);
-        write_values(plan, code);
-        write_layer(plan, code);
-        if plan.has_stack() {
-            code.blank();
-            code.line("#[derive(Clone, Copy, Default)]");
-            code.line(format!("struct Stack([Option<super::Layer>; {}]);", plan.stack_size));
-            code.items(STACK);
+        write_save(rust, saves, code);
+        write_layer(rust, saves, code);
+        saves.sections.iter().chain(&saves.cues).for_each(|it| write_section(rust, it, code));
+        if plan.has_data() {
+            write_data(rust, saves, code);
+        }
+        code.blank();
+        code.block("impl super::Machine", |code| {
+            saves
+                .routines()
+                .for_each(|it| Rust { receiver: "self", ..rust }.write_routine(it, &[], code));
+        });
+        if plan.has_stack() || plan.is_nested() {
+            code.items(LIST);
         }
         if plan.has_data_of(DataType::Text) {
-            write_text(plan, code);
+            write_text(rust, code);
         }
         if plan.has_floats() {
             code.items(data::FINITE);
@@ -122,290 +198,281 @@ pub fn write(plan: &Plan, code: &mut Code) {
     });
 }
 
-/// The optional parts of a struct: each field, its type, and whether this machine has it.
-fn write_parts(parts: &[(&str, &str, bool)], code: &mut Code) {
-    for (name, rust_type, _) in parts.iter().filter(|(.., is_present)| *is_present) {
-        code.line("#[serde(default)]");
-        code.field(name, rust_type);
-    }
-}
-
-fn write_save(plan: &Plan, code: &mut Code) {
-    let has_values = machine::lasting_ids(plan).next().is_some();
-    let has_held = !plan.edges.is_empty();
-    code.blank();
+/// The struct, and its `save`, which takes `parameters`. `more` writes its other methods.
+fn write_struct(
+    name: &str,
+    parts: &[Part],
+    parameters: &str,
+    code: &mut Code,
+    more: impl FnOnce(&mut Code),
+) {
     code.line(DERIVE);
-    code.block("pub struct Save", |code| {
-        code.field("active", "Layer");
-        let stack = ("suspended", "Stack", plan.has_stack());
-        write_parts(&[stack, ("values", "Values", has_values), ("held", "Held", has_held)], code);
-    });
-
-    code.blank();
-    code.block("impl From<super::Machine> for Save", |code| {
-        code.block("fn from(machine: super::Machine) -> Self", |code| {
-            let mut fields = vec![("active", "Layer::save(machine.active_layer())".to_owned())];
-            fields
-                .extend(plan.has_stack().then(|| ("suspended", "Stack(machine.suspended)".into())));
-            fields.extend(has_values.then(|| ("values", "Values::save(machine)".into())));
-            if has_held {
-                let held = |&id| (plan.variable(id), format!("machine.{}", plan.was_held(id)));
-                let held: Vec<_> = plan.edges.iter().map(held).collect();
-                code.struct_literal("let held = Held", &held, ";");
-                fields.push(("held", "held".into()));
-            }
-            code.struct_literal("Self", &fields, "");
-        });
-    });
-
-    code.blank();
-    code.block("impl TryFrom<Save> for super::Machine", |code| {
-        code.line("type Error = &'static str;");
-        code.blank();
-        code.block("fn try_from(save: Save) -> Result<Self, Self::Error>", |code| {
-            write_load(plan, code);
-        });
-    });
-    if has_held {
-        write_flags("Held", plan.edges.iter().copied(), plan, code);
+    // These are maps, of which a save may lack any entry.
+    if !matches!(name, "Save" | "Layer" | "Visit") {
+        code.line("#[serde(default)]");
     }
-}
-
-fn write_load(plan: &Plan, code: &mut Code) {
-    code.line("let mut machine = Self::before_start();");
-    code.line("let active = save.active.load()?;");
-    for (field, _) in machine::layer_fields(plan) {
-        code.assign(&format!("machine.{field}"), &format!("active.{field}"));
-    }
-    if plan.has_stack() {
-        code.line("machine.suspended = save.suspended.0;");
-    }
-    if machine::lasting_ids(plan).next().is_some() {
-        code.line("save.values.load(&mut machine);");
-    }
-    if !plan.edges.is_empty() {
-        code.line("let held = save.held;");
-    }
-    for &id in &plan.edges {
-        let held = format!("held.{}", plan.variable(id));
-        code.assign(&format!("machine.{}", plan.was_held(id)), &held);
-    }
-    code.line("Ok(machine)");
-}
-
-fn entry(plan: &Plan, id: VariableId) -> Entry {
-    Entry {
-        key: plan.machine[id].name.clone(),
-        field: plan.variable(id).to_owned(),
-        rust_type: plan.type_from("super::", id),
-    }
-}
-
-fn write_flags(name: &str, ids: impl Iterator<Item = VariableId>, plan: &Plan, code: &mut Code) {
-    write_entries(name, DERIVE_DEFAULT, ids.map(|id| entry(plan, id)), code);
-}
-
-fn write_entries(name: &str, derive: &str, entries: impl Iterator<Item = Entry>, code: &mut Code) {
-    code.blank();
-    code.line(derive);
-    code.line("#[serde(default)]");
-    code.block(format!("struct {name}"), |code| {
-        for Entry { key, field, rust_type } in entries {
-            if key != field {
-                code.line(format!("#[serde(rename = {})]", literal::string(&key)));
-            }
-            code.field(&field, &rust_type);
+    let public = if name == "Save" { "pub " } else { "" };
+    code.block(format!("{public}struct {name}"), |code| {
+        for Part { name, of_type, serde, .. } in parts {
+            serde.iter().for_each(|serde| code.line(format!("#[serde({serde})]")));
+            code.line(format!("{name}: {of_type},"));
         }
     });
+    code.blank();
+    code.block(format!("impl {name}"), |code| {
+        code.block(format!("fn save({parameters}) -> Self"), |code| {
+            code.list(
+                "Self",
+                "",
+                parts.iter().map(|part| match part.name == part.value {
+                    true => format!("{},", part.name),
+                    false => format!("{}: {},", part.name, part.value),
+                }),
+            );
+        });
+        code.blank();
+        more(code);
+    });
 }
 
-/// A value that the save lacks gets its default, and one out of range is brought into it.
-fn write_values(plan: &Plan, code: &mut Code) {
-    let ids: Vec<VariableId> = machine::lasting_ids(plan).collect();
-    if ids.is_empty() {
-        return;
+fn section_type(section: &Section) -> String {
+    Case::Camel.convert(section.key)
+}
+
+fn write_save(rust: Rust, saves: &Saves, code: &mut Code) {
+    let plan = rust.plan;
+    let mut parts = vec![Part::required(
+        "active",
+        "Layer",
+        "Layer::save(&machine.active_layer(), machine.state())",
+    )];
+    if plan.has_stack() {
+        let stack = format!("List<Layer, {}>", plan.stack_size);
+        parts.push(Part::optional(
+            "suspended",
+            &stack,
+            "List::of(machine.suspended().map(|it| Layer::save(it, it.state())))",
+        ));
     }
-    write_entries("Values", DERIVE, ids.iter().map(|&id| entry(plan, id)), code);
+    for section in &saves.sections {
+        let name = section_type(section);
+        parts.push(Part::optional(section.key, &name, format!("{name}::save(machine)")));
+    }
+    code.blank();
+    write_struct("Save", &parts, "machine: &super::Machine", code, |code| {
+        code.block("fn load(&self) -> Result<super::Machine, &'static str>", |code| {
+            code.line("let mut machine = super::Machine::before_start();");
+            if plan.has_stack() {
+                code.block("for layer in self.suspended.iter()", |code| {
+                    code.line("layer.load(&mut machine)?;");
+                    code.line(format!("machine.{}();", plan.lifecycle.push_layer));
+                });
+            }
+            code.line("self.active.load(&mut machine)?;");
+            saves
+                .sections
+                .iter()
+                .for_each(|it| code.line(format!("self.{}.load(&mut machine);", it.key)));
+            code.line("Ok(machine)");
+        });
+    });
     code.items(
         "
-        impl Default for Values {
-            fn default() -> Self {
-                Self::save(super::Machine::before_start())
+        impl From<super::Machine> for Save {
+            fn from(machine: super::Machine) -> Self {
+                Self::save(&machine)
+            }
+        }
+
+        impl TryFrom<Save> for super::Machine {
+            type Error = &'static str;
+
+            fn try_from(save: Save) -> Result<Self, Self::Error> {
+                save.load()
             }
         }",
     );
-    code.blank();
-    code.block("impl Values", |code| {
-        let place = |id| format!("machine.{}", plan.variable(id));
-        code.block("fn save(machine: super::Machine) -> Self", |code| {
-            let value = |id: VariableId| match plan.machine[id].kind {
-                Kind::Float { .. } => format!("finite({})", place(id)),
-                _ => place(id),
-            };
-            let fields: Vec<_> = ids.iter().map(|&id| (plan.variable(id), value(id))).collect();
-            code.struct_literal("Self", &fields, "");
-        });
-        code.blank();
-        code.block("fn load(self, machine: &mut super::Machine)", |code| {
-            for &id in &ids {
-                code.assign("let value", &format!("self.{}", plan.variable(id)));
-                machine::write_store(plan, id, &place(id), "value", code);
-            }
-        });
-    });
 }
 
-fn write_layer(plan: &Plan, code: &mut Code) {
-    let has_cues = plan.cues().next().is_some();
-    code.blank();
-    code.line(DERIVE);
-    code.block("struct Layer", |code| {
-        code.field("state", "super::State");
-        code.field("time_ns", "u64");
-        let animation = ("animation", "Option<super::Animation>", plan.stores_animation);
-        write_parts(
-            &[animation, ("cues", "Cues", has_cues), ("data", "Data", plan.has_data())],
-            code,
-        );
+/// Its default is what a new machine has, so that is what a save lacks gets.
+fn write_section(rust: Rust, section: &Section, code: &mut Code) {
+    let (name, cells) = (section_type(section), &rust.plan.cells);
+    let stopped = rust.expr(&STOPPED);
+    let parts = section.entries.iter().map(|entry| {
+        let (cell, value) = (&cells[entry.cell], rust.expr(&entry.cell.into()));
+        let (of_type, value) = match cell.of_type {
+            Type::Plain(DataType::Float) => ("f32".to_owned(), format!("finite({value})")),
+            _ if entry.may_be_stopped => {
+                ("Option<u64>".to_owned(), format!("({value} != {stopped}).then_some({value})"))
+            }
+            of_type => (rust.type_name(of_type), value),
+        };
+        Part::keyed(&entry.key, &cell.name, &of_type, value)
     });
-
-    let cues = |owner: &str| -> Vec<(&str, String)> {
-        plan.cues()
-            .map(|id| (plan.variable(id), format!("{owner}.{}", plan.variable(id))))
-            .collect()
+    let (owner, fresh) = match section.key {
+        "cues" => ("Layer", ".active_layer()"),
+        _ => ("Machine", ""),
     };
     code.blank();
-    code.block("impl Layer", |code| {
-        code.block("fn save(layer: super::Layer) -> Self", |code| {
-            let mut fields = vec![
-                ("state", "layer.state()".to_owned()),
-                ("time_ns", "layer.time_in_state".into()),
-            ];
-            fields.extend(plan.stores_animation.then(|| ("animation", "layer.animation".into())));
-            if has_cues {
-                code.struct_literal("let cues = Cues", &cues("layer"), ";");
-                fields.push(("cues", "cues".into()));
-            }
-            fields.extend(plan.has_data().then(|| ("data", "Data::save(layer.data)".into())));
-            code.struct_literal("Self", &fields, "");
-        });
-        code.blank();
-        code.block("fn load(self) -> Result<super::Layer, &'static str>", |code| {
-            let state = if plan.has_data() { "self.data.load(self.state)?" } else { "self.state" };
-            let mut fields = vec![
-                (plan.state_field().0, state.to_owned()),
-                ("time_in_state", "self.time_ns".into()),
-            ];
-            fields.extend(plan.stores_animation.then(|| ("animation", "self.animation".into())));
-            if has_cues {
-                code.line("let cues = self.cues;");
-                fields.extend(cues("cues"));
-            }
-            code.struct_literal("Ok(super::Layer", &fields, ")");
-        });
-    });
-    if has_cues {
-        write_flags("Cues", plan.cues(), plan, code);
-    }
-    if plan.has_data() {
-        write_data(plan, code);
-    }
-}
-
-/// One optional entry for each name of data, whichever states have it.
-fn write_data(plan: &Plan, code: &mut Code) {
-    let mut entries = Vec::new();
-    let mut saved = Vec::new();
-    for (&name, field) in &plan.fields {
-        for &(data_type, _) in &field.types {
-            let getter = field.getter(data_type);
-            let mut key = name.clone();
-            while field.types.len() > 1 && plan.fields.contains_key(&key) {
-                key = format!("{key}:{}", data_type.name());
-            }
-            let (rust_type, value) = match data_type {
-                DataType::Text => ("Text", format!("data.{getter}().map(Text)")),
-                DataType::Float => ("f32", format!("data.{getter}().map(finite)")),
-                _ => (literal::data_type(data_type), format!("data.{getter}()")),
-            };
-            saved.push((getter.clone(), value));
-            entries.push(Entry { key, field: getter, rust_type: format!("Option<{rust_type}>") });
-        }
-    }
-    write_entries("Data", DERIVE_DEFAULT, entries.into_iter(), code);
-    code.blank();
-    code.block("impl Data", |code| {
-        code.block("fn save(data: super::Data) -> Self", |code| {
-            let fields: Vec<_> = saved.iter().map(|(it, value)| (&**it, value.clone())).collect();
-            code.struct_literal("Self", &fields, "");
-        });
-        code.blank();
-        let head = "fn load(self, state: super::State) -> Result<super::Data, &'static str>";
-        code.block(head, |code| {
-            code.line("use super::{Data, State};");
-            code.block_with("Ok(match state", ")", |code| {
-                plan.machine.state_ids().for_each(|id| write_data_arm(plan, id, code));
+    write_struct(
+        &name,
+        &parts.collect::<Vec<_>>(),
+        &format!("machine: &super::{owner}"),
+        code,
+        |code| {
+            code.block("fn load(&self, machine: &mut super::Machine)", |code| {
+                for entry in &section.entries {
+                    let or_stopped = if entry.may_be_stopped {
+                        format!(".unwrap_or({stopped})")
+                    } else {
+                        String::new()
+                    };
+                    code.line(format!("let value = self.{}{or_stopped};", cells[entry.cell].name));
+                    rust.write_body(&entry.load, code);
+                }
             });
+        },
+    );
+    code.blank();
+    code.block(format!("impl Default for {name}"), |code| {
+        code.block("fn default() -> Self", |code| {
+            code.line(format!("Self::save(&super::Machine::before_start(){fresh})"));
         });
     });
 }
 
-fn write_data_arm(plan: &Plan, id: StateId, code: &mut Code) {
-    let variant = data::variant(plan, "Data", id, "data");
-    let Some(name) = plan.structs.get(&id) else { return code.arm(&plan.state(id), &variant) };
-    code.block(format!("{} =>", plan.state(id)), |code| {
-        let defaults = data::values(plan, id, &Vec::new());
-        code.struct_literal(&format!("let mut data = super::{name}"), &defaults, ";");
-        for field in &plan.machine[id].fields {
-            let place = format!("data.{}", plan.field(&field.name));
-            let saved = format!("self.{}", plan.fields[&field.name].getter(field.data_type));
-            let value = if field.data_type == DataType::Text { "value.0" } else { "value" };
-            if field.default.is_some() {
-                code.block(format!("if let Some(value) = {saved}"), |it| it.assign(&place, value));
-            } else {
-                code.assign("let value", &saved);
-                code.line(r#"let value = value.ok_or("the state's data is missing")?;"#);
-                code.assign(&place, value);
-            }
-        }
-        code.line(variant);
+fn write_layer(rust: Rust, saves: &Saves, code: &mut Code) {
+    let (plan, of_layer) = (rust.plan, Rust { receiver: "layer", ..rust });
+    let visit = |cues: bool| {
+        let animation = saves.animation.as_ref().map(|it| of_layer.expr(it));
+        let data = saves.visit_data.as_ref().map(|it| format!("Data::save({})", of_layer.expr(it)));
+        let mut parts = vec![
+            Part::required("state", "super::State", "state"),
+            Part::required("time_ns", "u64", of_layer.expr(&saves.time)),
+        ];
+        parts.extend(
+            animation.map(|it| Part::optional("animation", "Option<super::Animation>", it)),
+        );
+        parts.extend(cues.then(|| Part::optional("cues", "Cues", "Cues::save(layer)")));
+        parts.extend(data.map(|it| Part::optional("data", "Data", it)));
+        parts
+    };
+    let mut parts = visit(saves.cues.is_some());
+    if plan.is_nested() {
+        let others = "super::State::ALL.into_iter().filter(|&it| it != state && layer.is(it))";
+        let value = format!("List::of({others}.map(|it| Visit::save(layer, it)))");
+        parts.push(Part::optional("others", &format!("List<Visit, {}>", saves.most_others), value));
+    }
+    let visited = "layer: &super::Layer, state: super::State";
+    let restore = |code: &mut Code| {
+        code.block(
+            "fn restore(&self, machine: &mut super::Machine) -> Result<(), &'static str>",
+            |code| {
+                let animation = saves.animation.as_ref().map(|_| "self.animation");
+                let data = saves.visit_data.as_ref().map(|_| "data");
+                if data.is_some() {
+                    code.line("let data = self.data.load(machine, self.state)?;");
+                }
+                let arguments =
+                    ["self.state", "self.time_ns"].into_iter().chain(animation).chain(data);
+                code.line(format!("machine.{}({});", saves.restore.name, commas(arguments)));
+                code.line("Ok(())");
+            },
+        );
+    };
+    code.blank();
+    write_struct("Layer", &parts, visited, code, |code| {
+        code.block(
+            "fn load(&self, machine: &mut super::Machine) -> Result<(), &'static str>",
+            |code| {
+                if saves.cues.is_some() {
+                    code.line("self.cues.load(machine);");
+                }
+                write_load_of_states(saves, &visit(false), code);
+            },
+        );
+        code.blank();
+        restore(code);
+    });
+    if plan.is_nested() {
+        code.blank();
+        write_struct("Visit", &visit(false), visited, code, restore);
+    }
+}
+
+/// A state that is active now, and was not saved, is as if it had just been entered.
+fn write_load_of_states(saves: &Saves, visit: &[Part], code: &mut Code) {
+    let Some(nesting) = &saves.nesting else { return code.line("self.restore(machine)") };
+    code.line(format!("machine.{}();", nesting.clear.name));
+    code.block("for state in self.others.iter().map(|it| it.state).chain([self.state])", |code| {
+        code.line(format!("machine.{}(state);", nesting.select.name));
+    });
+    code.line(format!("machine.{}();", nesting.trim.name));
+    let blank = commas(visit[1..].iter().map(|part| format!("{}: Default::default()", part.name)));
+    code.block("for state in super::State::ALL.into_iter().rev()", |code| {
+        code.block("match self.others.iter().find(|it| it.state == state)", |code| {
+            code.line("_ if !machine.is(state) => {}");
+            code.line("_ if state == self.state => self.restore(machine)?,");
+            code.line("Some(visit) => visit.restore(machine)?,");
+            code.line(format!("None => Visit {{ state, {blank} }}.restore(machine)?,"));
+        });
+    });
+    code.line("Ok(())");
+}
+
+fn write_data(rust: Rust, saves: &Saves, code: &mut Code) {
+    let plan = rust.plan;
+    let parts = saves.data.iter().map(|entry| {
+        let (of_type, conversion) = match entry.data_type {
+            DataType::Text => ("Text".to_owned(), ".map(Text)"),
+            DataType::Float => ("f32".to_owned(), ".map(finite)"),
+            data_type => (rust.type_name(Type::Plain(data_type)), ""),
+        };
+        let value = format!("data.{}(){conversion}", entry.getter);
+        Part::keyed(&entry.key, &entry.getter, &format!("Option<{of_type}>"), value)
+    });
+    code.items("#[derive(Default)]");
+    write_struct("Data", &parts.collect::<Vec<_>>(), "data: super::Data", code, |code| {
+        let parameters = "&self, machine: &super::Machine, state: super::State";
+        code.block(
+            format!("fn load({parameters}){GAP}-> Result<super::Data, &'static str>"),
+            |code| {
+                code.line(format!(
+                    "let mut loaded = machine.{}(state);",
+                    plan.lifecycle.default_data
+                ));
+                plan.names.structs.keys().for_each(|&id| write_load_of_data(rust, saves, id, code));
+                code.line("Ok(loaded)");
+            },
+        );
     });
 }
 
-/// Text is `&'static str`, which a save can only become by being found again or being leaked.
-fn write_text(plan: &Plan, code: &mut Code) {
-    let machine = plan.machine;
+fn write_load_of_data(rust: Rust, saves: &Saves, id: StateId, code: &mut Code) {
+    let load = |field: &Field| {
+        let place = format!("data.{}", rust.data_field(&field.name));
+        let saved = &saves.data_entry(&field.name, field.data_type).getter;
+        let text = if field.data_type == DataType::Text { ".map(Text::name)" } else { "" };
+        match field.default {
+            Some(_) => format!("{place} = self.{saved}{text}.unwrap_or({place});"),
+            None => {
+                format!(r#"{place} = self.{saved}{text}.ok_or("the state's data is missing")?;"#)
+            }
+        }
+    };
+    let head = format!("if let {} = &mut loaded", rust.data_variant(id, "data"));
+    code.list(head, "", rust.plan.machine[id].fields.iter().map(load));
+}
+
+fn write_text(rust: Rust, code: &mut Code) {
+    let machine = rust.plan.machine;
     let defaults =
         machine.states.iter().flat_map(|it| &it.fields).filter_map(|it| it.default.as_ref());
     let passed = machine.transitions.iter().flat_map(|it| &it.with).map(|(_, datum)| datum);
     let texts = defaults.chain(passed).filter(|datum| matches!(datum, Datum::Text(_)));
-    let texts: BTreeSet<String> = texts.map(literal::datum).collect();
-    code.items(
-        r#"
-        #[derive(Clone, Copy)]
-        struct Text(&'static str);
-
-        by_name!(Text, "text");"#,
-    );
+    let texts: BTreeSet<String> =
+        texts.map(|text| rust.literal(&Literal::Plain(text.clone()))).collect();
     code.blank();
-    code.block("impl Text", |code| {
-        code.line("#[rustfmt::skip]");
-        code.line(format!("const KNOWN: [&'static str; {}] = [", texts.len()));
-        code.indented(|code| texts.iter().for_each(|text| code.line(format!("{text},"))));
-        code.line("];");
-        code.items(
-            "
-            fn name(self) -> &'static str {
-                self.0
-            }
-
-            /// Text that the definition lacks came by `travel`. A copy is kept for good.
-            fn from_name(text: &str) -> Option<Self> {
-                extern crate alloc;
-                let known = Self::KNOWN.into_iter().find(|known| *known == text);
-                let keep = || &*alloc::boxed::Box::<str>::leak(text.into());
-                Some(Self(known.unwrap_or_else(keep)))
-            }",
-        );
-    });
+    code.line(format!("const KNOWN_TEXTS: [&str; {}] = [{}];", texts.len(), commas(&texts)));
+    code.items(TEXT);
 }

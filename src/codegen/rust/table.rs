@@ -1,19 +1,18 @@
-//! `send` as a lookup, for a machine whose events do little but change its state.
+//! `send` as a lookup, for a flat machine whose events do little but change its state.
 //!
-//! A `match` on a state and an event compiles to indirect jumps, which a processor predicts badly.
+//! A `match` on an event and a state compiles to indirect jumps, which a processor predicts badly.
 //! Where every arm would do the same but for its target, a table needs none of them.
 
-use super::code::{Code, width};
-use super::condition::Test;
-use super::plan::Plan;
-use super::{arms, lifecycle};
-use crate::model::{Action, EventId, Move, StateId, Transition};
+use super::syntax::Rust;
+use crate::codegen::code::Code;
+use crate::codegen::plan::statement::{Arm, Expr, Literal, Statement, TRUE, Unary};
+use crate::codegen::printer::Printer;
+use crate::model::{EventId, StateId};
 
 /// Every condition is tested on every event, and each doubles the table.
 const MOST_CONDITIONS: usize = 3;
 /// Actions are found by comparisons after the lookup. More kinds would bring the jumps back.
 const MOST_ACTION_LISTS: usize = 3;
-const WIDEST_CONDITION: usize = 80;
 const MOST_CELLS: usize = 4096;
 /// With fewer, a `match` is a few comparisons. With more, it is the shorter to read.
 const ROWS: std::ops::RangeInclusive<usize> = 6..=200;
@@ -31,15 +30,17 @@ const FILL: &str = "
     }
     table";
 
-pub struct Table<'m> {
-    conditions: Vec<String>,
+pub struct Table<'a> {
+    rust: Rust<'a>,
+    conditions: Vec<Expr>,
     /// The distinct `do` lists, numbered from 1.
-    actions: Vec<&'m [Action]>,
-    rows: Vec<Row<'m>>,
+    actions: Vec<Vec<Statement>>,
+    rows: Vec<Row>,
 }
 
-struct Row<'m> {
-    transition: &'m Transition,
+struct Row {
+    doc: String,
+    sources: Vec<StateId>,
     event: EventId,
     target: StateId,
     /// The bit of its condition, or zero.
@@ -48,56 +49,74 @@ struct Row<'m> {
     actions: usize,
 }
 
-impl<'m> Table<'m> {
+impl<'a> Table<'a> {
     /// None if a `match` would serve better.
-    pub fn of(plan: &Plan<'m>) -> Option<Self> {
-        let machine = plan.machine;
+    pub fn of(rust: Rust<'a>, cases: &[(EventId, Vec<Statement>)]) -> Option<Self> {
+        let machine = rust.plan.machine;
         let entered = machine.states.iter().filter(|it| !it.enter.is_empty()).count();
         let exited = machine.states.iter().filter(|it| !it.exit.is_empty()).count();
-        if entered.max(exited) > MOST_ACTION_LISTS || plan.has_data() {
+        if entered.max(exited) > MOST_ACTION_LISTS || rust.plan.is_nested() {
             return None;
         }
-        let mut table = Self { conditions: Vec::new(), actions: Vec::new(), rows: Vec::new() };
-        for transition in &machine.transitions {
-            let Some(event) = transition.event else { continue };
-            let Move::To(target) = transition.movement else { return None };
-            let is_plain = transition.guard.triggers.is_empty() && transition.plays.is_none();
-            let needs = match arms::guard(plan, transition) {
-                _ if !is_plain => return None,
-                _ if transition.sources.is_empty() => continue,
-                Test::Constant(false) => continue,
-                Test::Constant(true) => 0,
-                test if width(&test.flat()) > WIDEST_CONDITION => return None,
-                test => 1 << place_in(&mut table.conditions, test.flat(), MOST_CONDITIONS)?,
-            };
-            let actions = match transition.actions.as_slice() {
-                [] => 0,
-                actions => 1 + place_in(&mut table.actions, actions, MOST_ACTION_LISTS)?,
-            };
-            table.rows.push(Row { transition, event, target, needs, actions });
+        let mut table =
+            Self { rust, conditions: Vec::new(), actions: Vec::new(), rows: Vec::new() };
+        for (event, body) in cases {
+            as_arms(body).iter().try_for_each(|arm| table.add(*event, arm))?;
         }
-        let cells: usize = table.sizes(plan).iter().product();
+        let cells: usize = table.sizes().iter().product();
         (cells <= MOST_CELLS && ROWS.contains(&table.row_count())).then_some(table)
     }
 
+    /// None unless the arm exits, acts, enters a state with no data or animation, and returns.
+    fn add(&mut self, event: EventId, arm: &Arm) -> Option<()> {
+        let (doc, body) = match &arm.body[..] {
+            [Statement::Comment(doc), body @ ..] => (doc.clone(), body),
+            body => (String::new(), body),
+        };
+        let [
+            Statement::Call(exit, _),
+            actions @ ..,
+            Statement::Call(_, entry),
+            Statement::Return(_),
+        ] = body
+        else {
+            return None;
+        };
+        let [Expr::Literal(Literal::State(target)), Expr::Hooks] = entry[..] else { return None };
+        if exit != "exit_state" {
+            return None;
+        }
+        let needs = match &arm.guard {
+            guard if *guard == TRUE => 0,
+            guard => 1 << place_in(&mut self.conditions, guard.clone(), MOST_CONDITIONS)?,
+        };
+        let actions = match actions {
+            [] => 0,
+            _ => 1 + place_in(&mut self.actions, actions.to_vec(), MOST_ACTION_LISTS)?,
+        };
+        let all = || self.rust.plan.machine.state_ids().collect();
+        let sources = if arm.states.is_empty() { all() } else { arm.states.clone() };
+        self.rows.push(Row { doc, sources, event, target, needs, actions });
+        Some(())
+    }
+
     /// The inner two are powers of two, so that an index is made by shifts.
-    fn sizes(&self, plan: &Plan) -> [usize; 3] {
-        [plan.events.len(), 1 << self.conditions.len(), plan.states.len().next_power_of_two()]
+    fn sizes(&self) -> [usize; 3] {
+        let machine = self.rust.plan.machine;
+        [machine.events.len(), 1 << self.conditions.len(), machine.states.len().next_power_of_two()]
     }
 
     fn row_count(&self) -> usize {
-        self.rows.iter().map(|row| row.transition.sources.len()).sum()
+        self.rows.iter().map(|row| row.sources.len()).sum()
     }
 
-    /// The body of `send`.
-    pub fn write(&self, plan: &Plan, code: &mut Code) {
-        let (outcome, pattern) = if self.actions.is_empty() {
-            ("State", "target")
-        } else {
-            ("(State, u8)", "(target, actions)")
+    pub fn write(&self, code: &mut Code) {
+        let (outcome, pattern) = match self.actions.is_empty() {
+            true => ("State", "target"),
+            false => ("(State, u8)", "(target, actions)"),
         };
-        self.write_rows(plan, outcome, code);
-        let [events, holds, states] = self.sizes(plan);
+        self.write_rows(outcome, code);
+        let [events, holds, states] = self.sizes();
         let array = |cell: &str| format!("[[[{cell}; {states}]; {holds}]; {events}]");
         code.line("// The same, laid out at compile time so that a lookup takes no search.");
         code.line(format!("type TableCell = Option<{outcome}>;"));
@@ -106,46 +125,41 @@ impl<'m> Table<'m> {
             code.lines(FILL);
         });
 
-        code.blank();
-        code.line(if self.conditions.is_empty() { "let holds = 0;" } else { "let mut holds = 0;" });
+        code.items("let mut holds = 0;");
         for (place, condition) in self.conditions.iter().enumerate() {
             let set = format!("holds |= {};", self.bits(1 << place));
-            code.block(format!("if {condition}"), |code| code.line(set));
+            code.block(format!("if {}", self.rust.expr(condition)), |code| code.line(set));
         }
         let lookup = "TABLE[event as usize][holds][self.state as usize]";
-        code.block_with(format!("let Some({pattern}) = {lookup} else"), ";", |code| {
-            code.line("hooks.dropped(self, event);");
-            code.line("return false;");
+        code.block(format!("if let Some({pattern}) = {lookup}"), |code| {
+            code.line("self.exit_state(hooks);");
+            for (number, actions) in (1..).zip(&self.actions) {
+                code.block(format!("if actions == {number}"), |it| {
+                    self.rust.write_body(actions, it)
+                });
+            }
+            code.line("self.enter_state(target, hooks);");
+            code.line("return true;");
         });
-        code.line("self.exit_state(hooks);");
-        for (number, actions) in (1..).zip(&self.actions) {
-            code.block(format!("if actions == {number}"), |code| {
-                lifecycle::write_actions(plan, actions, None, code);
-            });
-        }
-        lifecycle::call_enter_with(plan, "target", None, code);
-        code.line("true");
     }
 
-    fn write_rows(&self, plan: &Plan, outcome: &str, code: &mut Code) {
+    fn write_rows(&self, outcome: &str, code: &mut Code) {
+        let (rust, count) = (self.rust, self.row_count());
         let actions = if self.actions.is_empty() { "" } else { " and actions" };
         code.line(format!(
             "// Source, event, bits needed in `holds`, target{actions}. The first to fit wins."
         ));
-        code.line(format!(
-            "const ROWS: [(State, Event, usize, {outcome}); {}] = [",
-            self.row_count()
-        ));
+        code.line(format!("const ROWS: [(State, Event, usize, {outcome}); {count}] = ["));
         code.indented(|code| {
             for row in &self.rows {
-                code.prose("//", row.transition.doc.as_deref().unwrap_or_default());
-                let mut outcome = plan.state(row.target);
+                rust.write_comment(&row.doc, code);
+                let mut outcome = rust.state(row.target);
                 if !self.actions.is_empty() {
                     outcome = format!("({outcome}, {})", row.actions);
                 }
-                let (event, needs) = (plan.event(row.event), self.bits(row.needs));
-                for &source in &row.transition.sources {
-                    code.list("(", &[&plan.state(source), &event, &needs, &outcome], "),");
+                let (event, needs) = (rust.event(row.event, []), self.bits(row.needs));
+                for &source in &row.sources {
+                    code.line(format!("({}, {event}, {needs}, {outcome}),", rust.state(source)));
                 }
             }
         });
@@ -155,6 +169,27 @@ impl<'m> Table<'m> {
     fn bits(&self, bits: usize) -> String {
         format!("0b{bits:00$b}", self.conditions.len())
     }
+}
+
+/// The choice of a flat machine's pass, whichever form it was given.
+fn as_arms(body: &[Statement]) -> Vec<Arm> {
+    let (mut arms, otherwise) = match body {
+        [Statement::Choose(_, arms, otherwise)] => (arms.clone(), &otherwise[..]),
+        [Statement::If(test, yes, no)] => {
+            let parts =
+                if let Expr::All(parts) = test { &parts[..] } else { std::slice::from_ref(test) };
+            let (states, rest) = match parts {
+                [Expr::Unary(Unary::Among(states), _), rest @ ..] => (states.clone(), rest),
+                _ => (Vec::new(), parts),
+            };
+            (vec![Arm { states, guard: Expr::all(rest.to_vec()), body: yes.clone() }], &no[..])
+        }
+        _ => (Vec::new(), body),
+    };
+    if !otherwise.is_empty() {
+        arms.push(Arm::new(Vec::new(), otherwise.to_vec()));
+    }
+    arms
 }
 
 /// The place of `item`, which is added if it is new. None if that makes more than `most`.

@@ -1,72 +1,56 @@
 //! `Hooks` and `Render`, which the game implements.
 
-use super::code::Code;
-use super::plan::{Hook, Plan};
-use super::{ALLOW, DURATION};
+use super::start_item;
+use super::syntax::{Rust, write_doc};
+use crate::codegen::code::Code;
+use crate::codegen::plan::Hook;
+use crate::codegen::printer::Printer;
+use crate::model::StateId;
 use crate::model::name::code as quoted;
 
-pub fn write(plan: &Plan, code: &mut Code) {
-    write_hooks(plan, code);
-    write_render(plan, code);
+pub fn write(rust: Rust, code: &mut Code) {
+    write_hooks(rust, code);
+    write_render(rust, code);
 }
 
-/// `prefix` goes before each name, so that `_` can mark them all unused.
-pub fn hook_parameters(hook: &Hook, prefix: &str) -> Vec<String> {
-    let mut parameters = vec!["&mut self".to_owned(), format!("{prefix}machine: &Machine")];
-    parameters.extend(hook.takes_dt.then(|| format!("{prefix}dt: {DURATION}")));
-    parameters
+pub fn hook_signature(rust: Rust, hook: &Hook) -> String {
+    let more = hook.parameter.map(|(name, it)| format!(", {name}: {}", rust.type_name(it)));
+    format!("fn {}(&mut self, machine: &Machine{})", hook.method, more.unwrap_or_default())
 }
 
-fn write_hooks(plan: &Plan, code: &mut Code) {
-    code.doc("What the machine calls in the game. Each method sees the machine as it then stands.");
-    code.line("#[allow(dead_code, unused_variables, clippy::all)]");
+pub fn renderer(rust: Rust, id: StateId) -> String {
+    rust.plan.names.state_words[id.index()].affixed("render", "")
+}
+
+fn write_hooks(rust: Rust, code: &mut Code) {
+    start_item(
+        "What the machine calls in the game. Each method sees the machine as it then stands.",
+        code,
+    );
     code.block("pub trait Hooks", |code| {
-        for (hook, name) in plan.hooks.iter().zip(&plan.machine.hooks) {
-            code.blank();
-            let dt =
-                if hook.takes_dt { " `dt` is the tick's, or zero outside `update`." } else { "" };
-            code.prose("///", &format!("The action {}.{dt}", quoted(name)));
-            code.declaration(&format!("fn {}", hook.method), &hook_parameters(hook, ""));
-        }
-        code.items(
-            "
-            /// `state` has been entered. Its `enter` actions come next.
-            fn entered(&mut self, machine: &Machine, state: State) {}
-
-            /// `state` is being left. Its `exit` actions have run.
-            fn exited(&mut self, machine: &Machine, state: State) {}
-
-            /// No transition took `event`.
-            fn dropped(&mut self, machine: &Machine, event: Event) {}",
-        );
-        if plan.has_stack() {
-            code.items(
-                "
-                /// Another state is about to be pushed over `state`.
-                fn suspended(&mut self, machine: &Machine, state: State) {}
-
-                /// `state` is active again after a `pop`.
-                fn resumed(&mut self, machine: &Machine, state: State) {}",
-            );
+        for hook in &rust.plan.hooks {
+            write_doc(&hook.doc, code);
+            code.line(hook_signature(rust, hook) + if hook.action.is_some() { ";" } else { " {}" });
         }
     });
-    if plan.hooks.is_empty() {
-        code.doc("The machine calls no actions, so `&mut ()` will do for its hooks.");
+    if rust.plan.machine.hooks.is_empty() {
+        write_doc("The machine calls no actions, so `&mut ()` will do for its hooks.", code);
         code.line("impl Hooks for () {}");
     }
 }
 
-fn write_render(plan: &Plan, code: &mut Code) {
-    code.doc("How the game draws each state.");
-    code.line(ALLOW);
+fn write_render(rust: Rust, code: &mut Code) {
+    let machine = rust.plan.machine;
+    start_item("How the game draws each state.", code);
     code.block("pub trait Render", |code| {
-        for id in plan.machine.state_ids() {
-            let data = plan.structs.get(&id).map(|name| format!("data: {name}"));
-            let mut parameters = vec!["&mut self", "machine: &Machine", "layer: &Layer"];
-            parameters.extend(data.as_deref());
-            code.blank();
-            code.prose("///", &format!("Draws {}.", quoted(&plan.machine[id].name)));
-            code.declaration(&format!("fn {}", plan.renderers[id.index()]), &parameters);
+        for id in machine.state_ids() {
+            let data = rust.plan.names.structs.get(&id).map(|name| format!(", data: {name}"));
+            let (method, data) = (renderer(rust, id), data.unwrap_or_default());
+            let end = if machine[id].is_leaf() { ";" } else { " {}" };
+            write_doc(&format!("Draws {}.", quoted(&machine[id].name)), code);
+            code.line(format!(
+                "fn {method}(&mut self, machine: &Machine, layer: &Layer{data}){end}"
+            ));
         }
     });
 }

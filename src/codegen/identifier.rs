@@ -1,10 +1,10 @@
-//! From any name to a Rust identifier that no other has and that draws no warning.
+//! From any name to an identifier that no other has and that draws no warning.
 //!
 //! Games are written against these identifiers, so the rules here must not change.
 
 use std::collections::BTreeSet;
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::mixed_script::AugmentedScriptSet;
@@ -12,31 +12,49 @@ use unicode_security::{GeneralSecurityProfile, is_potential_mixed_script_confusa
 
 use crate::model::name::{continues_word, starts_word};
 
-/// Of every edition, the reserved ones included.
-const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn \
-    else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
-    priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
-    virtual where while yield";
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Case {
+    #[default]
     Snake,
+    Upper,
     Camel,
+    LowerCamel,
 }
 
-/// What a name is called in Rust.
+impl Case {
+    pub fn convert(self, words: &str) -> String {
+        match self {
+            Self::Snake => words.to_snake_case(),
+            Self::Upper => words.to_shouty_snake_case(),
+            Self::Camel => words.to_upper_camel_case(),
+            Self::LowerCamel => words.to_lower_camel_case(),
+        }
+    }
+
+    /// That of the words after the first.
+    fn further(self) -> Self {
+        if self == Self::LowerCamel { Self::Camel } else { self }
+    }
+
+    pub fn joint(self) -> &'static str {
+        if matches!(self, Self::Snake | Self::Upper) { "_" } else { "" }
+    }
+}
+
+/// What a name is called in generated code.
 #[derive(Clone, Debug, Default)]
 pub struct Identifier {
     /// To stand alone: `type_`, `_2d`.
     pub whole: String,
-    /// To follow a prefix such as `set_`: `type`, `2d`.
+    /// To follow a prefix such as `set`: `type`, `2d`.
     pub stem: String,
+    case: Case,
 }
 
 /// A name that needs an identifier.
 pub struct Request<'a> {
     pub name: &'a str,
-    /// Prefixes and suffixes that make further identifiers from its stem, in the same namespace.
+    /// Words before and after it that make further identifiers, in the same namespace.
     pub affixes: &'a [(&'a str, &'a str)],
 }
 
@@ -46,39 +64,69 @@ impl<'a> From<&'a String> for Request<'a> {
     }
 }
 
+/// Identifiers that have to differ from each other.
+pub struct Namespace {
+    case: Case,
+    reserved: FxHashSet<String>,
+    taken: FxHashSet<String>,
+}
+
+impl Namespace {
+    /// `reserved` is identifiers, parted by spaces, that no name may become.
+    pub fn new(case: Case, reserved: &[&str]) -> Self {
+        let reserved = reserved.iter().flat_map(|words| words.split_whitespace());
+        Self { case, reserved: reserved.map(str::to_owned).collect(), taken: FxHashSet::default() }
+    }
+
+    /// Reserves more, which are given in snake case.
+    pub fn reserving(mut self, words: &str) -> Self {
+        self.reserved.extend(words.split_whitespace().map(|word| self.case.convert(word)));
+        self
+    }
+
+    /// Spells further names in another case.
+    pub fn continue_in(&mut self, case: Case) {
+        self.case = case;
+    }
+}
+
 /// Names one namespace after another. It remembers them all, because rustc looks for
 /// identifiers that could be mistaken for each other across a whole crate.
-#[derive(Default)]
 pub struct Namer {
+    /// The language takes no later character in an identifier.
+    last_letter: char,
     /// Each identifier given so far, by what it looks like.
     looks: FxHashMap<String, String>,
     foreign_letters: BTreeSet<char>,
 }
 
 impl Namer {
-    /// An identifier for each request. `reserved` is words, parted by spaces, that none may be.
+    pub fn new(last_letter: char) -> Self {
+        Self { last_letter, looks: FxHashMap::default(), foreign_letters: BTreeSet::new() }
+    }
+
+    /// An identifier for each request. Those that `space` has already given stay as they are.
     ///
     /// Where names collide, one that needed no change wins, and then the first in code point
     /// order. So reordering a definition renames nothing.
-    pub fn namespace<'a>(
+    pub fn name<'a>(
         &mut self,
-        case: Case,
-        reserved: &str,
+        space: &mut Namespace,
         requests: impl IntoIterator<Item = impl Into<Request<'a>>>,
     ) -> Vec<Identifier> {
-        let reserved: FxHashSet<&str> = KEYWORDS.split(' ').chain(reserved.split(' ')).collect();
+        let case = space.case;
         let requests: Vec<Request> = requests.into_iter().map(Into::into).collect();
-        let stems: Vec<String> = requests.iter().map(|it| stem(it.name, case)).collect();
+        let stems: Vec<String> =
+            requests.iter().map(|it| stem(it.name, case.further(), self.last_letter)).collect();
         let mut waiting: Vec<usize> = (0..requests.len()).collect();
-        waiting.sort_by_key(|&at| (stems[at] != requests[at].name, requests[at].name));
+        waiting
+            .sort_by_key(|&at| (leading(&stems[at], case) != requests[at].name, requests[at].name));
 
         let mut given = vec![Identifier::default(); requests.len()];
-        let mut taken = FxHashSet::default();
         let mut claim = |at: usize, stem: String| {
-            let identifier = Identifier { whole: standing_alone(&stem, &reserved), stem };
-            let is_free = self.claim(&identifier, requests[at].affixes, &mut taken);
-            given[at] = identifier;
-            is_free
+            let whole = standing_alone(leading(&stem, case), &space.reserved);
+            given[at] = Identifier { whole, stem, case };
+            self.claim(&given[at], requests[at].affixes, &mut space.taken)
         };
         // Numbers are handed out last, so that none takes the natural identifier of another name.
         waiting.retain(|&at| !claim(at, stems[at].clone()));
@@ -90,11 +138,7 @@ impl Namer {
             let number = last_numbers.entry(key).or_insert(1);
             loop {
                 *number += 1;
-                let numbered = match case {
-                    Case::Snake => format!("{}_{number}", stems[at]),
-                    Case::Camel => format!("{}{number}", stems[at]),
-                };
-                if claim(at, numbered) {
+                if claim(at, format!("{stem}{}{number}", case.joint())) {
                     break;
                 }
             }
@@ -152,8 +196,22 @@ impl Namer {
 
 impl Identifier {
     pub fn affixed(&self, prefix: &str, suffix: &str) -> String {
-        with_valid_start(format!("{prefix}{}{suffix}", self.stem))
+        let (before, after) = (self.case.convert(prefix), self.case.further().convert(suffix));
+        let stem =
+            if prefix.is_empty() { leading(&self.stem, self.case) } else { self.stem.clone() };
+        let words = [before, stem, after].into_iter().filter(|word| !word.is_empty());
+        with_valid_start(words.collect::<Vec<_>>().join(self.case.joint()))
     }
+}
+
+/// A stem as it is spelt at the start of an identifier.
+fn leading(stem: &str, case: Case) -> String {
+    if case == Case::LowerCamel { with_small_start(stem) } else { stem.to_owned() }
+}
+
+pub fn with_small_start(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
 }
 
 fn look(identifier: &str) -> String {
@@ -165,11 +223,8 @@ fn is_allowed(c: char) -> bool {
 }
 
 /// The name's words in `case`. A character that cannot be kept is spelt by its code point.
-fn stem(name: &str, case: Case) -> String {
-    let convert = |text: &str| match case {
-        Case::Snake => text.to_snake_case(),
-        Case::Camel => text.to_upper_camel_case(),
-    };
+fn stem(name: &str, case: Case, last_letter: char) -> String {
+    let convert = |text: &str| case.convert(text);
     let code_point = |c: char| format!("u{:x}", u32::from(c));
     let mut words = convert(&name.nfkc().collect::<String>());
     if words.is_empty() {
@@ -178,12 +233,13 @@ fn stem(name: &str, case: Case) -> String {
     if words.is_empty() {
         return convert("unnamed");
     }
-    let spell = |c: char| if is_allowed(c) { c.to_string() } else { convert(&code_point(c)) };
+    let is_kept = |c: char| is_allowed(c) && c <= last_letter;
+    let spell = |c: char| if is_kept(c) { c.to_string() } else { convert(&code_point(c)) };
     words.nfc().map(spell).collect::<String>().nfc().collect()
 }
 
-fn standing_alone(stem: &str, reserved: &FxHashSet<&str>) -> String {
-    if reserved.contains(stem) { format!("{stem}_") } else { with_valid_start(stem.to_owned()) }
+fn standing_alone(word: String, reserved: &FxHashSet<String>) -> String {
+    if reserved.contains(&word) { format!("{word}_") } else { with_valid_start(word) }
 }
 
 fn with_valid_start(word: String) -> String {
@@ -195,8 +251,9 @@ mod tests {
     use super::*;
 
     fn spell(case: Case, names: &[&str]) -> Vec<String> {
-        let requests = names.iter().map(|name| Request { name, affixes: &[("set_", "")] });
-        let given = Namer::default().namespace(case, "tick", requests);
+        let requests = names.iter().map(|name| Request { name, affixes: &[("set", "")] });
+        let given = Namer::new(char::MAX)
+            .name(&mut Namespace::new(case, &["Self self type tick"]), requests);
         given.into_iter().map(|it| it.whole).collect()
     }
 
@@ -208,6 +265,8 @@ mod tests {
         assert_eq!(spell(Case::Camel, &names), camel);
         let snake = "type_ self_ _2d größe air_double_jump u1f525 tick_ 待機 unnamed";
         assert_eq!(spell(Case::Snake, &names).join(" "), snake);
+        let lower = "type_ self_ _2d größe airDoubleJump u1f525 tick_ 待機 unnamed";
+        assert_eq!(spell(Case::LowerCamel, &names).join(" "), lower);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Random definitions with what `Sketch` has little of: awkward names, data, wide ranges and
 //! long conditions.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
@@ -20,10 +22,15 @@ const AWKWARD: &[&str] = &[
     "serde", "u64", "foo", "Größe", "Gro\u{308}ße", "µ", "待機", "カ", "力", "бег", "\u{430}", "ο",
     "ǅ", "İ", "ŉ", "ª", "ᚠ", "כן", "विराम", "🔥", "+", "a\u{200b}b", "*/", "/*", "\"", "\\",
     "{x}", "{", "`", "```", "a\nb", "a\rb", "\u{202e}x", "\0", "#", "a->b", "'",
+    "class", "constructor", "__proto__", "prototype", "toString", "event", "Math", "System", "Clip",
+    "Kind", "Names", "Nanos", "Equals", "string", "Target", "stack", "depth", "begin", "settle",
+    "state_in", "a left", "a timer", "default_data", "taken", "spent", "𠮷", "@ts-expect-error",
+    "${x}", "$HOOKS", "Main", "x {",
 ];
 const WORDS: [&str; 9] =
     ["air", "crouch", "dash", "grounded", "idle", "jump", "locomotion", "up", "attacking"];
-const DOCS: [&str; 5] = [
+const DOCS: [&str; 6] = [
+    "@ts-expect-error & </summary> {",
     "See https://example.com/door.",
     "*/ \" \\\nfn broken(\r}",
     "Try:\n\n    panic!()\n\n```\npanic!()\n```\n- [a]\n<b>",
@@ -31,12 +38,13 @@ const DOCS: [&str; 5] = [
     " ",
 ];
 
+const DURATIONS: [&str; 5] = ["1 tick", "2 ticks", "grace", "0.1", "5s"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     AwkwardNames,
-    /// Names of many lengths, to try the layout.
     OrdinaryNames,
-    /// No data, and events with few conditions and actions, so that `send` is often a table.
+    /// Flat, with no data, and events with few conditions and actions, so that `send` is often a table.
     Plain,
 }
 
@@ -47,16 +55,22 @@ struct Author<'r> {
     params: Map<String, Value>,
     vars: Map<String, Value>,
     states: Map<String, Value>,
+    /// The names of the states that are not at the top, with their parents.
+    parents: BTreeMap<String, String>,
+    timers: Vec<String>,
     hooks: Vec<String>,
-    events: Vec<String>,
+    /// Each with its fields.
+    events: Map<String, Value>,
     animations: Vec<String>,
 }
 
 /// The text of a definition that loads.
 pub fn random(rng: &mut Rng, style: Style) -> String {
     let (params, vars, states) = Default::default();
-    let (hooks, events, animations) = Default::default();
-    Author { rng, style, params, vars, states, hooks, events, animations }.definition().to_string()
+    let (parents, timers, hooks, events, animations) = Default::default();
+    let author =
+        Author { rng, style, params, vars, states, parents, timers, hooks, events, animations };
+    author.definition().to_string()
 }
 
 pub fn text(rng: &mut Rng) -> String {
@@ -65,27 +79,92 @@ pub fn text(rng: &mut Rng) -> String {
 
 impl Author<'_> {
     fn definition(mut self) -> Value {
-        (self.hooks, self.events, self.animations) =
-            (self.some(0, 4), self.some(0, 3), self.some(0, 3));
-        for name in self.some(1, 9) {
-            let declaration = self.declaration();
-            let may_be_var = matches!(declaration["type"].as_str(), Some("bool" | "enum"))
-                || declaration["type"] == "int" && declaration.get("max").is_some();
-            let is_var = may_be_var && self.rng.bool();
-            if is_var { &mut self.vars } else { &mut self.params }.insert(name, declaration);
+        (self.hooks, self.animations) = (self.some(0, 4), self.some(0, 3));
+        let is_plain = self.style == Style::Plain;
+        let names = self.some(2, 12);
+        let is_nested = !is_plain && !self.one_in(4);
+        let states = self.some(1, if is_nested { 14 } else { 9 });
+        let mut timers = Map::new();
+        let mut fields = Map::new();
+        for (place, name) in names.into_iter().enumerate() {
+            match self.rng.usize(..8) {
+                0 if place > 0 && !is_plain => {
+                    _ = timers.insert(name, self.timed(json!({}), &states))
+                }
+                1 if place > 0 && !is_plain => _ = fields.insert(name, self.declaration(7)),
+                _ => self.declare_variable(name, &states),
+            }
         }
-        let (states, fields) = (self.some(1, 9), self.some(0, 3));
+        self.timers = timers.keys().cloned().collect();
+        for event in self.some(usize::from(is_plain), 3) {
+            let own = fields.clone().into_iter().filter(|_| self.rng.bool()).collect();
+            self.events.insert(event, Value::Object(own));
+        }
+        for place in (1..states.len()).filter(|_| is_nested) {
+            if !self.one_in(5) {
+                let parent = self.pick(&states[place / 4..place.div_ceil(2)]);
+                self.parents.insert(states[place].clone(), parent);
+            }
+        }
+        let data = self.some(0, 3);
         for (place, name) in states.iter().enumerate() {
-            let state = self.state(&fields, place > 0);
+            let is_lone =
+                !self.parents.iter().any(|(child, parent)| child == name || parent == name);
+            let state = self.state(&data, place > 0 && is_lone);
             self.states.insert(name.clone(), state);
         }
-        let transitions: Vec<Value> =
-            (0..self.rng.usize(..16)).map(|_| self.transition(&states)).collect();
+        let count = self.rng.usize(..8 + 2 * states.len());
+        let transitions: Vec<Value> = (0..count).map(|_| self.transition(&states)).collect();
         json!({
             "name": self.some(1, 1)[0], "doc": self.pick(&DOCS), "initial": states[0],
-            "params": self.params, "vars": self.vars, "events": self.events, "states": self.states,
-            "transitions": transitions, "tick_rate": 30,
+            "params": self.params, "vars": self.vars, "timers": timers, "events": self.events,
+            "states": self.children_of(None), "transitions": transitions, "tick_rate": 30,
+            "consts": {"limit": 3, "pace_of": 0.1, "grace": "2 ticks"},
         })
+    }
+
+    fn declare_variable(&mut self, name: String, states: &[String]) {
+        let mut declaration = self.declaration(12);
+        let may_be_var = matches!(declaration["type"].as_str(), Some("bool" | "enum"))
+            || declaration["type"] == "int" && declaration.get("max").is_some();
+        if self.style != Style::Plain && self.rng.bool() {
+            match declaration["type"].as_str() {
+                Some("trigger") => declaration = self.timed(declaration, states),
+                Some("cue") => declaration["in"] = json!(self.pick(states)),
+                _ => {}
+            }
+        }
+        let is_var = may_be_var && self.rng.bool();
+        if is_var { &mut self.vars } else { &mut self.params }.insert(name, declaration);
+    }
+
+    fn timed(&mut self, mut declaration: Value, states: &[String]) -> Value {
+        declaration["lasts"] = json!(self.pick(&DURATIONS));
+        if self.one_in(3) {
+            declaration["in"] = json!(self.pick(states));
+        }
+        declaration
+    }
+
+    /// The states below `parent`, or else those at the top, each with all that it holds.
+    fn children_of(&mut self, parent: Option<&String>) -> Map<String, Value> {
+        let mut states = self.states.clone();
+        states.retain(|name, _| self.parents.get(name) == parent);
+        for (name, state) in &mut states {
+            let children = self.children_of(Some(name));
+            state["final"] = json!(self.one_in(8));
+            let Some(initial) = self.rng.choice(children.keys()) else {
+                state["instant"] = json!(self.style != Style::Plain && self.one_in(5));
+                continue;
+            };
+            if self.rng.bool() {
+                state["parallel"] = json!(true);
+            } else {
+                (state["initial"], state["history"]) = (json!(initial), json!(self.rng.bool()));
+            }
+            state["states"] = Value::Object(children);
+        }
+        states
     }
 
     fn pick<T: Clone>(&mut self, items: &[T]) -> T {
@@ -113,8 +192,9 @@ impl Author<'_> {
         names
     }
 
-    fn declaration(&mut self) -> Value {
-        match self.rng.usize(..11) {
+    /// The first seven kinds are those that a field may have.
+    fn declaration(&mut self, kinds: usize) -> Value {
+        match self.rng.usize(..kinds) {
             0 => json!({"type": "bool", "default": self.rng.bool()}),
             1 => json!({"type": "int"}),
             2 => json!({"type": "int", "min": -1, "max": 3}),
@@ -175,7 +255,18 @@ impl Author<'_> {
             };
             format!("{} {change}", as_word(&name))
         });
-        hook.into_iter().chain(var).collect()
+        let mut others = Vec::new();
+        for timer in &self.timers {
+            others.extend(
+                ["start", "start", "stop"].map(|verb| format!("{verb} {}", as_word(timer))),
+            );
+        }
+        for (name, declaration) in &self.params {
+            let is_signal = declaration["type"] == "trigger" || declaration["type"] == "cue";
+            others.extend(is_signal.then(|| format!("clear {}", as_word(name))));
+        }
+        let other = if self.rng.bool() { self.rng.choice(others) } else { None };
+        hook.into_iter().chain(var).chain(other).collect()
     }
 
     fn enum_value(&mut self, declaration: &Value) -> String {
@@ -189,9 +280,10 @@ impl Author<'_> {
         let mut transition = match self.rng.usize(..6) {
             0 => json!({"from": "*", "reenter": self.rng.bool()}),
             1 => json!({"from": "*", "except": listed}),
+            2 if self.style != Style::Plain => json!({"from": listed, "except": self.pick(states)}),
             _ => json!({"from": listed}),
         };
-        let event = self.rng.choice(self.events.clone()).filter(|_| self.rng.bool());
+        let event = self.rng.choice(self.events.keys().cloned()).filter(|_| self.rng.bool());
         if let (Some(event), Style::Plain) = (&event, self.style) {
             transition["on"] = json!(event);
             transition["to"] = json!(self.pick(states));
@@ -207,10 +299,18 @@ impl Author<'_> {
             transition["when"] = json!(self.condition(2, event.is_none(), true));
         }
         if let Some(event) = event {
+            if let Some((name, declaration)) =
+                self.rng.choice(self.events[&event].as_object().unwrap().clone())
+            {
+                transition["when"] = json!(self.term_on(&name, &declaration, false, false));
+            }
             transition["on"] = json!(event);
+        } else if self.style != Style::Plain && self.one_in(5) {
+            transition["when"] = json!(self.condition(1, false, false));
+            transition["for"] = json!(self.pick(&DURATIONS));
         }
         if self.one_in(4) {
-            transition["after"] = json!(self.pick(&["2 ticks", "0.1", "5s"]));
+            transition[self.pick(&["after", "after", "before"])] = json!(self.pick(&DURATIONS));
             transition["doc"] = json!(self.pick(&DOCS));
         }
         let actions = self.actions();
@@ -218,7 +318,10 @@ impl Author<'_> {
             "do" if !actions.is_empty() => transition["do"] = json!(actions),
             "pop" | "do" => transition["pop"] = json!(true),
             kind => {
-                let target = self.pick(states);
+                let mut target = self.pick(states);
+                while let Some(parent) = self.parents.get(&target).filter(|_| kind == "push") {
+                    target = parent.clone();
+                }
                 transition["with"] = self.passed(&target);
                 transition[kind] = json!(target);
                 self.maybe_play(&mut transition, 12);
@@ -232,7 +335,12 @@ impl Author<'_> {
 
     fn passed(&mut self, target: &str) -> Value {
         let needs = self.states[target]["needs"].as_object().unwrap().clone();
-        needs.into_iter().map(|(name, it)| (name, self.datum(it.as_str().unwrap()))).collect()
+        let mut passed: Map<String, Value> =
+            needs.into_iter().map(|(name, it)| (name, self.datum(it.as_str().unwrap()))).collect();
+        let data = self.states[target]["data"].as_object().unwrap();
+        let flags = data.iter().filter(|(_, default)| default.is_boolean());
+        passed.extend(flags.map(|(name, _)| (name.clone(), json!(self.rng.bool()))));
+        Value::Object(passed)
     }
 
     fn condition(&mut self, depth: usize, has_edges: bool, has_triggers: bool) -> String {
@@ -252,15 +360,41 @@ impl Author<'_> {
         if self.one_in(10) {
             return self.pick(&["anim_done", "not anim_done", "true", "false"]).to_owned();
         }
+        if self.one_in(8) {
+            let state = self.rng.choice(self.states.keys()).unwrap();
+            let is_parent = self.parents.values().any(|parent| parent == state);
+            let test = if is_parent && self.rng.bool() { "finished" } else { "in" };
+            return format!("{test}({})", as_label(state));
+        }
+        if !self.timers.is_empty() && self.one_in(4) {
+            let timer = self.pick(&self.timers.clone());
+            return format!(
+                "{}({})",
+                self.pick(&["running", "not running", "expired"]),
+                as_word(&timer)
+            );
+        }
         let variables: Vec<_> = self.params.clone().into_iter().chain(self.vars.clone()).collect();
         let (name, declaration) = self.pick(&variables);
-        let name = as_word(&name);
+        self.term_on(&name, &declaration, has_edges, has_triggers)
+    }
+
+    fn term_on(
+        &mut self,
+        name: &str,
+        declaration: &Value,
+        has_edges: bool,
+        has_triggers: bool,
+    ) -> String {
+        let name = as_word(name);
         let order = self.pick(&["<", "<=", ">", ">=", "==", "!="]);
         match declaration["type"].as_str().unwrap() {
             "int" => format!("{name} {order} {}", self.pick(&[-1, 0, 1, 2, i32::MIN, i32::MAX])),
-            "float" => format!("{name} {order} {}", self.pick(&["-1", "0", "1.5", "3.4028235e38"])),
+            "float" => {
+                format!("{name} {order} {}", self.pick(&["-1", "0", "0.1", "1.5", "3.4028235e38"]))
+            }
             "enum" => {
-                format!("{name} {} {}", self.pick(&["==", "!="]), self.enum_value(&declaration))
+                format!("{name} {} {}", self.pick(&["==", "!="]), self.enum_value(declaration))
             }
             "trigger" if !has_triggers => "true".to_owned(),
             "button" if has_edges => format!("{}({name})", self.pick(&["pressed", "released"])),

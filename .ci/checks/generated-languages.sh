@@ -1,0 +1,56 @@
+#!/bin/sh
+# C# and TypeScript do what Rust and the simulator do. Needs Node, the .NET SDK and a crate registry.
+set -eu
+root=$PWD
+csharp=$root/tests/languages/csharp.sh
+tools=$root/benches/typescript/node_modules/.bin
+
+benches/typescript/build.sh
+(cd benches/typescript && "$tools/tsc" && "$tools/eslint" --max-warnings 0 .)
+benches/csharp/run.sh --build
+echo "benchmarks: compiled and linted"
+
+TSC=$tools/tsc cargo test --quiet --lib codegen::proof::three_languages -- --ignored
+echo "random machines: the same runs, recordings and saves in three languages"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+echo '{"type": "module"}' >package.json
+
+# Prints the outcome of a script, in C# and then in TypeScript, each with its exit status.
+outcomes() {
+    for file in machine.cs machine.ts; do
+        "$FSM" gen "$1" --saves --recorder --tests "$2" -o $file
+    done
+    "$csharp" standard machine.dll -define:FSM_TESTS machine.cs
+    "$tools/tsc" --strict --target es2020 --module nodenext machine.ts
+    dotnet machine.dll && echo "C# 0" || echo "C# $?"
+    node -e 'import("./machine.js").then((it) => it.runTests())' 2>&1 && echo "TS 0" || echo "TS $?"
+}
+for script in "$root"/fixtures/time/*.sim "$root"/fixtures/nested/*.sim; do
+    outcomes "${script%.sim}.fsm.yaml" "$script" >report
+    [ "$(grep -c -x -e 'C# 0' -e 'TS 0' report)" = 2 ] || { cat report && exit 1; }
+done
+printf 'tick\nexpect state run\n' >stuck.sim
+outcomes "$root/fixtures/hero.fsm.yaml" stuck.sim >report
+for line in 'FAILED stuck.sim:2' 'C# 1' 'Error: stuck.sim:2' 'TS 1'; do
+    grep -q "$line" report || { cat report && exit 1; }
+done
+echo "fixtures: their scripts pass, and a false expectation fails at its line"
+
+# Writes each block of a language in a page to a file of its own.
+examples() {
+    awk -v fence="\`\`\`$1" -v extension="$2" '
+        $0 == fence { file = "example" ++count "." extension; next }
+        /^```/ { file = "" }
+        file { print > file }' "$root/docs/generated-$1.md"
+}
+examples csharp cs
+examples typescript ts
+for file in player.cs hero.cs player.ts; do
+    "$FSM" gen "$root/fixtures/${file%.*}.fsm.yaml" -o $file
+done
+"$csharp" library examples.dll example1.cs example2.cs player.cs hero.cs "$root/tests/languages/Engines.cs"
+"$tools/tsc" --strict --noEmit --target es2020 --module nodenext example1.ts
+echo "manual: its examples compile"

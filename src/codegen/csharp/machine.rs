@@ -1,0 +1,205 @@
+//! The structs `Machine` and `Layer`.
+
+use super::syntax::{CSharp, INLINE, field_of, is_property, write_doc};
+use crate::codegen::code::{BREAK, Code, commas};
+use crate::codegen::plan::statement::{Routine, Statement, Type};
+use crate::codegen::printer::{Printer, grouped, with_doc};
+use crate::model::name::code as quoted;
+use crate::model::{DataType, limits};
+
+const NANOS: &str = "
+    /// <summary>Times in whole nanoseconds, which neither drift nor overflow.</summary>
+    public static class Nanos {
+        /// <summary>Rounds up, so that `n` steps of `1 / n` make a second.</summary>
+        $INLINE
+        public static ulong Of(double seconds) =>
+            seconds > 0 ? (ulong)(long)((seconds < $LONGEST ? seconds : $LONGEST) * 1e9 + 0.999) : 0;
+
+        $INLINE
+        internal static ulong Plus(ulong time, ulong more) {
+            ulong sum = unchecked(time + more);
+            return sum < time ? ulong.MaxValue : sum;
+        }
+
+        $INLINE
+        internal static ulong Minus(ulong time, ulong less) => time > less ? time - less : 0;
+    }";
+
+pub fn write(sharp: CSharp, code: &mut Code) {
+    let (plan, machine) = (sharp.plan, sharp.plan.machine);
+    let what =
+        format!("The machine {}. Make one with `Start`. Times are seconds.", quoted(&machine.name));
+    write_doc(&with_doc(&what, machine.doc.as_ref()), code);
+    code.block("public partial struct Machine", |code| {
+        write_constants(sharp, code);
+        code.blank();
+        write_fields(sharp, "private", |_| true, code);
+        (0..plan.stack_size).for_each(|place| code.line(format!("private Layer layer{place};")));
+        if plan.has_stack() {
+            code.line("private byte depth;");
+        }
+        write_steps(sharp, code);
+        plan.queries
+            .iter()
+            .chain(&plan.default_data)
+            .for_each(|it| write_as_the_layer(sharp, it, code));
+        let setters = plan.setters.iter().map(|setter| &setter.routine);
+        plan.getters.iter().chain(setters).for_each(|it| sharp.write_routine(it, "private", code));
+        if plan.has_stack() {
+            write_stack(sharp, code);
+        }
+        write_constructors(sharp, code);
+        [&plan.steps.start]
+            .into_iter()
+            .chain(&plan.helpers)
+            .for_each(|it| sharp.write_routine(it, "private", code));
+    });
+    write_doc("What is active, or what a `push` suspended, with all that it keeps.", code);
+    code.block("public struct Layer", |code| {
+        write_fields(sharp, "internal", |is_in_layer| is_in_layer, code);
+        plan.queries
+            .iter()
+            .chain(&plan.default_data)
+            .for_each(|it| sharp.write_routine(it, "internal", code));
+    });
+    code.items(
+        &NANOS.replace("$LONGEST", &grouped(limits::DURATION_SECONDS)).replace("$INLINE", INLINE),
+    );
+}
+
+/// A struct keeps the order of its fields, so the widest go first and leave no gaps.
+fn write_fields(sharp: CSharp, access: &str, is_wanted: fn(bool) -> bool, code: &mut Code) {
+    let mut cells: Vec<_> =
+        sharp.plan.cells.all.iter().filter(|it| is_wanted(it.is_in_layer)).collect();
+    cells.sort_by_key(|cell| match cell.of_type {
+        Type::Nanos | Type::Data => 0,
+        Type::Plain(DataType::Int | DataType::Float) | Type::Optional(Type::Event) => 1,
+        _ => 2,
+    });
+    for cell in cells {
+        code.line(format!("{access} {} {};", sharp.type_name(cell.of_type), field_of(&cell.name)));
+    }
+}
+
+fn write_constants(sharp: CSharp, code: &mut Code) {
+    let machine = sharp.plan.machine;
+    write_doc(
+        &format!("One tick at the definition's rate of {} a second.", machine.tick_rate),
+        code,
+    );
+    code.line(format!(
+        "public const double TickSeconds = {} / 1e9;",
+        grouped(machine.tick_length())
+    ));
+    for constant in &sharp.plan.constants {
+        let (of_type, value) = (sharp.type_name(constant.of_type), sharp.expr(&constant.value));
+        write_doc(&constant.doc, code);
+        code.line(format!("public const {of_type} {} = {value};", constant.name));
+    }
+}
+
+fn write_steps(sharp: CSharp, code: &mut Code) {
+    let steps = &sharp.plan.steps;
+    write_doc("Gives everything its default and enters the initial state.", code);
+    code.block("public static Machine Start<H>(ref H hooks) where H : IHooks", |code| {
+        code.line("Machine machine = BeforeStart();");
+        code.line(format!("machine.{}(ref hooks);", steps.start.name));
+        code.line("return machine;");
+    });
+    write_overloads(sharp, "static Machine", "Start", &[], code);
+
+    write_doc(steps.tick.doc.as_deref().unwrap_or_default(), code);
+    code.line(INLINE);
+    code.line("public bool Tick<H>(double seconds, ref H hooks) where H : IHooks =>");
+    code.indented(|code| code.line("TickNanos(Nanos.Of(seconds), ref hooks);"));
+    write_overloads(sharp, "bool", "Tick", &[("seconds".to_owned(), Type::Duration)], code);
+
+    let doc = "As `Tick`, for a time in nanoseconds.".to_owned();
+    let tick = Routine { name: "TickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
+    for (step, returns) in [(&tick, "bool"), (&steps.send, "bool"), (&steps.travel, "void")] {
+        sharp.write_routine(step, "private", code);
+        write_overloads(sharp, returns, &step.name, &step.parameters[..1], code);
+    }
+}
+
+/// For hooks that are a class, as `this` cannot be passed by `ref`, and for none.
+fn write_overloads(
+    sharp: CSharp,
+    returns: &str,
+    name: &str,
+    inputs: &[(String, Type)],
+    code: &mut Code,
+) {
+    let (typed, comma) = (sharp.parameters(inputs), if inputs.is_empty() { "" } else { ", " });
+    let call = format!(
+        "{name}({}{comma}ref hooks);",
+        commas(inputs.iter().map(|(it, _)| sharp.local(it)))
+    );
+    code.blank();
+    code.line(format!(
+        "public {returns} {name}<H>({typed}{comma}H hooks) where H : class, IHooks =>{BREAK}{call}"
+    ));
+    if sharp.plan.machine.hooks.is_empty() {
+        code.items(INLINE);
+        code.block(format!("public {returns} {name}({typed})"), |code| {
+            code.line("NoHooks hooks = default;");
+            code.line(if returns == "void" { call } else { format!("return {call}") });
+        });
+    }
+}
+
+/// One that is a single expression is written out again, which spares a copy of the layer.
+fn write_as_the_layer(sharp: CSharp, query: &Routine, code: &mut Code) {
+    if let [Statement::Return(_)] = query.body[..] {
+        return sharp.write_routine(query, "private", code);
+    }
+    let arguments = if is_property(query) { "" } else { "(state)" };
+    write_doc(query.doc.as_deref().unwrap_or_default(), code);
+    code.line(format!(
+        "{} =>{BREAK}ActiveLayer().{}{arguments};",
+        sharp.signature(query, "private"),
+        query.name
+    ));
+}
+
+fn write_constructors(sharp: CSharp, code: &mut Code) {
+    let cells = &sharp.plan.cells;
+    let initial =
+        cells.all.iter().map(|it| format!("{} = {},", field_of(&it.name), sharp.expr(&it.initial)));
+    code.blank();
+    code.list("private static Machine BeforeStart() => new Machine", ";", initial);
+    let copies = cells.in_layer().map(|cell| format!("{0} = {0},", field_of(&cell.name)));
+    code.blank();
+    code.list("private readonly Layer ActiveLayer() => new Layer", ";", copies);
+}
+
+/// `layer0` is the top of the stack.
+fn write_stack(sharp: CSharp, code: &mut Code) {
+    let (plan, bottom) = (sharp.plan, sharp.plan.stack_size - 1);
+    write_doc("How many layers are suspended.", code);
+    code.line("public readonly int SuspendedCount => depth;");
+    write_doc("A suspended layer, counted from the bottom.", code);
+    code.block_with(
+        "public readonly Layer Suspended(int place) => (depth - 1 - place) switch",
+        ";",
+        |code| {
+            (0..=bottom).for_each(|at| code.line(format!("{at} when place >= 0 => layer{at},")));
+            code.line("_ => throw new ArgumentOutOfRangeException(nameof(place)),");
+        },
+    );
+    code.blank();
+    code.block(format!("private void {}()", plan.lifecycle.push_layer), |code| {
+        (0..bottom).rev().for_each(|at| code.line(format!("layer{} = layer{at};", at + 1)));
+        code.line("layer0 = ActiveLayer();");
+        code.line("depth++;");
+    });
+    code.blank();
+    code.block(format!("private void {}()", plan.lifecycle.pop_layer), |code| {
+        plan.cells
+            .in_layer()
+            .for_each(|it| code.line(format!("{0} = layer0.{0};", field_of(&it.name))));
+        (0..bottom).for_each(|at| code.line(format!("layer{at} = layer{};", at + 1)));
+        code.line(format!("layer{bottom} = default;"));
+        code.line("depth--;");
+    });
+}

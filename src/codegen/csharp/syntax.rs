@@ -1,0 +1,343 @@
+//! Expressions, statements, methods and comments.
+
+use super::is_keyword;
+use crate::codegen::code::{BREAK, Code, GAP, chained, commas, prose};
+use crate::codegen::identifier::with_small_start;
+use crate::codegen::plan::Plan;
+use crate::codegen::plan::statement::{
+    Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary, size,
+};
+use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
+use crate::model::name::is_unprintable;
+use crate::model::value::format_float;
+use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
+
+pub const INLINE: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
+/// The JIT inlines next to nothing unasked. These are the most statements for which it is asked:
+/// a game calls a step in few places, and a step calls a helper in many.
+const INLINED_STEP: usize = 64;
+const INLINED_HELPER: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct CSharp<'a> {
+    pub plan: &'a Plan<'a>,
+    /// What comes before a member of the machine: nothing, or `machine.` in a test.
+    pub receiver: &'static str,
+}
+
+impl CSharp<'_> {
+    /// `access` is that of one which is not public.
+    pub fn write_routine(self, routine: &Routine, access: &str, code: &mut Code) {
+        write_doc(routine.doc.as_deref().unwrap_or_default(), code);
+        let most = if routine.doc.is_some() { INLINED_STEP } else { INLINED_HELPER };
+        if !routine.is_query && (2..=most).contains(&size(&routine.body)) {
+            code.line(INLINE);
+        }
+        let signature = self.signature(routine, access);
+        let body = |code: &mut Code| self.write_body(&routine.body, code);
+        match &routine.body[..] {
+            [Statement::Return(value)] if routine.is_query => {
+                code.line(format!("{signature} =>{BREAK}{};", self.expr(value)));
+            }
+            _ if is_property(routine) => code.block(signature, |code| code.block("get", body)),
+            _ => code.block(signature, body),
+        }
+    }
+
+    pub fn signature(self, routine: &Routine, access: &str) -> String {
+        let access = if routine.doc.is_some() { "public" } else { access };
+        let readonly = if routine.is_query { " readonly" } else { "" };
+        let returns = routine.returns.map_or("void".to_owned(), |it| self.type_name(it));
+        let head = format!("{access}{readonly} {returns} {}", routine.name);
+        let parameters = self.parameters(&routine.parameters);
+        match routine.takes(Type::Hooks) {
+            true => format!("{head}<H>({parameters}){GAP}where H : IHooks"),
+            false if is_property(routine) => head,
+            false => format!("{head}({parameters})"),
+        }
+    }
+
+    pub fn parameters(self, parameters: &[(String, Type)]) -> String {
+        commas(
+            parameters
+                .iter()
+                .map(|(name, it)| format!("{} {}", self.type_name(*it), self.local(name))),
+        )
+    }
+
+    /// The enum that lists names. For events with fields, that is not the type of an event.
+    pub fn enum_name(self, of_type: Type) -> String {
+        match of_type {
+            Type::Event if self.plan.cells.event.is_some() => "EventKind".to_owned(),
+            _ => self.type_name(of_type),
+        }
+    }
+
+    pub fn event_kind(self, id: EventId) -> String {
+        format!("{}.{}", self.enum_name(Type::Event), self.plan.names.events[id.index()].whole)
+    }
+
+    /// `values` is the value of each field of the state.
+    pub fn new_data(self, id: StateId, values: impl Iterator<Item = String>) -> String {
+        let fields = self.plan.machine[id].fields.iter().zip(values);
+        let fields = fields
+            .map(|(it, value)| format!("{} = {value}", self.data_getter(&it.name, it.data_type)));
+        format!(
+            "new Data {{ {} }}",
+            commas([format!("State = {}", self.state(id))].into_iter().chain(fields))
+        )
+    }
+
+    pub fn data_getter(self, name: &String, data_type: DataType) -> String {
+        self.plan.names.data[name].getter(data_type)
+    }
+
+    fn pattern(self, states: &[StateId]) -> String {
+        chained(states.iter().map(|&id| self.state(id)), "or")
+    }
+
+    fn write_section(self, label: &str, body: &[Statement], code: &mut Code) {
+        if body.iter().any(|it| matches!(it, Statement::Let(..))) {
+            return code.block(label, |code| self.write_case(body, code));
+        }
+        code.line(label);
+        code.indented(|code| self.write_case(body, code));
+    }
+}
+
+pub fn is_property(routine: &Routine) -> bool {
+    routine.is_query && routine.parameters.is_empty()
+}
+
+/// The field of a cell.
+pub fn field_of(name: &str) -> String {
+    format!("_{}", with_small_start(name))
+}
+
+impl Printer for CSharp<'_> {
+    fn plan(&self) -> &Plan<'_> {
+        self.plan
+    }
+
+    fn type_name(&self, of_type: Type) -> String {
+        let name = match of_type {
+            Type::Plain(data_type) => data_type.name(),
+            Type::Enum(id) => &self.plan.names.enums[&id].name,
+            Type::Nanos => "ulong",
+            Type::Duration => "double",
+            Type::State => "State",
+            Type::Event => "Event",
+            // Both engines have a type `Animation`, and so has the machine a property.
+            Type::Animation => "Clip",
+            Type::Data => "Data",
+            Type::Optional(inner) => return format!("{}?", self.type_name(*inner)),
+            Type::Hooks => "ref H",
+            Type::Target => return self.type_name(self.plan.target_type()),
+        };
+        name.to_owned()
+    }
+
+    fn literal(&self, literal: &Literal) -> String {
+        let names = &self.plan.names;
+        match literal {
+            Literal::Plain(plain) => datum(plain),
+            Literal::Variant(id, place) => {
+                format!("{}.{}", names.enums[id].name, names.enums[id].variants[*place].whole)
+            }
+            Literal::Nanos(time) => grouped(*time),
+            Literal::Stopped => "ulong.MaxValue".to_owned(),
+            Literal::State(id) => format!("State.{}", names.states[id.index()].whole),
+            Literal::Animation(id) => format!("Clip.{}", names.animations[id.index()].whole),
+            Literal::Event(id, values) => {
+                let event = format!("Event.{}", names.events[id.index()].whole);
+                let arguments = commas(values.iter().map(|value| self.literal(value)));
+                if values.is_empty() { event } else { format!("{event}({arguments})") }
+            }
+            Literal::Data(id, passed) => self
+                .new_data(*id, self.plan.data_values(*id, passed).iter().map(|(_, it)| datum(it))),
+            Literal::None => "null".to_owned(),
+        }
+    }
+
+    fn simple(&self, expr: &Expr) -> Text {
+        match expr {
+            Expr::Cell(id) => tight(self.member(&field_of(&self.plan.cells[*id].name))),
+            Expr::StackHasRoom => {
+                (format!("depth < {}", self.plan.stack_size), Binding::Comparison)
+            }
+            Expr::StackHasStates => ("depth > 0".to_owned(), Binding::Comparison),
+            Expr::Dt => ("nanos / 1e9".to_owned(), Binding::Arithmetic),
+            _ => tight(if self.receiver.is_empty() { "ref hooks" } else { "log.Step()" }),
+        }
+    }
+
+    fn local(&self, name: &str) -> String {
+        if is_keyword(name) { format!("@{name}") } else { name.to_owned() }
+    }
+
+    fn field(&self, _: EventId, field: VariableId) -> String {
+        format!("@event.Fields.{}", self.plan.names.variables[field.index()].whole)
+    }
+
+    fn unary(&self, operator: &Unary, operand: &Expr) -> Text {
+        let value = self.operand(operand, Binding::Tight);
+        let test = |text: String| (text, Binding::Comparison);
+        match operator {
+            Unary::Not => match operand {
+                Expr::Unary(Unary::Among(states), tip) if states.len() == 1 => {
+                    test(format!("{} != {}", self.expr(tip), self.pattern(states)))
+                }
+                _ => tight(format!("!{value}")),
+            },
+            Unary::Among(states) if states.len() == 1 => {
+                test(format!("{value} == {}", self.pattern(states)))
+            }
+            Unary::Among(states) => {
+                (format!("{value} is {}", self.pattern(states)), Binding::Logic)
+            }
+            Unary::Some => tight(value),
+            Unary::IsSome => test(format!("{value} != null")),
+            Unary::Duration if *operand == NO_TIME => tight("0"),
+            Unary::Duration => (format!("{value} / 1e9"), Binding::Arithmetic),
+            Unary::State => tight(format!("{value}.State")),
+            Unary::HasDatum(name, wanted) => test(format!(
+                "{value}.{} == {}",
+                self.data_getter(name, wanted.data_type()),
+                datum(wanted)
+            )),
+            &Unary::Sum { amount, bound, is_wide } => {
+                let (sign, stop) = if amount < 0 { ('-', "Max") } else { ('+', "Min") };
+                let (cast, long) = if is_wide { ("(int)", "L") } else { ("", "") };
+                tight(format!("{cast}Math.{stop}({value} {sign} {}{long}, {bound})", amount.abs()))
+            }
+        }
+    }
+
+    fn sum(&self, left: &Expr, right: &Expr, is_minus: bool) -> Text {
+        let method = if is_minus { "Minus" } else { "Plus" };
+        tight(format!("Nanos.{method}({}, {})", self.expr(left), self.expr(right)))
+    }
+
+    fn member(&self, name: &str) -> String {
+        format!("{}{name}", self.receiver)
+    }
+
+    fn head(&self, keyword: &str, test: &str) -> String {
+        format!("{keyword} ({test})")
+    }
+
+    fn declaration(&self, name: &str, of_type: Type, value: &str) -> String {
+        format!("{} {name} = {value};", self.type_name(of_type))
+    }
+
+    fn hook_call(&self, method: &str, argument: Option<String>, _: bool) -> String {
+        format!("hooks.{method}({});", commas(["in this".to_owned()].into_iter().chain(argument)))
+    }
+
+    fn write_comment(&self, text: &str, code: &mut Code) {
+        prose(text).for_each(|line| code.verbatim(&format!("// {line}")));
+    }
+
+    /// `Math.Max` of floats is slow, for the sake of NaN and negative zero.
+    fn write_store(&self, place: &str, value: &str, range: &Range, code: &mut Code) {
+        let mut within = String::new();
+        for (bound, symbol) in [(&range.min, '<'), (&range.max, '>')] {
+            if let Some(bound) = bound.as_ref().map(datum) {
+                within += &format!("{value} {symbol} {bound} ? {bound}{GAP}: ");
+            }
+        }
+        let store = format!("{place} = {within}{value};");
+        if range.is_float {
+            code.block(format!("if (!float.IsNaN({value}))"), |code| code.line(store));
+        } else {
+            code.line(store);
+        }
+    }
+
+    fn write_choice(&self, choice: Choice, code: &mut Code) {
+        code.block(format!("switch ({})", self.expr(choice.subject)), |code| {
+            for arm in choice.arms {
+                let mut label = if arm.states.is_empty() {
+                    "var _".to_owned()
+                } else {
+                    self.pattern(&arm.states)
+                };
+                if arm.guard != TRUE {
+                    label = format!("{label}{BREAK}when {}", self.expr(&arm.guard));
+                }
+                self.write_section(&format!("case {label}:"), &arm.body, code);
+            }
+            if !choice.otherwise.is_empty() {
+                self.write_section("default:", choice.otherwise, code);
+            }
+        });
+    }
+
+    fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {
+        let kind = if self.plan.cells.event.is_some() { ".Kind" } else { "" };
+        code.block(format!("switch (@event{kind})"), |code| {
+            for (id, body) in cases {
+                self.write_section(&format!("case {}:", self.event_kind(*id)), body, code);
+            }
+        });
+    }
+
+    fn each_state(&self) -> String {
+        format!("for (State state = 0; (int)state < {}; state++)", self.plan.machine.states.len())
+    }
+
+    fn test_tick(&self, dt: Option<Nanos>) -> String {
+        match dt {
+            Some(dt) => format!("machine.TickNanos({}, log.Step());", grouped(dt)),
+            None => "machine.Tick(Machine.TickSeconds, log.Step());".to_owned(),
+        }
+    }
+
+    fn test_loop(&self, times: u64, depth: usize) -> String {
+        format!("for (long i{depth} = 0; i{depth} < {times}; i{depth}++)")
+    }
+
+    fn test_list(&self, of_type: Type, items: String) -> String {
+        format!("new {}[] {{ {items} }}", self.type_name(of_type))
+    }
+
+    fn test_machine(&self) -> &'static str {
+        "machine"
+    }
+}
+
+pub fn datum(datum: &Datum) -> String {
+    match *datum {
+        Datum::Bool(flag) => flag.to_string(),
+        Datum::Int(number) => number.to_string(),
+        Datum::Float(number) => format!("{}f", format_float(number)),
+        Datum::Text(ref text) => {
+            let escaped = text.chars().map(|c| match c {
+                '"' | '\\' => format!("\\{c}"),
+                _ if is_unprintable(c) => format!("\\u{:04x}", u32::from(c)),
+                _ => c.to_string(),
+            });
+            format!("\"{}\"", escaped.collect::<String>())
+        }
+    }
+}
+
+/// Starts an item.
+pub fn write_doc(text: &str, code: &mut Code) {
+    code.blank();
+    write_inner_doc(text, code);
+}
+
+pub fn write_inner_doc(text: &str, code: &mut Code) {
+    let escaped =
+        |line: String| line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    match &prose(text).map(escaped).collect::<Vec<_>>()[..] {
+        [] => {}
+        [line] => code.verbatim(&format!("/// <summary>{line}</summary>")),
+        lines => {
+            code.verbatim("/// <summary>");
+            lines.iter().for_each(|line| code.verbatim(&format!("/// {line}")));
+            code.verbatim("/// </summary>");
+        }
+    }
+}

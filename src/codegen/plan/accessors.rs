@@ -1,0 +1,140 @@
+//! What the game can read and set besides the states: parameters, vars, timers and consts.
+
+use super::context::Context;
+use super::statement::{
+    CellId, Expr, FALSE, Literal, NO_TIME, Routine, STOPPED, Statement, TRUE, Type, Unary, either,
+    local, nanos, returns,
+};
+use crate::model::name::code as quoted;
+use crate::model::value::whole;
+use crate::model::{DataType, Datum, Kind, VariableId};
+
+pub struct Setter {
+    pub variable: VariableId,
+    pub cell: CellId,
+    pub routine: Routine,
+    /// Setting it again makes its age zero, so a recording has to say so.
+    pub renews: bool,
+}
+
+pub struct Constant {
+    pub name: String,
+    pub doc: String,
+    pub of_type: Type,
+    pub value: Expr,
+}
+
+pub fn constants(context: &mut Context) -> Vec<Constant> {
+    let machine = context.machine;
+    let duration = |time| (Type::Duration, nanos(time).then(Unary::Duration));
+    let plain = |datum: Datum| (Type::Plain(datum.data_type()), Literal::Plain(datum).into());
+    let mut wanted = Vec::new();
+    for constant in &machine.consts {
+        let float = (constant.value as f32).clamp(f32::MIN, f32::MAX);
+        let value = match (constant.duration, whole(constant.value)) {
+            (Some(time), _) => duration(time),
+            (None, Some(int)) if !constant.is_float => plain(Datum::Int(int)),
+            (None, _) => plain(Datum::Float(float)),
+        };
+        wanted.push((&constant.name, format!("The const {}.", quoted(&constant.name)), value));
+    }
+    for timer in &machine.timers {
+        let doc = format!("How long the timer {} lasts.", quoted(&timer.name));
+        wanted.push((&timer.name, doc, duration(timer.lasts)));
+    }
+    let names: Vec<&String> = wanted.iter().map(|(name, ..)| *name).collect();
+    let named = context.names.constants(&names).into_iter().zip(wanted);
+    named
+        .map(|(it, (_, doc, (of_type, value)))| Constant { name: it.whole, doc, of_type, value })
+        .collect()
+}
+
+pub fn getters(context: &mut Context) -> Vec<Routine> {
+    let (machine, cells) = (context.machine, &context.cells);
+    let mut getters = Vec::new();
+    let mut add = |name: String, doc: String, of_type: Type, body: Vec<Statement>| {
+        let (doc, returns) = (Some(doc), Some(of_type));
+        getters.push(Routine { name, doc, returns, body, is_query: true, ..Routine::default() });
+    };
+    for (&id, &cell) in &cells.variables {
+        let variable = &machine[id];
+        let noun = match variable.kind {
+            _ if variable.is_var => "var",
+            Kind::Trigger | Kind::Button | Kind::Cue => variable.kind.name(),
+            _ => "parameter",
+        };
+        let doc = format!("The {noun} {}.", quoted(&variable.name));
+        add(cells[cell].name.clone(), doc, cells[cell].of_type, returns(cell));
+    }
+    for (timer, &cell) in machine.timers.iter().zip(&cells.timers) {
+        let (name, left) = (quoted(&timer.name), Expr::from(cell));
+        let [none, some] = [NO_TIME, left.clone()].map(|it| returns(it.then(Unary::Duration)));
+        add(
+            context.names.member(&format!("{} left", timer.name)),
+            format!("What the timer {name} has left to run. Zero unless it is running."),
+            Type::Duration,
+            either(left.clone().equals(STOPPED), none, some),
+        );
+        add(
+            context.names.member(&format!("{} expired", timer.name)),
+            format!("Whether the timer {name} has run out, and not been started or stopped since."),
+            Type::Plain(DataType::Bool),
+            returns(left.equals(NO_TIME)),
+        );
+    }
+    if let Some(cell) = cells.event {
+        let doc = "The event that is being handled, for a hook to read.".to_owned();
+        add(cells[cell].name.clone(), doc, cells[cell].of_type, returns(cell));
+    }
+    getters
+}
+
+pub fn setters(context: &Context) -> Vec<Setter> {
+    let mut setters = Vec::new();
+    for (&id, &cell) in &context.cells.variables {
+        let variable = &context.machine[id];
+        let name = quoted(&variable.name);
+        let mut add = |verb: &str, doc: String, value: Expr| {
+            let parameter =
+                (value == local("value")).then(|| ("value".to_owned(), context.type_of(id)));
+            let renews = value == TRUE && variable.lasts.is_some();
+            let routine = Routine {
+                name: context.names.variables[id.index()].affixed(verb, ""),
+                doc: Some(doc),
+                parameters: parameter.into_iter().collect(),
+                body: context.store(id, value),
+                ..Routine::default()
+            };
+            setters.push(Setter { variable: id, cell, routine, renews });
+        };
+        let doc = match variable.kind {
+            _ if variable.is_var => continue,
+            Kind::Trigger if variable.lasts.is_some() => {
+                format!("Sets {name}, until a transition that names it is taken or it grows old.")
+            }
+            Kind::Trigger => format!("Sets {name}, until a transition that names it is taken."),
+            Kind::Cue => match variable.within.map(|id| quoted(&context.machine[id].name)) {
+                Some(state) => {
+                    format!("Sets {name}, until {state} or a state below it is entered.")
+                }
+                None => format!("Sets {name}, until a state is entered."),
+            },
+            Kind::Button => format!("Sets whether {name} is held."),
+            Kind::Float { .. } => format!("Sets {name}, within its range. NaN is ignored."),
+            Kind::Int { .. } => format!("Sets {name}, within its range."),
+            Kind::Bool | Kind::Enum { .. } => format!("Sets {name}."),
+        };
+        if is_signal(&variable.kind) {
+            add("set", doc, TRUE);
+            add("clear", format!("Clears {name}."), FALSE);
+        } else {
+            add("set", doc, local("value"));
+        }
+    }
+    setters
+}
+
+/// A trigger or a cue, which is set and cleared rather than given a value.
+pub fn is_signal(kind: &Kind) -> bool {
+    matches!(kind, Kind::Trigger | Kind::Cue)
+}

@@ -1,0 +1,444 @@
+//! The small language that routines are written in.
+
+use crate::model::ids::ids;
+use crate::model::machine::Passed;
+use crate::model::{
+    AnimationId, Comparison, DataType, Datum, EventId, Kind, Nanos, StateId, Value, VariableId,
+};
+
+ids!(CellId);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Plain(DataType),
+    /// That of an enum parameter, var or field.
+    Enum(VariableId),
+    Nanos,
+    /// A time as games in the language give it.
+    Duration,
+    State,
+    Event,
+    Animation,
+    /// A state together with its data.
+    Data,
+    Optional(&'static Type),
+    /// Only a parameter is of these. A `Target` is what the game may give for a state to enter.
+    Hooks,
+    Target,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Plain(DataType::Bool);
+    pub const ANIMATION_OR_NONE: Self = Self::Optional(&Self::Animation);
+
+    pub fn of(id: VariableId, kind: &Kind) -> Self {
+        match kind {
+            Kind::Int { .. } => Self::Plain(DataType::Int),
+            Kind::Float { .. } => Self::Plain(DataType::Float),
+            Kind::Enum { .. } => Self::Enum(id),
+            Kind::Bool | Kind::Trigger | Kind::Button | Kind::Cue => Self::BOOL,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Plain(Datum),
+    /// A value of an enum, by its place.
+    Variant(VariableId, usize),
+    Nanos(Nanos),
+    /// What a timer that is stopped has left: more than any that runs.
+    Stopped,
+    State(StateId),
+    Animation(AnimationId),
+    /// With the value of each field.
+    Event(EventId, Vec<Literal>),
+    /// What is not passed has its default, or else is zero.
+    Data(StateId, Passed),
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expr {
+    Literal(Literal),
+    Cell(CellId),
+    Local(String),
+    /// The routine's hooks, to pass on.
+    Hooks,
+    /// The tick's time, as a `Duration`.
+    Dt,
+    /// A field of `event`, in that event's case of `OnEvent`.
+    Field(EventId, VariableId),
+    StackHasRoom,
+    StackHasStates,
+    Unary(Unary, Box<Expr>),
+    Compare(Box<Expr>, Comparison, Box<Expr>),
+    /// Of times. Both saturate.
+    Plus(Box<Expr>, Box<Expr>),
+    Minus(Box<Expr>, Box<Expr>),
+    /// Two or more parts.
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    /// A routine that changes nothing.
+    Query(String, Vec<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unary {
+    Not,
+    /// A state is one of these.
+    Among(Vec<StateId>),
+    Some,
+    IsSome,
+    /// Of nanoseconds.
+    Duration,
+    /// Of `Data`.
+    State,
+    /// `Data` has this value under this name.
+    HasDatum(String, Datum),
+    /// An int plus `amount`, which stops at `bound`. Only a wide one can pass 32 bits on the way.
+    Sum {
+        amount: i64,
+        bound: i32,
+        is_wide: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    Comment(String),
+    /// Declares a local that may be set later.
+    Let(String, Type, Expr),
+    Set(Expr, Expr),
+    /// Sets a number that the game gave, within a range. NaN is ignored.
+    Store {
+        place: Expr,
+        value: Expr,
+        range: Range,
+    },
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    /// Runs the first arm that fits a state, or else the last block.
+    Choose(Expr, Vec<Arm>, Vec<Statement>),
+    /// Runs the block of the local `event`, if it has one.
+    OnEvent(Vec<(EventId, Vec<Statement>)>),
+    While(Expr, Vec<Statement>),
+    /// With the local `state` as each active state, in the order of the file.
+    EachActive(Vec<Statement>),
+    Call(String, Vec<Expr>),
+    /// A method of the hooks, with what it gets after the machine.
+    Hook {
+        method: String,
+        argument: Option<Expr>,
+        is_optional: bool,
+    },
+    Return(Expr),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    pub is_float: bool,
+    /// An end that is left open costs no instruction.
+    pub min: Option<Datum>,
+    pub max: Option<Datum>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arm {
+    /// Empty for any state.
+    pub states: Vec<StateId>,
+    pub guard: Expr,
+    pub body: Vec<Statement>,
+}
+
+/// A method of the machine.
+#[derive(Clone, Debug, Default)]
+pub struct Routine {
+    pub name: String,
+    /// Only a public one has it.
+    pub doc: Option<String>,
+    pub parameters: Vec<(String, Type)>,
+    pub returns: Option<Type>,
+    pub body: Vec<Statement>,
+    /// It changes nothing.
+    pub is_query: bool,
+}
+
+impl Routine {
+    pub fn takes(&self, wanted: Type) -> bool {
+        self.parameters.iter().any(|(_, it)| *it == wanted)
+    }
+
+    pub fn sets_flag(&self, name: &str) -> bool {
+        contains(&self.body, &set(local(name), FALSE))
+    }
+
+    pub fn reads(&self, (name, of_type): &(String, Type)) -> bool {
+        let parameter = if *of_type == Type::Hooks { Expr::Hooks } else { local(name) };
+        let mut is_read = false;
+        for_each_read(&self.body, &mut |expr| is_read |= *expr == parameter);
+        is_read
+    }
+}
+
+impl Arm {
+    pub fn new(states: Vec<StateId>, body: Vec<Statement>) -> Self {
+        Self { states, guard: TRUE, body }
+    }
+}
+
+pub const TRUE: Expr = Expr::Literal(Literal::Plain(Datum::Bool(true)));
+pub const FALSE: Expr = Expr::Literal(Literal::Plain(Datum::Bool(false)));
+pub const NO_TIME: Expr = Expr::Literal(Literal::Nanos(0));
+pub const NONE: Expr = Expr::Literal(Literal::None);
+pub const STOPPED: Expr = Expr::Literal(Literal::Stopped);
+
+pub fn local(name: &str) -> Expr {
+    Expr::Local(name.to_owned())
+}
+
+pub fn nanos(time: Nanos) -> Expr {
+    Expr::Literal(Literal::Nanos(time))
+}
+
+pub fn state(id: StateId) -> Expr {
+    Expr::Literal(Literal::State(id))
+}
+
+pub fn flag(value: bool) -> Expr {
+    if value { TRUE } else { FALSE }
+}
+
+impl Literal {
+    pub fn of(id: VariableId, value: Value) -> Self {
+        match value {
+            Value::Bool(flag) => Self::Plain(Datum::Bool(flag)),
+            Value::Int(number) => Self::Plain(Datum::Int(number)),
+            Value::Float(number) => Self::Plain(Datum::Float(number)),
+            Value::Enum(place) => Self::Variant(id, place as usize),
+        }
+    }
+}
+
+impl From<Literal> for Expr {
+    fn from(literal: Literal) -> Self {
+        Self::Literal(literal)
+    }
+}
+
+impl From<CellId> for Expr {
+    fn from(cell: CellId) -> Self {
+        Self::Cell(cell)
+    }
+}
+
+/// These fold what is constant, as compilers warn of it.
+impl Expr {
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::chain(parts, true)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::chain(parts, false)
+    }
+
+    fn chain(parts: impl IntoIterator<Item = Self>, is_all: bool) -> Self {
+        let mut kept = Vec::new();
+        for part in parts {
+            match part {
+                _ if part == flag(is_all) => {}
+                _ if part == flag(!is_all) => return part,
+                Self::All(inner) if is_all => kept.extend(inner),
+                Self::Any(inner) if !is_all => kept.extend(inner),
+                _ => kept.push(part),
+            }
+        }
+        match kept.len() {
+            0 | 1 => kept.pop().unwrap_or(flag(is_all)),
+            _ if is_all => Self::All(kept),
+            _ => Self::Any(kept),
+        }
+    }
+
+    /// No float is ever NaN, so a negated comparison is the opposite comparison.
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Literal(Literal::Plain(Datum::Bool(value))) => flag(!value),
+            Self::Unary(Unary::Not, inner) => *inner,
+            Self::Compare(left, comparison, right) => {
+                Self::Compare(left, comparison.negated(), right)
+            }
+            Self::All(parts) => Self::any(parts.into_iter().map(Self::negated)),
+            Self::Any(parts) => Self::all(parts.into_iter().map(Self::negated)),
+            _ => self.then(Unary::Not),
+        }
+    }
+
+    pub fn then(self, operator: Unary) -> Self {
+        Self::Unary(operator, Box::new(self))
+    }
+
+    pub fn among(self, states: Vec<StateId>) -> Self {
+        if states.is_empty() { FALSE } else { self.then(Unary::Among(states)) }
+    }
+
+    pub fn compared(self, comparison: Comparison, other: Self) -> Self {
+        Self::Compare(Box::new(self), comparison, Box::new(other))
+    }
+
+    pub fn equals(self, other: Self) -> Self {
+        self.compared(Comparison::Equal, other)
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self::Plus(Box::new(self), Box::new(other))
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self::Minus(Box::new(self), Box::new(other))
+    }
+
+    pub fn for_each_part(&self, visit: &mut impl FnMut(&Self)) {
+        visit(self);
+        match self {
+            Self::Unary(_, inner) => inner.for_each_part(visit),
+            Self::Compare(left, _, right) | Self::Plus(left, right) | Self::Minus(left, right) => {
+                left.for_each_part(visit);
+                right.for_each_part(visit);
+            }
+            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) => {
+                parts.iter().for_each(|part| part.for_each_part(visit));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn set(place: impl Into<Expr>, value: impl Into<Expr>) -> Statement {
+    Statement::Set(place.into(), value.into())
+}
+
+pub fn returns(value: impl Into<Expr>) -> Vec<Statement> {
+    vec![Statement::Return(value.into())]
+}
+
+pub fn when(test: Expr, body: Vec<Statement>) -> Vec<Statement> {
+    either(test, body, Vec::new())
+}
+
+pub fn either(test: Expr, yes: Vec<Statement>, no: Vec<Statement>) -> Vec<Statement> {
+    match test {
+        _ if test == TRUE || yes == no => yes,
+        _ if test == FALSE => no,
+        _ if yes.is_empty() => vec![Statement::If(test.negated(), no, yes)],
+        _ => vec![Statement::If(test, yes, no)],
+    }
+}
+
+/// Leaves out the last arms where they do what `otherwise` does, and makes an `If` of a single arm.
+pub fn choose(subject: Expr, mut arms: Vec<Arm>, otherwise: Vec<Statement>) -> Vec<Statement> {
+    while arms.last().is_some_and(|arm| arm.body == otherwise) {
+        arms.pop();
+    }
+    if arms.len() > 1 {
+        return vec![Statement::Choose(subject, arms, otherwise)];
+    }
+    let Some(Arm { states, guard, body }) = arms.pop() else { return otherwise };
+    let fits = if states.is_empty() { TRUE } else { subject.among(states) };
+    either(Expr::all([fits, guard]), body, otherwise)
+}
+
+/// As `choose`, for cases that share no state. Neighbours that do the same become one arm.
+pub fn cases(
+    subject: Expr,
+    cases: impl IntoIterator<Item = (Vec<StateId>, Vec<Statement>)>,
+    otherwise: Vec<Statement>,
+) -> Vec<Statement> {
+    let mut arms: Vec<Arm> = Vec::new();
+    for (states, body) in cases {
+        match arms.last_mut() {
+            _ if states.is_empty() || body == otherwise => {}
+            Some(last) if last.body == body => last.states.extend(states),
+            _ => arms.push(Arm::new(states, body)),
+        }
+    }
+    choose(subject, arms, otherwise)
+}
+
+/// As `cases`, where one of them always fits.
+pub fn all_cases(subject: Expr, mut all: Vec<(Vec<StateId>, Vec<Statement>)>) -> Vec<Statement> {
+    let otherwise = all.pop().map(|(_, body)| body).unwrap_or_default();
+    cases(subject, all, otherwise)
+}
+
+/// Whether no way through `body` reaches its end.
+pub fn always_returns(body: &[Statement]) -> bool {
+    match body.last() {
+        Some(Statement::Return(_)) => true,
+        Some(last @ (Statement::If(..) | Statement::Choose(..))) => {
+            last.blocks().into_iter().all(always_returns)
+        }
+        _ => false,
+    }
+}
+
+/// Visits every expression that `body` reads, and every part of one.
+pub fn for_each_read(body: &[Statement], visit: &mut impl FnMut(&Expr)) {
+    for statement in body {
+        let read = match statement {
+            Statement::Let(.., value) | Statement::Set(_, value) | Statement::Return(value) => {
+                vec![value]
+            }
+            Statement::Store { value, .. } => vec![value],
+            Statement::If(test, ..) | Statement::While(test, _) => vec![test],
+            Statement::Choose(subject, arms, _) => {
+                arms.iter().map(|arm| &arm.guard).chain([subject]).collect()
+            }
+            Statement::Call(_, arguments) => arguments.iter().collect(),
+            Statement::Hook { argument, .. } => argument.iter().chain([&Expr::Hooks]).collect(),
+            Statement::Comment(_) | Statement::OnEvent(_) | Statement::EachActive(_) => Vec::new(),
+        };
+        read.into_iter().for_each(|expr| expr.for_each_part(visit));
+        statement.blocks().into_iter().for_each(|block| for_each_read(block, visit));
+    }
+}
+
+/// How many statements it has, at any depth.
+pub fn size(body: &[Statement]) -> usize {
+    body.len() + body.iter().flat_map(Statement::blocks).map(size).sum::<usize>()
+}
+
+/// At any depth.
+pub fn contains(body: &[Statement], wanted: &Statement) -> bool {
+    body.iter().any(|it| it == wanted || it.blocks().into_iter().any(|it| contains(it, wanted)))
+}
+
+/// Takes out the statements, at any depth, that are not to be kept.
+pub fn retain(body: &mut Vec<Statement>, is_kept: &impl Fn(&Statement) -> bool) {
+    body.retain(is_kept);
+    for statement in body {
+        match statement {
+            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|it| retain(it, is_kept)),
+            Statement::Choose(_, arms, otherwise) => {
+                arms.iter_mut().for_each(|arm| retain(&mut arm.body, is_kept));
+                retain(otherwise, is_kept);
+            }
+            Statement::OnEvent(cases) => cases.iter_mut().for_each(|(_, it)| retain(it, is_kept)),
+            Statement::While(_, body) | Statement::EachActive(body) => retain(body, is_kept),
+            _ => {}
+        }
+    }
+}
+
+impl Statement {
+    fn blocks(&self) -> Vec<&[Self]> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::Choose(_, arms, otherwise) => {
+                arms.iter().map(|arm| &arm.body[..]).chain([&otherwise[..]]).collect()
+            }
+            Self::OnEvent(cases) => cases.iter().map(|(_, body)| &body[..]).collect(),
+            Self::While(_, body) | Self::EachActive(body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+}

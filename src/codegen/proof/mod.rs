@@ -1,0 +1,165 @@
+//! Compiles and runs the code of many random machines, and holds it against the engine.
+//!
+//! The ignored tests need more than rustc. `.ci/checks/generated-code.sh` runs them.
+
+mod csharp;
+mod definitions;
+mod rust;
+mod scripts;
+mod typescript;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use fastrand::Rng;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use self::definitions::Style;
+use super::{Extras, Language, ScriptTest, generate};
+use crate::engine::Snapshot;
+use crate::formats::machine_from;
+use crate::model::machine::ANIM_DONE;
+use crate::model::resolve::scope::{Names, Scope};
+use crate::model::{self, Machine};
+use crate::sim::parse::{parse, parse_file};
+use crate::sim::{Session, script};
+use crate::testing::{Sketch, seeds};
+
+const STEPS: usize = 50;
+
+fn random_machine(seed: u64) -> Machine {
+    let rng = &mut Rng::with_seed(seed);
+    machine_from(&match seed % 6 {
+        0 => Sketch::random(rng).yaml(),
+        1 => definitions::random(rng, Style::AwkwardNames),
+        2 => definitions::random(rng, Style::Plain),
+        _ => definitions::random(rng, Style::OrdinaryNames),
+    })
+}
+
+/// The code of a random machine, with the test of a random script.
+fn source(seed: u64, language: Language, extras: Extras) -> String {
+    let machine = &random_machine(seed);
+    let commands = scripts::random(machine, &mut Rng::with_seed(seed), STEPS).0;
+    let text = script::spell(&commands, machine);
+    let script =
+        parse_file(Path::new("random.sim"), &text, Scope { machine, names: &Names::of(machine) });
+    let script = script.unwrap_or_else(|it| panic!("{:?} in:\n{text}", it.problems));
+    generate(machine, language, &Extras { tests: vec![ScriptTest::new(script)], ..extras })
+}
+
+fn every_extra() -> Extras {
+    Extras { saves: true, recorder: true, ..Extras::default() }
+}
+
+/// Makes a game of the test that starts at `start`: `opening` comes after that, `after` is given
+/// each call of the machine and says what comes after it, and `ending` comes last.
+fn as_game(
+    source: &str,
+    start: &str,
+    [opening, ending]: [&str; 2],
+    after: impl Fn(&str) -> String,
+) -> String {
+    let (head, body) = source.split_once(start).unwrap();
+    let margin = head.len() - head.trim_end_matches(' ').len();
+    let mut game = format!("{head}{start}\n{opening}\n");
+    let (mut call, mut is_over) = (String::new(), false);
+    for line in body.lines() {
+        if !is_over && line.trim() == "}" && line.len() <= margin {
+            is_over = true;
+            game += ending;
+        }
+        game += &format!("{line}\n");
+        if !is_over && (!call.is_empty() || line.trim().starts_with("machine.")) {
+            call += line.trim();
+        }
+        if call.ends_with(';') {
+            game += &(after(&std::mem::take(&mut call)) + "\n");
+        }
+    }
+    game
+}
+
+/// Where programs are built and run. It is kept if one fails.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<str>) {
+        fs::write(self.0.path().join(name), text.as_ref()).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn run(&mut self, program: impl AsRef<Path>, arguments: &str) -> String {
+        let mut command = Command::new(program.as_ref());
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let [stdout, stderr] =
+            [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        self.0.disable_cleanup(!output.status.success());
+        assert!(output.status.success(), "{command:?} failed\n{stdout}{stderr}");
+        stdout.into_owned()
+    }
+
+    /// What a game recorded has to bring the engine to where the script did.
+    fn check_recording(&self, seed: u64) {
+        let machine = random_machine(seed);
+        let played = scripts::random(&machine, &mut Rng::with_seed(seed), STEPS).1;
+        let text = self.read(&format!("{seed}.sim"));
+        let script = parse(&text, &machine).unwrap_or_else(|it| panic!("{it:?} in:\n{text}"));
+        let mut replayed = Session::start(&machine, &mut ());
+        assert_eq!(replayed.play(&script, &mut ()), Ok(()), "seed {seed}:\n{text}");
+        assert_eq!(replayed.path().states, played.path().states, "seed {seed}:\n{text}");
+        assert_eq!(end_of(&replayed), end_of(&played), "seed {seed}:\n{text}");
+    }
+
+    fn save(&self, seed: u64) -> Value {
+        comparable(serde_json::from_str(&self.read(&format!("{seed}.json"))).unwrap())
+    }
+}
+
+/// A machine that never reads `anim_done` has no way to be told of it.
+fn end_of(session: &Session) -> Snapshot {
+    let mut end = session.runner().snapshot().clone();
+    end.values[ANIM_DONE.index()] = model::Value::Bool(false);
+    end.suspended.iter_mut().for_each(|frame| frame.cues.retain(|&cue| cue != ANIM_DONE));
+    end.ages.never.clear();
+    end
+}
+
+/// Each language spells a float in its own way, and TypeScript rounds times of over 104 days.
+fn comparable(value: Value) -> Value {
+    const EXACT: f64 = (1_u64 << 53) as f64;
+    match value {
+        Value::Number(number) => match number.as_f64().unwrap().min(EXACT) {
+            whole if whole.fract() == 0.0 && whole > -EXACT => whole.into(),
+            float => (float as f32).into(),
+        },
+        Value::Array(items) => items.into_iter().map(comparable).collect(),
+        Value::Object(map) => map.into_iter().map(|(key, it)| (key, comparable(it))).collect(),
+        other => other,
+    }
+}
+
+/// Each game passes its script, saves and loads after every call, and records.
+#[test]
+#[ignore = "needs cargo's registry, node, $TSC and dotnet"]
+fn three_languages_play_record_and_save_alike() {
+    let seeds = seeds(60);
+    let others = [typescript::play(seeds.clone()), csharp::play(seeds.clone())];
+    let rust = rust::play(seeds.clone());
+    for seed in seeds {
+        for folder in &others {
+            folder.check_recording(seed);
+            assert_eq!(folder.save(seed), rust.save(seed), "seed {seed}");
+        }
+    }
+}

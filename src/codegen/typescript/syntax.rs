@@ -1,0 +1,382 @@
+//! Expressions, statements, methods and comments.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use crate::codegen::code::{Code, GAP, chained, commas, prose};
+use crate::codegen::plan::Plan;
+use crate::codegen::plan::statement::{
+    Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary,
+};
+use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
+use crate::model::name::as_string;
+use crate::model::value::format_float;
+use crate::model::{Comparison, DataType, Datum, EventId, Nanos, VariableId};
+
+#[derive(Clone, Copy)]
+pub struct TypeScript<'a> {
+    pub plan: &'a Plan<'a>,
+    /// The code is in a test, where the machine is the local `machine`.
+    pub is_outside: bool,
+    /// Each value of `Data`, with its name. They are made once, so that a step allocates nothing.
+    pub data_constants: &'a RefCell<BTreeMap<String, String>>,
+}
+
+impl TypeScript<'_> {
+    /// `prologue` is lines that come before its body.
+    pub fn write_routine(self, routine: &Routine, prologue: &[String], code: &mut Code) {
+        write_doc(routine.doc.as_deref().unwrap_or_default(), code);
+        let mut routine = routine.clone();
+        for place in 0..routine.parameters.len() {
+            if prologue.is_empty() && !routine.reads(&routine.parameters[place]) {
+                routine.parameters[place].0.insert(0, '_');
+            }
+        }
+        code.block(self.signature(&routine), |code| {
+            prologue.iter().for_each(|line| code.line(line));
+            self.write_body(&routine.body, code);
+        });
+    }
+
+    pub fn signature(self, routine: &Routine) -> String {
+        let is_public = routine.doc.is_some();
+        let access = if is_public { "" } else { "protected " };
+        let get = if routine.is_query && routine.parameters.is_empty() { "get " } else { "" };
+        let parameters = routine.parameters.iter().map(|(name, of_type)| match of_type {
+            Type::Hooks if is_public => self.hooks_parameter(name),
+            _ => format!("{name}: {}", self.type_name(*of_type)),
+        });
+        let returns = routine.returns.map_or("void".to_owned(), |it| self.type_name(it));
+        format!("{access}{get}{}({}): {returns}", routine.name, commas(parameters))
+    }
+
+    /// It can be left out if the machine calls no actions.
+    pub fn hooks_parameter(self, name: &str) -> String {
+        let default = if self.plan.machine.hooks.is_empty() { " = NO_HOOKS" } else { "" };
+        format!("{name}: Hooks{default}")
+    }
+
+    /// The constant that lists all values of a union of names.
+    pub fn list_of(self, of_type: Type) -> String {
+        format!("all{}s", self.type_name(of_type))
+    }
+
+    pub fn data_field(&self, name: &String) -> &str {
+        &self.plan.names.data[name].identifier.whole
+    }
+
+    pub fn field_name(&self, id: VariableId) -> &str {
+        &self.plan.names.fields[&self.plan.machine[id].name].whole
+    }
+
+    pub fn write_data_constants(self, code: &mut Code) {
+        let constants = self.data_constants.borrow();
+        let by_name: BTreeMap<_, _> = constants.iter().map(|(value, name)| (name, value)).collect();
+        if !by_name.is_empty() {
+            code.blank();
+        }
+        by_name
+            .iter()
+            .for_each(|(name, value)| code.line(format!("const {name}: Data = {value};")));
+    }
+
+    /// From outside, brackets reach what is protected.
+    fn protected(self, name: &str) -> String {
+        if self.is_outside {
+            format!("machine[{}]", as_string(name))
+        } else {
+            format!("this.{name}")
+        }
+    }
+
+    fn write_switch<'b>(
+        self,
+        subject: &str,
+        cases: impl Iterator<Item = (Vec<String>, &'b [Statement])>,
+        code: &mut Code,
+    ) {
+        code.block(format!("switch ({subject})"), |code| {
+            for (labels, body) in
+                cases.filter(|(labels, body)| !labels.is_empty() || !body.is_empty())
+            {
+                let mut lines: Vec<_> =
+                    labels.iter().map(|label| format!("case {label}:")).collect();
+                let last = lines.pop().unwrap_or("default:".to_owned());
+                lines.iter().for_each(|line| code.line(line));
+                if body.iter().any(|it| matches!(it, Statement::Let(..))) {
+                    code.block(last, |code| self.write_case(body, code));
+                } else {
+                    code.line(last);
+                    code.indented(|code| self.write_case(body, code));
+                }
+            }
+        });
+    }
+}
+
+impl Printer for TypeScript<'_> {
+    fn plan(&self) -> &Plan<'_> {
+        self.plan
+    }
+
+    fn type_name(&self, of_type: Type) -> String {
+        let name = match of_type {
+            Type::Plain(DataType::Bool) => "boolean",
+            Type::Plain(DataType::Int | DataType::Float) | Type::Nanos | Type::Duration => "number",
+            Type::Plain(DataType::Text) => "string",
+            Type::Enum(id) => &self.plan.names.enums[&id].name,
+            Type::State => "State",
+            Type::Event => "Event",
+            Type::Animation => "Animation",
+            Type::Data => "Data",
+            Type::Optional(inner) => return format!("{} | null", self.type_name(*inner)),
+            Type::Hooks => "Hooks",
+            Type::Target => "Target",
+        };
+        name.to_owned()
+    }
+
+    fn literal(&self, literal: &Literal) -> String {
+        let (machine, names) = (self.plan.machine, &self.plan.names);
+        match literal {
+            Literal::Plain(plain) => datum(plain),
+            Literal::Variant(id, place) => as_string(&names.enums[id].values[*place]),
+            Literal::Nanos(time) => grouped(*time),
+            Literal::Stopped => "Infinity".to_owned(),
+            Literal::State(id) => as_string(&machine[*id].name),
+            Literal::Animation(id) => as_string(&machine[*id].name),
+            Literal::Event(id, values) if values.is_empty() => as_string(&machine[*id].name),
+            Literal::Event(id, values) => {
+                let fields = machine[*id].fields.iter().zip(values);
+                let fields = fields.map(|(it, value)| {
+                    format!("{}: {}", self.field_name(it.variable), self.literal(value))
+                });
+                object(
+                    [format!("name: {}", as_string(&machine[*id].name))].into_iter().chain(fields),
+                )
+            }
+            Literal::Data(id, passed) => {
+                let values = self.plan.data_values(*id, passed).into_iter();
+                let fields =
+                    values.map(|(name, it)| format!("{}: {}", self.data_field(name), datum(&it)));
+                let value =
+                    object([format!("state: {}", self.state(*id))].into_iter().chain(fields));
+                let mut constants = self.data_constants.borrow_mut();
+                let name = names.local(
+                    &format!("data {}", constants.len() + 1),
+                    &names.state_words[id.index()],
+                );
+                constants.entry(value).or_insert(name).clone()
+            }
+            Literal::None => "null".to_owned(),
+        }
+    }
+
+    fn simple(&self, expr: &Expr) -> Text {
+        match expr {
+            Expr::Cell(id) => tight(self.protected(&format!("_{}", self.plan.cells[*id].name))),
+            Expr::StackHasRoom => {
+                (format!("this._depth < {}", self.plan.stack_size), Binding::Comparison)
+            }
+            Expr::StackHasStates => ("this._depth > 0".to_owned(), Binding::Comparison),
+            Expr::Dt => ("nanos / 1e9".to_owned(), Binding::Arithmetic),
+            _ => tight(if self.is_outside { "log.step()" } else { "hooks" }),
+        }
+    }
+
+    fn field(&self, event: EventId, field: VariableId) -> String {
+        let name = as_string(&self.plan.machine[event].name);
+        format!("(event as EventOf<{name}>).{}", self.field_name(field))
+    }
+
+    fn unary(&self, operator: &Unary, operand: &Expr) -> Text {
+        let value = self.operand(operand, Binding::Tight);
+        match operator {
+            Unary::Not => tight(format!("!{value}")),
+            Unary::Among(states) => {
+                let tests = states.iter().map(|&id| format!("same({value}, {})", self.state(id)));
+                (
+                    chained(tests, "||"),
+                    if states.len() > 1 { Binding::Logic } else { Binding::Tight },
+                )
+            }
+            Unary::Some => tight(value),
+            Unary::IsSome => (format!("{value} !== null"), Binding::Comparison),
+            Unary::Duration => match *operand {
+                _ if *operand == NO_TIME => tight("0"),
+                _ => (format!("{value} / 1e9"), Binding::Arithmetic),
+            },
+            Unary::State => tight(format!("{value}.state")),
+            Unary::HasDatum(name, wanted) => {
+                let name = as_string(self.data_field(name));
+                (format!("valueIn({value}, {name}) === {}", datum(wanted)), Binding::Comparison)
+            }
+            &Unary::Sum { amount, bound, .. } => {
+                let (sign, stop) = if amount < 0 { ('-', "max") } else { ('+', "min") };
+                tight(format!("Math.{stop}({value} {sign} {}, {bound})", amount.abs()))
+            }
+        }
+    }
+
+    fn comparison(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Text {
+        if !comparison.is_equality() {
+            return self.infix(left, comparison.symbol(), right, Binding::Comparison);
+        }
+        let (one, symbol, other) = (self.expr(left), comparison.symbol(), self.expr(right));
+        match right {
+            Expr::Literal(Literal::Plain(_)) => {
+                (format!("({one} as number) {symbol}= {other}"), Binding::Comparison)
+            }
+            Expr::Literal(Literal::Nanos(_) | Literal::Stopped) => {
+                (format!("{one} {symbol}= {other}"), Binding::Comparison)
+            }
+            _ if comparison == Comparison::Equal => tight(format!("same({one}, {other})")),
+            _ => tight(format!("!same({one}, {other})")),
+        }
+    }
+
+    /// A number does not overflow, so only a difference has to stop.
+    fn sum(&self, left: &Expr, right: &Expr, is_minus: bool) -> Text {
+        match is_minus {
+            true => tight(format!(
+                "Math.max({}, 0)",
+                self.infix(left, "-", right, Binding::Arithmetic).0
+            )),
+            false => self.infix(left, "+", right, Binding::Arithmetic),
+        }
+    }
+
+    fn member(&self, name: &str) -> String {
+        let is_protected = self.plan.queries.iter().any(|it| it.name == name && it.doc.is_none());
+        if self.is_outside && !is_protected {
+            format!("machine.{name}")
+        } else {
+            self.protected(name)
+        }
+    }
+
+    fn head(&self, keyword: &str, test: &str) -> String {
+        format!("{keyword} ({test})")
+    }
+
+    fn declaration(&self, name: &str, _: Type, value: &str) -> String {
+        format!("let {name} = {value};")
+    }
+
+    fn hook_call(&self, method: &str, argument: Option<String>, is_optional: bool) -> String {
+        let arguments = commas(["this".to_owned()].into_iter().chain(argument));
+        format!("hooks.{method}{}({arguments});", if is_optional { "?." } else { "" })
+    }
+
+    fn write_comment(&self, text: &str, code: &mut Code) {
+        prose(text).for_each(|line| code.verbatim(&format!("// {}", inert(&line))));
+    }
+
+    fn write_store(&self, place: &str, value: &str, range: &Range, code: &mut Code) {
+        let mut within = value.to_owned();
+        for (bound, stop) in [(&range.min, "max"), (&range.max, "min")] {
+            if let Some(bound) = bound {
+                within = format!("Math.{stop}({within},{GAP}{})", datum(bound));
+            }
+        }
+        let within = match range.is_float {
+            true => format!("Math.fround({within})"),
+            false if range.min.is_some() && range.max.is_some() => format!("{within} | 0"),
+            false => format!("whole({within})"),
+        };
+        code.block(format!("if (!Number.isNaN({value}))"), |code| {
+            code.line(format!("{place} = {within};"))
+        });
+    }
+
+    fn write_choice(&self, Choice { subject, arms, otherwise, .. }: Choice, code: &mut Code) {
+        if arms.iter().all(|arm| arm.guard == TRUE && !arm.states.is_empty()) {
+            let labels = |states: &[_]| states.iter().map(|&id| self.state(id)).collect();
+            let cases = arms.iter().map(|arm| (labels(&arm.states), &arm.body[..]));
+            // The cast keeps the compiler from narrowing it.
+            let cast = if matches!(subject, Expr::Local(_)) { "" } else { " as State" };
+            let subject = format!("{}{cast}", self.expr(subject));
+            return self.write_switch(&subject, cases.chain([(Vec::new(), otherwise)]), code);
+        }
+        let branches = arms.iter().map(|arm| {
+            let fits = (!arm.states.is_empty()).then(|| subject.clone().among(arm.states.clone()));
+            (self.expr(&Expr::all(fits.into_iter().chain([arm.guard.clone()]))), &arm.body[..])
+        });
+        self.write_ifs(branches.collect(), otherwise, false, code);
+    }
+
+    fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {
+        // As a string, it spares a warning where every event is always taken.
+        let subject =
+            if self.plan.cells.event.is_some() { "nameOf(event)" } else { "event as string" };
+        let label = |id: &EventId| vec![as_string(&self.plan.machine[*id].name)];
+        self.write_switch(subject, cases.iter().map(|(id, body)| (label(id), &body[..])), code);
+    }
+
+    fn each_state(&self) -> String {
+        "for (const state of allStates)".to_owned()
+    }
+
+    fn test_tick(&self, dt: Option<Nanos>) -> String {
+        match dt {
+            Some(dt) => format!("machine.tickNanos({}, log.step());", grouped(dt)),
+            None => "machine.tick(Machine.TICK, log.step());".to_owned(),
+        }
+    }
+
+    fn test_loop(&self, times: u64, depth: usize) -> String {
+        format!("for (let i{depth} = 0; i{depth} < {times}; i{depth}++)")
+    }
+
+    fn test_list(&self, _: Type, items: String) -> String {
+        format!("[{items}]")
+    }
+
+    fn test_machine(&self) -> &'static str {
+        "machine"
+    }
+}
+
+pub fn object(fields: impl IntoIterator<Item = String>) -> String {
+    format!("{{ {} }}", commas(fields))
+}
+
+pub fn datum(datum: &Datum) -> String {
+    match *datum {
+        Datum::Bool(flag) => flag.to_string(),
+        Datum::Int(number) => number.to_string(),
+        Datum::Float(number) => {
+            let short = format_float(number);
+            if short.parse() == Ok(f64::from(number)) {
+                short
+            } else {
+                format!("Math.fround({short})")
+            }
+        }
+        // The escapes of a script's strings are a subset of JavaScript's.
+        Datum::Text(ref text) => as_string(text),
+    }
+}
+
+/// Starts an item.
+pub fn write_doc(text: &str, code: &mut Code) {
+    code.blank();
+    write_inner_doc(text, code);
+}
+
+pub fn write_inner_doc(text: &str, code: &mut Code) {
+    match &prose(text).map(|line| inert(&line)).collect::<Vec<_>>()[..] {
+        [] => {}
+        [line] => code.verbatim(&format!("/** {line} */")),
+        lines => {
+            code.verbatim("/**");
+            lines.iter().for_each(|line| code.verbatim(&format!(" * {line}")));
+            code.verbatim(" */");
+        }
+    }
+}
+
+/// It cannot end its comment, or be a tag or a directive to the compiler.
+fn inert(line: &str) -> String {
+    line.replace("*/", "*\\/").replace('@', "\\@")
+}
