@@ -5,7 +5,7 @@ use crate::codegen::code::{BREAK, Code, GAP, chained, commas, prose};
 use crate::codegen::identifier::with_small_start;
 use crate::codegen::plan::Plan;
 use crate::codegen::plan::statement::{
-    Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary, size,
+    Arm, Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary, size,
 };
 use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
 use crate::model::name::is_unprintable;
@@ -94,6 +94,15 @@ impl CSharp<'_> {
 
     fn pattern(self, states: &[StateId]) -> String {
         chained(states.iter().map(|&id| self.state(id)), "or")
+    }
+
+    fn write_arm(self, pattern: &str, arm: &Arm, code: &mut Code) {
+        let guard = (arm.guard != TRUE).then(|| format!("{BREAK}when {}", self.expr(&arm.guard)));
+        self.write_section(
+            &format!("case {pattern}{}:", guard.unwrap_or_default()),
+            &arm.body,
+            code,
+        );
     }
 
     fn write_section(self, label: &str, body: &[Statement], code: &mut Code) {
@@ -257,15 +266,12 @@ impl Printer for CSharp<'_> {
     fn write_choice(&self, choice: Choice, code: &mut Code) {
         code.block(format!("switch ({})", self.expr(choice.subject)), |code| {
             for arm in choice.arms {
-                let mut label = if arm.states.is_empty() {
+                let states = if arm.states.is_empty() {
                     "var _".to_owned()
                 } else {
                     self.pattern(&arm.states)
                 };
-                if arm.guard != TRUE {
-                    label = format!("{label}{BREAK}when {}", self.expr(&arm.guard));
-                }
-                self.write_section(&format!("case {label}:"), &arm.body, code);
+                self.write_arm(&states, arm, code);
             }
             if !choice.otherwise.is_empty() {
                 self.write_section("default:", choice.otherwise, code);
@@ -274,6 +280,18 @@ impl Printer for CSharp<'_> {
     }
 
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {
+        if let Some(arms) = self.plan.arms_by_event(cases) {
+            return code.block("switch (_state, @event)", |code| {
+                for (id, arm) in &arms {
+                    let states = if arm.states.is_empty() {
+                        "_".to_owned()
+                    } else {
+                        self.pattern(&arm.states)
+                    };
+                    self.write_arm(&format!("({states}, {})", self.event_kind(*id)), arm, code);
+                }
+            });
+        }
         let kind = if self.plan.cells.event.is_some() { ".Kind" } else { "" };
         code.block(format!("switch (@event{kind})"), |code| {
             for (id, body) in cases {

@@ -6,12 +6,13 @@ use super::ScriptTest;
 use super::cells::{Cells, Reads};
 use super::names::{Conventions, Names};
 use super::statement::{
-    Expr, FALSE, Literal, NO_TIME, Range, STOPPED, Statement, TRUE, Type, Unary, flag, nanos, set,
+    Arm, Expr, FALSE, Literal, NO_TIME, Range, STOPPED, Statement, TRUE, Type, Unary, arms_of,
+    flag, nanos, set,
 };
 use crate::model::machine::Passed;
 use crate::model::{
-    Action, AnimationId, Comparison, Condition, DataType, Datum, HookId, Kind, Machine, Move,
-    StateId, Variable, VariableId, limits,
+    Action, AnimationId, Comparison, Condition, DataType, Datum, EventId, HookId, Kind, Machine,
+    Move, StateId, Variable, VariableId, limits,
 };
 use crate::program::{LaneId, Program};
 
@@ -78,6 +79,17 @@ impl<'m> Context<'m> {
 
     pub fn has_data_of(&self, data_type: DataType) -> bool {
         self.names.data.values().flat_map(|data| &data.types).any(|(it, _)| *it == data_type)
+    }
+
+    /// The cases of `OnEvent` as one choice by the state and the event, where that can be done. A
+    /// state is easier to predict than an event, so to test it first is faster.
+    pub fn arms_by_event(
+        &self,
+        cases: &[(EventId, Vec<Statement>)],
+    ) -> Option<Vec<(EventId, Arm)>> {
+        let arms =
+            cases.iter().flat_map(|(id, body)| arms_of(body).into_iter().map(|arm| (*id, arm)));
+        (self.program.layout.lanes.len() == 1 && self.cells.event.is_none()).then(|| arms.collect())
     }
 
     pub fn type_of(&self, id: VariableId) -> Type {

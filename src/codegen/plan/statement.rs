@@ -370,6 +370,27 @@ pub fn all_cases(subject: Expr, mut all: Vec<(Vec<StateId>, Vec<Statement>)>) ->
     cases(subject, all, otherwise)
 }
 
+/// Undoes `choose`, where no other subject than its own can be tested with `Among`.
+pub fn arms_of(body: &[Statement]) -> Vec<Arm> {
+    let (mut arms, otherwise) = match body {
+        [Statement::Choose(_, arms, otherwise)] => (arms.clone(), &otherwise[..]),
+        [Statement::If(test, yes, no)] => {
+            let parts =
+                if let Expr::All(parts) = test { &parts[..] } else { std::slice::from_ref(test) };
+            let (states, rest) = match parts {
+                [Expr::Unary(Unary::Among(states), _), rest @ ..] => (states.clone(), rest),
+                _ => (Vec::new(), parts),
+            };
+            (vec![Arm { states, guard: Expr::all(rest.to_vec()), body: yes.clone() }], &no[..])
+        }
+        _ => (Vec::new(), body),
+    };
+    if !otherwise.is_empty() {
+        arms.push(Arm::new(Vec::new(), otherwise.to_vec()));
+    }
+    arms
+}
+
 /// Whether no way through `body` reaches its end.
 pub fn always_returns(body: &[Statement]) -> bool {
     match body.last() {

@@ -84,8 +84,17 @@ fn generated_code_does_what_the_engine_does_and_its_recordings_replay() {
 fn every_form_is_among_the_machines_tried() {
     let source = |seed| generate(&random_machine(seed), Language::Rust, &Extras::default());
     let sources: Vec<String> = (0..MACHINES).map(source).collect();
-    let forms =
-        ["static TABLE", "match event", "spent", "fresh", "_history", "held_in", "sent_", "_age"];
+    let forms = [
+        "static TABLE",
+        "match event",
+        "match (self.state, event)",
+        "spent",
+        "fresh",
+        "_history",
+        "held_in",
+        "sent_",
+        "_age",
+    ];
     for form in forms {
         assert!(sources.iter().filter(|it| it.contains(form)).count() >= 2, "{form}");
     }

@@ -102,7 +102,28 @@ impl<'a> Rust<'a> {
     }
 
     fn pattern(self, states: &[StateId]) -> String {
+        if states.is_empty() {
+            return "_".to_owned();
+        }
         chained(states.iter().map(|&id| self.state(id)), "|")
+    }
+
+    fn guarded(self, pattern: String, guard: &Expr) -> String {
+        if *guard == TRUE { pattern } else { format!("{pattern}{BREAK}if {}", self.expr(guard)) }
+    }
+
+    fn write_by_state_and_event(self, arms: &[(EventId, Arm)], code: &mut Code) {
+        if let Some(table) = table::Table::of(self, arms) {
+            return table.write(code);
+        }
+        code.block("match (self.state, event)", |code| {
+            for (id, arm) in arms {
+                let pattern =
+                    format!("({}, {})", self.pattern(&arm.states), self.event_pattern(*id));
+                self.write_arm(&self.guarded(pattern, &arm.guard), &arm.body, false, code);
+            }
+            code.line("_ => {}");
+        });
     }
 
     fn write_arm(self, head: &str, body: &[Statement], is_last: bool, code: &mut Code) {
@@ -274,11 +295,7 @@ impl Printer for Rust<'_> {
     fn write_choice(&self, choice: Choice, code: &mut Code) {
         code.block(format!("match {}", self.expr(choice.subject)), |code| {
             for Arm { states, guard, body } in choice.arms {
-                let mut head =
-                    if states.is_empty() { "_".to_owned() } else { self.pattern(states) };
-                if *guard != TRUE {
-                    head = format!("{head}{BREAK}if {}", self.expr(guard));
-                }
+                let head = self.guarded(self.pattern(states), guard);
                 self.write_arm(&head, body, choice.is_last, code);
             }
             self.write_arm("_", choice.otherwise, choice.is_last, code);
@@ -286,8 +303,8 @@ impl Printer for Rust<'_> {
     }
 
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {
-        if let Some(table) = table::Table::of(*self, cases) {
-            return table.write(code);
+        if let Some(arms) = self.plan.arms_by_event(cases) {
+            return self.write_by_state_and_event(&arms, code);
         }
         code.block("match event", |code| {
             for (id, body) in cases {

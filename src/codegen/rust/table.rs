@@ -5,7 +5,7 @@
 
 use super::syntax::Rust;
 use crate::codegen::code::Code;
-use crate::codegen::plan::statement::{Arm, Expr, Literal, Statement, TRUE, Unary};
+use crate::codegen::plan::statement::{Arm, Expr, Literal, Statement, TRUE};
 use crate::codegen::printer::Printer;
 use crate::model::{EventId, StateId};
 
@@ -51,7 +51,7 @@ struct Row {
 
 impl<'a> Table<'a> {
     /// None if a `match` would serve better.
-    pub fn of(rust: Rust<'a>, cases: &[(EventId, Vec<Statement>)]) -> Option<Self> {
+    pub fn of(rust: Rust<'a>, arms: &[(EventId, Arm)]) -> Option<Self> {
         let machine = rust.plan.machine;
         let entered = machine.states.iter().filter(|it| !it.enter.is_empty()).count();
         let exited = machine.states.iter().filter(|it| !it.exit.is_empty()).count();
@@ -60,9 +60,7 @@ impl<'a> Table<'a> {
         }
         let mut table =
             Self { rust, conditions: Vec::new(), actions: Vec::new(), rows: Vec::new() };
-        for (event, body) in cases {
-            as_arms(body).iter().try_for_each(|arm| table.add(*event, arm))?;
-        }
+        arms.iter().try_for_each(|(event, arm)| table.add(*event, arm))?;
         let cells: usize = table.sizes().iter().product();
         (cells <= MOST_CELLS && ROWS.contains(&table.row_count())).then_some(table)
     }
@@ -169,27 +167,6 @@ impl<'a> Table<'a> {
     fn bits(&self, bits: usize) -> String {
         format!("0b{bits:00$b}", self.conditions.len())
     }
-}
-
-/// The choice of a flat machine's pass, whichever form it was given.
-fn as_arms(body: &[Statement]) -> Vec<Arm> {
-    let (mut arms, otherwise) = match body {
-        [Statement::Choose(_, arms, otherwise)] => (arms.clone(), &otherwise[..]),
-        [Statement::If(test, yes, no)] => {
-            let parts =
-                if let Expr::All(parts) = test { &parts[..] } else { std::slice::from_ref(test) };
-            let (states, rest) = match parts {
-                [Expr::Unary(Unary::Among(states), _), rest @ ..] => (states.clone(), rest),
-                _ => (Vec::new(), parts),
-            };
-            (vec![Arm { states, guard: Expr::all(rest.to_vec()), body: yes.clone() }], &no[..])
-        }
-        _ => (Vec::new(), body),
-    };
-    if !otherwise.is_empty() {
-        arms.push(Arm::new(Vec::new(), otherwise.to_vec()));
-    }
-    arms
 }
 
 /// The place of `item`, which is added if it is new. None if that makes more than `most`.
