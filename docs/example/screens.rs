@@ -300,10 +300,8 @@ impl Machine {
             }
             _ => {}
         }
-        if !arrived {
-            if matches!(self.state, State::Play) {
-                hooks.step_world(self, dt);
-            }
+        if !arrived && matches!(self.state, State::Play) {
+            hooks.step_world(self, dt);
         }
         self.start_was_held = self.start;
         self.pause_was_held = self.pause;
@@ -316,13 +314,12 @@ impl Machine {
     /// not, the event is dropped. No time passes.
     #[inline]
     pub fn send<H: Hooks + ?Sized>(&mut self, event: Event, hooks: &mut H) -> bool {
-        match event {
-            Event::Crash => {
-                if matches!(self.state, State::Play) {
-                    self.lives = (self.lives - 1).max(0);
-                    return true;
-                }
+        match (self.state, event) {
+            (State::Play, Event::Crash) => {
+                self.lives = (self.lives - 1).max(0);
+                return true;
             }
+            _ => {}
         }
         hooks.dropped(self, event);
         false

@@ -92,7 +92,8 @@ impl ByHand {
 
 pub fn contest() -> Contest {
     let frames = &*inputs().leak();
-    let by_hand = || ByHand { state: State::Idle, nanos: 0, speed: 0.0, grounded: true, wants_jump: false };
+    let by_hand =
+        || ByHand { state: State::Idle, nanos: 0, speed: 0.0, grounded: true, wants_jump: false };
     let contenders = vec![
         contender("hand-written", by_hand, frames),
         contender("`fsm gen`", Machine::default, frames),
@@ -119,7 +120,11 @@ pub fn inputs() -> Vec<Vec<Input>> {
     (0..FRAMES).map(frame).collect()
 }
 
-pub fn contender<H: Hero>(name: &'static str, hero: impl Fn() -> H, frames: &'static [Vec<Input>]) -> Contender {
+pub fn contender<H: Hero>(
+    name: &'static str,
+    hero: impl Fn() -> H,
+    frames: &'static [Vec<Input>],
+) -> Contender {
     let mut crowd: Vec<H> = (0..HEROES).map(|_| hero()).collect();
     let round = move || {
         let dt = black_box(Machine::TICK);

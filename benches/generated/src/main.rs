@@ -27,7 +27,8 @@ struct Contender {
 }
 
 fn main() {
-    let mut contests = [events::random(), events::predictable(), heroes::contest(), nested::contest()];
+    let mut contests =
+        [events::random(), events::predictable(), heroes::contest(), nested::contest()];
     let numbers: Vec<usize> = env::args().skip(1).map(|it| it.parse().unwrap()).collect();
     if let [contest, contender, rounds] = numbers[..] {
         let round = &mut contests[contest].contenders[contender].round;

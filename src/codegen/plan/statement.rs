@@ -322,7 +322,12 @@ pub fn returns(value: impl Into<Expr>) -> Vec<Statement> {
 }
 
 pub fn when(test: Expr, body: Vec<Statement>) -> Vec<Statement> {
-    either(test, body, Vec::new())
+    match &body[..] {
+        [Statement::If(inner, yes, no)] if no.is_empty() => {
+            when(Expr::all([test, inner.clone()]), yes.clone())
+        }
+        _ => either(test, body, Vec::new()),
+    }
 }
 
 pub fn either(test: Expr, yes: Vec<Statement>, no: Vec<Statement>) -> Vec<Statement> {

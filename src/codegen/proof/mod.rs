@@ -65,18 +65,19 @@ fn as_game(
     let (head, body) = source.split_once(start).unwrap();
     let margin = head.len() - head.trim_end_matches(' ').len();
     let mut game = format!("{head}{start}\n{opening}\n");
-    let (mut call, mut is_over) = (String::new(), false);
+    let (mut statement, mut is_over) = (String::new(), false);
     for line in body.lines() {
         if !is_over && line.trim() == "}" && line.len() <= margin {
             is_over = true;
             game += ending;
         }
         game += &format!("{line}\n");
-        if !is_over && (!call.is_empty() || line.trim().starts_with("machine.")) {
-            call += line.trim();
-        }
-        if call.ends_with(';') {
-            game += &(after(&std::mem::take(&mut call)) + "\n");
+        statement += line.trim();
+        if statement.ends_with([';', '{', '}']) {
+            if !is_over && statement.starts_with("machine.") {
+                game += &(after(&statement) + "\n");
+            }
+            statement.clear();
         }
     }
     game
