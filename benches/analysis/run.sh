@@ -4,7 +4,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp "$here/hero.pml" "$here/../../fixtures/hero.fsm.yaml" "$work"
+cp "$here"/*.pml "$here"/machines/* "$here/../../fixtures/hero.fsm.yaml" "$work"
 cd "$work"
 
 # Writes SHAPE-STATES.fsm.yaml, and prints that name.
@@ -35,10 +35,20 @@ merge_time() {
     fastest 9 "'$FSM' merge $1"
 }
 
-verify='spin -a hero.pml && cc -O2 -o pan pan.c && ./pan'
-sh -c "$verify" | grep -q 'errors: 0'
+# Generates, compiles and runs a verifier for NAME.pml.
+spin_time() {
+    verify="spin -a $1.pml && cc -O2 -o pan pan.c && ./pan -m2000000"
+    sh -c "$verify" | grep -q 'errors: 0'
+    fastest 3 "sh -c '$verify'"
+}
+
+megabytes() {
+    /usr/bin/time -f %M -o memory.txt "$@" >/dev/null || true
+    echo $(($(tail -n 1 memory.txt) / 1024))
+}
+
+spin=$(spin_time hero)
 "$FSM" lint hero.fsm.yaml >/dev/null
-spin=$(fastest 9 "sh -c '$verify'")
 hero=$(fastest 200 "'$FSM' lint hero.fsm.yaml")
 small=$(lint_time "$(machine wide 3000)")
 large=$(lint_time "$(machine wide 30000)")
@@ -52,6 +62,26 @@ cat <<END
 | 30,000 states, 120,000 transitions | $large | $(calculate "$large / $small") times the row above |
 | 16 buttons, 20 states | $buttons | |
 | A counter to 1,000 | $counter | |
+
+| Machine | lint, ms | MB | merge, ms | test --generate, ms | Spin, ms |
+|---|--:|--:|--:|--:|--:|
+END
+for file in "$here"/machines/*; do
+    file=$(basename "$file")
+    name=${file%%.*}
+    case $name in diff-*) continue ;; esac
+    lint=$(lint_time "$file")
+    merge=$(fastest 3 "'$FSM' merge $file")
+    tour=$(fastest 3 "'$FSM' test --generate $file --force")
+    peer=$(if [ -f "$name.pml" ]; then spin_time "$name"; fi)
+    echo "| $name | $lint | $(megabytes "$FSM" lint "$file") | $merge | $tour | $peer |"
+done
+cat <<END
+
+| diff | ms |
+|---|--:|
+| ammo | $(fastest 3 "'$FSM' diff diff-ammo-old.fsm.yaml diff-ammo-new.fsm.yaml") |
+| toast | $(fastest 3 "'$FSM' diff diff-toast-old.fsm.yaml diff-toast-new.fsm.yaml") |
 
 | merge | Whole, ms | Without loading, ms | OpenFst, ms | Whole / OpenFst | Without loading / OpenFst |
 |---|---:|---:|---:|---:|---:|

@@ -1,21 +1,19 @@
-//! Conditions as logic, the search over runs, witnesses and equivalence.
+//! Proves things about a program: what its runs reach, its cycles, and which states or machines are
+//! alike. docs/architecture.md has a worked example and a glossary.
 
-pub mod alike;
-#[cfg(test)]
-pub mod brute_force;
-pub mod choices;
+mod budget;
 pub mod cycles;
 pub mod diff;
+pub mod flood;
+mod game;
 pub mod logic;
+mod look;
 pub mod merge;
-pub mod picker;
-pub mod runs;
+pub mod reach;
+pub mod system;
 pub mod tour;
 pub mod witness;
 
-/// Units of work that one machine gets unless the user asks for more.
-pub const DEFAULT_BUDGET: u64 = 100_000_000;
-
-/// The budget ran out before the question was decided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OutOfBudget;
+pub use self::budget::{Budget, DEFAULT_BUDGET, Decided, Undecided};
+pub use self::game::Game;
+pub use self::reach::reached_states;

@@ -1,11 +1,12 @@
 //! Runs that together take every live transition: from where a run stands, go to the nearest one
 //! not yet taken, and start again when none is left within reach.
 
-use super::choices::{Branch, Choices};
-use super::logic::Space;
-use super::picker::Picker;
-use super::runs::{Planned, Runs};
+use std::rc::Rc;
+
+use super::reach::{Explorer, Reach, RunId};
+use super::system::{Act, Probe, System};
 use super::witness::Witness;
+use super::{Budget, Decided, Game, logic::Set};
 use crate::model::{Machine, TransitionId};
 use crate::sim::Command;
 
@@ -16,55 +17,111 @@ pub struct Tours {
     pub undecided: Vec<TransitionId>,
 }
 
-pub fn tours(machine: &Machine, budget: u64) -> Tours {
-    let space = Space::new(&[machine], budget);
-    let choices = Choices::new(machine, &space);
-    let (all_runs, is_complete) = Runs::search(&choices);
-    space.grant_reserve();
-    let mut wanted = if is_complete {
-        all_runs.live_transitions()
-    } else {
-        vec![true; machine.transitions.len()]
+pub fn tours(machine: &Machine, budget: &Budget) -> Tours {
+    let game = Game::of(machine);
+    let Ok(system) = System::exact(machine, &game, budget) else {
+        return Tours { runs: Vec::new(), undecided: machine.transition_ids().collect() };
     };
-    let mut left = wanted.iter().filter(|&&it| it).count();
-    let picker = Picker::new(machine, &space);
+    let reach = Reach::new(Rc::new(system), &game);
+    let is_wanted = machine.transition_ids().map(|id| reach.takes(id, None) != Ok(false)).collect();
+    let mut guide = Guide { reach: &reach, is_wanted };
     let mut runs = Vec::new();
-    while left > 0 {
-        let left_before = left;
-        let mut witness = Witness::new(&picker);
-        while left > 0 {
-            let Some((id, plan)) = way_to_nearest(&choices, &witness, &wanted) else { break };
-            if witness.follow(&plan).is_none() || witness.taken() != Some(id) {
-                break;
-            }
-            wanted[id.index()] = false;
-            left -= 1;
+    // A start can take transitions too.
+    guide.cross_off(&Witness::starting(&reach));
+    for id in machine.transition_ids() {
+        while guide.is_wanted[id.index()] {
+            let Some(run) = guide.run(id) else { break };
+            runs.push(run);
         }
-        if left == left_before {
-            break;
-        }
-        runs.push(witness.into_commands());
     }
-    Tours { runs, undecided: machine.transition_ids().filter(|id| wanted[id.index()]).collect() }
+    Tours {
+        runs,
+        undecided: machine.transition_ids().filter(|id| guide.is_wanted[id.index()]).collect(),
+    }
 }
 
-fn way_to_nearest(
-    choices: &Choices,
-    witness: &Witness,
-    wanted: &[bool],
-) -> Option<(TransitionId, Vec<Planned>)> {
-    let mut runs = Runs::from(choices, witness.runner().snapshot());
-    let is_wanted = |branch: &Branch| branch.transition.is_some_and(|id| wanted[id.index()]);
-    loop {
-        let piece = runs.explore_next()?;
-        // A way into a final state ends the run, so it is left for last.
-        let ends_run = |branch: &Branch| {
-            choices.movement(branch).target().is_some_and(|it| choices.machine[it].is_final)
-        };
-        if let Some(step) =
-            runs.steps_from(piece, is_wanted).iter().min_by_key(|it| ends_run(&it.branch))
-        {
-            return Some((step.branch.transition?, runs.plan_through(step, step.set, None)?));
+struct Guide<'g, 'm> {
+    reach: &'g Reach<'m>,
+    /// By transition.
+    is_wanted: Vec<bool>,
+}
+
+impl<'g, 'm> Guide<'g, 'm> {
+    /// One that takes something new: `fallback`, if nothing is near the start.
+    fn run(&mut self, fallback: TransitionId) -> Option<Vec<Command>> {
+        let mut witness = Witness::new(self.reach, RunId::START);
+        if self.go_on(&mut witness) != Ok(true) {
+            let step = self.reach.find_step(
+                self.reach.acts_for(fallback),
+                Probe::takes(fallback, None),
+                Set::ALL,
+            );
+            witness = Witness::through(self.reach, step.ok()??).ok()?;
+            self.cross_off(&witness).then_some(())?;
         }
+        while self.go_on(&mut witness) == Ok(true) {}
+        Some(witness.into_commands())
+    }
+
+    /// Returns whether it took a wanted transition. A way into a final state may end the run, so
+    /// those are left for last.
+    fn go_on(&mut self, witness: &mut Witness<'g, 'm>) -> Decided<bool> {
+        let machine = self.reach.system.machine;
+        let ends_run = |id: TransitionId| {
+            machine[id]
+                .movement
+                .target()
+                .is_some_and(|it| machine[it].is_final && machine[it].parent.is_none())
+        };
+        for is_last in [false, true] {
+            let is_wanted =
+                |id: TransitionId| self.is_wanted[id.index()] && ends_run(id) == is_last;
+            if self.step_at_hand(witness, is_wanted)?
+                || machine.transition_ids().any(is_wanted) && self.search(witness, is_wanted)?
+            {
+                return Ok(self.cross_off(witness));
+            }
+        }
+        Ok(false)
+    }
+
+    fn step_at_hand(
+        &self,
+        witness: &mut Witness,
+        is_wanted: impl Fn(TransitionId) -> bool,
+    ) -> Decided<bool> {
+        let (system, point) = (&self.reach.system, witness.point());
+        for id in witness.runner().candidates().into_iter().filter(|&id| is_wanted(id)) {
+            for act in Act::answered_by(&system.machine[id]) {
+                let taking = system.taking(id, act)?;
+                if system.admits(taking, &point)? {
+                    witness.step(act, taking)?;
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn search(
+        &self,
+        witness: &mut Witness<'g, 'm>,
+        is_wanted: impl Fn(TransitionId) -> bool,
+    ) -> Decided<bool> {
+        let system = &self.reach.system;
+        let mut explorer = Explorer::from(system.clone(), &self.reach.game, witness.runner());
+        let way =
+            system.budget.attempt(system.budget.left() / 16, || explorer.way_to(is_wanted))?;
+        let Some(commands) = way.flatten() else { return Ok(false) };
+        commands.into_iter().try_for_each(|command| witness.run(command))?;
+        Ok(true)
+    }
+
+    /// Returns whether the last step took something that was wanted.
+    fn cross_off(&mut self, witness: &Witness) -> bool {
+        let taken = witness.runner().taken();
+        taken.fold(false, |is_new, (id, _)| {
+            std::mem::replace(&mut self.is_wanted[id.index()], false) || is_new
+        })
     }
 }

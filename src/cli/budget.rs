@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::error::Error;
 use super::input::display_name;
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::Space;
-use crate::analysis::{DEFAULT_BUDGET, OutOfBudget};
+use crate::analysis::system::System;
+use crate::analysis::{Budget, DEFAULT_BUDGET, Game, Undecided};
 use crate::model::Machine;
 
 #[derive(clap::Args)]
@@ -17,7 +16,20 @@ pub struct BudgetArgs {
 }
 
 impl BudgetArgs {
-    pub fn spent(&self, _: OutOfBudget) -> Error {
+    pub fn fresh(&self) -> Budget {
+        Budget::new(self.budget)
+    }
+
+    pub fn undecided(&self, why: Undecided) -> Error {
+        match why {
+            Undecided::OutOfBudget => {}
+            Undecided::TooWide => {
+                return Error::new("the conditions read too many values to be analysed");
+            }
+            Undecided::TooLong => {
+                return Error::new("the run that decides it is too long for a script");
+            }
+        }
         let help = format!("give it more with `--budget {}`", self.budget.saturating_mul(10));
         Error::with_help("the work budget ran out before there was an answer", help)
     }
@@ -25,7 +37,8 @@ impl BudgetArgs {
     /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.
     pub fn check_assumptions(&self, machine: &Machine, file: &Path) -> Result<(), Error> {
         let is_impossible = !machine.assume.is_empty()
-            && Choices::new(machine, &Space::new(&[machine], self.budget)).has_no_runs();
+            && System::exact(machine, &Game::of(machine), &self.fresh())
+                .is_ok_and(|it| it.assumed.is_empty());
         if !is_impossible {
             return Ok(());
         }

@@ -10,15 +10,16 @@ use super::error::{Answer, Error, Outcome};
 use super::input::{is_stdin, load_loosely};
 use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::diff::changes::{self, Change, Edit};
-use crate::analysis::diff::{Observed, Run, Verdict, compare};
+use crate::analysis::diff::{Ignored, Observed, Run, Verdict, compare, rests_on_the_rate};
 use crate::model::Machine;
 use crate::model::name::{clipped, code, printable};
 use crate::render::{Style, Tint, json_text};
 
-/// Prove that two machines behave the same, or show the shortest run that tells them apart
+/// Prove that two machines behave the same, or show a run that tells them apart
 ///
-/// It compares the active state's name, the hooks called, the animation, the data and the vars,
-/// over every run. Parameters, events and hooks are matched by name.
+/// It compares all that the game and its hooks can see, over every run: the active leaves, the
+/// hooks called, the animation, the data, the vars, the timers and the stack. Parameters, events
+/// and hooks are matched by name.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -40,6 +41,10 @@ pub struct Args {
     #[arg(long)]
     ignore_names: bool,
 
+    /// Do not compare vars and timers, only what they make the machine do
+    #[arg(long)]
+    ignore_vars: bool,
+
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
@@ -58,14 +63,18 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let [old, new] = load_both(&args)?;
     args.budget.check_assumptions(&old, &args.old)?;
     args.budget.check_assumptions(&new, &args.new)?;
-    let verdict = compare(&old, &new, args.ignore_names, args.budget.budget);
-    let verdict = verdict.map_err(|spent| args.budget.spent(spent))?;
+    let ignored = Ignored { names: args.ignore_names, vars: args.ignore_vars };
+    let verdict = compare(&old, &new, ignored, &args.budget.fresh());
+    let verdict = verdict.map_err(|why| args.budget.undecided(why))?;
+    let is_bound =
+        verdict.is_equivalent() && rests_on_the_rate(&old, &new, ignored, &args.budget.fresh());
     let changes = changes::between(&old, &new);
     let text = match args.format {
         TextOrJson::Human => {
-            in_words(&verdict, &changes, args.ignore_names, args.output.style(console))
+            let rate = is_bound.then(|| old.at_its_rate());
+            in_words(&verdict, &changes, &equivalence(ignored, rate), args.output.style(console))
         }
-        TextOrJson::Json => as_json(&verdict, &changes),
+        TextOrJson::Json => as_json(&verdict, &changes, is_bound.then_some(old.tick_rate)),
     };
     args.output.write(text, &[&args.old, &args.new], console)?;
     Ok(Answer::from(verdict.is_equivalent()))
@@ -86,28 +95,38 @@ fn load_both(args: &Args) -> Result<[Machine; 2], Error> {
     }
 }
 
-fn as_json(verdict: &Verdict, changes: &[Change]) -> String {
+fn as_json(verdict: &Verdict, changes: &[Change], only_at_tick_rate: Option<u32>) -> String {
     let observed = verdict.run.iter().flat_map(|run| &run.differences);
     let observed = observed.map(|it| format!("{} was {} and is now {}", it.what, it.old, it.new));
     let change = |it: &Change| json!({"change": it.edit.name(), "kind": it.kind, "old": it.old, "new": it.new});
     json_text(&json!({
         "equivalent": verdict.is_equivalent(),
         "witness": verdict.run.as_ref().filter(|run| run.is_witness).map(|run| &run.script),
+        "shortest": verdict.run.as_ref().filter(|run| run.is_witness).map(|run| run.is_best),
+        "only_at_tick_rate": only_at_tick_rate,
         "differences": verdict.interface.iter().cloned().chain(observed).collect::<Vec<_>>(),
         "changes": changes.iter().map(change).collect::<Vec<_>>(),
     }))
 }
 
-fn in_words(verdict: &Verdict, changes: &[Change], ignore_names: bool, style: Style) -> String {
+fn equivalence(ignored: Ignored, rate: Option<String>) -> String {
+    let aside = match (ignored.names, ignored.vars) {
+        (false, false) => "",
+        (true, false) => ", but for the names of states",
+        (false, true) => ", but for vars and timers",
+        (true, true) => ", but for vars, timers and the names of states",
+    };
+    let rate = rate.map(|rate| format!(" {rate}")).unwrap_or_default();
+    format!("Equivalent{rate}: no run tells the two apart{aside}.")
+}
+
+fn in_words(verdict: &Verdict, changes: &[Change], equivalence: &str, style: Style) -> String {
     let mut text: String = changes.iter().map(|change| change_in_words(change, style)).collect();
     if !text.is_empty() {
         text.push('\n');
     }
     if verdict.is_equivalent() {
-        let aside = if ignore_names { ", but for the names of states" } else { "" };
-        return text
-            + &style.paint(Tint::Green, format!("Equivalent: no run tells the two apart{aside}."))
-            + "\n";
+        return text + &style.paint(Tint::Green, equivalence) + "\n";
     }
     text += &format!("{}\n", style.paint(Tint::Red, "The two behave differently."));
     text.extend(verdict.interface.iter().map(|sentence| format!("  {sentence}\n")));
@@ -132,12 +151,12 @@ fn change_in_words(change: &Change, style: Style) -> String {
 }
 
 fn run_in_words(run: &Run) -> String {
-    let mut text = match (run.is_witness, run.script.is_empty()) {
-        (true, _) => "\nThis shortest script passes on the old machine and fails on the new:\n",
-        (false, true) => "",
-        (false, false) => {
-            "\nNo script for the old machine can show it. This is the shortest input that does:\n"
-        }
+    let mut text = match (run.is_witness, run.is_best) {
+        (false, _) if run.script.is_empty() => "",
+        (true, true) => "\nThis shortest script passes on the old machine and fails on the new:\n",
+        (true, false) => "\nThis script passes on the old machine and fails on the new. It may not be the shortest:\n",
+        (false, true) => "\nNo script for the old machine can show it. This is the shortest input that does:\n",
+        (false, false) => "\nNo script was found that shows it on the old machine. This input does, and may not be the shortest:\n",
     }
     .to_owned();
     text.extend(run.script.lines().map(|line| format!("    {}\n", printable(line))));

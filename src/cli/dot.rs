@@ -149,7 +149,9 @@ fn focus(machine: &Machine, name: &str) -> Result<Selection, Error> {
 
 fn findings(machine: &Machine, console: &Console) -> Marks {
     let mut marks = Marks::default();
-    for finding in lint::check(machine, &lint::Options::default()) {
+    for finding in
+        lint::check(machine, &crate::analysis::Game::of(machine), &lint::Options::default())
+    {
         match finding.rule {
             Rule::UnreachableState => marks.add_unreachable(&finding.states),
             Rule::DeadTransition => marks.add_dead(finding.at_fault()),

@@ -53,6 +53,18 @@ impl Effect {
         }
     }
 
+    /// None unless it is that of an action.
+    pub fn phase(self) -> Option<Phase> {
+        match self {
+            Self::Called { phase, .. }
+            | Self::Assigned { phase, .. }
+            | Self::Started { phase, .. }
+            | Self::Stopped { phase, .. }
+            | Self::Cleared { phase, .. } => Some(phase),
+            _ => None,
+        }
+    }
+
     /// The leaf that becomes active, which is one more stop on the path.
     pub fn arrival(self, machine: &Machine) -> Option<StateId> {
         match self {

@@ -1,7 +1,7 @@
 //! Runs a program. Everything that runs a machine, or replays a claim about a run, uses this.
 
 mod effect;
-mod flat;
+
 mod operations;
 mod pass;
 mod snapshot;
@@ -17,8 +17,8 @@ pub use self::pass::{Obstacle, Watcher};
 pub use self::snapshot::{Ages, Frame, Snapshot, Visit};
 use crate::model::machine::Passed;
 use crate::model::{
-    AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId, TimerId, TransitionId,
-    Value, VariableId,
+    Action, AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId, TimerId,
+    TransitionId, Value, VariableId,
 };
 use crate::program::{Operation, Program, Stage};
 
@@ -45,6 +45,7 @@ pub struct Runner<'m> {
 
 impl<'m> Runner<'m> {
     /// Gives everything its default and enters the initial state.
+    #[cfg(test)]
     pub fn start(machine: &'m Machine) -> Self {
         Self::start_program(Rc::new(Program::new(machine)), &mut ())
     }
@@ -79,10 +80,6 @@ impl<'m> Runner<'m> {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.now
-    }
-
-    pub fn into_snapshot(self) -> Snapshot {
-        self.now
     }
 
     #[inline]
@@ -152,6 +149,28 @@ impl<'m> Runner<'m> {
         self.effects.iter().filter_map(|effect| effect.hook())
     }
 
+    /// The actions that the last step ran, in order.
+    pub fn actions(&self) -> impl Iterator<Item = Action> {
+        let machine = self.machine;
+        // Each action of a list has one effect, and a list is run whole.
+        let (mut rest, mut of_transition): (&[Action], &[Action]) = (&[], &[]);
+        self.effects.iter().filter_map(move |effect| {
+            if let Effect::Took { transition, .. } = *effect {
+                of_transition = &machine[transition].actions;
+            }
+            let list = match effect.phase()? {
+                _ if !rest.is_empty() => rest,
+                Phase::Exit(state) => &machine[state].exit,
+                Phase::Do => of_transition,
+                Phase::Enter(state) => &machine[state].enter,
+                Phase::Update(state) => &machine[state].update,
+            };
+            let action;
+            (action, rest) = list.split_first()?;
+            Some(*action)
+        })
+    }
+
     /// The transitions that the last step took, in order, each with its source.
     pub fn taken(&self) -> impl Iterator<Item = (TransitionId, StateId)> + Clone {
         self.effects.iter().filter_map(|effect| match *effect {
@@ -177,7 +196,7 @@ impl<'m> Runner<'m> {
         let has_edge = |button, is_press| {
             self.value(button).is_true() == is_press
                 && self.now.was_held(button) != is_press
-                && self.marks.lets_edge_hold(button, is_press)
+                && self.lets_edge_hold(button, is_press)
         };
         match *condition {
             Condition::Flag(_) | Condition::Compare(..) => self.holds(condition),
@@ -259,7 +278,7 @@ impl<'m> Runner<'m> {
         for stage in stages(program) {
             match stage {
                 Stage::Age => self.age(program, dt),
-                Stage::Count => self.count(program, dt),
+                Stage::Count => self.count(program, dt, watcher),
                 Stage::Pass => self.pass(program, event, watcher),
                 Stage::InstantPasses => self.instant_passes(program, watcher),
                 Stage::Update => self.update(),

@@ -1,7 +1,7 @@
 //! Which transitions a step takes.
 
 use super::{Effect, Runner};
-use crate::model::{EventId, Nanos, StateId, TransitionId, VariableId, limits};
+use crate::model::{Condition, EventId, Nanos, StateId, TransitionId, VariableId, limits};
 use crate::program::{Program, Sources, Test};
 
 /// Looks on while a step chooses. `()` does nothing.
@@ -14,6 +14,25 @@ pub trait Watcher {
         _event: Option<EventId>,
         _next: Option<(TransitionId, StateId)>,
     ) {
+    }
+
+    /// Whether a transition passes its tests from an active source. An analysis answers in the
+    /// engine's place, to follow a step for values that it has not fixed.
+    #[inline]
+    fn passes(
+        &mut self,
+        runner: &Runner,
+        tests: &[Test],
+        id: TransitionId,
+        source: StateId,
+    ) -> bool {
+        tests.iter().all(|test| runner.passes(test, id, source))
+    }
+
+    /// As `passes`, for whether the condition of a transition with `for` holds on this tick.
+    #[inline]
+    fn counts(&mut self, runner: &Runner, condition: &Condition) -> bool {
+        runner.holds(condition)
     }
 }
 
@@ -51,10 +70,6 @@ impl Marks {
         self.fresh.clear();
         self.arrived.clear();
         self.used_edges.clear();
-    }
-
-    pub fn lets_edge_hold(&self, button: VariableId, is_press: bool) -> bool {
-        !self.is_instant_pass || self.is_tick && !self.used_edges.contains(&(button, is_press))
     }
 }
 
@@ -102,6 +117,12 @@ impl<'m> Runner<'m> {
         self.marks.spent.iter().copied().find(|&leaf| self.machine.is_within(leaf, state))
     }
 
+    /// Whether a press or a release of a button would count at this point of the step.
+    pub fn lets_edge_hold(&self, button: VariableId, is_press: bool) -> bool {
+        let marks = &self.marks;
+        !marks.is_instant_pass || marks.is_tick && !marks.used_edges.contains(&(button, is_press))
+    }
+
     pub fn is_in_instant_pass(&self) -> bool {
         self.marks.is_instant_pass
     }
@@ -112,7 +133,7 @@ impl<'m> Runner<'m> {
     }
 
     #[inline(always)]
-    fn passes(&self, test: &Test, id: TransitionId, source: StateId) -> bool {
+    pub fn passes(&self, test: &Test, id: TransitionId, source: StateId) -> bool {
         match *test {
             Test::Outside(state) => !self.is_active(state),
             Test::After(duration) => self.time_in(source) >= duration,
@@ -164,7 +185,7 @@ impl<'m> Runner<'m> {
             if !is_first_choice && (last_taken == Some(id) || !self.is_still_free(id, source)) {
                 continue;
             }
-            if !program[id].tests.iter().all(|test| self.passes(test, id, source)) {
+            if !watcher.passes(self, &program[id].tests, id, source) {
                 continue;
             }
             watcher.choosing(self, event, Some((id, source)));

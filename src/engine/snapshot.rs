@@ -53,7 +53,7 @@ pub struct Visit {
 }
 
 impl Snapshot {
-    pub(super) fn before_start(program: &Program) -> Self {
+    pub fn before_start(program: &Program) -> Self {
         let machine = program.machine;
         Self {
             active: Vec::new(),
@@ -99,7 +99,7 @@ impl Frame {
 }
 
 impl Visit {
-    pub(super) fn new(
+    pub fn new(
         machine: &Machine,
         state: StateId,
         passed: &Passed,

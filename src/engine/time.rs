@@ -1,6 +1,6 @@
 //! What the passing of time does, a tick at a time or many at once.
 
-use super::{Effect, Runner};
+use super::{Effect, Runner, Watcher};
 use crate::model::{Nanos, StateId, VariableId};
 use crate::program::{Program, Test};
 
@@ -43,10 +43,10 @@ impl Runner<'_> {
         within.is_none_or(|state| self.is_active(state))
     }
 
-    pub(super) fn count(&mut self, program: &Program, dt: Nanos) {
+    pub(super) fn count(&mut self, program: &Program, dt: Nanos, watcher: &mut impl Watcher) {
         for (place, count) in program.counts.iter().enumerate() {
             let holds = count.sources.iter().any(|&source| self.is_active(source))
-                && self.holds(&self.machine[count.transition].guard.condition);
+                && watcher.counts(self, &self.machine[count.transition].guard.condition);
             grow_or_reset(&mut self.now.ages.counts[place], holds, dt);
         }
     }

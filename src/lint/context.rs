@@ -1,108 +1,149 @@
 //! What the rules of one machine share: the search, and the account of what was left undecided.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
+use super::Options;
 use super::finding::is_allowed;
-use super::registry::{About, Check};
-use super::rules::rivals::{self, Rivals};
-use super::{Finding, Options};
-use crate::analysis::choices::{Branch, Choices};
-use crate::analysis::logic::Space;
-use crate::analysis::picker::Picker;
-use crate::analysis::runs::{Runs, Step};
-use crate::analysis::witness::{Witness, replayed};
+use super::rules::{nondeterministic_transition, rivals, stack_misuse, stepped_over};
+use crate::analysis::reach::{Reach, possible_states};
+use crate::analysis::system::System;
+use crate::analysis::witness::Witness;
+use crate::analysis::{Budget, Decided, Game, Undecided};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Rule, StateId, TransitionId};
-use crate::sim::Command;
+use crate::program::Program;
 
 pub struct Context<'a> {
     pub machine: &'a Machine,
-    pub space: &'a Space<'a>,
-    pub choices: &'a Choices<'a>,
+    pub game: &'a Game,
     pub options: &'a Options,
-    pub runs: Runs<'a>,
-    /// The search reached all that can be reached.
-    pub is_complete: bool,
-    /// Pairs that nothing but order tells apart: source, earlier, later.
-    pub duplicates: Vec<(StateId, TransitionId, TransitionId)>,
-    /// The logic held out until all of those were found.
-    pub has_all_duplicates: bool,
-    live: Vec<bool>,
+    /// Pairs that nothing but order tells apart.
+    pub duplicates: Decided<Vec<nondeterministic_transition::Duplicate>>,
+    reach: Decided<Reach<'a>>,
+    /// For the runs in which no script of an engine jumps.
+    unscripted: OnceCell<Reach<'a>>,
+    /// By state, for when there is no search at all: whether transitions lead to it.
+    has_way_in: OnceCell<Vec<bool>>,
     /// By state.
-    live_from: Vec<OnceCell<Vec<TransitionId>>>,
-    rivals: OnceCell<Vec<Rivals>>,
-    picker: Picker<'a>,
+    reached: Vec<OnceCell<Decided<bool>>>,
+    /// By transition.
+    live: Vec<OnceCell<Decided<bool>>>,
+    pub(super) shared: Shared,
     names: OnceCell<Names>,
-    /// Rules that did not finish, each with the states in doubt if it knows them.
-    pub undecided: RefCell<Vec<(Rule, Vec<StateId>)>>,
+    pub doubts: RefCell<Vec<Doubt>>,
+}
+
+/// What one rule finds and others ask for.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub rivals: OnceCell<Vec<rivals::Pair>>,
+    pub passed_over: OnceCell<Vec<stack_misuse::PassedOver>>,
+    pub stepped_over: OnceCell<Vec<stepped_over::Miss>>,
+    /// By state: whether it is a leaf that no transition ever leaves.
+    pub is_never_left: crate::analysis::system::Memo<StateId, bool>,
+}
+
+/// A question that a rule could not decide.
+pub struct Doubt {
+    pub rule: Rule,
+    pub subject: Subject,
+    pub cause: Undecided,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Machine,
+    State(StateId),
+    Transition(TransitionId),
 }
 
 impl<'a> Context<'a> {
-    pub fn new(choices: &'a Choices<'a>, options: &'a Options) -> Self {
-        let (machine, space) = (choices.machine, choices.space);
-        let duplicates = super::rules::nondeterministic_transition::pairs(choices);
-        let has_all_duplicates = !space.is_broken();
-        let (runs, is_complete) = Runs::search(choices);
-        let live = runs.live_transitions();
-        space.grant_reserve();
+    pub fn new(
+        machine: &'a Machine,
+        game: &'a Game,
+        options: &'a Options,
+        budget: &Budget,
+    ) -> Self {
+        let system = System::exact(machine, game, budget).map(Rc::new);
         Self {
             machine,
-            space,
-            choices,
+            game,
             options,
-            runs,
-            is_complete,
-            duplicates,
-            has_all_duplicates,
-            live,
-            live_from: vec![OnceCell::new(); machine.states.len()],
-            rivals: OnceCell::new(),
-            picker: Picker::new(machine, space),
+            duplicates: system
+                .as_ref()
+                .map_err(|&cause| cause)
+                .and_then(|it| nondeterministic_transition::duplicates(it)),
+            reach: system.map(|system| Reach::new(system, game)),
+            unscripted: OnceCell::new(),
+            has_way_in: OnceCell::new(),
+            reached: vec![OnceCell::new(); machine.states.len()],
+            live: vec![OnceCell::new(); machine.transitions.len()],
+            shared: Shared::default(),
             names: OnceCell::new(),
-            undecided: RefCell::default(),
+            doubts: RefCell::default(),
         }
     }
 
-    /// What a rule finds, as far as it can be believed.
-    pub fn run(&self, about: &About) -> Vec<Finding> {
-        let findings = match about.check {
-            Check::Elsewhere => return Vec::new(),
-            Check::Static(check) => return check(self),
-            Check::AllRuns(_) if !self.is_complete => Vec::new(),
-            Check::SomeRuns(check) | Check::AllRuns(check) => check(self),
-        };
-        if !self.is_complete || self.space.is_spent() {
-            self.leave_undecided(about.rule, Vec::new());
-        }
-        // A witness was replayed when it was made. Any other finding rests on the logic alone.
-        let stands = |finding: &Finding| {
-            !self.space.is_broken()
-                || finding.witness.is_some() && matches!(about.check, Check::SomeRuns(_))
-        };
-        findings.into_iter().filter(stands).collect()
+    /// Whether it is certain that no values meet the machine's `assume`.
+    pub fn has_no_runs(&self) -> bool {
+        self.reach().is_ok_and(|reach| reach.system.assumed.is_empty())
     }
 
-    pub fn leave_undecided(&self, rule: Rule, states: Vec<StateId>) {
-        let mut undecided = self.undecided.borrow_mut();
-        if undecided.iter().all(|(known, _)| *known != rule) {
-            undecided.push((rule, states));
+    pub fn reach(&self) -> Decided<&Reach<'a>> {
+        self.reach.as_ref().map_err(|&cause| cause)
+    }
+
+    pub fn system(&self) -> Decided<&System<'a>> {
+        Ok(&self.reach()?.system)
+    }
+
+    /// What `question` finds. If it cannot tell, that is noted, and nothing is found.
+    pub fn decide<T>(
+        &self,
+        rule: Rule,
+        subject: Subject,
+        question: impl FnOnce() -> Decided<Option<T>>,
+    ) -> Option<T> {
+        question().unwrap_or_else(|cause| {
+            self.doubts.borrow_mut().push(Doubt { rule, subject, cause });
+            None
+        })
+    }
+
+    /// Whether some run makes it active.
+    pub fn reaches(&self, state: StateId) -> Decided<bool> {
+        *self.reached[state.index()].get_or_init(|| match self.reach() {
+            Ok(reach) => reach.enters(state),
+            Err(_) if !self.has_way_in(state) => Ok(false),
+            Err(cause) => Err(cause),
+        })
+    }
+
+    /// Whether a run reaches `state` without a jump that only an engine's scripts could make.
+    pub fn reaches_unscripted(&self, state: StateId) -> Decided<bool> {
+        match self.reach() {
+            _ if !self.game.jumps_anywhere => self.reaches(state),
+            Ok(reach) if reach.has_entered_without_jumps(state) => Ok(true),
+            _ if !self.has_way_in(state) => Ok(false),
+            reach => {
+                let system = reach?.system.clone();
+                self.unscripted
+                    .get_or_init(|| Reach::new(system, &self.game.without_jumps()))
+                    .enters(state)
+            }
         }
+    }
+
+    fn has_way_in(&self, state: StateId) -> bool {
+        let find =
+            || possible_states(&Program::new(self.machine), &self.game.without_jumps(), |_| true);
+        self.has_way_in.get_or_init(find)[state.index()]
     }
 
     /// Whether some run takes it.
-    pub fn is_live(&self, id: TransitionId) -> bool {
-        self.live[id.index()]
-    }
-
-    /// The transitions that some run takes from `state`, in order.
-    pub fn live_from(&self, state: StateId) -> &[TransitionId] {
-        self.live_from[state.index()].get_or_init(|| {
-            let mut taken: Vec<_> =
-                self.runs.sites_of(state).flat_map(|site| self.runs.taken_at(site)).collect();
-            taken.sort_unstable();
-            taken.dedup();
-            taken
-        })
+    pub fn is_live(&self, id: TransitionId) -> Decided<bool> {
+        *self.live[id.index()].get_or_init(|| self.reach()?.takes(id, None))
     }
 
     /// Whether a finding that lists these would be silenced. A rule that reports one example of
@@ -111,44 +152,50 @@ impl<'a> Context<'a> {
         is_allowed(self.machine, rule, states, transitions)
     }
 
+    /// Whether it is a file of Unity's or Godot's, in which the game does more than the file shows.
+    pub fn is_engine_file(&self) -> bool {
+        self.machine.origin.is_scripted()
+    }
+
     pub fn scope(&self) -> Scope<'_> {
         Scope { machine: self.machine, names: self.names.get_or_init(|| Names::of(self.machine)) }
     }
 
-    pub fn rivals(&self) -> &[Rivals] {
-        self.rivals.get_or_init(|| rivals::find(self))
+    /// The text of a witness, which has been replayed from that text.
+    pub fn script(&self, witness: Witness) -> Decided<String> {
+        witness.into_script(self.scope())
     }
+}
 
-    /// Every step that takes a `wanted` transition, nearest to the start first, until the budget ends.
-    pub fn steps_taking(
-        &self,
-        wanted: impl Fn(TransitionId) -> bool,
-    ) -> impl Iterator<Item = (TransitionId, Step)> {
-        let steps = self.steps(move |branch| branch.transition.is_some_and(&wanted));
-        steps.filter_map(|step| Some((step.branch.transition?, step)))
-    }
+/// The first answer of `question` for one of `items`.
+pub fn first_answer<Item, T>(
+    items: impl IntoIterator<Item = Item>,
+    question: impl FnMut(Item) -> Decided<Option<T>>,
+) -> Decided<Option<T>> {
+    items.into_iter().map(question).find_map(Result::transpose).transpose()
+}
 
-    pub fn steps(&self, wanted: impl Fn(&Branch) -> bool) -> impl Iterator<Item = Step> {
-        let pieces = self.runs.piece_ids().take_while(|_| !self.space.is_spent());
-        pieces.flat_map(move |piece| self.runs.steps_from(piece, &wanted))
-    }
-
-    /// The script of the run that `drive` makes. Without one, `rule` is left undecided.
-    pub fn show(
-        &self,
-        rule: Rule,
-        drive: impl FnOnce(&mut Witness) -> Option<()>,
-    ) -> Option<String> {
-        let mut witness = Witness::new(&self.picker);
-        let commands = drive(&mut witness).map(|()| witness.into_commands());
-        self.replay(rule, commands)
-    }
-
-    pub fn replay(&self, rule: Rule, commands: Option<Vec<Command>>) -> Option<String> {
-        let script = commands.and_then(|commands| replayed(&commands, self.scope()));
-        if script.is_none() {
-            self.leave_undecided(rule, Vec::new());
+/// Whether `question` holds for one of `items`. One that is undecided matters only if none does.
+pub fn holds_for_any<Item>(
+    items: impl IntoIterator<Item = Item>,
+    question: impl FnMut(Item) -> Decided<bool>,
+) -> Decided<bool> {
+    let mut answer = Ok(false);
+    for outcome in items.into_iter().map(question) {
+        match outcome {
+            Ok(true) => return outcome,
+            Ok(false) => {}
+            Err(_) => answer = outcome,
         }
-        script
     }
+    answer
+}
+
+/// Those of `items` for which `question` holds.
+pub fn those<Item: Copy>(
+    items: impl IntoIterator<Item = Item>,
+    mut question: impl FnMut(Item) -> Decided<bool>,
+) -> Decided<Vec<Item>> {
+    let answers = items.into_iter().map(|item| Ok(question(item)?.then_some(item)));
+    answers.filter_map(Result::transpose).collect()
 }

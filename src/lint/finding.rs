@@ -44,10 +44,10 @@ impl Finding {
 
     /// What a reader saw in `machine`, with the states that its transitions join.
     pub fn of_remark(remark: &Problem, machine: &Machine) -> Self {
-        let ends = remark.transitions.iter().flat_map(|&id| {
-            let named = machine[id].sources.iter().copied().filter(move |_| !machine[id].wildcard);
-            named.chain(machine[id].movement.target())
-        });
+        let ends = remark
+            .transitions
+            .iter()
+            .flat_map(|&id| machine[id].from.iter().copied().chain(machine[id].movement.target()));
         Self::from(remark).states(ends).transitions(remark.transitions.iter().copied())
     }
 

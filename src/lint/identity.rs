@@ -15,8 +15,12 @@ fn culprits(finding: &Finding, machine: &Machine) -> Vec<String> {
     let states = || finding.states.iter().map(|&id| machine[id].name.clone()).collect();
     match finding.rule {
         // Their states and transitions are only those of one example.
-        Rule::InvariantViolated | Rule::StaleTrigger => Vec::new(),
-        Rule::UnbalancedLifecycle | Rule::WildcardEscape => states(),
+        Rule::InvariantViolated | Rule::StaleTrigger | Rule::AnalysisIncomplete => Vec::new(),
+        Rule::UnbalancedLifecycle
+        | Rule::WildcardEscape
+        | Rule::SoftLock
+        | Rule::LostRelease
+        | Rule::SteppedOver => states(),
         _ if finding.transitions.is_empty() => states(),
         _ => finding.at_fault().iter().map(|&id| signature(machine, id)).collect(),
     }
@@ -27,7 +31,7 @@ fn signature(machine: &Machine, id: TransitionId) -> String {
     let transition = &machine[id];
     let mut sources: Vec<&str> = match transition.wildcard {
         true => vec!["*"],
-        false => transition.sources.iter().map(|&it| machine[it].name.as_str()).collect(),
+        false => transition.from.iter().map(|&it| machine[it].name.as_str()).collect(),
     };
     sources.sort_unstable();
     let outcome = match transition.movement {
@@ -37,7 +41,7 @@ fn signature(machine: &Machine, id: TransitionId) -> String {
         Move::Pop => "pop".to_owned(),
         Move::Internal => "do".to_owned(),
     };
-    let event =
-        transition.event.map_or(String::new(), |event| format!(" on {}", machine[event].name));
+    let event: String =
+        transition.events.iter().map(|&event| format!(" on {}", machine[event].name)).collect();
     format!("from {}{event} {outcome}", sources.join(", "))
 }

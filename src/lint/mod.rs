@@ -11,15 +11,14 @@ pub mod report;
 mod rules;
 #[cfg(test)]
 mod tests;
+mod tick_length;
 mod wording;
 
 use self::context::Context;
 pub use self::finding::Finding;
-use self::registry::About;
+use self::registry::{About, Check};
 use self::rules::analysis_incomplete;
-use crate::analysis::DEFAULT_BUDGET;
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::Space;
+use crate::analysis::{Budget, DEFAULT_BUDGET, Game};
 use crate::model::{Machine, Rule, limits};
 use crate::render::Severity;
 
@@ -31,15 +30,32 @@ pub struct Options {
     /// Rules whose findings are errors, and are looked for even if they are notes.
     pub deny: Vec<Rule>,
     pub budget: u64,
+    /// The names of states that game code travels to, besides those that a file marks.
+    pub external: Vec<String>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { notes: false, allow: Vec::new(), deny: Vec::new(), budget: DEFAULT_BUDGET }
+        Self {
+            notes: false,
+            allow: Vec::new(),
+            deny: Vec::new(),
+            budget: DEFAULT_BUDGET,
+            external: Vec::new(),
+        }
     }
 }
 
 impl Options {
+    pub fn game_for(&self, machine: &Machine) -> Game {
+        let mut game = Game::of(machine);
+        self.external
+            .iter()
+            .filter_map(|name| machine.state_named(name))
+            .for_each(|state| game.add_external(state));
+        game
+    }
+
     /// The level at which to show a finding of `rule` that is found at `severity`, if at all.
     fn level(&self, rule: Rule, severity: Severity) -> Option<Severity> {
         match severity {
@@ -52,29 +68,34 @@ impl Options {
 }
 
 /// The findings for one machine, in the order of its text.
-pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
-    let space = Space::new(&[machine], options.budget);
-    let choices = Choices::new(machine, &space);
-    if choices.has_no_runs() {
+pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
+    let budget = Budget::new(options.budget);
+    let context = Context::new(machine, game, options, &budget);
+    if context.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];
     }
-    let context = Context::new(&choices, options);
     let shown = |mut finding: Finding| {
         finding.severity = options.level(finding.rule, finding.severity)?;
         (!finding.is_allowed_in(machine)).then_some(finding)
     };
-    let remarks = machine.remarks.iter().map(|remark| Finding::of_remark(remark, machine));
-    let mut findings: Vec<Finding> = remarks.filter_map(shown).collect();
     let is_wanted = |about: &&About| {
         options.level(about.rule, about.severity).is_some() && !machine.allow.contains(&about.rule)
     };
+    let mut findings = Vec::new();
+    let mut remarks: Vec<Finding> =
+        machine.remarks.iter().map(|it| Finding::of_remark(it, machine)).collect();
     for about in registry::all().filter(is_wanted) {
-        let mut found = context.run(about).into_iter().filter_map(shown);
-        findings.extend(found.by_ref().take(limits::FINDINGS));
-        let unlisted = analysis_incomplete::unlisted(machine, about.rule, found.count());
-        findings.extend(unlisted.and_then(shown));
+        let Check::Here(check) = about.check else { continue };
+        let mut found: Vec<Finding> = check(&context).into_iter().filter_map(shown).collect();
+        if found.len() > limits::FINDINGS {
+            remarks
+                .push(analysis_incomplete::unlisted(machine, &found.split_off(limits::FINDINGS)));
+        }
+        findings.extend(found);
     }
-    findings.extend(analysis_incomplete::finding(&context).and_then(shown));
+    tick_length::qualify(&mut findings, &context, &budget);
+    remarks.extend(analysis_incomplete::finding(&context));
+    findings.splice(0..0, remarks.into_iter().filter_map(shown));
     findings.sort_by_key(|finding| (finding.span(), finding.rule));
     findings
 }

@@ -18,17 +18,11 @@ pub struct About {
     pub(super) check: Check,
 }
 
-/// What a rule needs in order to decide.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
     /// It has no check of its own: a reader, the resolver or lint as a whole reports it.
     Elsewhere,
-    /// The machine, and none of its runs.
-    Static(fn(&Context) -> Vec<Finding>),
-    /// Some runs. What it finds in a search that was cut off is still true.
-    SomeRuns(fn(&Context) -> Vec<Finding>),
-    /// All runs, as it claims that something never happens.
-    AllRuns(fn(&Context) -> Vec<Finding>),
+    Here(fn(&Context) -> Vec<Finding>),
 }
 
 pub fn all() -> impl Iterator<Item = &'static About> {
@@ -60,6 +54,10 @@ pub fn about(rule: Rule) -> &'static About {
         Rule::HeldButton => &held_button::ABOUT,
         Rule::UnbalancedLifecycle => &unbalanced_lifecycle::ABOUT,
         Rule::EndlessWait => &endless_wait::ABOUT,
+        Rule::SoftLock => &soft_lock::ABOUT,
+        Rule::StrandedState => &stranded_state::ABOUT,
+        Rule::LostRelease => &lost_release::ABOUT,
+        Rule::SteppedOver => &stepped_over::ABOUT,
         Rule::UnusedName => &unused_name::ABOUT,
         Rule::AnalysisIncomplete => &analysis_incomplete::ABOUT,
         Rule::OrderDependent => &order_dependent::ABOUT,

@@ -1,9 +1,12 @@
 //! Phrases that several rules use, in the author's own names.
 
 use super::context::Context;
+use crate::analysis::Decided;
 use crate::analysis::logic::Set;
+use crate::analysis::system::Point;
 use crate::model::name::{clipped, code, listed, shown};
-use crate::model::{StateId, TransitionId, VariableId};
+use crate::model::time::as_duration;
+use crate::model::{Nanos, StateId, TransitionId, VariableId};
 
 impl Context<'_> {
     pub fn name(&self, state: StateId) -> String {
@@ -25,22 +28,41 @@ impl Context<'_> {
 
     /// " on hit", or nothing for a tick.
     pub fn on_event(&self, id: TransitionId) -> String {
-        self.machine[id]
-            .event
-            .map_or(String::new(), |event| format!(" on {}", shown(&self.machine[event].name)))
+        self.on_shared_event(id, id)
     }
 
-    /// " while speed > 10" for the `conjunction` "while", or nothing if `set` is all that is
-    /// `possible`.
-    pub fn clause(&self, conjunction: &str, set: Set, possible: Set) -> String {
-        match self.space.describe(set, self.space.and(possible, self.choices.assumed)) {
-            words if words.is_empty() => words,
-            words => format!(" {conjunction} {}", clipped(&words, 240)),
+    pub fn on_shared_event(&self, one: TransitionId, other: TransitionId) -> String {
+        let shared = self.machine[one]
+            .events
+            .iter()
+            .filter(|event| self.machine[other].events.contains(event));
+        let events = shared.map(|&event| shown(&self.machine[event].name));
+        match listed(events, "or") {
+            events if events.is_empty() => events,
+            events => format!(" on {events}"),
         }
     }
 
-    /// A transition's condition as written, in backticks.
+    pub fn duration(&self, duration: Nanos) -> String {
+        as_duration(duration, self.machine.tick_length())
+    }
+
+    /// " while speed > 10" for the `conjunction` "while": what puts `member` in `set`. Nothing if there
+    /// is nothing to say.
+    pub fn clause(&self, conjunction: &str, set: Set, member: &Point) -> Decided<String> {
+        let system = self.system()?;
+        let Some(member) = system.nearest_in(system.and(set, system.assumed)?, member)? else {
+            return Ok(String::new());
+        };
+        Ok(match system.describe(set, &member)? {
+            words if words.is_empty() => words,
+            words => format!(" {conjunction} {}", clipped(&words, 240)),
+        })
+    }
+
+    /// A transition's condition as written, in backticks unless it has some of its own.
     pub fn condition(&self, id: TransitionId) -> String {
-        code(&self.machine[id].guard.text)
+        let text = &self.machine[id].guard.text;
+        if text.contains('`') { shown(text) } else { code(text) }
     }
 }

@@ -179,8 +179,6 @@ pub struct State {
     pub groups: Vec<String>,
     /// The transitions that name it in `from`, in order.
     pub transitions: Vec<TransitionId>,
-    /// The transitions that have this state as a source, in the order they are tried.
-    pub outgoing: Vec<TransitionId>,
 }
 
 impl State {
@@ -214,8 +212,7 @@ pub struct Transition {
     pub legs: Vec<Leg>,
     pub doc: Option<String>,
     pub allow: Vec<Rule>,
-    /// With `"*"` expanded.
-    pub sources: Vec<StateId>,
+
     /// Empty for `"*"`.
     pub from: Vec<StateId>,
     pub wildcard: bool,
@@ -224,7 +221,7 @@ pub struct Transition {
     pub closed_in: Vec<StateId>,
     /// Its `on`. Empty if it is tried on every tick.
     pub events: Vec<EventId>,
-    pub event: Option<EventId>,
+
     pub guard: Guard,
     pub after: Nanos,
     pub before: Option<Nanos>,
@@ -267,20 +264,28 @@ impl Move {
             Self::Pop | Self::Internal => None,
         }
     }
-
-    /// Whether it can be made while `depth` states are suspended.
-    pub fn fits(self, depth: usize) -> bool {
-        match self {
-            Self::Push(_) => depth < super::limits::STACK_DEPTH,
-            Self::Pop => depth > 0,
-            Self::To(_) | Self::Reset(_) | Self::Internal => true,
-        }
-    }
 }
 
 impl Machine {
     pub fn tick_length(&self) -> Nanos {
         time::tick_length(self.tick_rate)
+    }
+
+    /// The same machine ticking far more often. None if it measures no time, so that nothing it does
+    /// can rest on the length of a tick.
+    pub fn with_shorter_ticks(&self) -> Option<Self> {
+        const FACTOR: u32 = 100;
+        let is_timed =
+            |it: &Transition| it.after > 0 || it.before.is_some() || it.held_for.is_some();
+        let measures_time = !self.timers.is_empty()
+            || self.transitions.iter().any(is_timed)
+            || self.never.iter().any(|clause| clause.held_for.is_some());
+        measures_time.then(|| Self { tick_rate: self.tick_rate * FACTOR, ..self.clone() })
+    }
+
+    /// For a verdict that rests on the length of a tick.
+    pub fn at_its_rate(&self) -> String {
+        format!("at {} a second", super::name::counted(self.tick_rate, "tick"))
     }
 
     pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {

@@ -29,7 +29,7 @@ pub struct Request<'r> {
     pub excludes_named: bool,
     /// Check only the machines of this name.
     pub machine: Option<&'r str>,
-    pub external: &'r [String],
+
     pub stdin_name: Option<&'r Path>,
 }
 
@@ -85,7 +85,7 @@ impl<'r> Linter<'r> {
     }
 
     pub fn lint(&self, path: &Path) -> Result<Linted, Error> {
-        let Request { machine, external, .. } = self.request;
+        let machine = self.request.machine;
         let name = self.request.name_of(path);
         let options = self.options_for(name);
         let mut document = match project::is_override_controller(name) {
@@ -103,12 +103,8 @@ impl<'r> Linter<'r> {
         for definition in &mut document.definitions {
             definition.drop_implied_transitions();
             entries.iter().for_each(|entry| entry.apply(definition, &self.request.options.deny));
-            for state in
-                definition.machine.states.iter_mut().filter(|it| external.contains(&it.name))
-            {
-                state.external = true;
-                linted.externals.push(state.name.clone());
-            }
+            let is_here = |name: &&String| definition.machine.state_named(name).is_some();
+            linted.externals.extend(self.request.options.external.iter().filter(is_here).cloned());
         }
         let is_godot = document.definitions.iter().any(|it| it.machine.origin == Origin::Godot);
         let facts = match self.projects.facts(path) {

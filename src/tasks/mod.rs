@@ -5,6 +5,7 @@ mod error;
 pub mod input;
 pub mod lint;
 pub mod machine_line;
+pub mod merge;
 pub mod paths;
 pub mod play;
 pub mod rename;

@@ -104,3 +104,41 @@ fn no_answer_is_exit_2() {
         .exits(2)
         .complains("idel");
 }
+
+fn case(name: &str, flags: &[&str]) -> crate::support::Run {
+    let [old, new] =
+        ["old", "new"].map(|side| format!("fixtures/cases/diff-{name}-{side}.fsm.yaml"));
+    fsm(&[&["diff", &old, &new], flags].concat())
+}
+
+#[test]
+fn what_a_hook_reads_and_what_is_suspended_count() {
+    case("order", &[]).exits(1).prints("ammo, as show_ammo sees it,  2    3");
+    case("push", &[]).exits(1).prints("expect suspended");
+}
+
+#[test]
+fn a_renamed_var_is_harmless_with_ignore_vars() {
+    case("var", &[]).exits(1);
+    case("var", &["--ignore-vars"]).exits(0).prints("but for vars and timers");
+}
+
+#[test]
+fn a_harmless_edit_is_proved_whatever_the_counters_hold() {
+    edited(
+        "../benches/analysis/machines/platformer",
+        &[("jump_buf > 0", "jump_buf >= 1"), ("not grab or not wall", "not (grab and wall)")],
+    )
+    .fsm(&DIFF)
+    .exits(0);
+}
+
+#[test]
+fn another_length_of_a_timer_has_a_witness() {
+    let project = edited("ordinary/gun", &[("recoil: 0.2s", "recoil: 0.3s")]);
+    project
+        .fsm(&DIFF)
+        .exits(1)
+        .prints("changed timer recoil")
+        .prints("passes on the old machine and fails on the new");
+}

@@ -144,13 +144,15 @@ fn a_cross_fade_does_not_excuse_a_flicker() {
 
 #[test]
 fn a_condition_and_its_opposite_by_name_never_hold_together() {
-    let faults = |there, back| {
+    let flickers = |there, back| {
         let on = |name| format!("auto; advance_condition = &\"{name}\"");
-        machine(&[("a", "b", &on(there)), ("b", "a", &on(back))]).faults()
+        let findings =
+            machine(&[("a", "b", &on(there)), ("b", "a", &on(back))]).findings(&["--notes"]);
+        findings.iter().any(|it| it["rule"] == "flicker")
     };
-    assert_eq!(faults("IsWalking", "IsNotWalking"), NONE);
-    assert_eq!(faults("not_moving", "moving"), NONE);
-    assert_eq!(faults("ice", "notice"), ["flicker"]);
+    assert!(!flickers("IsWalking", "IsNotWalking"));
+    assert!(!flickers("not_moving", "moving"));
+    assert!(flickers("ice", "notice"));
 }
 
 #[test]

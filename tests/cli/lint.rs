@@ -40,7 +40,9 @@ fn the_examples_are_clean() {
 
 #[test]
 fn each_faulty_example_gives_the_rules_on_its_first_line() {
-    for file in files_in("fixtures/faulty", ".fsm.yaml") {
+    for file in
+        ["fixtures/faulty", "fixtures/faulty/stuck"].iter().flat_map(|it| files_in(it, ".fsm.yaml"))
+    {
         let text = fs::read_to_string(&file).unwrap();
         let expected = text.lines().next().unwrap().split_whitespace().skip(2).map(str::to_owned);
         let run = fsm(&["lint", file.to_str().unwrap(), "--format", "json"]).exits(1);
@@ -239,7 +241,17 @@ fn names_stay_text_in_every_format() {
 }
 
 fn sarif() -> Value {
-    fsm(&["lint", "fixtures", "--notes", "--format", "sarif"]).exits(1).json()
+    fsm(&[
+        "lint",
+        "fixtures/faulty",
+        "fixtures/engines",
+        "fixtures/projects",
+        "--notes",
+        "--format",
+        "sarif",
+    ])
+    .exits(1)
+    .json()
 }
 
 #[test]
@@ -337,4 +349,64 @@ fn a_witness_names_its_machine_even_if_the_others_do_not_load() {
     let project = Project::new().with("two.scene.xml", scene);
     project.fsm(&["lint", "--witness-dir", "found"]).exits(1);
     project.fsm(&["test", "found"]).exits(0).prints("1 passed");
+}
+
+fn messages(case: &str) -> Vec<String> {
+    let run =
+        fsm(&["lint", &format!("fixtures/cases/{case}.fsm.yaml"), "--notes", "--format", "json"]);
+    findings(&run).iter().map(|it| it["message"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_flag_that_another_state_puts_back_and_a_way_back_to_the_start_are_no_faults() {
+    assert_eq!(messages("lifecycle-false-positive"), [""; 0]);
+    assert_eq!(messages("idle-is-no-end"), [""; 0]);
+}
+
+#[test]
+fn a_message_says_all_that_it_rests_on() {
+    let says = |case: &str, words: &str| {
+        assert!(messages(case).iter().any(|it| it.contains(words)), "{:?}", messages(case))
+    };
+    says("flicker-omits-var", "while grab and stamina == 0");
+    says("dt-parry", "at 60 ticks a second");
+    says("stale-in-two-states", "`lose` set in empty or windup");
+}
+
+#[test]
+fn a_machine_that_gets_stuck_is_quiet_once_fixed() {
+    let fixes = [
+        ("frozen-and-shut-out", "on: start, when: not frozen,", "on: start,"),
+        ("retries-run-out", "attempts == 2", "attempts >= 2"),
+        ("no-way-home", "transitions:", "transitions:\n  - {from: options, on: back, to: title}"),
+        ("music-plays-on", "to: credits", "reset: credits"),
+        ("repeat-hides-release", "released(key)", "not key"),
+        ("lives-skip-zero", "lives == 0", "lives <= 0"),
+        ("corpse-stands-up", "after: 4s,", "after: 4s, when: in(well),"),
+    ];
+    for (name, fault, fix) in fixes {
+        let text = fs::read_to_string(format!("fixtures/faulty/stuck/{name}.fsm.yaml"))
+            .unwrap()
+            .replace(fault, fix);
+        let run = Project::new().with("fixed.fsm.yaml", text).fsm(&["lint", "--format", "json"]);
+        let left = rules(&run);
+        assert_eq!(left, [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn the_human_format_counts_all_but_the_first_notes_of_a_rule() {
+    let params: String = (0..5).map(|it| format!("p{it}: bool, ")).collect();
+    let transitions: String =
+        (0..5).map(|it| format!("  - {{from: a, when: p{it}, do: h{it}}}\n")).collect();
+    let project = Project::new().with(
+        "a.fsm.yaml",
+        format!("initial: a\nparams: {{{params}}}\nstates: [a]\ntransitions:\n{transitions}"),
+    );
+    project
+        .fsm(&["lint", "--notes"])
+        .exits(0)
+        .prints("7 more order-dependent notes")
+        .prints("10 notes");
+    assert_eq!(findings(&project.fsm(&["lint", "--notes", "--format", "json"])).len(), 10);
 }

@@ -18,6 +18,7 @@ mod loading;
 mod merge;
 mod new;
 mod page;
+mod real_size;
 mod release;
 mod rename;
 mod schema;

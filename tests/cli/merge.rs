@@ -144,3 +144,34 @@ fn a_merged_state_is_final_if_one_of_its_members_was() {
         {from: play, on: end, to: lost}, {from: play, on: win, to: won}]}";
     applied(yaml, &["--all"]).complains("merged won into lost").prints("lost: {final: true}");
 }
+
+#[test]
+fn merging_keeps_every_doc() {
+    let run = fsm(&["merge", "fixtures/cases/merge-doc.fsm.yaml", "--apply"])
+        .exits(0)
+        .complains("merged dance into wave");
+    ["top", "WAVE DOC", "DANCE DOC", "cutscene WIP", "T1", "T2", "T3", "T4"]
+        .iter()
+        .fold(run, |run, doc| run.prints(doc));
+}
+
+#[test]
+fn only_sibling_leaves_are_one_state() {
+    let yaml = "
+initial: a
+states:
+  a: {initial: hub, states: [hub, x, y]}
+  b: {initial: z, states: [z]}
+transitions:
+  - {from: hub, on: one, to: x}
+  - {from: hub, on: two, to: y}
+  - {from: hub, on: three, to: z}
+  - {from: [x, y, z], after: 1s, to: hub}";
+    let project = Project::new().with("a.fsm.yaml", yaml);
+    project.fsm(&["merge", "a.fsm.yaml"]).exits(0).prints("entered-differently: x and y\n");
+    project
+        .fsm(&["merge", "a.fsm.yaml", "--apply", "--all"])
+        .exits(0)
+        .complains("6 states became 5");
+    project.fsm(&["merge", "a.fsm.yaml", "x", "z"]).exits(2).complains("have the same parent");
+}

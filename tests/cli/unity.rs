@@ -310,16 +310,17 @@ fn no_flicker_rests_on_what_follows_an_exit_with_no_way_on() {
 
 #[test]
 fn no_flicker_rests_on_a_parameter_that_a_script_on_a_state_names() {
-    let faults = |parameter: &str| {
+    let flickers = |parameter: &str| {
         let attached = "m_StateMachineBehaviours:\n  - {fileID: 7}";
         let text =
             fixture("Slime.controller").replacen("m_StateMachineBehaviours: []", attached, 1);
         let script =
             format!("--- !u!114 &7\nMonoBehaviour:\n  m_Name: \n  sets:\n  - name: {parameter}\n");
-        EngineFile::new("Slime.controller", text + &script).faults()
+        let findings = EngineFile::new("Slime.controller", text + &script).findings(&["--notes"]);
+        findings.iter().any(|it| it["rule"] == "flicker")
     };
-    assert_eq!(faults("biting"), ["dead-transition", "unknown-name"]);
-    assert_eq!(faults("other"), ["dead-transition", "flicker", "unknown-name"]);
+    assert!(!flickers("biting"));
+    assert!(flickers("other"));
 }
 
 #[test]

@@ -1,29 +1,37 @@
-//! Cycles that a machine runs for ever, a move a tick, while its inputs are held still.
+//! Cycles that a lane runs for ever, a move a tick, while the inputs are held still.
 //!
-//! Finding a cycle whose conditions agree is NP-hard, so this narrows before it searches. Only a
-//! strongly connected component of the moves that need no time, trigger or edge can hold one.
-//! Short cycles are looked for first, then long ones, and where that is too hard, the inputs are
-//! decided one by one. A cycle's transitions are set aside, as other cycles through them share its
-//! cause.
+//! The situations from which that happens are a greatest fixed point (`endless`). Finding a cycle
+//! whose conditions agree is NP-hard, so where a step takes one edge, a graph of the moves narrows
+//! the search first. Only a strongly connected component of it can hold a cycle. Short cycles are
+//! looked for first, then any, and where that is too hard, the inputs are decided one by one. A
+//! cycle's transitions are set aside, as other cycles through them share its cause.
 
+mod endless;
 mod graph;
-mod walk;
+mod moves;
 
 use rustc_hash::FxHashSet;
 
-use self::graph::{Component, Edge};
-use self::walk::{Outcome, Start, Walker};
-use super::choices::Ticks;
-use super::logic::{Set, Space, role};
-use super::runs::{PieceId, Runs};
-use crate::model::{Move, Span, StateId, TransitionId};
+use self::endless::Scope;
+use self::graph::{Arrow, Component};
+use super::logic::Set;
+use super::reach::{Reach, RunId};
+use super::system::Point;
+use super::{Decided, Undecided};
+use crate::model::{Span, StateId, TransitionId};
+use crate::program::LaneId;
 
 pub struct Cycle {
-    /// Where a run can be at the start of a round.
-    pub piece: PieceId,
-    pub time: Ticks,
-    /// The memories and inputs with which it goes round.
+    pub lane: LaneId,
+    /// A run that ends in `set`.
+    pub run: RunId,
+    /// The situations from which the lane moves for ever.
     pub set: Set,
+    /// The ticks before the first round, and those of a round.
+    pub lead_in: u64,
+    pub ticks: u64,
+    /// Where the first round begins.
+    pub start: Point,
     /// Each transition of a round, with its source.
     pub moves: Vec<(StateId, TransitionId)>,
 }
@@ -31,197 +39,178 @@ pub struct Cycle {
 #[derive(Default)]
 pub struct Cycles {
     pub found: Vec<Cycle>,
-    /// States through which the budget did not rule a cycle out.
-    pub undecided: Vec<StateId>,
+    /// The states through which a cycle was not ruled out, and why.
+    pub undecided: Vec<(Undecided, Vec<StateId>)>,
 }
 
-/// Where `set` holds with the inputs held still, whatever the unknown ones are.
-fn held_still(space: &Space, set: Set) -> Set {
-    space.for_all(space.without_edges(space.cleared(set, role::TRIGGER)), role::UNKNOWN)
+/// Cycles through these are meant.
+pub struct Excuses<'a> {
+    pub state: &'a dyn Fn(StateId) -> bool,
+    pub transition: &'a dyn Fn(TransitionId) -> bool,
 }
 
-/// `is_excused` names moves whose cycles are meant.
-pub fn find(runs: &Runs, is_excused: impl Fn(StateId, TransitionId) -> bool) -> Cycles {
-    let mut edges = candidate_moves(runs);
-    edges.retain(|edge| !is_excused(edge.from, edge.transition));
-    let mut finder = Finder { runs, cycles: Cycles::default(), reported: FxHashSet::default() };
-    for component in Component::split(edges, Set::ALL, runs.choices.space) {
-        finder.search(component);
+pub fn find(reach: &Reach, excuses: Excuses) -> Cycles {
+    let system = &reach.system;
+    let mut finder =
+        Finder { reach, excuses, cycles: Cycles::default(), reported: FxHashSet::default() };
+    if !system.program.takes_one_edge_a_step() {
+        for lane in system.program.layout.lane_ids() {
+            let outcome = reach.with_share(|| finder.search_lane(lane));
+            finder.note(outcome, system.program.layout[lane].tips.clone());
+        }
+        return finder.cycles;
+    }
+    let components = moves::held(reach, &finder.excuses)
+        .and_then(|arrows| Component::split(arrows, Set::ALL, system));
+    match components {
+        Ok(components) => {
+            for component in components {
+                let states = component.states().collect();
+                let outcome = reach.with_share(|| finder.search_component(component));
+                finder.note(outcome, states);
+            }
+        }
+        Err(cause) => finder.note(Err(cause), Vec::new()),
     }
     finder.cycles
 }
 
-/// The moves that can be part of a cycle. Every state on one has just been entered, unless it is
-/// resumed: only then can time have passed in it, and only at the bottom can it have cues.
-fn candidate_moves(runs: &Runs) -> Vec<Edge> {
-    let (choices, machine, space) = (runs.choices, runs.choices.machine, runs.choices.space);
-    let mut edges: Vec<Edge> = Vec::new();
-    for from in machine.state_ids() {
-        let pushes =
-            machine[from].outgoing.iter().any(|&id| matches!(machine[id].movement, Move::Push(_)));
-        let mut found: Vec<Edge> = Vec::new();
-        for site in runs.sites_of(from).filter(|site| pushes || site.situation.phase == 0) {
-            for branch in choices.table(site.situation).on_tick() {
-                let movement = choices.movement(branch);
-                let Some(transition) = branch.transition.filter(|_| movement != Move::Internal)
-                else {
-                    continue;
-                };
-                let taken = held_still(space, branch.taken);
-                let taken = if matches!(movement, Move::Push(_)) {
-                    taken
-                } else {
-                    space.cleared(taken, role::CUE)
-                };
-                let inputs = space
-                    .exists(space.and(taken, space.without_edges(site.set)), role::VAR | role::CUE);
-                if !inputs.is_empty() {
-                    found.push(Edge { from, transition, movement, inputs });
-                }
-            }
-        }
-        found.sort_by_key(|edge| edge.transition);
-        for same in found.chunk_by(|a, b| a.transition == b.transition) {
-            edges.push(Edge { inputs: space.any(same.iter().map(|edge| edge.inputs)), ..same[0] });
-        }
-    }
-    edges
-}
-
-struct Finder<'a> {
-    runs: &'a Runs<'a>,
+struct Finder<'a, 'm> {
+    reach: &'a Reach<'m>,
+    excuses: Excuses<'a>,
     cycles: Cycles,
     /// The places of the transitions that are part of a cycle already found.
     reported: FxHashSet<Span>,
 }
 
-impl Finder<'_> {
-    /// The work to spend on what is only worth a try.
-    fn allowance(&self, component: &Component) -> u64 {
-        self.runs.choices.space.work() + 200_000 + 100 * component.edges.len() as u64
+impl Finder<'_, '_> {
+    fn note(&mut self, outcome: Decided<()>, states: Vec<StateId>) {
+        self.cycles.undecided.extend(outcome.err().map(|cause| (cause, states)));
     }
 
-    fn search(&mut self, component: Component) {
-        let found_before = self.cycles.found.len();
-        if self.short_cycles(&component) {
-            return;
+    fn is_set_aside(&self, edge: TransitionId) -> bool {
+        (self.excuses.transition)(edge)
+            || self.reported.contains(&self.reach.system.machine[edge].span)
+    }
+
+    fn search_lane(&mut self, lane: LaneId) -> Decided<()> {
+        let system = &self.reach.system;
+        let excused = system.inventory.lane_states[lane.index()]
+            .iter()
+            .copied()
+            .filter(|&it| (self.excuses.state)(it));
+        let within = system.not(system.any_active(excused)?)?;
+        loop {
+            let scope =
+                Scope { lane, states: None, within, may_take: &|edge| !self.is_set_aside(edge) };
+            let cycle = endless::cycle(self.reach, &scope, endless::situations(system, &scope)?)?;
+            if !self.report(cycle) {
+                return Ok(());
+            }
         }
-        let deadline = self.allowance(&component);
-        let unsettled = self.long_cycles(self.without(component, &FxHashSet::default()), deadline);
+    }
+
+    /// The work to spend on what is only worth a try.
+    fn allowance(component: &Component) -> u64 {
+        200_000 + 100 * component.arrows.len() as u64
+    }
+
+    fn search_component(&mut self, component: Component) -> Decided<()> {
+        let (system, found_before) = (&self.reach.system, self.cycles.found.len());
+        let allowance = Self::allowance(&component);
+        for length in 1..=4 {
+            let mut rounds = Vec::new();
+            let list =
+                || component.rounds(length, system, &|edge| !self.is_set_aside(edge), &mut rounds);
+            system.budget.attempt(if length <= 2 { u64::MAX } else { allowance }, list)?;
+            for round in rounds {
+                if !round.iter().any(|arrow| self.is_set_aside(arrow.transition)) {
+                    self.examine(&round, Set::ALL, u64::MAX, Some(round[0].from))?;
+                }
+            }
+        }
+        let mut unsettled = Vec::new();
+        let mut pending = self.what_is_left(component)?;
+        while let Some(component) = pending.pop() {
+            match self.examine(&component.arrows, Set::ALL, Self::allowance(&component), None)? {
+                Some(true) => pending.extend(self.what_is_left(component)?),
+                Some(false) => {}
+                None => unsettled.push(component),
+            }
+        }
         // Once something here is reported, the search for more need not be complete: lint has
         // failed already, and will look again when that is fixed.
-        if self.cycles.found.len() == found_before {
-            unsettled.into_iter().for_each(|component| self.search_by_cases(component));
+        while let Some(component) =
+            unsettled.pop().filter(|_| self.cycles.found.len() == found_before)
+        {
+            self.search_by_cases(component)?;
         }
-    }
-
-    /// Returns what the deadline left no time for.
-    fn long_cycles(&mut self, mut pending: Vec<Component>, deadline: u64) -> Vec<Component> {
-        let space = self.runs.choices.space;
-        while let Some(component) = pending.pop() {
-            if space.is_spent() || space.work() > deadline {
-                pending.push(component);
-                break;
-            }
-            let cleared = self.long_cycle(&component, deadline);
-            pending.extend(self.without(component, &cleared));
-        }
-        pending
+        Ok(())
     }
 
     /// Stops at the first cycle.
-    fn search_by_cases(&mut self, component: Component) {
-        let (space, found_before) = (self.runs.choices.space, self.cycles.found.len());
-        let states: Vec<StateId> = component.states().collect();
-        let mut pending = component.narrowed(space);
-        while let Some(component) = pending.pop().filter(|_| !space.is_spent()) {
-            match component.cases(space) {
+    fn search_by_cases(&mut self, component: Component) -> Decided<()> {
+        let system = &self.reach.system;
+        let mut pending = component.narrowed(system)?;
+        while let Some(component) = pending.pop() {
+            match component.cases(system)? {
                 Some(cases) => pending.extend(cases),
-                None => _ = self.long_cycles(vec![component], u64::MAX),
-            }
-            if self.cycles.found.len() > found_before {
-                return;
-            }
-        }
-        if space.is_spent() {
-            self.cycles.undecided.extend(states);
-        }
-    }
-
-    /// Returns whether no longer cycle is left.
-    fn short_cycles(&mut self, component: &Component) -> bool {
-        const SHORT: usize = 4;
-        let space = self.runs.choices.space;
-        let mut starts: Vec<Start> =
-            component.states().flat_map(|it| Start::all_in(self.runs, component, it)).collect();
-        let mut deadline = u64::MAX;
-        for length in 1..=SHORT {
-            starts.retain(|start| {
-                loop {
-                    let walker =
-                        Walker { runs: self.runs, component, reported: &self.reported, deadline };
-                    match walker.walk(start, length, None) {
-                        Outcome::Found(cycle) => self.report(cycle),
-                        Outcome::Nothing => return false,
-                        Outcome::Longer | Outcome::OutOfWork => return true,
-                    }
+                None if self.examine(&component.arrows, component.given, u64::MAX, None)?
+                    == Some(true) =>
+                {
+                    break;
                 }
-            });
-            if length == 2 {
-                deadline = self.allowance(component);
+                None => {}
             }
         }
-        starts.is_empty() && !space.is_broken()
+        Ok(())
     }
 
-    /// Searches from one state after another, until a cycle is found or splitting the component
-    /// anew is worth its cost. Returns the states that are on no cycle.
-    fn long_cycle(&mut self, component: &Component, deadline: u64) -> FxHashSet<StateId> {
-        let space = self.runs.choices.space;
-        let mut cleared = FxHashSet::default();
-        for state in component.states() {
-            let distances = component.distances_to(state, space);
-            for start in Start::all_in(self.runs, component, state) {
-                let mut length = 2;
-                loop {
-                    length += (length / 4).max(1);
-                    let walker =
-                        Walker { runs: self.runs, component, reported: &self.reported, deadline };
-                    match walker.walk(&start, length, Some(&distances)) {
-                        Outcome::Found(cycle) => {
-                            self.report(cycle);
-                            return cleared;
-                        }
-                        Outcome::OutOfWork => return cleared,
-                        Outcome::Nothing => break,
-                        Outcome::Longer => {}
-                    }
-                }
-            }
-            cleared.insert(state);
-            // With a stack, a cycle may pass through a state above the depth it was cleared at.
-            if !component.has_stack() {
-                return cleared;
-            }
+    fn what_is_left(&self, mut component: Component) -> Decided<Vec<Component>> {
+        component.arrows.retain(|arrow| !self.is_set_aside(arrow.transition));
+        Component::split(component.arrows, component.given, &self.reach.system)
+    }
+
+    /// Whether some run goes round `arrows` for ever, with inputs that are `given`. None if telling
+    /// that takes more than `allowance`. The cycle begins at `first`, if that is given.
+    fn examine(
+        &mut self,
+        arrows: &[Arrow],
+        given: Set,
+        allowance: u64,
+        first: Option<StateId>,
+    ) -> Decided<Option<bool>> {
+        let system = &self.reach.system;
+        let edges: FxHashSet<TransitionId> = arrows.iter().map(|arrow| arrow.transition).collect();
+        let mut states: Vec<StateId> =
+            arrows.iter().flat_map(|arrow| system.machine.lineage(arrow.from)).collect();
+        states.sort_unstable();
+        states.dedup();
+        let scope = Scope {
+            lane: LaneId::TOP,
+            states: Some(&states),
+            within: given,
+            may_take: &|edge| edges.contains(&edge),
+        };
+        let Some(mut set) =
+            system.budget.attempt(allowance, || endless::situations(system, &scope))?
+        else {
+            return Ok(None);
+        };
+        if let Some(first) = first {
+            set = system.and(set, system.active(first)?)?;
         }
-        cleared
+        let cycle = endless::cycle(self.reach, &scope, set)?;
+        Ok(Some(self.report(cycle)))
     }
 
-    fn report(&mut self, cycle: Cycle) {
-        let machine = self.runs.choices.machine;
-        self.reported.extend(cycle.moves.iter().map(|&(_, id)| machine[id].span));
-        self.cycles.found.push(cycle);
-    }
-
-    fn without(&self, component: Component, cleared: &FxHashSet<StateId>) -> Vec<Component> {
-        let (machine, space) = (self.runs.choices.machine, self.runs.choices.space);
-        let is_settled =
-            !component.has_stack() || component.states().all(|it| cleared.contains(&it));
-        let mut edges = component.edges;
-        edges.retain(|edge| {
-            !(is_settled && cleared.contains(&edge.from)
-                || self.reported.contains(&machine[edge.transition].span))
-        });
-        Component::split(edges, component.given, space)
+    /// Returns whether there was one.
+    fn report(&mut self, cycle: Option<Cycle>) -> bool {
+        let Some(cycle) = cycle else { return false };
+        let (machine, known) = (self.reach.system.machine, self.reported.len());
+        self.reported.extend(cycle.moves.iter().map(|&(_, edge)| machine[edge].span));
+        let is_new = self.reported.len() > known;
+        self.cycles.found.extend(is_new.then_some(cycle));
+        is_new
     }
 }

@@ -7,7 +7,9 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::name::as_word;
 use crate::model::time::as_duration;
-use crate::model::{Clause, Datum, Kind, Machine, Move, State, StateId, Transition, Variable};
+use crate::model::{
+    Clause, Datum, Kind, Machine, Move, Nanos, State, StateId, Transition, Variable,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
@@ -46,7 +48,7 @@ struct Item {
 
 type Items = fn(&Machine) -> Vec<Item>;
 
-const KINDS: [(&str, Items); 8] = [
+const KINDS: [(&str, Items); 11] = [
     ("initial", |machine| {
         vec![Item { identity: String::new(), text: machine[machine.initial].name.clone() }]
     }),
@@ -54,15 +56,33 @@ const KINDS: [(&str, Items); 8] = [
         machine.consts.iter().map(|it| named(&it.name, vec![it.value.to_string()])).collect()
     }),
     ("parameter", |machine| {
-        machine.variables.iter().filter(|it| !it.is_var).map(variable).collect()
+        machine
+            .variables
+            .iter()
+            .filter(|it| it.is_parameter())
+            .map(|it| variable(machine, it))
+            .collect()
     }),
-    ("var", |machine| machine.variables.iter().filter(|it| it.is_var).map(variable).collect()),
+    ("var", |machine| {
+        machine.variables.iter().filter(|it| it.is_var).map(|it| variable(machine, it)).collect()
+    }),
+    ("timer", |machine| {
+        machine
+            .timers
+            .iter()
+            .map(|it| named(&it.name, ageing(machine, Some(it.lasts), it.within)))
+            .collect()
+    }),
+    ("field", fields),
     ("state", |machine| machine.states.iter().map(|it| state(machine, it)).collect()),
     ("transition", |machine| {
         machine.transitions.iter().map(|it| transition(machine, it)).collect()
     }),
-    ("never", |machine| machine.never.iter().map(clause).collect()),
-    ("assume", |machine| machine.assume.iter().map(clause).collect()),
+    ("home", |machine| {
+        machine.home.iter().map(|&it| named(&machine[it].name, Vec::new())).collect()
+    }),
+    ("never", |machine| machine.never.iter().map(|it| clause(machine, it)).collect()),
+    ("assume", |machine| machine.assume.iter().map(|it| clause(machine, it)).collect()),
 ];
 
 pub fn between(old: &Machine, new: &Machine) -> Vec<Change> {
@@ -133,11 +153,34 @@ fn named(name: &str, details: Vec<String>) -> Item {
     Item { identity: name.to_owned(), text }
 }
 
-fn clause(clause: &Clause) -> Item {
-    named(&clause.text, Vec::new())
+fn clause(machine: &Machine, clause: &Clause) -> Item {
+    let held =
+        clause.held_for.map(|held| format!("for {}", as_duration(held, machine.tick_length())));
+    named(&clause.text, Vec::from_iter(held))
 }
 
-fn variable(variable: &Variable) -> Item {
+fn ageing(machine: &Machine, lasts: Option<Nanos>, within: Option<StateId>) -> Vec<String> {
+    let lasts = lasts.map(|lasts| format!("lasts {}", as_duration(lasts, machine.tick_length())));
+    lasts.into_iter().chain(within.map(|state| format!("in {}", machine[state].name))).collect()
+}
+
+fn fields(machine: &Machine) -> Vec<Item> {
+    let all = machine
+        .events
+        .iter()
+        .flat_map(|event| event.fields.iter().map(move |field| (event, field)));
+    let as_variables = all.map(|(event, field)| {
+        let own = &machine[field.variable];
+        Variable {
+            name: format!("{}.{}", event.name, own.name),
+            default: field.default,
+            ..own.clone()
+        }
+    });
+    as_variables.map(|it| variable(machine, &it)).collect()
+}
+
+fn variable(machine: &Machine, variable: &Variable) -> Item {
     let mut details = vec![variable.kind.name().to_owned()];
     if let Kind::Enum { values } = &variable.kind {
         let values: Vec<_> = values.iter().map(|it| as_word(it)).collect();
@@ -148,6 +191,7 @@ fn variable(variable: &Variable) -> Item {
         (variable.default != variable.kind.zero()).then(|| variable.spell(variable.default));
     let keyed = [("min", min), ("max", max), ("default", default)];
     details.extend(keyed.into_iter().filter_map(|(key, value)| Some(format!("{key} {}", value?))));
+    details.extend(ageing(machine, variable.lasts, variable.within));
     named(&variable.name, details)
 }
 
@@ -166,7 +210,19 @@ fn state(machine: &Machine, state: &State) -> Item {
         Some(datum) => format!("{} = {datum}", field.name),
         None => format!("needs {} {}", field.data_type.name(), field.name),
     }));
-    let flags = [("final", state.is_final), ("external", state.external)];
+    let places = [("in", state.parent), ("initial", state.initial)];
+    details.extend(
+        places
+            .into_iter()
+            .filter_map(|(key, other)| Some(format!("{key} {}", machine[other?].name))),
+    );
+    let flags = [
+        ("parallel", state.parallel),
+        ("history", state.history),
+        ("instant", state.instant),
+        ("final", state.is_final),
+        ("external", state.external),
+    ];
     details
         .extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
     named(&state.name, details)
@@ -177,10 +233,10 @@ fn transition(machine: &Machine, transition: &Transition) -> Item {
         states.map(|it| machine[it].name.as_str()).collect::<Vec<_>>().join(", ")
     };
     let target = transition.movement.target();
-    let from = match transition.sources.len() {
+    let from = match transition.from[..] {
         _ if transition.wildcard => "*".to_owned(),
-        1 => names(&mut transition.sources.iter().copied()),
-        _ => format!("[{}]", names(&mut transition.sources.iter().copied())),
+        [only] => machine[only].name.clone(),
+        _ => format!("[{}]", names(&mut transition.from.iter().copied())),
     };
     let to = match (transition.movement, target.map(|it| &machine[it].name)) {
         (Move::Push(_), Some(name)) => format!(" → push {name}"),
@@ -189,12 +245,14 @@ fn transition(machine: &Machine, transition: &Transition) -> Item {
         (Move::Pop, None) => " → pop".to_owned(),
         (_, None) => String::new(),
     };
-    let on = transition.event.map_or(String::new(), |event| format!(" on {}", machine[event].name));
+    let events: Vec<&str> =
+        transition.events.iter().map(|&event| machine[event].name.as_str()).collect();
+    let on = if events.is_empty() { String::new() } else { format!(" on {}", events.join(", ")) };
     let identity = format!("{from}{to}{on}");
 
-    let is_source = |state| transition.sources.binary_search(&state).is_ok();
-    let covered =
-        machine.state_ids().take_while(|_| transition.wildcard).filter(|&it| !machine[it].is_final);
+    let closed_target = target.filter(|_| transition.wildcard);
+    let duration =
+        |it: Option<Nanos>| it.map(|it| as_duration(it, machine.tick_length())).unwrap_or_default();
     let fields = target.map_or(&[][..], |it| &machine[it].fields);
     let with: Vec<String> = transition
         .with
@@ -202,20 +260,20 @@ fn transition(machine: &Machine, transition: &Transition) -> Item {
         .map(|(place, it)| format!("{} = {it}", fields[*place].name))
         .collect();
     let keyed = [
-        ("except", names(&mut covered.filter(|&it| !is_source(it) && Some(it) != target))),
+        (
+            "except",
+            names(
+                &mut transition.closed_in.iter().copied().filter(|&it| Some(it) != closed_target),
+            ),
+        ),
         (
             "also from",
-            names(&mut target.into_iter().filter(|&it| transition.wildcard && is_source(it))),
+            names(&mut closed_target.into_iter().filter(|it| !transition.closed_in.contains(it))),
         ),
         ("when", transition.guard.text.split_whitespace().collect::<Vec<_>>().join(" ")),
-        (
-            "after",
-            if transition.after > 0 {
-                as_duration(transition.after, machine.tick_length())
-            } else {
-                String::new()
-            },
-        ),
+        ("for", duration(transition.held_for)),
+        ("after", duration((transition.after > 0).then_some(transition.after))),
+        ("before", duration(transition.before)),
         ("do", machine.spell_actions(&transition.actions)),
         ("with", with.join(", ")),
         ("plays", transition.plays.map_or(String::new(), |id| machine[id].name.clone())),

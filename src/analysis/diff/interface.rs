@@ -2,79 +2,142 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
+use super::Ignored;
+use crate::model::machine::Event;
 use crate::model::name::{code, shown};
 use crate::model::resolve::scope::{Names, Scope};
-use crate::model::{EventId, Kind, Machine, StateId, Variable, VariableId};
+use crate::model::{EventId, Kind, Machine, StateId, TimerId, Value, Variable, VariableId};
 
-/// Each array has the old machine's side first.
 pub struct Interface {
     pub differences: Vec<String>,
     /// One run means the same to both.
     pub can_run_together: bool,
-    pub has_same_vars: bool,
     pub travel: Vec<[StateId; 2]>,
-    /// The old machine, with the parameters and events that only the new one has. Runs are in
-    /// its terms.
+    /// The old machine, with the variables and events that only the new one has. Runs are in its
+    /// terms.
     pub host: Machine,
     /// By variable of the host.
     pub variables: Vec<[Option<VariableId>; 2]>,
+    /// By variable of each machine. Fields of one name and type are one variable of the host.
+    pub in_host: [Vec<VariableId>; 2],
     /// By event of the host.
     pub events: Vec<[Option<EventId>; 2]>,
+    /// By timer of the old machine.
+    pub timers: Vec<Option<TimerId>>,
 }
 
 impl Interface {
-    pub fn of(old: &Machine, new: &Machine, ignore_names: bool) -> Self {
-        let names = [Names::of(old), Names::of(new)];
-        let scopes =
-            [Scope { machine: old, names: &names[0] }, Scope { machine: new, names: &names[1] }];
-        let mut host = old.clone();
-        host.variables.extend(
-            new.variables.iter().filter(|it| scopes[0].find_variable(&it.name).is_none()).cloned(),
-        );
-        host.events.extend(
-            new.events.iter().filter(|it| scopes[0].find_event(&it.name).is_none()).cloned(),
-        );
-        let variables: Vec<_> = host
-            .variables
-            .iter()
-            .map(|it| scopes.map(|scope| scope.find_variable(&it.name)))
-            .collect();
-        let events =
-            host.events.iter().map(|it| scopes.map(|scope| scope.find_event(&it.name))).collect();
-
-        let mut differences = Vec::new();
+    pub fn of(machines @ [old, new]: [&Machine; 2], ignored: Ignored) -> Self {
+        let names = machines.map(Names::of);
+        let scopes = [0, 1].map(|side| Scope { machine: machines[side], names: &names[side] });
+        let mut interface = Self {
+            differences: Vec::new(),
+            can_run_together: false,
+            travel: Vec::new(),
+            host: old.clone(),
+            variables: vec![[None; 2]; old.variables.len()],
+            in_host: Default::default(),
+            events: Vec::new(),
+            timers: old.timers.iter().map(|timer| scopes[1].find_timer(&timer.name)).collect(),
+        };
         if old.tick_rate != new.tick_rate {
-            differences
+            interface
+                .differences
                 .push(format!("`tick_rate` was {} and is now {}", old.tick_rate, new.tick_rate));
         }
-        let mut has_same_vars = true;
-        for (variable, &[_, in_new]) in host.variables.iter().zip(&variables) {
-            let namesake = in_new.map(|id| &new[id]);
-            if let Some(namesake) = namesake.filter(|it| type_of(it) != type_of(variable)) {
-                differences.push(format!(
-                    "{} was {} and is now {}",
-                    code(&variable.name),
-                    shown_type(variable),
-                    shown_type(namesake)
-                ));
+        interface.match_variables(machines, ignored);
+        interface.match_events(scopes);
+        interface.can_run_together = interface.differences.is_empty();
+        interface.travel = travel_targets(scopes, ignored.names, &mut interface.differences);
+        interface
+    }
+
+    fn match_variables(&mut self, machines: [&Machine; 2], ignored: Ignored) {
+        let mut known = FxHashMap::default();
+        for (side, machine) in machines.into_iter().enumerate() {
+            for (own, variable) in machine.variable_ids().zip(&machine.variables) {
+                let key = (&variable.name, variable.is_field.then(|| type_of(variable)));
+                let id = *known.entry(key).or_insert_with(|| {
+                    if side == 0 {
+                        return own;
+                    }
+                    self.host.variables.push(Variable { within: None, ..variable.clone() });
+                    self.variables.push([None; 2]);
+                    VariableId::new(self.variables.len() - 1)
+                });
+                self.in_host[side].push(id);
+                let before = &self.host[id];
+                if type_of(before) == type_of(variable) {
+                    self.variables[id.index()][side] = Some(own);
+                } else if !(ignored.vars && before.is_var && variable.is_var) {
+                    let (name, was, is) =
+                        (code(&variable.name), shown_type(before), shown_type(variable));
+                    self.differences.push(format!("{name} was {was} and is now {is}"));
+                }
             }
-            has_same_vars &= !variable.is_var
-                || namesake
-                    .is_some_and(|it| it.kind == variable.kind && it.default == variable.default);
         }
-        let can_run_together = differences.is_empty();
-        let travel = travel_targets(scopes, ignore_names, &mut differences);
-        Self { differences, can_run_together, has_same_vars, travel, host, variables, events }
+    }
+
+    fn match_events(&mut self, scopes: [Scope; 2]) {
+        let [old, new] = scopes.map(|scope| scope.machine);
+        for event in &new.events {
+            match scopes[0].find_event(&event.name) {
+                None => {
+                    let mut event = event.clone();
+                    event
+                        .fields
+                        .iter_mut()
+                        .for_each(|field| field.variable = self.in_host[1][field.variable.index()]);
+                    self.host.events.push(event);
+                }
+                Some(namesake) if fields_of(&old[namesake], old) != fields_of(event, new) => {
+                    self.differences.push(format!(
+                        "{} has other fields, or other defaults for them",
+                        code(&event.name)
+                    ));
+                }
+                Some(_) => {}
+            }
+        }
+        self.events = self
+            .host
+            .events
+            .iter()
+            .map(|it| scopes.map(|scope| scope.find_event(&it.name)))
+            .collect();
     }
 }
 
+/// The same value of a variable that may list its values in another order.
+pub fn translate(value: Value, from: &Variable, to: &Variable) -> Value {
+    match value {
+        Value::Enum(_) if from.kind != to.kind => {
+            to.kind.parse(&from.plain(value)).unwrap_or(value)
+        }
+        _ => value,
+    }
+}
+
+type Type<'m> = (bool, &'static str, BTreeSet<&'m str>);
+
 /// A range is not part of a type: what it changes shows in runs.
-fn type_of(variable: &Variable) -> (bool, &'static str, BTreeSet<&str>) {
+fn type_of(variable: &Variable) -> Type<'_> {
     let values = match &variable.kind {
         Kind::Enum { values } => values.iter().map(String::as_str).collect(),
         _ => BTreeSet::new(),
     };
     (variable.is_var, variable.kind.name(), values)
+}
+
+fn fields_of<'m>(event: &Event, machine: &'m Machine) -> BTreeSet<(&'m str, Type<'m>, String)> {
+    let fields = event.fields.iter().map(|field| (&machine[field.variable], field.default));
+    fields
+        .map(|(variable, default)| {
+            (variable.name.as_str(), type_of(variable), variable.plain(default))
+        })
+        .collect()
 }
 
 fn shown_type(variable: &Variable) -> String {

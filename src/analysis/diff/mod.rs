@@ -1,27 +1,45 @@
-//! Whether two machines behave the same, and if not, the shortest run that shows it.
+//! Whether two machines behave the same, and if not, a run that shows it.
 //!
-//! Most edits that change nothing are proved so by bisimulation, in near-linear time. Where that
-//! fails, a search over the runs of both machines together decides.
+//! Three methods, the cheapest first:
+//!
+//! 1. `lockstep` proves most harmless edits so, whatever the counters and clocks hold.
+//! 2. `product` goes through the runs of both on real values. It is exact, and finds the shortest.
+//! 3. Where those are too many, `guided` tries the runs that take each transition of either.
 
 pub mod changes;
+mod duet;
+mod forks;
+mod guided;
+mod inputs;
 mod interface;
+mod lockstep;
 mod observe;
 mod product;
+mod same_text;
 mod script;
-mod steps;
 #[cfg(test)]
 mod tests;
+mod unknowns;
 
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
+use self::duet::Duet;
+use self::inputs::Inputs;
 use self::interface::Interface;
 pub use self::observe::Observed;
-use self::product::Product;
-use super::OutOfBudget;
-use super::alike::{Response, Visit, blocks, hooks};
-use super::choices::Choices;
-use super::logic::Space;
-use crate::model::{Machine, StateId, TransitionId};
+use super::system::Inventory;
+use super::{Budget, Decided};
+use crate::model::Machine;
+use crate::program::Program;
+
+/// What is left out of the comparison.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ignored {
+    /// Those of states.
+    pub names: bool,
+    /// And timers.
+    pub vars: bool,
+}
 
 #[derive(Default)]
 pub struct Verdict {
@@ -39,73 +57,100 @@ impl Verdict {
 /// A run after which the two differ.
 pub struct Run {
     pub script: String,
-    /// It passes on the old machine and fails on the new. If not, it needs something that only
-    /// the new one has, and is just the input.
+    /// It passes on the old machine and fails on the new. If not, it is just the input.
     pub is_witness: bool,
+    /// It is proved that none is shorter, and if it is no witness, that there is no witness.
+    pub is_best: bool,
     pub differences: Vec<Observed>,
     /// What the last step did, in the old machine and in the new.
     pub last_steps: [String; 2],
 }
 
+/// Which differences a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Any,
+    /// Those that a script for the old machine can bring about and expect.
+    Scriptable,
+}
+
+/// Two machines side by side. Each array in this module has the old one's side first.
+struct Rivals<'a> {
+    machines: [&'a Machine; 2],
+    inventories: [Inventory<'a>; 2],
+    interface: &'a Interface,
+    inputs: Inputs<'a>,
+    ignored: Ignored,
+}
+
 pub fn compare(
     old: &Machine,
     new: &Machine,
-    ignore_names: bool,
-    budget: u64,
-) -> Result<Verdict, OutOfBudget> {
-    let interface = Interface::of(old, new, ignore_names);
+    ignored: Ignored,
+    budget: &Budget,
+) -> Decided<Verdict> {
+    let machines = [old, new];
+    let interface = Interface::of(machines, ignored);
     let mut verdict = Verdict { interface: interface.differences.clone(), run: None };
-    if !interface.can_run_together {
+    if !interface.can_run_together || same_text::are_same(machines, &interface, ignored) {
         return Ok(verdict);
     }
-    let space = Space::new(&[old, new], budget);
-    let mut sides = [old, new].map(|machine| Choices::new(machine, &space));
-    // A run that either machine allows is one that some game makes.
-    let assumed = space.or(sides[0].assumed, sides[1].assumed);
-    sides.iter_mut().for_each(|side| side.assumed = assumed);
-    if !are_alike(&sides, &interface, ignore_names) {
-        let product = Product { sides: &sides, interface: &interface, ignore_names };
-        verdict.run = product.shortest_difference()?;
-    }
-    let is_decided = !space.is_spent() || !verdict.is_equivalent();
-    if is_decided { Ok(verdict) } else { Err(OutOfBudget) }
-}
-
-/// Whether the two are the same state for state. They may be equivalent even if not.
-fn are_alike(sides: &[Choices; 2], interface: &Interface, ignore_names: bool) -> bool {
-    let (old, new) = (sides[0].machine, sides[1].machine);
-    if !interface.has_same_vars {
-        return false;
-    }
-    if is_same_text(sides, interface, ignore_names) {
-        return true;
-    }
-    let [first, second] = sides.each_ref().map(|side| side.in_full(FxHashSet::default()));
-    let block = blocks(&[&first, &second], true, |machine, state| {
-        (!ignore_names).then_some(&machine[state].name)
+    let inventories = machines.map(|machine| Inventory::new(Rc::new(Program::new(machine))));
+    let run = Inputs::new(machines, &interface, budget).and_then(|inputs| {
+        Rivals { machines, inventories, interface: &interface, inputs, ignored }.difference()
     });
-    let starts_alike = |&[one, other]: &[StateId; 2]| {
-        block[one.index()] == block[old.states.len() + other.index()]
-            && Visit::to(old, one, &Vec::new(), None) == Visit::to(new, other, &Vec::new(), None)
-    };
-    interface.travel.iter().chain([&[old.initial, new.initial]]).all(starts_alike)
+    // A difference in the interface is an answer by itself.
+    verdict.run = if verdict.interface.is_empty() { run? } else { run.unwrap_or(None) };
+    Ok(verdict)
 }
 
-/// Whether only the spelling differs. That is common in a review, and needs no table of choices.
-fn is_same_text<'m>(sides: &[Choices<'m>; 2], interface: &Interface, ignore_names: bool) -> bool {
-    let transition = |side: &Choices<'m>, id: TransitionId| {
-        let (machine, it) = (side.machine, &side.machine[id]);
-        let outcome = (it.movement, Response::of(machine, id), Visit::by(machine, id));
-        (&it.sources, it.after, side.guard(id), outcome)
-    };
-    let state = |machine: &'m Machine, id: StateId| {
-        let name = (!ignore_names).then_some(&machine[id].name);
-        (name, hooks(machine, id), Visit::to(machine, id, &Vec::new(), None))
-    };
-    let (old, new) = (sides[0].machine, sides[1].machine);
-    let outline = |it: &Machine| (it.initial, it.states.len(), it.transitions.len());
-    outline(old) == outline(new)
-        && interface.travel.iter().all(|[one, other]| one == other)
-        && old.state_ids().all(|id| state(old, id) == state(new, id))
-        && old.transition_ids().all(|id| transition(&sides[0], id) == transition(&sides[1], id))
+/// Whether two equivalent machines are not proved so for ticks of any length.
+pub fn rests_on_the_rate(old: &Machine, new: &Machine, ignored: Ignored, budget: &Budget) -> bool {
+    let faster = [old, new].map(Machine::with_shorter_ticks);
+    let rate = faster.iter().flatten().map(|machine| machine.tick_rate).next();
+    let Some(tick_rate) = rate else { return false };
+    let [old, new] = [old, new].map(|machine| Machine { tick_rate, ..machine.clone() });
+    !compare(&old, &new, ignored, budget).is_ok_and(|verdict| verdict.is_equivalent())
+}
+
+impl Rivals<'_> {
+    fn budget(&self) -> &Budget {
+        &self.inputs.budget
+    }
+
+    fn difference(&self) -> Decided<Option<Run>> {
+        let budget = self.budget();
+        if budget.attempt(budget.left() / 3, || lockstep::proves(self))? == Some(true) {
+            return Ok(None);
+        }
+        let share = budget.left() / 10;
+        let found = match self.find(Wanted::Any, share)? {
+            Some(found) => found,
+            None => self.shortest(Wanted::Any)?,
+        };
+        let Some(run) = found else { return Ok(None) };
+        if run.is_witness {
+            return Ok(Some(run));
+        }
+        Ok(Some(match self.find(Wanted::Scriptable, share) {
+            Ok(Some(Some(witness))) if witness.is_witness => witness,
+            Ok(Some(None)) => run,
+            _ => Run { is_best: false, ..run },
+        }))
+    }
+
+    /// A difference, or the proof that there is none. None if neither came of a `share` of work.
+    fn find(&self, wanted: Wanted, share: u64) -> Decided<Option<Option<Run>>> {
+        let budget = self.budget();
+        if let Some(found) = budget.attempt(share, || self.shortest(wanted))? {
+            return Ok(Some(found));
+        }
+        let guided = budget.attempt(budget.left() / 2, || guided::search(self, wanted))?;
+        Ok(guided.flatten().map(|duet| Some(script::run_of(duet, false))))
+    }
+
+    fn shortest(&self, wanted: Wanted) -> Decided<Option<Run>> {
+        let duet = product::search(Duet::start(self, wanted), u64::MAX)?;
+        Ok(duet.map(|duet| script::run_of(duet, true)))
+    }
 }

@@ -1,97 +1,363 @@
-//! What a game can see of two machines after the same step.
+//! What a game or its hooks can see of two machines on the same step.
 
-use super::interface::Interface;
-use crate::analysis::logic::translate;
-use crate::engine::{Effect, Runner};
-use crate::model::name::shown;
-use crate::model::{Condition, Datum};
-use crate::sim::Expectation;
+use super::Rivals;
+use super::forks::Pair;
+use super::interface::translate;
+use crate::analysis::look::Look;
+use crate::engine::{Effect, Phase, Runner, Snapshot, Visit};
+use crate::model::name::{listed, shown};
+use crate::model::time::as_duration;
+use crate::model::{Condition, Datum, HookId, Kind, Machine, Nanos, StateId, TimerId, Value};
+use crate::sim::expect::animations;
+use crate::sim::{Expectation, words};
 
 /// One thing that differs.
+#[derive(Clone)]
 pub struct Observed {
-    /// "state", "hooks", "animation", or the name of some data or of a var.
+    /// "state", "hooks", "animation" and so on, or the name of some data, a var or a timer.
     pub what: String,
     pub old: String,
     pub new: String,
-    /// What holds of the old machine and not of the new, if a script can say it.
+    /// What holds of the old machine and not of the new, if a script can say it. A path is left
+    /// empty, as only a run knows it.
     pub(super) expectation: Option<Expectation>,
 }
 
-const NOTHING: &str = "(none)";
-
-fn hook_names<'m>(runner: &Runner<'m>) -> impl Iterator<Item = &'m str> {
-    runner.hooks().map(|hook| runner.machine()[hook].as_str())
+struct Observation<'o, 'a> {
+    rivals: &'o Rivals<'a>,
+    /// None for the start.
+    before: Option<&'o Pair>,
+    runners: &'o [Runner<'a>; 2],
+    found: Vec<Observed>,
 }
 
-pub fn differences(
-    [old, new]: &[Runner; 2],
-    interface: &Interface,
-    ignore_names: bool,
-) -> Vec<Observed> {
-    let mut found = Vec::new();
-    let mut note = |what: &str, [old, new]: [Option<String>; 2], expectation| {
-        let text = |it: Option<String>| {
-            it.filter(|it| !it.is_empty()).map_or(NOTHING.to_owned(), |it| shown(&it))
+/// The machine as a hook sees it.
+struct View<'m> {
+    hook: HookId,
+    /// The state that it is called in, unless that holds others.
+    leaf: Option<(StateId, Look<'m>)>,
+    values: Vec<Value>,
+    timers: Vec<Option<Nanos>>,
+}
+
+impl<'a> Rivals<'a> {
+    /// What is less plain to see is looked at only if all else agrees.
+    pub fn differences(&self, before: Option<&Pair>, runners: &[Runner<'a>; 2]) -> Vec<Observed> {
+        let mut observation = Observation { rivals: self, before, runners, found: Vec::new() };
+        observation.states();
+        observation.hooks();
+        observation.looks();
+        let [old, new] = runners.each_ref().map(Runner::snapshot);
+        observation.vars("", [&old.values, &new.values], [&old.ages.timers, &new.ages.timers]);
+        observation.stack();
+        if observation.found.iter().all(|it| it.expectation.is_none()) {
+            observation.signals();
+            observation.moves();
+        }
+        if observation.found.is_empty() {
+            observation.views();
+        }
+        observation.found
+    }
+}
+
+impl<'a> Observation<'_, 'a> {
+    fn note(&mut self, what: &str, values: [String; 2], expectation: Option<Expectation>) {
+        let [old, new] =
+            values.map(|text| if text.is_empty() { "(none)".to_owned() } else { shown(&text) });
+        self.found.push(Observed { what: shown(what), old, new, expectation });
+    }
+
+    fn each<T>(&self, see: impl Fn(&Runner<'a>) -> T) -> [T; 2] {
+        self.runners.each_ref().map(see)
+    }
+
+    fn states(&mut self) {
+        let leaves = self.each(|runner| sorted_names(runner.machine(), runner.leaves()));
+        if !self.rivals.ignored.names && leaves[0] != leaves[1] {
+            let old = &self.runners[0];
+            let missing =
+                old.leaves().find(|&leaf| !leaves[1].contains(&old.machine()[leaf].name.as_str()));
+            self.note(
+                "state",
+                leaves.map(|names| names.join(", ")),
+                missing.map(Expectation::State),
+            );
+        }
+    }
+
+    fn hooks(&mut self) {
+        let hooks = self.each(|runner| {
+            runner.hooks().map(|hook| runner.machine()[hook].as_str()).collect::<Vec<_>>()
+        });
+        if hooks[0] != hooks[1] {
+            self.note(
+                "hooks",
+                hooks.map(|names| names.join(", ")),
+                Some(Expectation::Actions(self.runners[0].hooks().collect())),
+            );
+        }
+    }
+
+    fn looks(&mut self) {
+        let [old, new] = self.runners;
+        let playing = self.each(|runner| {
+            let mut names: Vec<&str> = animations(runner)
+                .into_iter()
+                .map(|id| runner.machine()[id].name.as_str())
+                .collect();
+            names.sort_unstable();
+            names
+        });
+        if playing[0] != playing[1] {
+            let missing = animations(old)
+                .into_iter()
+                .find(|&id| !playing[1].contains(&old.machine()[id].name.as_str()));
+            let expectation =
+                (missing.is_some() || playing[0].is_empty()).then_some(Expectation::Plays(missing));
+            self.note("animation", playing.map(|names| names.join(", ")), expectation);
+        }
+        let fields = |runner: &Runner<'a>| {
+            runner
+                .active_states()
+                .flat_map(|state| &runner.machine()[state].fields)
+                .collect::<Vec<_>>()
         };
-        found.push(Observed { what: shown(what), old: text(old), new: text(new), expectation });
-    };
-    let states = [old, new].map(|runner| &runner.machine()[runner.state()]);
-    if !ignore_names && states[0].name != states[1].name {
-        note(
-            "state",
-            states.map(|it| Some(it.name.clone())),
-            Some(Expectation::State(old.state())),
-        );
-    }
-    if !hook_names(old).eq(hook_names(new)) {
-        let lists =
-            [old, new].map(|runner| Some(hook_names(runner).collect::<Vec<_>>().join(", ")));
-        note("hooks", lists, Some(Expectation::Actions(old.hooks().collect())));
-    }
-    let animations =
-        [old, new].map(|runner| runner.animation().map(|id| &runner.machine()[id].name));
-    if animations[0] != animations[1] {
-        note(
-            "animation",
-            animations.map(Option::<&String>::cloned),
-            Some(Expectation::Plays(old.animation())),
-        );
-    }
-    let added = states[1].fields.iter().filter(|field| old.datum(&field.name).is_none());
-    for field in states[0].fields.iter().chain(added) {
-        let data = [old, new].map(|runner| runner.datum(&field.name));
-        if data[0].map(Datum::canonical) != data[1].map(Datum::canonical) {
-            let expectation = data[0].map(|it| Expectation::Data(field.name.clone(), it.clone()));
-            note(&field.name, data.map(|it| it.map(Datum::to_string)), expectation);
+        let added = fields(new).into_iter().filter(|field| old.datum(&field.name).is_none());
+        for field in fields(old).into_iter().chain(added) {
+            let data = [old, new].map(|runner| runner.datum(&field.name));
+            if data[0].map(Datum::canonical) != data[1].map(Datum::canonical) {
+                let expectation =
+                    data[0].map(|it| Expectation::Data(field.name.clone(), it.clone()));
+                self.note(
+                    &field.name,
+                    data.map(|it| it.map(Datum::to_string).unwrap_or_default()),
+                    expectation,
+                );
+            }
         }
     }
-    // A var that is gone counts as staying at its default. One that is new may be a helper.
-    for &[in_old, in_new] in &interface.variables {
-        let Some(id) = in_old.filter(|&id| old.machine()[id].is_var) else { continue };
-        let (variable, value) = (&old.machine()[id], old.value(id));
-        let other = in_new.map(|it| translate(new.value(it), &new.machine()[it], variable));
-        if value != other.unwrap_or(variable.default) {
-            let values = [Some(value), other].map(|it| it.map(|value| variable.plain(value)));
-            note(&variable.name, values, Some(Expectation::That(Condition::equals(id, value))));
+
+    /// One that is gone counts as staying as it began. One that is new may be a helper. With a
+    /// `moment`, it is not the end of the step, so no script can look.
+    fn vars(&mut self, moment: &str, values: [&[Value]; 2], timers: [&[Option<Nanos>]; 2]) {
+        let ([old, new], interface) = (self.rivals.machines, self.rivals.interface);
+        let that = |condition: Option<Condition>| {
+            condition.filter(|_| moment.is_empty()).map(Expectation::That)
+        };
+        if self.rivals.ignored.vars {
+            return;
+        }
+        for id in old.variable_ids().filter(|&id| old[id].is_var) {
+            let (variable, value) = (&old[id], values[0][id.index()]);
+            let other = interface.variables[id.index()][1]
+                .map(|own| translate(values[1][own.index()], &new[own], variable));
+            if value != other.unwrap_or(variable.default) {
+                let texts = [Some(value), other]
+                    .map(|it| it.map(|value| variable.plain(value)).unwrap_or_default());
+                self.note(
+                    &format!("{}{moment}", variable.name),
+                    texts,
+                    that(Some(Condition::equals(id, value))),
+                );
+            }
+        }
+        for (id, other) in old.timer_ids().zip(&interface.timers) {
+            let left = [timers[0][id.index()], other.and_then(|own| timers[1][own.index()])];
+            let ticks = left.map(|left| left.map(|left| left.div_ceil(old.tick_length())));
+            if ticks[0] != ticks[1] {
+                let texts = left.map(|left| time_left(left, old));
+                self.note(
+                    &format!("{}{moment}", old[id].name),
+                    texts,
+                    that(status_apart(id, ticks)),
+                );
+            }
         }
     }
-    found
+
+    fn stack(&mut self) {
+        let ignores_names = self.rivals.ignored.names;
+        let seen = self.each(|runner| {
+            let (machine, frames) = (runner.machine(), runner.snapshot().suspended.iter());
+            let names = |frame: &crate::engine::Frame| {
+                (!ignores_names).then(|| sorted_names(machine, frame.leaves(machine)))
+            };
+            frames
+                .map(|frame| (names(frame), Look::of_visits(machine, &frame.visits)))
+                .collect::<Vec<_>>()
+        });
+        if seen[0] != seen[1] {
+            let suspended = self.each(|runner| {
+                let frames = runner.snapshot().suspended.iter();
+                frames.filter_map(|frame| frame.leaves(runner.machine()).next()).collect::<Vec<_>>()
+            });
+            let texts = [0, 1].map(|side| {
+                words::state_list(self.rivals.machines[side], suspended[side].iter().copied())
+            });
+            let shows =
+                suspended[0].len() != suspended[1].len() || !ignores_names && texts[0] != texts[1];
+            let [old, _] = suspended;
+            self.note("suspended", texts, shows.then_some(Expectation::Suspended(old)));
+        }
+    }
+
+    /// Triggers and cues that are still set.
+    fn signals(&mut self) {
+        let host = &self.rivals.interface.host;
+        for (id, _) in self
+            .rivals
+            .inputs
+            .iter()
+            .filter(|&(id, _)| matches!(host[id].kind, Kind::Trigger | Kind::Cue))
+        {
+            let [Some(old), Some(new)] = self.rivals.interface.variables[id.index()] else {
+                continue;
+            };
+            let values = [self.runners[0].value(old), self.runners[1].value(new)];
+            if values[0] != values[1] {
+                let texts =
+                    values.map(|value| if value.is_true() { "set" } else { "clear" }.to_owned());
+                self.note(
+                    &host[id].name,
+                    texts,
+                    Some(Expectation::That(Condition::equals(old, values[0]))),
+                );
+            }
+        }
+    }
+
+    /// Entering a state starts its time anew, and the game is told whether a transition was taken.
+    fn moves(&mut self) {
+        let arrivals = self.each(|runner| {
+            let leaves =
+                runner.effects().iter().filter_map(|effect| effect.arrival(runner.machine()));
+            leaves.map(|leaf| runner.machine()[leaf].name.as_str()).collect::<Vec<_>>()
+        });
+        let ignores_names = self.rivals.ignored.names;
+        let have_moved = self.each(|runner| runner.taken().next().is_some());
+        if arrivals[0].is_empty() != arrivals[1].is_empty()
+            || !ignores_names && arrivals[0] != arrivals[1]
+        {
+            let expectation = (!ignores_names).then_some(Expectation::Path(Vec::new()));
+            self.note("entered", arrivals.map(|names| names.join(", ")), expectation);
+        } else if have_moved[0] != have_moved[1] {
+            self.note(
+                "takes a transition",
+                have_moved.map(|yes| if yes { "yes" } else { "no" }.to_owned()),
+                None,
+            );
+        }
+    }
+
+    fn views(&mut self) {
+        let [olds, news] =
+            [0, 1].map(|side| views(self.before.map(|pair| &pair[side]), &self.runners[side]));
+        let [old_machine, new_machine] = self.rivals.machines;
+        for (old, new) in olds.iter().zip(&news) {
+            let moment = format!(", as {} sees it,", old_machine[old.hook]);
+            self.vars(&moment, [&old.values, &new.values], [&old.timers, &new.timers]);
+            let (Some((one, old_look)), Some((other, new_look))) = (&old.leaf, &new.leaf) else {
+                continue;
+            };
+            let names = [old_machine[*one].name.clone(), new_machine[*other].name.clone()];
+            if !self.rivals.ignored.names && names[0] != names[1] {
+                self.note(&format!("state{moment}"), names, None);
+            } else if old_look.data != new_look.data {
+                self.note(
+                    &format!("data{moment}"),
+                    [old_look, new_look].map(Look::data_in_words),
+                    None,
+                );
+            }
+        }
+    }
+}
+
+/// One for each call of the last step.
+fn views<'m>(before: Option<&Snapshot>, runner: &Runner<'m>) -> Vec<View<'m>> {
+    let machine = runner.machine();
+    if runner.hooks().next().is_none() {
+        return Vec::new();
+    }
+    let before = before.cloned().unwrap_or_else(|| Snapshot::before_start(runner.program()));
+    let Snapshot { mut values, ages, active, suspended, .. } = before;
+    let mut visits: Vec<Visit> =
+        suspended.into_iter().flat_map(|frame| frame.visits).chain(active).collect();
+    let mut timers = ages.timers;
+    let (mut views, mut last) = (Vec::new(), None);
+    for effect in runner.effects() {
+        match *effect {
+            Effect::Took { transition, from } => last = Some((&machine[transition], from)),
+            Effect::Entered(state) => {
+                let edge =
+                    last.map(|(edge, _)| edge).filter(|edge| edge.movement.target() == Some(state));
+                visits.push(Visit::new(
+                    machine,
+                    state,
+                    edge.map_or(&Vec::new(), |edge| &edge.with),
+                    None,
+                ));
+            }
+            Effect::Assigned { var, value, .. } => values[var.index()] = value,
+            Effect::Started { timer, .. } => timers[timer.index()] = Some(machine[timer].lasts),
+            Effect::Stopped { timer, .. } => timers[timer.index()] = None,
+            Effect::Called { hook, phase } => {
+                let state = match phase {
+                    Phase::Exit(state) | Phase::Enter(state) | Phase::Update(state) => Some(state),
+                    Phase::Do => last.map(|(_, source)| source),
+                };
+                let visit = visits
+                    .iter()
+                    .rfind(|visit| Some(visit.state) == state && machine[visit.state].is_leaf());
+                let leaf = visit.map(|visit| {
+                    (visit.state, Look::of_visits(machine, std::slice::from_ref(visit)))
+                });
+                views.push(View { hook, leaf, values: values.clone(), timers: timers.clone() });
+            }
+            _ => {}
+        }
+    }
+    views
+}
+
+fn sorted_names(machine: &Machine, states: impl Iterator<Item = StateId>) -> Vec<&str> {
+    let mut names: Vec<&str> = states.map(|state| machine[state].name.as_str()).collect();
+    names.sort_unstable();
+    names
+}
+
+fn time_left(left: Option<Nanos>, machine: &Machine) -> String {
+    match left {
+        None => "stopped".to_owned(),
+        Some(0) => "expired".to_owned(),
+        Some(left) => format!("{} left", as_duration(left, machine.tick_length())),
+    }
+}
+
+/// What a condition can say of the old timer and not of the new.
+fn status_apart(timer: TimerId, [old, new]: [Option<u64>; 2]) -> Option<Condition> {
+    match (old, new) {
+        (Some(1..), Some(1..)) => None,
+        (Some(1..), _) => Some(Condition::Running(timer)),
+        (Some(0), _) => Some(Condition::Expired(timer)),
+        (None, Some(0)) => Some(Condition::Expired(timer).negated()),
+        (None, _) => Some(Condition::Running(timer).negated()),
+    }
 }
 
 /// "takes idle → run", "stays in idle".
 pub fn last_step(runner: &Runner) -> String {
-    let machine = runner.machine();
-    let state = shown(&machine[runner.state()].name);
+    let (machine, leaves) = (runner.machine(), words::leaves(runner));
+    let way = |(id, from): (_, StateId)| {
+        format!("{} → {}", shown(&machine[from].name), machine.describe_outcome(id))
+    };
     match runner.effects().first() {
-        Some(&Effect::Took { transition, from }) => {
-            format!(
-                "takes {} → {}",
-                shown(&machine[from].name),
-                machine.describe_outcome(transition)
-            )
+        Some(Effect::Travelled { .. }) => format!("travels to {leaves}"),
+        Some(Effect::Entered(_)) => format!("starts in {leaves}"),
+        _ if runner.taken().next().is_some() => {
+            format!("takes {}", listed(runner.taken().map(way), "and"))
         }
-        Some(Effect::Travelled { .. }) => format!("travels to {state}"),
-        Some(Effect::Entered(_)) => format!("starts in {state}"),
-        _ => format!("stays in {state}"),
+        _ => format!("stays in {leaves}"),
     }
 }

@@ -1,6 +1,8 @@
 //! Dijkstra's search over the runs of two machines at once, where a tick, an event or a travel
-//! costs one. Each machine is a concrete snapshot. The parameters stay symbolic, and so does what
-//! the two remember in common: last tick's buttons, and which parameters have been set at all.
+//! costs one. Each machine is a real snapshot, and the inputs stay sets.
+//!
+//! The game may clear a trigger, so most are simply chosen anew for each step. A cue, and a buffer
+//! that may age differently in the two, is part of the snapshots.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -8,262 +10,317 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Run;
-use super::interface::Interface;
-use super::observe::differences;
-use super::steps::Picks;
-use crate::analysis::OutOfBudget;
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::{Register, Set, Space, role, translate};
-use crate::analysis::runs::{Act, Planned};
+use super::duet::{Duet, Planned};
+use super::forks::{Pair, Trial};
+use super::{Rivals, Wanted};
+use crate::analysis::Decided;
+use crate::analysis::logic::Set;
+use crate::analysis::system::Act;
 use crate::engine::{Runner, Snapshot};
-use crate::model::{Move, StateId, Value, VariableId};
+use crate::model::{Kind, Nanos, StateId, TransitionId, Value, VariableId};
 
 /// A pair of snapshots costs memory as well as time.
-pub const WORK_A_PAIR: u64 = 60;
+const WORK_A_PAIR: u64 = 80;
 
-type Pair = Rc<[Snapshot; 2]>;
-
-pub struct Product<'a> {
-    pub sides: &'a [Choices<'a>; 2],
-    pub interface: &'a Interface,
-    pub ignore_names: bool,
+/// Goes on from `duet` by the fewest steps, and at most `most_steps`, to a difference.
+pub fn search<'r, 'a>(mut duet: Duet<'r, 'a>, most_steps: u64) -> Decided<Option<Duet<'r, 'a>>> {
+    if duet.has_difference() {
+        return Ok(Some(duet));
+    }
+    let Some(plan) = Search::new(&duet)?.run(most_steps)? else { return Ok(None) };
+    duet.follow(&plan)?;
+    Ok(Some(duet))
 }
 
 struct Node {
-    pair: Pair,
-    /// What the two remember in common.
+    pair: Rc<Pair>,
+    /// What the game remembers.
     set: Set,
-    /// The node before, and the step from it in the host's terms.
+    /// The node before, and the step from it.
     arrival: Option<(usize, Planned)>,
 }
 
-/// One search.
-struct Search<'p, 'a> {
-    product: &'p Product<'a>,
-    space: &'a Space<'a>,
-    /// Use and see only what a script for the old machine can.
-    is_for_old: bool,
+struct Search<'r, 'a> {
+    rivals: &'r Rivals<'a>,
+    wanted: Wanted,
     allowed: Set,
-    /// It met a difference that no such script can show.
-    has_passed_a_difference: bool,
+    /// Of the host: the triggers that are chosen anew, and the signals that are remembered.
+    open_signals: Vec<VariableId>,
+    kept_signals: Vec<VariableId>,
     nodes: Vec<Node>,
     queue: BinaryHeap<Reverse<(u64, usize)>>,
-    seen: FxHashMap<Pair, Set>,
+    seen: FxHashMap<Rc<Pair>, Set>,
 }
 
-impl<'a> Product<'a> {
-    pub fn space(&self) -> &'a Space<'a> {
-        self.sides[0].space
+impl Rivals<'_> {
+    /// Whether a variable of the host is no buffer that lasts longer in one machine.
+    pub fn lasts_alike(&self, id: VariableId) -> bool {
+        let ticks = [0, 1].map(|side| {
+            let (machine, own) = (self.machines[side], self.interface.variables[id.index()][side]?);
+            Some(machine[own].lasts.map(|lasts| lasts.div_ceil(machine.tick_length())))
+        });
+        !matches!(ticks, [Some(old), Some(new)] if old != new) || self.inputs.get(id).is_none()
     }
 
-    pub fn shortest_difference(&self) -> Result<Option<Run>, OutOfBudget> {
-        let Interface { variables, events, .. } = self.interface;
-        let mut has_more =
-            variables.iter().any(|it| it[0].is_none()) || events.iter().any(|it| it[0].is_none());
-        for is_for_old in [true, false] {
-            if !is_for_old && !has_more {
-                break;
+    /// Whether a signal of the host, once set, could outlast in one machine what it does not in the other.
+    pub fn may_linger(&self, id: VariableId) -> bool {
+        let own = self.machines.iter().zip(self.interface.variables[id.index()]);
+        !self.lasts_alike(id)
+            || own.filter_map(|(machine, own)| machine[own?].within).next().is_some()
+    }
+}
+
+impl<'r, 'a> Search<'r, 'a> {
+    fn new(duet: &Duet<'r, 'a>) -> Decided<Self> {
+        let (rivals, wanted) = (duet.rivals, duet.wanted);
+        let (inputs, host) = (&rivals.inputs, &rivals.interface.host);
+        let is_usable = |id: VariableId| {
+            wanted == Wanted::Any || rivals.interface.variables[id.index()][0].is_some()
+        };
+        let pins = inputs.iter().filter(|&(id, _)| !is_usable(id) && !host[id].is_field);
+        let pins = pins.map(|(id, input)| {
+            input.register.holding(inputs, host[id].default.rank()).map(|cube| cube.set())
+        });
+        let signals = inputs
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| matches!(host[id].kind, Kind::Trigger | Kind::Cue) && is_usable(id));
+        let (kept_signals, open_signals) =
+            signals.partition(|&id| host[id].kind == Kind::Cue || rivals.may_linger(id));
+        let allowed = inputs.and(inputs.assumed, inputs.all(pins)?)?;
+        let (nodes, queue, seen) = Default::default();
+        let mut search =
+            Self { rivals, wanted, allowed, open_signals, kept_signals, nodes, queue, seen };
+        search.add(
+            0,
+            Node { pair: search.pair_of(&duet.runners), set: duet.memory()?, arrival: None },
+        )?;
+        Ok(search)
+    }
+
+    fn run(mut self, most_steps: u64) -> Decided<Option<Vec<Planned>>> {
+        let logic = &self.rivals.inputs;
+        while let Some(Reverse((cost, id))) =
+            self.queue.pop().filter(|&Reverse((cost, _))| cost < most_steps)
+        {
+            let node = &mut self.nodes[id];
+            let seen = self.seen.entry(node.pair.clone()).or_default();
+            (node.set, *seen) = (logic.minus(node.set, *seen)?, logic.or(*seen, node.set)?);
+            if !node.set.is_empty()
+                && let Some(last) = self.expand(id, cost)?
+            {
+                return self.plan(id, last).map(Some);
             }
-            let mut search = Search::new(self, is_for_old);
-            if let Some(plan) = search.run() {
-                return self.run_of(&plan, is_for_old).map(Some).ok_or(OutOfBudget);
-            }
-            has_more |= search.has_passed_a_difference;
         }
         Ok(None)
     }
 
-    /// The variables of the host that some condition reads.
-    pub fn registers(&self) -> impl Iterator<Item = (&'a Register<'a>, VariableId)> {
-        let (host, space) = (&self.interface.host, self.space());
-        host.variable_ids().filter_map(move |id| Some((space.register_of(&host[id])?, id)))
-    }
-
-    /// Sets a variable of the host, in each machine that has it.
-    pub fn set(&self, runners: &mut [Runner; 2], id: VariableId, value: Value) {
-        for (runner, own) in runners.iter_mut().zip(self.interface.variables[id.index()]) {
-            if let Some(own) = own {
-                runner.set(own, translate(value, &self.interface.host[id], &runner.machine()[own]));
-            }
-        }
-    }
-
-    pub fn travel(&self, runners: &mut [Runner; 2], target: StateId) {
-        let targets = self.interface.travel.iter().filter(|it| it[0] == target).flatten();
-        runners
-            .iter_mut()
-            .zip(targets)
-            .for_each(|(runner, &target)| runner.travel(target, &Vec::new(), &mut ()));
-    }
-}
-
-impl<'p, 'a> Search<'p, 'a> {
-    fn new(product: &'p Product<'a>, is_for_old: bool) -> Self {
-        let space = product.space();
-        let is_pinned = |(it, id): &(&Register, VariableId)| {
-            is_for_old
-                && it.role != role::VAR
-                && product.interface.variables[id.index()][0].is_none()
-        };
-        let pins = product.registers().filter(is_pinned).map(|(register, _)| {
-            let cell = register.cell_of(register.variable.default.rank());
-            register.within(space, cell..=cell)
-        });
-        Self {
-            product,
-            space,
-            is_for_old,
-            allowed: space.and(product.sides[0].assumed, space.all(pins)),
-            has_passed_a_difference: false,
-            nodes: Vec::new(),
-            queue: BinaryHeap::new(),
-            seen: FxHashMap::default(),
-        }
-    }
-
-    fn run(&mut self) -> Option<Vec<Planned>> {
-        let space = self.space;
-        let start = self.product.sides.each_ref().map(|side| Runner::start(side.machine));
-        if self.differ(&start) {
-            return Some(Vec::new());
-        }
-        let nothing_held =
-            space.not(space.any(space.with_role(role::BUTTON).map(|it| it.twin(space))));
-        self.add(0, Node { pair: self.pair_of(&start), set: nothing_held, arrival: None });
-        while let Some(Reverse((cost, id))) = self.queue.pop().filter(|_| !space.is_spent()) {
-            let seen = self.seen.entry(self.nodes[id].pair.clone()).or_default();
-            self.nodes[id].set = space.minus(self.nodes[id].set, *seen);
-            *seen = space.or(*seen, self.nodes[id].set);
-            if let Some(last) =
-                (!self.nodes[id].set.is_empty()).then(|| self.expand(id, cost)).flatten()
-            {
-                return Some(self.plan(id, last));
-            }
-        }
-        None
-    }
-
-    fn differ(&mut self, runners: &[Runner; 2]) -> bool {
-        let found = differences(runners, self.product.interface, self.product.ignore_names);
-        self.has_passed_a_difference |= !found.is_empty();
-        found.iter().any(|it| !self.is_for_old || it.expectation.is_some())
-    }
-
-    /// Time is cut off where it stops mattering.
-    fn pair_of(&self, runners: &[Runner; 2]) -> Pair {
+    /// Without what cannot matter again: parameters, and time past every test.
+    fn pair_of(&self, runners: &[Runner; 2]) -> Rc<Pair> {
         Rc::new([0, 1].map(|side| {
-            let (choices, mut snapshot) =
-                (&self.product.sides[side], runners[side].snapshot().clone());
-            for frame in snapshot
-                .suspended
-                .iter_mut()
-                .flat_map(|it| &mut it.visits)
-                .chain(&mut snapshot.active)
-            {
-                frame.time =
-                    frame.time.min(choices.last_time(frame.state) * choices.machine.tick_length());
+            let (machine, mut snapshot) =
+                (self.rivals.machines[side], runners[side].snapshot().clone());
+            let in_ticks = |time: Nanos| time.next_multiple_of(machine.tick_length());
+            let visits = snapshot.suspended.iter_mut().flat_map(|frame| &mut frame.visits);
+            for visit in visits.chain(&mut snapshot.active) {
+                visit.time = visit.time.min(self.last_time(side, visit.state));
             }
+            let is_kept = |own: VariableId| {
+                machine[own].is_var
+                    || self.kept_signals.contains(&self.rivals.interface.in_host[side][own.index()])
+            };
+            for own in machine.variable_ids().filter(|&own| !is_kept(own)) {
+                snapshot.values[own.index()] = machine[own].default;
+            }
+            let (program, ages) = (runners[side].program(), &mut snapshot.ages);
+            for (age, count) in ages.counts.iter_mut().zip(&program.counts) {
+                *age = (*age).min(in_ticks(machine[count.transition].held_for.unwrap_or(0)));
+            }
+            ages.buffers
+                .iter_mut()
+                .zip(&program.buffers)
+                .filter(|(_, own)| !is_kept(**own))
+                .for_each(|(age, _)| *age = 0);
+            ages.never.fill(0);
+            snapshot.held.clear();
             snapshot
         }))
     }
 
-    fn add(&mut self, cost: u64, node: Node) {
-        if !self.seen.get(&node.pair).is_some_and(|&seen| self.space.is_within(node.set, seen)) {
-            self.space.charge(WORK_A_PAIR + 2 * node.pair[0].values.len() as u64);
+    fn last_time(&self, side: usize, state: StateId) -> Nanos {
+        let last = self.rivals.inventories[side].time_cuts(state).last();
+        last.map_or(0, |cut| cut.rank as Nanos * self.rivals.machines[side].tick_length())
+    }
+
+    fn add(&mut self, cost: u64, node: Node) -> Decided<()> {
+        let seen = self.seen.get(&node.pair).copied().unwrap_or_default();
+        if !self.rivals.inputs.is_within(node.set, seen)? {
+            self.rivals.budget().charge(WORK_A_PAIR + 2 * node.pair[0].values.len() as u64)?;
             self.queue.push(Reverse((cost, self.nodes.len())));
             self.nodes.push(node);
         }
+        Ok(())
     }
 
     /// Queues the nodes that follow. Returns a step after which the machines differ, if there is one.
-    fn expand(&mut self, id: usize, cost: u64) -> Option<Planned> {
-        let (space, pair, set) = (self.space, self.nodes[id].pair.clone(), self.nodes[id].set);
-        let here =
-            [0, 1].map(|side| Runner::at(self.product.sides[side].machine, pair[side].clone()));
-        let successors =
-            self.product.successors(&here, space.and(set, self.allowed), self.is_for_old);
-        if let Some(differing) = successors.iter().find(|it| self.differ(&it.runners)) {
-            return Some(differing.step);
-        }
-        let mut later = here.clone();
-        later.iter_mut().for_each(|runner| runner.pass_time(runner.machine().tick_length()));
-        let one_tick_later = self.pair_of(&later);
-        let nodes: Vec<Node> =
-            successors.iter().map(|it| self.node_after(id, it.step, &it.runners)).collect();
-
-        // If every step only waits or starts both clocks anew, the ticks before the next `after`
-        // offer nothing that this one does not.
-        let waits = |node: &Node| {
-            node.pair == one_tick_later && node.arrival.is_some_and(|it| it.1.act == Act::Ticks(1))
-        };
-        let restarts =
-            |picks: Picks, act: Act| matches!(act, Act::Travel(_)) || self.ends_both_visits(picks);
-        let is_plain = successors.iter().zip(&nodes).all(|(it, node)| {
-            restarts(it.picks, it.step.act)
-                || (waits(node) || node.pair == pair) && space.is_within(node.set, set)
+    fn expand(&mut self, id: usize, cost: u64) -> Decided<Option<Planned>> {
+        let (rivals, pair) = (self.rivals, self.nodes[id].pair.clone());
+        let (start, set) =
+            (rivals.runners(&pair), rivals.inputs.and(self.nodes[id].set, self.allowed)?);
+        let mut acts = rivals.acts(&start)?;
+        acts.retain(|act| {
+            self.wanted == Wanted::Any
+                || act.event().is_none_or(|it| rivals.interface.events[it.index()][0].is_some())
         });
-        let waiting = nodes.iter().filter(|node| waits(node)).filter_map(|node| node.arrival);
-        let idle = space.and(space.any(waiting.map(|(_, step)| step.set)), space.steady_buttons());
-        let idle = space.with_none_of(idle, role::TRIGGER);
-        let ticks = self
-            .ticks_to_next_phase(&pair)
-            .filter(|&ticks| ticks > 1 && is_plain && self.memory(idle, true) == set);
-        for node in nodes.into_iter().filter(|node| ticks.is_none() || !waits(node)) {
-            self.add(cost + 1, node);
+        let mut successors = Vec::new();
+        for signals in self.signals_to_set(&start)? {
+            let mut here = start.clone();
+            signals.iter().for_each(|&signal| rivals.set(&mut here, signal, Value::Bool(true)));
+            for &act in &acts {
+                for fork in rivals.forks(
+                    &here,
+                    Trial { act, set, open_signals: &self.open_signals, unknowns: None },
+                )? {
+                    let step = Planned { signals: signals.clone(), act, times: 1, set: fork.set };
+                    if self.wanted.is_among(&rivals.differences(Some(&pair), &fork.runners)) {
+                        return Ok(Some(step));
+                    }
+                    let set = rivals.inputs.memory_after(step.set, act == Act::Tick)?;
+                    successors.push(Node {
+                        pair: self.pair_of(&fork.runners),
+                        set,
+                        arrival: Some((id, step)),
+                    });
+                }
+            }
         }
-        if let Some(ticks) = ticks {
-            later
-                .iter_mut()
-                .for_each(|runner| runner.pass_time((ticks - 1) * runner.machine().tick_length()));
-            self.add(
-                cost + ticks,
-                self.node_after(id, Planned { act: Act::Ticks(ticks), set: idle }, &later),
-            );
+        if let Some((ticks, node)) = self.leap(id, &mut successors)? {
+            self.add(cost + ticks, node)?;
         }
-        None
+        successors.into_iter().try_for_each(|node| self.add(cost + 1, node))?;
+        Ok(None)
     }
 
-    fn ends_both_visits(&self, picks: Picks) -> bool {
-        self.product.movements(picks).iter().all(|it| !matches!(it, Move::Internal | Move::Push(_)))
+    /// Each choice among the kept signals that could matter now. A cue that nothing reads yet can
+    /// as well be set later.
+    fn signals_to_set(&self, here: &[Runner; 2]) -> Decided<Vec<Vec<VariableId>>> {
+        let mut choices = vec![Vec::new()];
+        for &id in &self.kept_signals {
+            let mut own = here
+                .iter()
+                .zip(self.rivals.interface.variables[id.index()])
+                .filter_map(|(runner, own)| Some((runner, own?)));
+            let matters = own.any(|(runner, own)| {
+                let machine = runner.machine();
+                let reads =
+                    |edge: TransitionId| machine[edge].guard.condition.variables().contains(&own);
+                let can_be_read = || {
+                    runner.program().has_instant_passes()
+                        || runner.candidates().into_iter().any(reads)
+                };
+                machine[own].lasts.is_some()
+                    || !runner.value(own).is_true() && (self.rivals.may_linger(id) || can_be_read())
+            });
+            if matters {
+                self.rivals.budget().charge(WORK_A_PAIR * choices.len() as u64)?;
+                choices
+                    .extend(choices.clone().into_iter().map(|choice| [choice, vec![id]].concat()));
+            }
+        }
+        Ok(choices)
     }
 
-    fn ticks_to_next_phase(&self, pair: &Pair) -> Option<u64> {
-        let left = self.product.sides.iter().zip(pair.iter()).filter_map(|(choices, snapshot)| {
-            let time = snapshot.active[0].time / choices.machine.tick_length();
-            Some(choices.next_phase(choices.situation(snapshot.active[0].state, 0, time))? - time)
+    /// If every step only waits, changes nothing, or ends all the visits whose time still counts,
+    /// the ticks before the next `after` offer nothing that this one does not. They are then taken
+    /// out of `successors`, and made at once.
+    fn leap(&self, id: usize, successors: &mut Vec<Node>) -> Decided<Option<(u64, Node)>> {
+        let (inputs, Node { pair, set, .. }) = (&self.rivals.inputs, &self.nodes[id]);
+        let Some(ticks) = self.ticks_to_next_cut(pair).filter(|&ticks| ticks > 1) else {
+            return Ok(None);
+        };
+        let next = self.later(pair, 1);
+        let is_tick = |node: &Node| {
+            node.arrival
+                .as_ref()
+                .is_some_and(|(_, step)| step.act == Act::Tick && step.signals.is_empty())
+        };
+        let waits = |node: &Node| node.pair == next && is_tick(node);
+        let mut idle = Set::NONE;
+        for node in successors.iter() {
+            let stays = (waits(node) || node.pair == *pair) && inputs.is_within(node.set, *set)?;
+            if !stays && (0..2).any(|side| self.keeps_a_clock(side, &pair[side], &node.pair[side]))
+            {
+                return Ok(None);
+            }
+            idle = inputs.or(
+                idle,
+                node.arrival
+                    .as_ref()
+                    .filter(|_| waits(node))
+                    .map_or(Set::NONE, |(_, step)| step.set),
+            )?;
+        }
+        let idle = inputs.and(idle, inputs.at_rest()?)?;
+        if inputs.memory_after(idle, true)? != *set {
+            return Ok(None);
+        }
+        successors.retain(|node| !waits(node));
+        let step = Planned { signals: Vec::new(), act: Act::Tick, times: ticks, set: idle };
+        Ok(Some((
+            ticks,
+            Node { pair: self.later(pair, ticks), set: *set, arrival: Some((id, step)) },
+        )))
+    }
+
+    /// Whether `after` may still have a visit whose time was running in `before`.
+    fn keeps_a_clock(&self, side: usize, before: &Snapshot, after: &Snapshot) -> bool {
+        let is_running = |state| {
+            before.visit(state).is_some_and(|visit| visit.time < self.last_time(side, state))
+        };
+        let pushed = after
+            .suspended
+            .iter()
+            .skip(before.suspended.len().saturating_sub(1))
+            .flat_map(|frame| &frame.visits);
+        after.active.iter().chain(pushed).any(|visit| visit.time > 0 && is_running(visit.state))
+    }
+
+    /// None while a clock is still at zero, as its visit cannot then be told from a new one.
+    fn ticks_to_next_cut(&self, pair: &Pair) -> Option<u64> {
+        let visits =
+            (0..2).flat_map(|side| pair[side].active.iter().map(move |visit| (side, visit)));
+        let left = visits.filter_map(|(side, visit)| {
+            let now = (visit.time / self.rivals.machines[side].tick_length()) as i64;
+            let cut = self.rivals.inventories[side]
+                .time_cuts(visit.state)
+                .iter()
+                .find(|cut| cut.rank > now)?;
+            Some(if now == 0 { 1 } else { cut.rank.abs_diff(now) })
         });
         left.min()
     }
 
-    /// What the two remember in common after a step made within `set`.
-    fn memory(&self, set: Set, is_tick: bool) -> Set {
-        let space = self.space;
-        let kept = if is_tick { role::BUTTON } else { role::WAS_HELD } | role::TOUCHED;
-        space.raised(space.moved_down(space.exists(set, !kept), role::BUTTON), role::TOUCHED)
-    }
-
-    fn node_after(&self, id: usize, step: Planned, runners: &[Runner; 2]) -> Node {
-        let set = self.memory(step.set, matches!(step.act, Act::Ticks(_)));
-        Node { pair: self.pair_of(runners), set, arrival: Some((id, step)) }
+    fn later(&self, pair: &Pair, ticks: u64) -> Rc<Pair> {
+        let mut pair = pair.clone();
+        for (side, snapshot) in pair.iter_mut().enumerate() {
+            let duration = ticks * self.rivals.machines[side].tick_length();
+            snapshot.active.iter_mut().for_each(|visit| {
+                visit.time = (visit.time + duration).min(self.last_time(side, visit.state))
+            });
+        }
+        Rc::new(pair)
     }
 
     /// The steps to a node and then `last`, each narrowed to what the later ones rely on.
-    fn plan(&self, mut id: usize, last: Planned) -> Vec<Planned> {
-        let space = self.space;
-        let mut plan = vec![last];
-        while let Some(((before, step), next)) = self.nodes[id].arrival.zip(plan.last()) {
-            let wanted = space
-                .lowered(space.exists(next.set, !(role::WAS_HELD | role::TOUCHED)), role::TOUCHED);
-            let wanted = if matches!(step.act, Act::Ticks(_)) {
-                space.moved_up(wanted, role::WAS_HELD)
-            } else {
-                wanted
-            };
-            plan.push(Planned { set: space.and(step.set, wanted), ..step });
-            id = before;
+    fn plan(&self, mut id: usize, last: Planned) -> Decided<Vec<Planned>> {
+        let inputs = &self.rivals.inputs;
+        let (mut later, mut plan) = (last.set, vec![last]);
+        while let Some((before, step)) = &self.nodes[id].arrival {
+            later = inputs.and(step.set, inputs.leading_to(later, step.act == Act::Tick)?)?;
+            plan.push(Planned { set: later, ..step.clone() });
+            id = *before;
         }
         plan.reverse();
-        plan
+        Ok(plan)
     }
 }

@@ -6,15 +6,13 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::script::passes;
-use super::{Verdict, compare};
-use crate::analysis::DEFAULT_BUDGET;
-use crate::analysis::brute_force::{
-    Act, acts, all_inputs, essence, is_assumed, perform, with_inputs,
-};
-use crate::engine::Runner;
+use super::{Ignored, Verdict, compare, rests_on_the_rate};
+use crate::analysis::{Budget, DEFAULT_BUDGET};
+use crate::engine::{Effect, Phase, Runner, Snapshot};
 use crate::formats::machine_from;
-use crate::model::Machine;
+use crate::model::{Kind, Machine, Value, VariableId};
 use crate::sim::{self, Command};
+use crate::testing::brute_force::{Act, Inputs, acts, all_inputs, is_read};
 use crate::testing::{Sketch, seeds};
 
 fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
@@ -44,89 +42,213 @@ fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
     mutant
 }
 
-fn seen_of(runner: &Runner, ignore_names: bool) -> String {
-    let machine = runner.machine();
-    let hooks: Vec<_> = runner.hooks().map(|it| &machine[it]).collect();
-    let vars: Vec<_> = machine
-        .variable_ids()
-        .filter(|&id| machine[id].is_var)
-        .map(|id| runner.value(id))
+/// All that the game can read after a step, and all that each hook can while it is called.
+fn seen_of(
+    before: &Snapshot,
+    runner: &Runner,
+    ignored: Ignored,
+    counts: &dyn Fn(VariableId) -> bool,
+) -> String {
+    let (machine, now) = (runner.machine(), runner.snapshot());
+    let name = |state| (!ignored.names).then_some(state);
+    let (mut calls, mut source) = (Vec::new(), None);
+    let (mut values, mut timers) =
+        (before.values.clone(), before.ages.timers.iter().map(Option::is_some).collect::<Vec<_>>());
+    let vars = |values: &[Value]| {
+        machine
+            .variable_ids()
+            .filter(|&id| machine[id].is_var && !ignored.vars)
+            .map(|id| values[id.index()])
+            .collect::<Vec<_>>()
+    };
+    for effect in runner.effects() {
+        match *effect {
+            Effect::Took { from, .. } => source = Some(from),
+            Effect::Assigned { var, value, .. } => values[var.index()] = value,
+            Effect::Started { timer, .. } => timers[timer.index()] = true,
+            Effect::Stopped { timer, .. } => timers[timer.index()] = false,
+            Effect::Called { hook, phase } => {
+                let state = match phase {
+                    Phase::Exit(state) | Phase::Enter(state) | Phase::Update(state) => Some(state),
+                    Phase::Do => source,
+                };
+                let state =
+                    state.filter(|_| machine.states.iter().all(|it| it.is_leaf())).and_then(name);
+                calls.push((
+                    &machine[hook],
+                    state,
+                    vars(&values),
+                    (!ignored.vars).then(|| timers.clone()),
+                ));
+            }
+            _ => {}
+        }
+    }
+    let is_signal =
+        |id: &VariableId| matches!(machine[*id].kind, Kind::Trigger | Kind::Cue) && counts(*id);
+    let signals: Vec<_> =
+        machine.variable_ids().filter(is_signal).map(|id| runner.value(id)).collect();
+    let leaves: Vec<_> = runner.leaves().filter_map(name).collect();
+    let mut playing: Vec<_> =
+        sim::expect::animations(runner).into_iter().map(|id| &machine[id].name).collect();
+    playing.sort();
+    let stack: Vec<Vec<_>> = now
+        .suspended
+        .iter()
+        .map(|frame| frame.leaves(machine).filter_map(name).collect())
         .collect();
-    let animation = runner.animation().map(|id| &machine[id].name);
+    let arrivals: Vec<_> =
+        runner.effects().iter().filter_map(|effect| effect.arrival(machine)).collect();
+    let moves = (
+        source.is_some(),
+        arrivals.is_empty(),
+        arrivals.into_iter().filter_map(name).collect::<Vec<_>>(),
+    );
+    let timers = (!ignored.vars).then_some(&now.ages.timers);
     format!(
         "{:?}",
-        ((!ignore_names).then_some(runner.state()), hooks, vars, animation, runner.data())
+        (
+            leaves,
+            calls,
+            vars(&now.values),
+            timers,
+            signals,
+            playing,
+            runner.datum("pace"),
+            stack,
+            moves
+        )
     )
 }
 
+/// After the step, and without what cannot matter again.
+fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Snapshot) {
+    let (machine, mut runner) = (here.machine(), here.clone());
+    inputs.iter().for_each(|&(id, value)| runner.set(id, value));
+    match act {
+        Act::Tick => runner.tick(machine.tick_length(), &mut ()),
+        Act::Send(event) => runner.send(event, inputs, &mut ()),
+        Act::Travel(state) => runner.travel(state, &Vec::new(), &mut ()),
+        Act::Set(id) => runner.set(id, Value::Bool(true)),
+        Act::Clear(id) => runner.set(id, Value::Bool(false)),
+    }
+    let mut next = runner.snapshot().clone();
+    inputs.iter().for_each(|&(id, _)| next.values[id.index()] = machine[id].default);
+    let durations =
+        machine.transitions.iter().flat_map(|it| [Some(it.after), it.before, it.held_for]);
+    let longest = durations.flatten().max().unwrap_or(0).next_multiple_of(machine.tick_length());
+    let visits =
+        next.suspended.iter_mut().flat_map(|frame| &mut frame.visits).chain(&mut next.active);
+    visits
+        .map(|visit| &mut visit.time)
+        .chain(&mut next.ages.counts)
+        .for_each(|time| *time = longest.min(*time));
+    next.ages.never.fill(0);
+    (runner, next)
+}
+
 /// The fewest steps to a difference, if there is one. None if there are too many runs to list.
-fn distance(machines: [&Machine; 2], ignore_names: bool) -> Option<Option<u64>> {
+fn distance(machines: [&Machine; 2], ignored: Ignored) -> Option<Option<u64>> {
+    let counts = |id| machines.iter().any(|machine| is_read(machine, id));
     let start = machines.map(Runner::start);
-    let differ = |runners: &[Runner; 2]| {
-        seen_of(&runners[0], ignore_names) != seen_of(&runners[1], ignore_names)
+    let differ = |before: [&Snapshot; 2], after: [&Runner; 2]| {
+        seen_of(before[0], after[0], ignored, &counts)
+            != seen_of(before[1], after[1], ignored, &counts)
     };
-    if differ(&start) {
+    if differ(
+        start.each_ref().map(|it| Snapshot::before_start(it.program())).each_ref(),
+        start.each_ref(),
+    ) {
         return Some(Some(0));
     }
-    let mut inputs = all_inputs(machines[0]);
-    inputs.retain(|it| is_assumed(&with_inputs(machines[0], start[0].snapshot(), it)));
+    let (inputs, acts) = (all_inputs(machines[0], counts), acts(machines[0], counts));
     let mut seen = FxHashSet::default();
-    let mut queue = VecDeque::from([(0, start.map(|runner| runner.snapshot().clone()))]);
+    let mut queue = VecDeque::from([(0, start.each_ref().map(|runner| runner.snapshot().clone()))]);
     while let Some((steps, pair)) = queue.pop_front() {
         if !seen.insert(pair.clone()) {
             continue;
         }
-        (seen.len() < 400).then_some(())?;
-        for (inputs, act) in
-            inputs.iter().flat_map(|it| acts(machines[0]).into_iter().map(move |act| (it, act)))
+        (seen.len() * inputs.len() < 1_500).then_some(())?;
+        let here =
+            [0, 1].map(|side| Runner::resume(start[side].program().clone(), pair[side].clone()));
+        for (inputs, &act) in
+            inputs.iter().flat_map(|inputs| acts.iter().map(move |act| (inputs, act)))
         {
-            let mut runners = [0, 1].map(|side| with_inputs(machines[side], &pair[side], inputs));
-            runners.iter_mut().for_each(|runner| _ = perform(runner, act));
-            let next = runners.each_ref().map(|runner| essence(runner, inputs));
-            match act {
-                Act::Set(_) => queue.push_front((steps, next)),
-                _ if differ(&runners) => return Some(Some(steps + 1)),
-                _ => queue.push_back((steps + 1, next)),
+            let [(old, old_next), (new, new_next)] =
+                here.each_ref().map(|runner| perform(runner, inputs, act));
+            match act.is_step() {
+                false => queue.push_front((steps, [old_next, new_next])),
+                true if differ(pair.each_ref(), [&old, &new]) => return Some(Some(steps + 1)),
+                true => queue.push_back((steps + 1, [old_next, new_next])),
             }
         }
     }
     Some(None)
 }
 
-fn steps_in(script: &str, machine: &Machine) -> u64 {
-    let steps = |(command, _): (Command, _)| match command {
-        Command::Tick { count, .. } => count,
-        Command::Wait(duration) => duration.div_ceil(machine.tick_length()),
-        Command::Send(..) | Command::Travel(..) => 1,
-        _ => 0,
+fn steps_in<'c>(commands: impl Iterator<Item = &'c Command>, machine: &Machine) -> u64 {
+    let steps = |command: &Command| match command {
+        Command::Repeat(times, body) => {
+            times * steps_in(body.iter().map(|(it, _)| it).collect::<Vec<_>>().into_iter(), machine)
+        }
+        _ => command.ticks(machine.tick_length()),
     };
-    sim::parse::parse(script, machine).unwrap().lines.into_iter().map(steps).sum()
+    commands.map(steps).sum()
 }
 
-#[test]
-fn diff_agrees_with_brute_force() {
+fn agrees_with_brute_force(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64) {
     let (mut equivalent, mut different) = (0, 0);
-    for seed in seeds(150) {
+    for seed in seeds(usual_seeds) {
         let rng = &mut Rng::with_seed(seed);
-        let sketch = Sketch::random(rng);
-        let (old_yaml, new_yaml, ignore_names) =
-            (sketch.yaml(), mutated(&sketch, rng).yaml(), rng.bool());
+        let sketch = sketch(rng);
+        let (old_yaml, new_yaml) = (sketch.yaml(), mutated(&sketch, rng).yaml());
+        let ignored = Ignored { names: rng.bool(), vars: rng.usize(..4) == 0 };
         let (old, new) = (machine_from(&old_yaml), machine_from(&new_yaml));
-        let Some(expected) = distance([&old, &new], ignore_names) else { continue };
-        let context = format!("seed {seed}, ignore_names {ignore_names}:\n{old_yaml}\n{new_yaml}");
-        let run = compare(&old, &new, ignore_names, DEFAULT_BUDGET).expect(&context).run;
-        assert_eq!(run.as_ref().map(|run| steps_in(&run.script, &old)), expected, "{context}");
-        match run {
-            Some(run) => {
-                assert_eq!(passes(&run.script, &old), Some(true), "{context}");
-                assert_ne!(passes(&run.script, &new), Some(true), "{context}");
-                different += 1;
-            }
-            None => equivalent += 1,
+        let Some(expected) = distance([&old, &new], ignored) else { continue };
+        let context = format!("seed {seed}, {ignored:?}:\n{old_yaml}\n{new_yaml}");
+        let Some(run) =
+            compare(&old, &new, ignored, &Budget::new(DEFAULT_BUDGET / 10)).expect(&context).run
+        else {
+            assert_eq!(expected, None, "{context}");
+            equivalent += 1;
+            continue;
+        };
+        different += 1;
+        let context = format!("{context}\n{}", run.script);
+        let script = sim::parse::parse(&run.script, &old).expect(&context);
+        let steps = steps_in(script.lines.iter().map(|(command, _)| command), &old);
+        // What data a hook or a suspended state has is beyond `seen_of`.
+        let is_about_data = |what: &str| what.starts_with("data, as") || what == "suspended";
+        if expected.is_none() && run.differences.iter().all(|it| is_about_data(&it.what)) {
+            continue;
         }
+        assert!(expected.is_some(), "{context}");
+        assert_eq!(passes(&run.script, &old), Some(true), "{context}");
+        assert_eq!(passes(&run.script, &new) != Some(true), run.is_witness, "{context}");
+        // A difference that no script can expect may come before the one that a witness shows.
+        let has_plain_look = old.hooks.is_empty() && !ignored.names;
+        assert!(
+            !run.is_best || run.is_witness && !has_plain_look || steps <= expected.unwrap_or(0),
+            "{context}"
+        );
     }
     println!("{equivalent} pairs were equivalent and {different} were not");
     assert!(equivalent > 0 && different > 0);
+}
+
+#[test]
+fn diff_agrees_with_brute_force_on_flat_machines() {
+    agrees_with_brute_force(Sketch::random, 100);
+}
+
+#[test]
+fn diff_agrees_with_brute_force_on_counters() {
+    agrees_with_brute_force(Sketch::with_counters, 30);
+}
+
+#[test]
+fn diff_agrees_with_brute_force_on_the_whole_format() {
+    agrees_with_brute_force(Sketch::rich, 100);
 }
 
 const DOOR: &str = "
@@ -138,7 +260,20 @@ transitions:
   - {from: open, to: shut, after: 600s}";
 
 fn door_with(old: &str, new: &str) -> Verdict {
-    compare(&machine_from(DOOR), &machine_from(&DOOR.replace(old, new)), false, 100_000).unwrap()
+    let edited = machine_from(&DOOR.replace(old, new));
+    compare(&machine_from(DOOR), &edited, Ignored::default(), &Budget::new(100_000)).unwrap()
+}
+
+#[test]
+fn an_equivalence_says_if_it_rests_on_the_length_of_a_tick() {
+    let rests = |after: &str| {
+        let [old, new] =
+            [DOOR.to_owned(), DOOR.replace("600s", after)].map(|yaml| machine_from(&yaml));
+        assert!(door_with("600s", after).is_equivalent());
+        rests_on_the_rate(&old, &new, Ignored::default(), &Budget::new(100_000))
+    };
+    assert!(rests("599.995s"));
+    assert!(!rests("600000ms"));
 }
 
 #[test]

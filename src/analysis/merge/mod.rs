@@ -1,19 +1,25 @@
 //! The behavioral test: which states are really one.
 
+mod alike;
 pub mod apply;
 pub mod pair;
+mod partition;
+mod responses;
+mod rewrite;
 #[cfg(test)]
 mod tests;
 mod variants;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::OutOfBudget;
-use super::alike::blocks;
-use super::choices::Choices;
-use super::runs::Runs;
+use self::responses::Responses;
+use super::reach::Reach;
+use super::system::{Memo, System};
+use super::{Budget, Decided, Game};
 use crate::model::{EventId, Machine, StateId, TransitionId, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,125 +46,174 @@ pub struct Group {
     pub states: Vec<StateId>,
 }
 
-/// A transition's event, or else the tick with the triggers and button edges that it names.
+/// An event of a transition, or else the tick with the triggers and button edges that it names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Input {
+enum Input {
     Event(EventId),
     Tick { triggers: Vec<VariableId>, edges: Vec<(VariableId, bool)> },
 }
 
 impl Input {
-    pub fn of(machine: &Machine, id: TransitionId) -> Self {
-        let guard = &machine[id].guard;
-        match machine[id].event {
-            Some(event) => Self::Event(event),
-            None => Self::Tick { triggers: guard.triggers.clone(), edges: guard.condition.edges() },
+    fn all_of(machine: &Machine, id: TransitionId) -> Vec<Self> {
+        let (guard, events) = (&machine[id].guard, &machine[id].events);
+        if events.is_empty() {
+            return vec![Self::Tick {
+                triggers: guard.triggers.clone(),
+                edges: guard.condition.edges(),
+            }];
         }
+        events.iter().copied().map(Self::Event).collect()
     }
 }
 
-/// How a state is entered: whether it is initial, whether it is external, and from which blocks
-/// on which inputs.
-type Entry = (bool, bool, BTreeSet<(u32, Input)>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Entry {
+    is_initial: bool,
+    is_external: bool,
+    /// From which blocks, on which inputs.
+    ways: BTreeSet<(u32, Input)>,
+}
 
-pub struct Comparison<'a> {
-    /// With every trigger taken account of.
-    pub choices: Choices<'a>,
-    /// By state.
-    pub is_reachable: Vec<bool>,
+pub struct Comparison<'m> {
+    pub machine: &'m Machine,
+    responses: Responses<'m>,
+    reach: OnceCell<Reach<'m>>,
     /// By state. States of one block are alike.
     block: Vec<u32>,
-    /// By state: the transitions by which some run enters it, each with a source.
-    ways_in: Vec<Vec<(StateId, TransitionId)>>,
+    /// By state: the transitions that name it as their target.
+    incoming: Vec<Vec<TransitionId>>,
+    ways_in: Memo<StateId, Rc<[(StateId, TransitionId)]>>,
     pub groups: Vec<Group>,
 }
 
-impl<'a> Comparison<'a> {
-    /// Enough to list the groups. Where no two states could be one, as is usual, no run is
-    /// searched and every state counts as reachable.
-    pub fn of(choices: &'a Choices<'a>) -> Result<Self, OutOfBudget> {
-        Self::new(choices, false)
-    }
-
-    /// Enough to ask about any two states.
-    pub fn in_detail(choices: &'a Choices<'a>) -> Result<Self, OutOfBudget> {
-        Self::new(choices, true)
-    }
-
-    fn new(choices: &'a Choices<'a>, in_detail: bool) -> Result<Self, OutOfBudget> {
-        let machine = choices.machine;
-        let in_full = choices.in_full(FxHashSet::default());
-        let block =
-            blocks(&[&in_full], false, |machine, state| machine[state].is_implied.then_some(state));
-        let are_all_apart =
-            block.iter().max().is_some_and(|&last| last as usize + 1 == block.len());
+impl<'m> Comparison<'m> {
+    /// Where no two states could be one, as is usual, no run is searched.
+    pub fn of(machine: &'m Machine, budget: &Budget) -> Decided<Self> {
+        let responses =
+            Responses::new(Rc::new(System::exact(machine, &Game::of(machine), budget)?));
+        let block = alike::blocks(
+            &responses,
+            &FxHashSet::default(),
+            |state| machine[state].is_implied.then_some(state),
+            |_| (),
+        )?;
+        let mut incoming = vec![Vec::new(); machine.states.len()];
+        for id in machine.transition_ids() {
+            machine[id].movement.target().inspect(|target| incoming[target.index()].push(id));
+        }
         let mut comparison = Self {
-            choices: in_full,
-            is_reachable: vec![true; block.len()],
-            ways_in: vec![Vec::new(); block.len()],
+            machine,
+            responses,
+            reach: OnceCell::new(),
             block,
+            incoming,
+            ways_in: Memo::default(),
             groups: Vec::new(),
         };
-        if in_detail
-            || !are_all_apart
-            || machine.transition_ids().any(|id| variants::is_plain(machine, id))
-        {
-            comparison.search(choices);
-            comparison.groups = comparison.alike_groups();
-            let variants = variants::find(&comparison).into_iter();
-            comparison
-                .groups
-                .extend(variants.map(|states| Group { verdict: Verdict::Variants, states }));
-            comparison.groups.sort();
-        }
-        if choices.space.is_spent() { Err(OutOfBudget) } else { Ok(comparison) }
+        let mut groups = comparison.alike_groups()?;
+        groups.extend(
+            variants::find(&comparison)?
+                .into_iter()
+                .map(|states| Group { verdict: Verdict::Variants, states }),
+        );
+        groups.sort();
+        comparison.groups = groups;
+        Ok(comparison)
     }
 
-    fn search(&mut self, choices: &Choices) {
-        let machine = choices.machine;
-        let (runs, _) = Runs::search(choices);
-        for site in runs.sites() {
-            for id in runs.taken_at(site) {
-                if let Some(target) = machine[id].movement.target() {
-                    self.ways_in[target.index()].push((site.situation.state, id));
+    /// The groups that are not proved for ticks of any length.
+    pub fn resting_on_the_rate(&self, budget: &Budget) -> Vec<Group> {
+        let Some(faster) = self.machine.with_shorter_ticks().filter(|_| !self.groups.is_empty())
+        else {
+            return Vec::new();
+        };
+        let still = Comparison::of(&faster, budget).map(|it| it.groups).unwrap_or_default();
+        self.groups.iter().filter(|group| still.binary_search(group).is_err()).cloned().collect()
+    }
+
+    fn reach(&self) -> &Reach<'m> {
+        let system = &self.responses.system;
+        self.reach.get_or_init(|| Reach::new(system.clone(), &system.game))
+    }
+
+    pub fn is_reachable(&self, state: StateId) -> Decided<bool> {
+        self.reach().enters(state)
+    }
+
+    /// The transitions by which some run enters `state`, each with a source.
+    fn ways_in(&self, state: StateId) -> Decided<Rc<[(StateId, TransitionId)]>> {
+        self.ways_in.get(state, || {
+            let mut ways = Vec::new();
+            for &id in &self.incoming[state.index()] {
+                for source in self.machine.sources(id) {
+                    ways.extend(self.takes(id, source)?.then_some((source, id)));
                 }
             }
-        }
-        self.is_reachable = machine.state_ids().map(|state| runs.reaches(state)).collect();
+            ways.sort_unstable();
+            Ok(ways.into())
+        })
     }
 
-    fn alike_groups(&self) -> Vec<Group> {
-        let reachable = self.choices.machine.state_ids().filter(|it| self.is_reachable[it.index()]);
+    /// Hundreds of `"*"` from hundreds of states are too many to search for one by one.
+    fn takes(&self, id: TransitionId, source: StateId) -> Decided<bool> {
+        if self.machine[id].wildcard && self.responses.is_up_to_the_inputs(source, id)? {
+            return self.is_reachable(source);
+        }
+        self.reach().takes(id, Some(source))
+    }
+
+    fn alike_groups(&self) -> Decided<Vec<Group>> {
         let mut groups = Vec::new();
-        for alike in grouped(reachable, |state| self.block[state.index()]) {
-            let own = [self.block[alike[0].index()]];
-            let same = grouped(alike.iter().copied(), |state| self.entry(state, &self.block, &own));
-            if same.first() != Some(&alike) {
+        for block in
+            grouped(self.machine.state_ids().map(|state| (state, self.block[state.index()])))
+        {
+            let own = [self.block[block[0].index()]];
+            let mut entries = Vec::new();
+            for state in block {
+                if self.is_reachable(state)? {
+                    entries.push((state, self.entry(state, &self.block, &own)?));
+                }
+            }
+            let alike: Vec<StateId> = entries.iter().map(|&(state, _)| state).collect();
+            let same = grouped(entries);
+            if alike.len() > 1 && same.first() != Some(&alike) {
                 groups.push(Group { verdict: Verdict::EnteredDifferently, states: alike });
             }
             groups.extend(same.into_iter().map(|states| Group { verdict: Verdict::Same, states }));
         }
-        groups
+        Ok(groups)
     }
 
     /// Ways in from the blocks in `own` do not count.
-    fn entry(&self, state: StateId, block: &[u32], own: &[u32]) -> Entry {
-        let machine = self.choices.machine;
-        let ways = self.ways_in[state.index()]
-            .iter()
-            .filter(|(source, _)| !own.contains(&block[source.index()]));
-        let ways = ways.map(|&(source, id)| (block[source.index()], Input::of(machine, id)));
-        (state == machine.initial, machine[state].external, ways.collect())
+    fn entry(&self, state: StateId, block: &[u32], own: &[u32]) -> Decided<Entry> {
+        let (machine, mut ways) = (self.machine, BTreeSet::new());
+        for &(source, id) in
+            self.ways_in(state)?.iter().filter(|(source, _)| !own.contains(&block[source.index()]))
+        {
+            ways.extend(
+                Input::all_of(machine, id).into_iter().map(|input| (block[source.index()], input)),
+            );
+        }
+        Ok(Entry {
+            is_initial: is_initial(machine, state),
+            is_external: machine[state].external,
+            ways,
+        })
     }
+}
+
+/// Of the machine, or of the state that holds it.
+fn is_initial(machine: &Machine, state: StateId) -> bool {
+    machine[state].parent.map_or(Some(machine.initial), |parent| machine[parent].initial)
+        == Some(state)
 }
 
 /// The sets of two or more states that share a key, each in the order given.
 fn grouped<Key: Eq + std::hash::Hash>(
-    states: impl Iterator<Item = StateId>,
-    key: impl Fn(StateId) -> Key,
+    keyed: impl IntoIterator<Item = (StateId, Key)>,
 ) -> Vec<Vec<StateId>> {
     let mut groups: FxHashMap<Key, Vec<StateId>> = FxHashMap::default();
-    states.for_each(|state| groups.entry(key(state)).or_default().push(state));
+    keyed.into_iter().for_each(|(state, key)| groups.entry(key).or_default().push(state));
     let mut groups: Vec<Vec<StateId>> =
         groups.into_values().filter(|group| group.len() > 1).collect();
     groups.sort_unstable();

@@ -1,12 +1,14 @@
 //! The test's three questions for two states, each "no" with an input that shows it.
 
+use super::alike::watched;
+use super::responses::Response;
 use super::{Comparison, Input, Verdict};
-use crate::analysis::alike::{Moment, Response, moments};
-use crate::analysis::choices::{Stack, Table};
-use crate::analysis::logic::Set;
+use crate::analysis::Decided;
+use crate::analysis::logic::{Set, least};
+use crate::analysis::system::{Act, Quantity};
 use crate::model::name::{as_word, clipped, listed, shown};
 use crate::model::time::as_duration;
-use crate::model::{EventId, Machine, Move, StateId, TransitionId, VariableId};
+use crate::model::{Machine, Move, StateId, TransitionId, VariableId, limits};
 
 /// Each is none for a yes, and otherwise says what differs.
 pub struct Answers {
@@ -17,18 +19,20 @@ pub struct Answers {
     pub verdict: Option<Verdict>,
 }
 
-/// Values and a moment at which two states each pick a transition, or none.
+/// Where two states each pick a transition, or none.
 struct Case {
-    moment: Moment,
-    event: Option<EventId>,
+    /// The least height of the stack at which they do, and then the least time, in ticks.
+    moment: (u64, u64),
+    act: Act,
     set: Set,
     picks: [Option<TransitionId>; 2],
 }
 
 impl Comparison<'_> {
-    pub fn answers(&self, states: [StateId; 2]) -> Answers {
-        let machine = self.choices.machine;
-        let cases = self.cases(states);
+    /// The two have to be leaves with one parent.
+    pub fn answers(&self, states: [StateId; 2]) -> Decided<Answers> {
+        let machine = self.machine;
+        let cases = self.cases(states)?;
         let leaves = |pick: Option<TransitionId>| {
             pick.is_some_and(|id| machine[id].movement != Move::Internal)
         };
@@ -56,114 +60,137 @@ impl Comparison<'_> {
             .or(differing.next());
         let mut holding =
             self.groups.iter().filter(|group| states.iter().all(|it| group.states.contains(it)));
-        Answers {
-            entry: self.entry_difference(states),
-            leaving: leaving.map(|case| self.in_words(case, states)),
+        let in_words =
+            |case: Option<&Case>| case.map(|case| self.in_words(case, states)).transpose();
+        Ok(Answers {
+            entry: self.entry_difference(states)?,
+            leaving: in_words(leaving)?,
             response: hook_difference(machine, states)
-                .or(response.map(|case| self.in_words(case, states))),
+                .or(in_words(response)?)
+                .or_else(|| role_difference(machine, states)),
             verdict: holding.next().map(|group| group.verdict),
-        }
+        })
     }
 
-    fn entry_difference(&self, states: [StateId; 2]) -> Option<String> {
-        let machine = self.choices.machine;
+    fn entry_difference(&self, states @ [first, second]: [StateId; 2]) -> Decided<Option<String>> {
         let is_variant = |group: &super::Group| {
             group.verdict == Verdict::Variants && states.iter().all(|it| group.states.contains(it))
         };
         if self.groups.iter().any(is_variant) {
-            return None;
+            return Ok(None);
         }
-        let own = states.map(|state| self.block[state.index()]);
-        let only = |one: StateId, other: StateId| {
-            let (name, other_name) = (shown(&machine[one].name), shown(&machine[other].name));
-            let (is_initial, is_external, ways) = self.entry(other, &self.block, &own);
-            let is_new = |&&(source, id): &&(StateId, TransitionId)| {
-                let block = self.block[source.index()];
-                !own.contains(&block) && !ways.contains(&(block, Input::of(machine, id)))
-            };
-            if one == machine.initial && !is_initial {
-                Some(format!("{name} is the initial state"))
-            } else if machine[one].external && !is_external {
-                Some(format!("{name} is external, and {other_name} is not"))
-            } else {
-                let &(source, id) = self.ways_in[one.index()].iter().find(is_new)?;
-                let (source, input) =
-                    (shown(&machine[source].name), Input::of(machine, id).in_words(machine));
-                Some(format!("{name} is entered from {source} {input}, and {other_name} is not"))
-            }
-        };
-        only(states[0], states[1]).or_else(|| only(states[1], states[0]))
+        Ok(self.entry_of_only(first, second)?.or(self.entry_of_only(second, first)?))
     }
 
-    fn cases(&self, states: [StateId; 2]) -> Vec<Case> {
-        let (choices, space) = (&self.choices, self.choices.space);
+    fn entry_of_only(&self, one: StateId, other: StateId) -> Decided<Option<String>> {
+        let machine = self.machine;
+        let (name, other_name) = (shown(&machine[one].name), shown(&machine[other].name));
+        let own = [one, other].map(|state| self.block[state.index()]);
+        let (entry, others) =
+            (self.entry(one, &self.block, &own)?, self.entry(other, &self.block, &own)?);
+        if entry.is_initial {
+            return Ok(Some(format!("{name} is the initial state")));
+        }
+        if entry.is_external && !others.is_external {
+            return Ok(Some(format!("{name} is external, and {other_name} is not")));
+        }
+        Ok(self.ways_in(one)?.iter().find_map(|&(source, id)| {
+            let mut ways = Input::all_of(machine, id)
+                .into_iter()
+                .map(|input| (self.block[source.index()], input));
+            let (_, input) =
+                ways.find(|way| entry.ways.contains(way) && !others.ways.contains(way))?;
+            let (source, input) = (shown(&machine[source].name), input.in_words(machine));
+            Some(format!("{name} is entered from {source} {input}, and {other_name} is not"))
+        }))
+    }
+
+    fn cases(&self, states: [StateId; 2]) -> Decided<Vec<Case>> {
+        let system = &self.responses.system;
+        let tables = [self.responses.table(states[0])?, self.responses.table(states[1])?];
+        let mut acts: Vec<Act> =
+            tables.iter().flat_map(|table| table.iter().map(|branch| branch.act)).collect();
+        acts.sort_unstable();
+        acts.dedup();
         let mut cases = Vec::new();
-        for moment in moments(choices, &states).into_iter().take_while(|_| !space.is_spent()) {
-            let tables = states.map(|state| choices.table_at(state, moment));
-            let mut events: Vec<_> =
-                tables.iter().flat_map(|it| &it.branches).map(|it| it.event).collect();
-            events.sort_unstable();
-            events.dedup();
-            for event in events {
-                let [first, second] =
-                    [&tables[0], &tables[1]].map(|table| self.picks(table, event));
-                for (&(one, when), &(other, too)) in
-                    first.iter().flat_map(|a| second.iter().map(move |b| (a, b)))
-                {
-                    let set = space.and(when, too);
-                    cases.extend((!set.is_empty()).then_some(Case {
-                        moment,
-                        event,
-                        set,
-                        picks: [one, other],
-                    }));
+        for act in acts {
+            let others = self.picks(states[1], act)?;
+            for (one, when) in self.picks(states[0], act)? {
+                for &(other, too) in &others {
+                    let set = system.and(when, too)?;
+                    if set.is_empty() {
+                        continue;
+                    }
+                    let (depth, set) = self.lowest(Quantity::Depth, set)?;
+                    let (time, set) =
+                        self.lowest(Quantity::Time(system.program.layout.slot_of(states[0])), set)?;
+                    // Any tick takes the time of one.
+                    let time = if act == Act::Tick && time == 1 { 0 } else { time };
+                    cases.push(Case { moment: (depth, time), act, set, picks: [one, other] });
                 }
             }
         }
-        cases
+        cases.sort_by_key(|case| case.moment);
+        Ok(cases)
     }
 
-    /// What a table picks for an input, and where.
-    fn picks(&self, table: &Table, event: Option<EventId>) -> Vec<(Option<TransitionId>, Set)> {
-        let space = self.choices.space;
-        let branches =
-            table.branches.iter().filter(|it| it.event == event && it.transition.is_some());
-        let mut picks: Vec<_> = branches.map(|it| (it.transition, it.taken)).collect();
-        picks.push((
-            None,
-            space.minus(self.choices.assumed, space.any(picks.iter().map(|it| it.1))),
-        ));
-        picks
+    /// The least value that a quantity has in `set`, and the part of `set` where it has that.
+    fn lowest(&self, quantity: Quantity, set: Set) -> Decided<(u64, Set)> {
+        let system = &self.responses.system;
+        let most = system.id(quantity).map_or(0, |id| *system[id].ranks.end() as u64);
+        let up_to = |value: u64| system.minus(set, system.at_least(quantity, value as i64 + 1)?);
+        let value = least(0..=most, |value| Ok(!up_to(value)?.is_empty()))?;
+        Ok((value, up_to(value)?))
     }
 
-    fn in_words(&self, case: &Case, states: [StateId; 2]) -> String {
-        let (machine, space) = (self.choices.machine, self.choices.space);
+    /// What a state picks on one kind of step, and where.
+    fn picks(&self, state: StateId, act: Act) -> Decided<Vec<(Option<TransitionId>, Set)>> {
+        let system = &self.responses.system;
+        let table = self.responses.table(state)?;
+        let mut picks: Vec<_> =
+            table.iter().filter(|it| it.act == act).map(|it| (Some(it.edge), it.taken)).collect();
+        let taken = system.any(picks.iter().map(|&(_, set)| Ok(set)))?;
+        picks.push((None, system.minus(self.responses.possible(state, act)?, taken)?));
+        Ok(picks)
+    }
+
+    fn circumstances(&self, case: &Case) -> Decided<String> {
+        let (machine, system) = (self.machine, &self.responses.system);
+        let tick = machine.tick_length();
         let mut words = case
-            .event
+            .act
+            .event()
             .map_or("on a tick".to_owned(), |event| format!("on {}", shown(&machine[event].name)));
-        let values = space.describe(case.set, self.choices.assumed);
+        let values = system.describe(case.set, &system.member_of(case.set)?)?;
         if !values.is_empty() {
             words += &format!(" when {}", clipped(&values, 240));
         }
-        let (stack, time) = case.moment;
-        if time > 0 {
-            let waited =
-                case.picks.iter().flatten().map(|&id| machine[id].after).max().unwrap_or(0);
-            let ticks = time + u64::from(case.event.is_none());
-            let is_that_after = waited.div_ceil(machine.tick_length()) == ticks;
-            let time = if is_that_after { waited } else { ticks * machine.tick_length() };
-            words += &format!(" after {}", as_duration(time, machine.tick_length()));
+        let picked = || case.picks.iter().flatten().map(|&id| &machine[id]);
+        if let Some(held) = picked().filter_map(|transition| transition.held_for).max() {
+            words += &format!(" for {}", as_duration(held, tick));
         }
-        words += match stack {
-            Stack::Empty => "",
-            Stack::PartFull => " above a suspended state",
-            Stack::Full => " with the stack full",
-        };
+        let (depth, ticks) = case.moment;
+        if ticks > 0 {
+            let written = picked()
+                .map(|transition| transition.after)
+                .find(|after| after.div_ceil(tick) == ticks);
+            words += &format!(" after {}", as_duration(written.unwrap_or(ticks * tick), tick));
+        }
+        Ok(words
+            + match depth as usize {
+                0 => "",
+                limits::STACK_DEPTH.. => " with the stack full",
+                _ => " above a suspended state",
+            })
+    }
+
+    fn in_words(&self, case: &Case, states: [StateId; 2]) -> Decided<String> {
+        let (machine, words) = (self.machine, self.circumstances(case)?);
         let does = |side: usize| {
             let name = shown(&machine[states[side]].name);
             match case.picks[side] {
                 Some(id) => format!("{name} {}", deed(machine, id)),
-                None if case.event.is_some() => format!("{name} ignores it"),
+                None if case.act != Act::Tick => format!("{name} ignores it"),
                 None => format!("{name} stays"),
             }
         };
@@ -174,7 +201,7 @@ impl Comparison<'_> {
         } else {
             ""
         };
-        format!("{words}, {} but {}{ending}", does(0), does(1))
+        Ok(format!("{words}, {} but {}{ending}", does(0), does(1)))
     }
 }
 
@@ -215,9 +242,24 @@ fn hook_difference(machine: &Machine, states: [StateId; 2]) -> Option<String> {
     ))
 }
 
+/// What sets one apart in the eyes of the rest of the machine.
+fn role_difference(machine: &Machine, states: [StateId; 2]) -> Option<String> {
+    let watched = watched(machine);
+    [states, [states[1], states[0]]].into_iter().find_map(|[one, other]| {
+        let role = match (&machine[one], &machine[other]) {
+            (own, others) if own.instant && !others.instant => "is `instant`",
+            (own, others) if own.is_final && !others.is_final && own.parent.is_some() => {
+                "is `final`"
+            }
+            _ => watched.get(&one)?,
+        };
+        Some(format!("{} {role}", shown(&machine[one].name)))
+    })
+}
+
 impl Input {
     /// "on jump", "on a tick", "on pressed(start)".
-    pub fn in_words(&self, machine: &Machine) -> String {
+    fn in_words(&self, machine: &Machine) -> String {
         match self {
             Self::Event(event) => format!("on {}", shown(&machine[*event].name)),
             Self::Tick { triggers, edges } if triggers.is_empty() && edges.is_empty() => {

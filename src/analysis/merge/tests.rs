@@ -6,10 +6,8 @@ use fastrand::Rng;
 
 use super::apply::apply;
 use super::{Comparison, Verdict};
-use crate::analysis::DEFAULT_BUDGET;
-use crate::analysis::choices::Choices;
-use crate::analysis::diff::compare;
-use crate::analysis::logic::Space;
+use crate::analysis::diff::{Ignored, compare};
+use crate::analysis::{Budget, DEFAULT_BUDGET};
 use crate::formats::{self, Definition, machine_from};
 use crate::model::draft::{MoveDraft, WILDCARD};
 use crate::model::resolve::resolve;
@@ -22,12 +20,18 @@ fn definition(yaml: &str) -> Definition {
 }
 
 fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
-    let space = Space::new(&[machine], DEFAULT_BUDGET);
-    let choices = Choices::new(machine, &space);
-    let Comparison { groups, is_reachable, .. } = Comparison::in_detail(&choices).unwrap();
+    let comparison = Comparison::of(machine, &Budget::new(DEFAULT_BUDGET)).unwrap();
+    let is_reachable =
+        machine.state_ids().map(|state| comparison.is_reachable(state).unwrap()).collect();
+    let groups = comparison.groups;
     let names =
         |states: Vec<StateId>| states.into_iter().map(|it| machine[it].name.clone()).collect();
     (groups.into_iter().map(|group| (group.verdict, names(group.states))).collect(), is_reachable)
+}
+
+fn is_the_same(old: &Machine, new: &Machine) -> bool {
+    let ignored = Ignored { names: true, vars: false };
+    compare(old, new, ignored, &Budget::new(DEFAULT_BUDGET)).unwrap().is_equivalent()
 }
 
 /// Adds `twin`, which does all that `original` does under another clip, and takes over some of the
@@ -42,8 +46,9 @@ fn with_twin(
     (twin.name, twin.plays) = (text("twin"), Some(text("mimic")));
     twin.data[0].1 = text("2.5");
     draft.states.push(twin);
-    for (written, checked) in draft.transitions.iter_mut().zip(&machine.transitions) {
-        let is_source = checked.sources.contains(&original);
+    for (written, id) in draft.transitions.iter_mut().zip(machine.transition_ids()) {
+        let (checked, is_source) =
+            (&machine[id], machine.sources(id).any(|source| source == original));
         if !checked.wildcard {
             written.from.extend(is_source.then(|| text("twin")));
         } else if !is_source {
@@ -68,12 +73,12 @@ impl Observer for Log {
     fn after(&mut self, Step { runner, count, .. }: &Step) {
         let machine = runner.machine();
         let hooks: Vec<_> = runner.hooks().map(|it| &machine[it]).collect();
-        let data: Vec<_> = runner.data().iter().map(|it| it.canonical()).collect();
+        let data = runner.datum("pace").map(|it| it.canonical());
         let seen = format!(
             "{:?}",
             (
                 hooks,
-                runner.animation().map(|it| &machine[it].name),
+                runner.animation_of(runner.state()).map(|it| &machine[it].name),
                 data,
                 &runner.snapshot().values
             )
@@ -119,10 +124,7 @@ fn twins_are_found_and_merging_changes_nothing_but_names() {
         for all in [false, true] {
             let once = apply(&draft, all, DEFAULT_BUDGET).expect(&context);
             let result = definition(&formats::yaml::write(&once.draft));
-            assert!(
-                compare(&machine, &result.machine, true, DEFAULT_BUDGET).unwrap().is_equivalent(),
-                "{context}"
-            );
+            assert!(is_the_same(&machine, &result.machine), "{context}");
             let script = sketch.script(rng, 60);
             assert_eq!(
                 log(&script, &machine),
@@ -138,6 +140,26 @@ fn twins_are_found_and_merging_changes_nothing_but_names() {
     }
     println!("found {found} planted twins, and merged {merged} groups");
     assert!(found > 0 && merged > 0);
+}
+
+#[test]
+fn merging_nested_machines_changes_nothing_but_names() {
+    let mut merged = 0;
+    for seed in seeds(200) {
+        let mut sketch = Sketch::rich(&mut Rng::with_seed(seed));
+        // States that do nothing of their own are often alike.
+        sketch.states.iter_mut().for_each(|keys| {
+            keys.retain(|key| key.starts_with("plays") || key.starts_with("data"))
+        });
+        let (yaml, Definition { draft, machine }) = (sketch.yaml(), definition(&sketch.yaml()));
+        let result = apply(&draft, true, DEFAULT_BUDGET).expect(&yaml);
+        assert!(
+            is_the_same(&machine, &definition(&formats::yaml::write(&result.draft)).machine),
+            "seed {seed}:\n{yaml}"
+        );
+        merged += result.merged.len();
+    }
+    assert!(merged > 0);
 }
 
 /// Each state's place in a ring of `length` can be told only by counting the steps to the one

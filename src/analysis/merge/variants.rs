@@ -6,48 +6,47 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::alike::{blocks, kinds};
 use super::{Comparison, grouped};
-use crate::analysis::alike::blocks;
+use crate::analysis::Decided;
 use crate::model::{Condition, Kind, Machine, Move, StateId, TransitionId};
 
 type Swap = (StateId, TransitionId, StateId);
 
-pub fn find(comparison: &Comparison) -> Vec<Vec<StateId>> {
-    let (choices, machine) = (&comparison.choices, comparison.choices.machine);
-    let mut swaps = plain_moves(comparison);
+pub fn find(comparison: &Comparison) -> Decided<Vec<Vec<StateId>>> {
+    let mut swaps = plain_moves(comparison)?;
     loop {
-        let candidates = keep_mutual(&mut swaps, machine);
-        if candidates.is_empty() || choices.space.is_spent() {
-            return Vec::new();
+        let mut candidates = keep_mutual(&mut swaps, comparison.machine);
+        if candidates.is_empty() {
+            return Ok(candidates);
         }
-        let without_swaps =
-            choices.in_full(swaps.iter().map(|&(from, id, _)| (from, id)).collect());
-        let block = blocks(&[&without_swaps], false, |_, _| ());
-        let key = |state: StateId| {
-            (block[state.index()], comparison.entry(state, &block, &[block[state.index()]]))
-        };
+        let dropped = swaps.iter().map(|&(from, id, _)| (from, id)).collect();
+        let block = blocks(&comparison.responses, &dropped, |_| (), |_| ())?;
+        let mut keys = FxHashMap::default();
+        for &state in candidates.iter().flatten() {
+            let own = block[state.index()];
+            keys.insert(state, (own, comparison.entry(state, &block, &[own])?));
+        }
         let before = swaps.len();
-        let keys: FxHashMap<StateId, _> =
-            candidates.iter().flatten().map(|&it| (it, key(it))).collect();
         swaps.retain(|(from, _, to)| keys[from] == keys[to]);
         if swaps.len() == before {
-            let is_alike_anyway = |states: &Vec<StateId>| {
-                states
-                    .iter()
-                    .all(|it| comparison.block[it.index()] == comparison.block[states[0].index()])
-            };
-            return candidates.into_iter().filter(|states| !is_alike_anyway(states)).collect();
+            let block_of = |state: &StateId| comparison.block[state.index()];
+            candidates
+                .retain(|states| states.iter().any(|it| block_of(it) != block_of(&states[0])));
+            return Ok(candidates);
         }
     }
 }
 
 /// Whether it moves on a condition that needs no event, trigger, edge, cue or time, and does
 /// nothing else.
-pub fn is_plain(machine: &Machine, id: TransitionId) -> bool {
+fn is_plain(machine: &Machine, id: TransitionId) -> bool {
     let (transition, condition) = (&machine[id], &machine[id].guard.condition);
-    transition.event.is_none()
+    transition.events.is_empty()
         && matches!(transition.movement, Move::To(_))
         && transition.after == 0
+        && transition.before.or(transition.held_for).is_none()
+        && condition.timers().is_empty()
         && transition.actions.is_empty()
         && (transition.guard.is_else || *condition != Condition::Constant(true))
         && condition.edges().is_empty()
@@ -57,18 +56,25 @@ pub fn is_plain(machine: &Machine, id: TransitionId) -> bool {
             .any(|&it| matches!(machine[it].kind, Kind::Trigger | Kind::Cue))
 }
 
-fn plain_moves(comparison: &Comparison) -> Vec<Swap> {
-    let machine = comparison.choices.machine;
-    let has_same_hooks =
-        |a: StateId, b: StateId| machine[a].action_lists() == machine[b].action_lists();
+/// Runs are searched only for those that have a way back.
+fn plain_moves(comparison: &Comparison) -> Decided<Vec<Swap>> {
+    let (machine, kinds) = (comparison.machine, kinds(comparison.machine));
     let mut moves = Vec::new();
-    for to in machine.state_ids() {
-        let ways = comparison.ways_in[to.index()].iter();
-        let plain = ways
-            .filter(|&&(from, id)| from != to && is_plain(machine, id) && has_same_hooks(from, to));
-        moves.extend(plain.map(|&(from, id)| (from, id, to)));
+    for id in machine.transition_ids().filter(|&id| is_plain(machine, id)) {
+        let Some(to) = machine[id].movement.target() else { continue };
+        let sources = machine
+            .sources(id)
+            .filter(|&from| from != to && kinds[from.index()] == kinds[to.index()]);
+        let before = moves.len();
+        moves.extend(sources.map(|from| (from, id, to)));
+        comparison.responses.system.budget.charge(4 * (moves.len() - before) as u64)?;
     }
-    moves
+    keep_mutual(&mut moves, machine);
+    let mut live = Vec::new();
+    for swap @ (from, id, _) in moves {
+        live.extend(comparison.takes(id, from)?.then_some(swap));
+    }
+    Ok(live)
 }
 
 /// Keeps the moves within groups that are joined by moves in both directions. Returns the groups.
@@ -84,5 +90,5 @@ fn keep_mutual(moves: &mut Vec<Swap>, machine: &Machine) -> Vec<Vec<StateId>> {
     states.sort_unstable();
     states.dedup();
     moves.retain(|(from, _, to)| joined.equiv(from.index(), to.index()));
-    grouped(states.into_iter(), |state| joined.find(state.index()))
+    grouped(states.into_iter().map(|state| (state, joined.find(state.index()))))
 }

@@ -115,13 +115,14 @@ impl Args {
                 allow: self.allow.clone(),
                 deny: self.deny.clone(),
                 budget: self.budget.budget,
+                external: self.external.clone(),
             },
             config: self.config.as_deref(),
             reads_projects: !self.no_project,
             named: &self.paths,
             excludes_named: self.force_exclude,
             machine: self.machine.as_deref(),
-            external: &self.external,
+
             stdin_name: self.stdin_filename.as_deref(),
         }
     }

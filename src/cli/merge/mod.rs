@@ -7,16 +7,13 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{Loaded, MachineArgs};
 use super::output::{OutputArgs, TextOrJson};
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::Space;
-use crate::analysis::merge::apply::{self, Failure};
+use crate::analysis::Decided;
+use crate::analysis::merge::apply::Failure;
 use crate::analysis::merge::{Comparison, Group, Verdict};
-use crate::analysis::{OutOfBudget, diff};
-use crate::formats;
 use crate::model::name::{code, listed, shown, suggestion};
-use crate::model::resolve::resolve;
-use crate::model::{Draft, Machine, Origin, StateId};
+use crate::model::{Machine, StateId};
 use crate::render::{Style, json_text};
+use crate::tasks::merge::{Proved, merge};
 
 mod report;
 
@@ -74,19 +71,24 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let machine = &loaded.machine;
     let pair = args.first.as_deref().zip(args.second.as_deref());
     let pair = pair.map(|(first, second)| two_states(machine, first, second)).transpose()?;
-    let space = Space::new(&[machine], args.budget.budget);
-    let choices = Choices::new(machine, &space);
-    let comparison =
-        if pair.is_some() { Comparison::in_detail(&choices) } else { Comparison::of(&choices) };
-    let comparison = comparison.map_err(|it| args.budget.spent(it))?;
-    let style = args.output.style(console);
-    let (text, has_same) = match pair {
-        Some(pair) => about_pair(&comparison, pair, args.format, style)?,
-        None => about_all(&comparison, args.format, style),
-    };
-    if space.is_spent() {
-        return Err(args.budget.spent(OutOfBudget));
+    let undecided = |why| args.budget.undecided(why);
+    let comparison = Comparison::of(machine, &args.budget.fresh()).map_err(undecided)?;
+    for state in pair.into_iter().flatten() {
+        if !comparison.is_reachable(state).map_err(undecided)? {
+            let message = format!(
+                "{} is unreachable, and only reachable states are compared",
+                shown(&machine[state].name)
+            );
+            return Err(Error::with_help(message, "`fsm lint` says why"));
+        }
     }
+    let bound = comparison.resting_on_the_rate(&args.budget.fresh());
+    let style = args.output.style(console);
+    let about = match pair {
+        Some(pair) => about_pair(&comparison, pair, &bound, args.format, style),
+        None => about_all(&comparison, &bound, args.format, style),
+    };
+    let (text, has_same) = about.map_err(undecided)?;
     args.output.write(text, &[&args.input.file], console)?;
     Ok(Answer::from(!(args.check && has_same)))
 }
@@ -103,45 +105,63 @@ fn two_states(machine: &Machine, first: &str, second: &str) -> Result<[StateId; 
     };
     match [state(first)?, state(second)?] {
         [one, other] if one == other => Err(Error::new("name two different states")),
+        [one, other]
+            if machine[one].parent != machine[other].parent
+                || [one, other]
+                    .iter()
+                    .any(|&it| !machine[it].is_leaf() || machine.is_region(it)) =>
+        {
+            Err(Error::with_help(
+                "these two cannot be one state",
+                "name two states that hold no others, have the same parent, and are not regions",
+            ))
+        }
         pair => Ok(pair),
     }
 }
 
-fn group_json(machine: &Machine, group: &Group) -> Value {
+/// `is_bound` says that the verdict rests on the length of a tick.
+fn group_json(machine: &Machine, group: &Group, is_bound: bool) -> Value {
     let names: Vec<&str> = group.states.iter().map(|&it| machine[it].name.as_str()).collect();
-    json!({"verdict": group.verdict.name(), "states": names})
+    let mut json = json!({"verdict": group.verdict.name(), "states": names});
+    if is_bound {
+        json["only_at_tick_rate"] = machine.tick_rate.into();
+    }
+    json
 }
 
-fn about_all(comparison: &Comparison, format: TextOrJson, style: Style) -> (String, bool) {
-    let groups =
-        comparison.groups.iter().map(|group| group_json(comparison.choices.machine, group));
+fn about_all(
+    comparison: &Comparison,
+    bound: &[Group],
+    format: TextOrJson,
+    style: Style,
+) -> Decided<(String, bool)> {
+    let groups = comparison
+        .groups
+        .iter()
+        .map(|group| group_json(comparison.machine, group, bound.contains(group)));
     let text = match format {
-        TextOrJson::Human => report::groups(comparison, style),
+        TextOrJson::Human => report::groups(comparison, bound, style)?,
         TextOrJson::Json => json_text(&json!({"groups": groups.collect::<Vec<_>>()})),
     };
-    (text, comparison.groups.iter().any(|group| group.verdict == Verdict::Same))
+    Ok((text, comparison.groups.iter().any(|group| group.verdict == Verdict::Same)))
 }
 
 fn about_pair(
     comparison: &Comparison,
     pair: [StateId; 2],
+    bound: &[Group],
     format: TextOrJson,
     style: Style,
-) -> Result<(String, bool), Error> {
-    let machine = comparison.choices.machine;
-    if let Some(&state) = pair.iter().find(|it| !comparison.is_reachable[it.index()]) {
-        let message = format!(
-            "{} is unreachable, and only reachable states are compared",
-            shown(&machine[state].name)
-        );
-        return Err(Error::with_help(message, "`fsm lint` says why"));
-    }
-    let answers = comparison.answers(pair);
+) -> Decided<(String, bool)> {
+    let machine = comparison.machine;
+    let answers = comparison.answers(pair)?;
+    let is_bound = bound.iter().any(|group| pair.iter().all(|state| group.states.contains(state)));
     let group = answers
         .verdict
-        .map(|verdict| group_json(machine, &Group { verdict, states: pair.to_vec() }));
+        .map(|verdict| group_json(machine, &Group { verdict, states: pair.to_vec() }, is_bound));
     let text = match format {
-        TextOrJson::Human => report::pair(machine, pair, &answers, style),
+        TextOrJson::Human => report::pair(machine, pair, &answers, is_bound, style),
         TextOrJson::Json => json_text(&json!({
             "groups": Vec::from_iter(group),
             "differences": {"entry": answers.entry, "leaving": answers.leaving, "response": answers.response},
@@ -152,14 +172,13 @@ fn about_pair(
 
 fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
     let explain = |failure| match failure {
-        Failure::OutOfBudget => args.budget.spent(OutOfBudget),
+        Failure::Undecided(why) => args.budget.undecided(why),
         Failure::Unproved => {
             Error::new("the merged machine could not be proved equivalent, so nothing was written")
         }
     };
-    let merged = apply::apply(&loaded.draft, args.all, args.budget.budget).map_err(explain)?;
-    let text = formats::yaml::write(&merged.draft);
-    prove(&loaded.draft, &text, args.budget.budget).map_err(explain)?;
+    let Proved { merged, text, rests_on_the_rate } =
+        merge(&loaded.draft, args.all, args.budget.budget).map_err(explain)?;
     args.output.write_definition(text, &args.input.file, console)?;
 
     let names = |names: &[String]| listed(names.iter().map(|name| shown(name)), "and");
@@ -174,24 +193,13 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
     if before == after {
         console.note("no states were merged");
     } else {
+        let rate = report::rate(&loaded.machine, rests_on_the_rate);
         console.note(&format!(
-            "{before} states became {after}, proved to behave the same but for names"
+            "{before} states became {after}, proved to behave the same but for names{rate}"
         ));
     }
     if before != after && loaded.draft.origin.is_scripted() {
         console.warn("scripts that jump to a merged state by name will have to change");
     }
     Ok(Answer::Yes)
-}
-
-/// Proves the text as it will be read, so that the proof covers the writing too.
-fn prove(original: &Draft, text: &str, budget: u64) -> Result<(), Failure> {
-    let before = resolve(&Draft { origin: Origin::Native, ..original.clone() })
-        .map_err(|_| Failure::Unproved)?;
-    let after = formats::load("merged.fsm.yaml".as_ref(), text.into())
-        .definitions
-        .pop()
-        .ok_or(Failure::Unproved)?;
-    let is_proved = diff::compare(&before, &after.machine, true, budget)?.is_equivalent();
-    if is_proved { Ok(()) } else { Err(Failure::Unproved) }
 }

@@ -1,22 +1,37 @@
 //! The behavioral test's results in words.
 
+use crate::analysis::Decided;
 use crate::analysis::merge::pair::Answers;
 use crate::analysis::merge::{Comparison, Group, Verdict};
 use crate::model::name::{counted, listed, shown};
 use crate::model::{Action, Machine, State, StateId};
 use crate::render::{Style, Tint};
 
-pub fn groups(comparison: &Comparison, style: Style) -> String {
-    let machine = comparison.choices.machine;
-    let mut text: String =
-        comparison.groups.iter().map(|it| group(machine, it, style) + "\n").collect();
-    let reachable = comparison.is_reachable.iter().filter(|&&it| it).count();
+/// The end of a verdict that rests on the length of a tick.
+pub fn rate(machine: &Machine, is_bound: bool) -> String {
+    if is_bound { format!(", {}", machine.at_its_rate()) } else { String::new() }
+}
+
+/// Those in `bound` rest on the length of a tick.
+pub fn groups(comparison: &Comparison, bound: &[Group], style: Style) -> Decided<String> {
+    let machine = comparison.machine;
+    let mut text: String = comparison
+        .groups
+        .iter()
+        .map(|it| group(machine, it, bound.contains(it), style) + "\n")
+        .collect();
+    let reachable = || {
+        machine
+            .state_ids()
+            .map(|it| comparison.is_reachable(it).map(usize::from))
+            .sum::<Decided<usize>>()
+    };
     let has = |verdict| comparison.groups.iter().any(|group| group.verdict == verdict);
     text += &match comparison.groups.len() {
         0 => format!("Looked at {}: no two are one state.", counted(machine.states.len(), "state")),
         count => format!(
             "Compared {}: {}.",
-            counted(reachable, "reachable state"),
+            counted(reachable()?, "reachable state"),
             counted(count, "group")
         ),
     };
@@ -25,10 +40,10 @@ pub fn groups(comparison: &Comparison, style: Style) -> String {
     } else if has(Verdict::Same) {
         text += " `--apply` merges those that are the same.";
     }
-    text + "\n"
+    Ok(text + "\n")
 }
 
-fn group(machine: &Machine, group: &Group, style: Style) -> String {
+fn group(machine: &Machine, group: &Group, is_bound: bool, style: Style) -> String {
     let (tint, why) = match group.verdict {
         Verdict::Same => (
             Tint::Green,
@@ -46,8 +61,11 @@ fn group(machine: &Machine, group: &Group, style: Style) -> String {
         ),
     };
     let names = listed(group.states.iter().map(|&it| shown(&machine[it].name)), "and");
-    let mut text =
-        format!("{} {names}\n  {why}\n", style.paint(tint, format!("{}:", group.verdict.name())));
+    let rate = rate(machine, is_bound);
+    let mut text = format!(
+        "{} {names}{rate}\n  {why}\n",
+        style.paint(tint, format!("{}:", group.verdict.name()))
+    );
     let data = would_be_data(machine, &group.states);
     if data.is_empty() {
         return text + "  Only their names differ.\n";
@@ -86,7 +104,13 @@ fn would_be_data(machine: &Machine, states: &[StateId]) -> Vec<String> {
         .collect()
 }
 
-pub fn pair(machine: &Machine, pair: [StateId; 2], answers: &Answers, style: Style) -> String {
+pub fn pair(
+    machine: &Machine,
+    pair: [StateId; 2],
+    answers: &Answers,
+    is_bound: bool,
+    style: Style,
+) -> String {
     let questions = [
         ("Entered the same way?", &answers.entry),
         ("Left under the same conditions?", &answers.leaving),
@@ -103,13 +127,14 @@ pub fn pair(machine: &Machine, pair: [StateId; 2], answers: &Answers, style: Sty
     }
     let [one, other] = pair.map(|state| &machine[state]);
     let names = format!("{} and {}", shown(&one.name), shown(&other.name));
+    let rate = rate(machine, is_bound);
     let verdict = match answers.verdict {
-        Some(Verdict::Same) => format!("{names} are one state (same)."),
+        Some(Verdict::Same) => format!("{names} are one state (same){rate}."),
         Some(Verdict::EnteredDifferently) => {
-            format!("{names} are alike, but not entered the same way (entered-differently).")
+            format!("{names} are alike, but not entered the same way (entered-differently){rate}.")
         }
         Some(Verdict::Variants) => {
-            format!("{names} differ only in swapping with each other (variants).")
+            format!("{names} differ only in swapping with each other (variants){rate}.")
         }
         None => format!("{names} are two states."),
     };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use heck::ToKebabCase;
 
+use crate::analysis::Budget;
 use crate::analysis::tour::{Tours, tours};
 use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error, Outcome};
@@ -33,7 +34,7 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
         return Err(Error::with_help("a script cannot name stdin as its machine", "name a file"));
     }
     let loaded = input::load(request.file, request.machine)?;
-    let Tours { mut runs, undecided } = tours(&loaded.machine, request.budget);
+    let Tours { mut runs, undecided } = tours(&loaded.machine, &Budget::new(request.budget));
     let too_busy = |_| Error::new(play::too_busy(Span::default()).message);
     regression::complete(&loaded.machine, &mut runs).map_err(too_busy)?;
     let first = first_path(request, &loaded);

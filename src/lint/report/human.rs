@@ -1,14 +1,29 @@
 //! Reports for a terminal: drawn in full, or a line a finding.
 
+use std::collections::BTreeMap;
+
 use super::{Report, abridged};
-use crate::model::name::printable;
-use crate::render::{Source, Style, Tint};
+use crate::model::Rule;
+use crate::model::name::{counted, printable, shown};
+use crate::render::{Severity, Source, Style, Tint};
+
+/// Of one rule in one machine, so that many of one kind do not bury the rest.
+const NOTES_SHOWN: usize = 3;
 
 pub fn render(report: &Report, style: Style) -> String {
     let mut text = String::new();
     for file in report.files.iter().filter(|file| !file.entries.is_empty()) {
         let source = Source::new(&file.name, &file.text);
+        let mut notes: BTreeMap<(Option<&str>, Rule), usize> = BTreeMap::new();
         for entry in &file.entries {
+            if entry.finding.severity == Severity::Note {
+                let count =
+                    notes.entry((entry.machine.as_deref(), entry.finding.rule)).or_default();
+                *count += 1;
+                if *count > NOTES_SHOWN {
+                    continue;
+                }
+            }
             text += &file.draw(entry, &source, style);
             if let Some(witness) = &entry.finding.witness {
                 let saved = entry
@@ -19,6 +34,15 @@ pub fn render(report: &Report, style: Style) -> String {
                 text.extend(abridged(witness).iter().map(|line| format!("    {line}\n")));
             }
             text.push('\n');
+        }
+        for ((machine, rule), count) in notes.into_iter().filter(|&(_, count)| count > NOTES_SHOWN)
+        {
+            let more = counted(count - NOTES_SHOWN, &format!("more {rule} note"));
+            let place = machine.map_or(String::new(), |name| format!(" ({})", shown(name)));
+            text += &format!(
+                "{}{place}: {more}; `--format short` lists all\n\n",
+                printable(&file.name)
+            );
         }
     }
     text + &summary(report, style)

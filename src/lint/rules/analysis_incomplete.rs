@@ -1,5 +1,8 @@
 use super::prelude::*;
-use crate::model::name::listed;
+use crate::analysis::Undecided;
+use crate::analysis::system::Quantity;
+use crate::lint::context::Doubt;
+use crate::model::name::{code, listed};
 use crate::model::{Machine, limits};
 
 pub const ABOUT: About = About {
@@ -7,78 +10,126 @@ pub const ABOUT: About = About {
     severity: Severity::Warning,
     summary: "Some rules could not be decided.",
     explanation: "Each machine has a budget of work. It counts steps and not seconds, so a result is \
-        the same on every computer. When it runs out, the rules that claim \"never\" say nothing, and \
-        the others report only what they can replay. Raise it with `--budget`, or narrow the range \
-        of a counter that conditions read.\n\nIt is also given for a file that uses an engine feature \
+        the same on every computer. When it runs out, the finding names the states and \
+        transitions that are left open, and the counter that was in the way. All else has been \
+        decided, and what needs no search always is. Raise the budget with `--budget`, or narrow the \
+        range of that counter.\n\nIt is also given for a file that uses an engine feature \
         whose effect is not known, for a machine whose conditions read thousands of values, and \
         where one rule has over 10,000 findings in one machine.",
     example: "",
     check: Check::Elsewhere,
 };
 
-/// For the `count` findings of `rule` that are past the limit, if there are any.
-pub fn unlisted(machine: &Machine, rule: Rule, count: usize) -> Option<Finding> {
-    if count == 0 {
-        return None;
-    }
-    let (listed, all) = (limits::FINDINGS, limits::FINDINGS + count);
+/// For the findings of one rule that are past the limit. It weighs no more than they do.
+pub fn unlisted(machine: &Machine, rest: &[Finding]) -> Finding {
+    let (rule, listed, all) = (rest[0].rule, limits::FINDINGS, limits::FINDINGS + rest.len());
     let message = format!("only {listed} of the {all} findings of {rule} are listed");
     // With the count in it, a baseline does not cover new findings among those that are not listed.
-    let subject = format!("{all} of {rule}");
-    let finding = Finding::new(ABOUT.rule, message).label(machine.span, "").subject(subject);
-    Some(finding.help("the others show once these are fixed"))
+    let finding = Finding::new(ABOUT.rule, message)
+        .label(machine.span, "")
+        .subject(format!("{all} of {rule}"));
+    let are_notes = rest.iter().all(|finding| finding.severity == Severity::Note);
+    finding.help("the others show once these are fixed").note_if(are_notes)
 }
 
 /// Comes after every other rule.
 pub fn finding(cx: &Context) -> Option<Finding> {
-    let undecided = cx.undecided.borrow();
-    let rules = undecided.iter().map(|(rule, states)| match states.as_slice() {
-        [] => rule.to_string(),
-        states => format!("{rule} (through {})", cx.names(states)),
+    let mut doubts = cx.doubts.take();
+    doubts.retain(|doubt| {
+        cx.options.level(doubt.rule, crate::lint::registry::about(doubt.rule).severity).is_some()
     });
-    let rules: Vec<String> = rules.collect();
+    doubts.sort_by_key(|doubt| (doubt.rule, doubt.subject));
+    doubts.dedup_by_key(|doubt| (doubt.rule, doubt.subject));
+    let rules: Vec<String> =
+        doubts.chunk_by(|a, b| a.rule == b.rule).map(|it| left_open(cx, it)).collect();
     let rules = match rules.split_last()? {
         (only, []) => only.clone(),
         (last, others) => listed([&others.join(", "), last], "and"),
     };
-    let (cause, help) = if cx.space.is_too_wide() {
-        ("conditions read too many values", "split the machine in two".to_owned())
-    } else if !cx.is_complete || cx.space.is_spent() {
-        let more = cx.options.budget.saturating_mul(10);
-        ("the work budget ran out", format!("give it more with `--budget {more}`"))
+    let has = |cause| doubts.iter().any(|doubt| doubt.cause == cause);
+    let (cause, help) = if has(Undecided::TooWide) {
+        ("conditions read too many values".to_owned(), "split the machine in two".to_owned())
+    } else if has(Undecided::OutOfBudget) {
+        let more = format!("give it more with `--budget {}`", cx.options.budget.saturating_mul(10));
+        match counters_at_fault(cx) {
+            names if names.is_empty() => ("the work budget ran out".to_owned(), more),
+            names => (
+                format!("the work budget ran out on {names}"),
+                format!("{more}, or narrow the range of {names}"),
+            ),
+        }
     } else {
-        ("a witness was too long to replay", "shorten the longest `after`".to_owned())
+        (
+            "a witness was too long to replay".to_owned(),
+            "shorten the longest wait, or the largest count".to_owned(),
+        )
     };
     let finding = Finding::new(ABOUT.rule, format!("{cause}, which leaves undecided: {rules}"));
     Some(finding.label(cx.machine.span, "").help(help))
 }
 
+/// "dead-transition (idle → run and run → idle)"
+fn left_open(cx: &Context, doubts: &[Doubt]) -> String {
+    let subjects = doubts.iter().filter_map(|doubt| match doubt.subject {
+        Subject::Machine => None,
+        Subject::State(state) => Some(cx.name(state)),
+        Subject::Transition(id) => Some(cx.machine.describe(id)),
+    });
+    match listed(subjects, "and") {
+        subjects if subjects.is_empty() => doubts[0].rule.to_string(),
+        subjects => format!("{} ({subjects})", doubts[0].rule),
+    }
+}
+
+fn counters_at_fault(cx: &Context) -> String {
+    let Ok(reach) = cx.reach() else { return String::new() };
+    let mut counters = reach.counters_in_doubt.borrow().clone();
+    counters.sort_unstable();
+    let mut names: Vec<String> = Vec::new();
+    for id in counters {
+        let name = match reach.system.quantity(id) {
+            Quantity::Var(var) => cx.variable(var),
+            Quantity::TimeLeft(timer) => code(&cx.machine[timer].name),
+            Quantity::Time(_) => "the time in a state".to_owned(),
+            _ => "a `for`".to_owned(),
+        };
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    listed(names, "and")
+}
+
 #[cfg(test)]
 mod tests {
     use crate::formats::machine_from;
-    use crate::lint::{Options, check};
+    use crate::lint::Options;
+    use crate::lint::tests::check;
     use crate::model::Rule;
 
+    /// `n` never gets to 5000, as `odd` keeps track of it, but only its every value shows that.
     const COUNTER: &str = "
 initial: count
-vars: {n: {type: int, min: 0, max: 5000}}
-states: {count: , done: {final: true}}
+vars: {n: {type: int, min: 0, max: 5000}, odd: bool}
+states: {count: , orphan: , done: {final: true}}
 transitions:
-  - {from: count, to: done, when: n == 5000}
-  - {from: count, on: hit, do: n += 1}";
+  - {from: count, to: done, when: n > 4000 and n < 4002 and not odd}
+  - {from: count, on: hit, when: odd, do: [n += 1, odd = false]}
+  - {from: count, on: hit, when: not odd, do: [n += 1, odd = true]}";
+
+    fn messages(budget: u64) -> Vec<String> {
+        let findings = check(&machine_from(COUNTER), &Options { budget, ..Options::default() });
+        findings.into_iter().map(|finding| finding.message).collect()
+    }
 
     #[test]
-    fn a_spent_budget_claims_nothing() {
-        let machine = machine_from(COUNTER);
-        for budget in [0, 10, 1_000, 30_000] {
-            let findings = check(&machine, &Options { budget, ..Options::default() });
-            assert_eq!(
-                findings.iter().map(|it| it.rule).collect::<Vec<_>>(),
-                [Rule::AnalysisIncomplete]
-            );
-            assert!(findings[0].message.contains("unreachable-state"));
-        }
-        assert!(check(&machine, &Options::default()).is_empty());
+    fn a_spent_budget_names_what_is_open_and_reports_what_needs_no_search() {
+        let orphan = "orphan is unreachable: no transition leads to it";
+        assert_eq!(messages(0)[1..], [orphan]);
+        let open = "the work budget ran out on `n`, which leaves undecided: unreachable-state (done), \
+                    dead-transition (count → done) and trap-state (count)";
+        assert_eq!(messages(1_000_000), [open, orphan]);
+        assert!(messages(Options::default().budget)[1].starts_with("done is unreachable"));
     }
 
     #[test]

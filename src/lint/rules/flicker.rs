@@ -1,11 +1,11 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-use crate::analysis::cycles::{self, Cycle};
-use crate::analysis::logic::{Set, role};
-use crate::analysis::runs::Act;
+use crate::analysis::cycles::{self, Cycle, Excuses};
+use crate::analysis::system::{Quantity, RegisterId};
 use crate::model::name::counted;
-use crate::model::{Condition, Kind, Move, Origin, StateId};
+use crate::model::{Kind, Origin, VariableId};
+use crate::sim::Command;
 
 pub const ABOUT: About = About {
     rule: Rule::Flicker,
@@ -15,7 +15,9 @@ pub const ABOUT: About = About {
         frame and `enter` and `exit` run all the time. Make two of the conditions exclusive, or give one \
         transition an `after`. For a button, use `pressed(b)`.\n\nA cycle that needs a trigger, a cue \
         or time is not a flicker, and neither is one that a var brings to an end. Cycles that share a \
-        transition are one finding, and in a large tangle of states more may show once the first is fixed.",
+        transition are one finding, and in a large tangle of states more may show once the first is fixed. With regions, it \
+        is enough that one of them moves on every tick.\n\nIn Unity and Godot files it is a note if a state \
+        has a behaviour, or if states swap only while two bools are true together.",
     example: "\
 initial: idle
 params: {speed: float}
@@ -24,56 +26,89 @@ transitions:
   - {from: idle, to: run, when: speed > 10}
   - {from: run, to: idle, when: speed >= 10}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let cycles = cycles::find(&cx.runs, |source, id| cx.allows(ABOUT.rule, &[source], &[id]));
-    if !cycles.undecided.is_empty() {
-        cx.leave_undecided(ABOUT.rule, cycles.undecided);
+    if !machine.transitions.iter().any(|it| it.answers(None) && it.movement != Move::Internal) {
+        return Vec::new();
     }
-    // Flattening makes several transitions of one, and the cycles through them have one cause.
-    let mut reported = FxHashSet::default();
-    let is_new = |cycle: &&Cycle| {
-        let places = cycle.moves.iter().map(|&(_, id)| machine[id].span);
-        let is_new = !places.clone().any(|place| reported.contains(&place));
-        reported.extend(places.filter(|_| is_new && machine.origin.is_scripted()));
-        is_new
+    let excuses = Excuses {
+        state: &|state| cx.allows(ABOUT.rule, &[state], &[]),
+        transition: &|id| cx.allows(ABOUT.rule, &[], &[id]),
     };
-    cycles.found.iter().filter(is_new).filter_map(|cycle| finding(cx, cycle)).collect()
+    let cycles = cx
+        .decide(ABOUT.rule, Subject::Machine, || Ok(Some(cycles::find(cx.reach()?, excuses))))
+        .unwrap_or_default();
+    for (cause, states) in cycles.undecided {
+        let subjects = states
+            .iter()
+            .copied()
+            .map(Subject::State)
+            .chain(states.is_empty().then_some(Subject::Machine));
+        subjects.for_each(|subject| _ = cx.decide::<()>(ABOUT.rule, subject, || Err(cause)));
+    }
+    let finding = |cycle: &Cycle| {
+        cx.decide(ABOUT.rule, Subject::State(cycle.moves[0].0), || finding(cx, cycle).map(Some))
+    };
+    cycles.found.iter().filter_map(finding).collect()
 }
 
-fn finding(cx: &Context, cycle: &Cycle) -> Option<Finding> {
-    let (machine, space) = (cx.machine, cx.space);
-    let witness = cx.show(ABOUT.rule, |run| {
-        run.follow_towards(&cx.runs.plan_to(cycle.piece, cycle.time, cycle.set)?, cycle.set)?;
-        run.prepare(cycle.set)?;
-        // Twice round, to show that it comes back to where it was.
-        for &(_, id) in cycle.moves.iter().chain(&cycle.moves) {
-            run.act(Act::Ticks(1))?;
-            (run.taken() == Some(id)).then_some(())?;
-        }
-        run.expect_path()
-    })?;
-    let finding =
-        Finding::new(ABOUT.rule, "").states(cycle.moves.iter().map(|&(source, _)| source));
-    let inputs = space.exists(cycle.set, role::WAS_HELD | role::VAR);
+fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
+    let (machine, system) = (cx.machine, cx.system()?);
+    let mut witness = Witness::new(cx.reach()?, cycle.run);
+    witness.prepare(Act::Tick, cycle.set)?;
+    // Twice round, to show that it comes back to where it was.
+    witness.run(Command::repeat(cycle.lead_in + 2 * cycle.ticks, vec![Command::TICK]))?;
+    witness.expect_path(cycle.moves[0].0)?;
+
+    let states =
+        Finding::new(ABOUT.rule, "").states(cycle.moves.iter().map(|&(source, _)| source)).states;
+    let is_fixed = |&id: &RegisterId| match system.quantity(id) {
+        Quantity::Innermost(lane) => lane == cycle.lane,
+        quantity => matches!(quantity, Quantity::Cue(_)),
+    };
+    let here = system.bits_at(&cycle.start, system.inventory.ids().filter(is_fixed))?;
+    let values = system.exists(system.given(cycle.set, here)?, system.bits.was_held)?;
     let message = format!(
         "{} on every tick{}",
-        subject(cx, &finding.states),
-        cx.clause("while", inputs, Set::ALL)
+        subject(cx, &states),
+        cx.clause("while", values, &cycle.start)?
     );
-    let labelled = cycle.moves.iter().fold(
-        Finding { message, moves: cycle.moves.clone(), ..finding },
-        |finding, &(source, id)| finding.label(machine[id].span, cx.arrow(source, id)),
-    );
-    Some(
-        labelled
-            .help(help(cx, cycle))
-            .transitions(cycle.moves.iter().map(|&(_, id)| id))
-            .witness(witness),
-    )
+    let needed = |kind: Kind| {
+        let read = cycle.moves.iter().flat_map(|&(_, id)| machine[id].guard.condition.variables());
+        let read = read.filter(|&id| machine[id].kind == kind && machine[id].is_parameter());
+        those(read, |id| system.is_within(values, system.is_set(Quantity::Input(id))?))
+    };
+    let mut finding = Finding::new(ABOUT.rule, message).help(help(
+        cx,
+        cycle,
+        needed(Kind::Button)?.first().copied(),
+    ));
+    for &(source, id) in &cycle.moves {
+        finding = finding.label(machine[id].span, cx.arrow(source, id));
+    }
+    let bools: FxHashSet<VariableId> = needed(Kind::Bool)?.into_iter().collect();
+    let finding = match excuse(cx, &states, bools.len()) {
+        Some(reason) => super::super::engine::as_unused(finding, reason),
+        None => finding,
+    };
+    let finding = Finding { moves: cycle.moves.clone(), ..finding }.states(states);
+    Ok(finding.transitions(cycle.moves.iter().map(|&(_, id)| id)).witness(cx.script(witness)?))
+}
+
+/// Why the scripts of an engine may well keep it from happening.
+fn excuse(cx: &Context, states: &[StateId], needed_bools: usize) -> Option<&'static str> {
+    if !cx.is_engine_file() {
+        None
+    } else if states.iter().any(|&state| cx.machine[state].has_behaviour) {
+        Some("a behaviour of the state may end it")
+    } else if states.len() > 1 && needed_bools > 1 {
+        Some("it needs two bools to be true together, which scripts often keep apart")
+    } else {
+        None
+    }
 }
 
 fn subject(cx: &Context, states: &[StateId]) -> String {
@@ -87,20 +122,27 @@ fn subject(cx: &Context, states: &[StateId]) -> String {
     }
 }
 
-fn help(cx: &Context, cycle: &Cycle) -> String {
+/// `button` is one that has to be held.
+fn help(cx: &Context, cycle: &Cycle, button: Option<VariableId>) -> String {
     let machine = cx.machine;
-    let read = cycle.moves.iter().flat_map(|&(_, id)| machine[id].guard.condition.variables());
-    let is_held = |button| {
-        cx.space.is_within(cycle.set, cx.space.condition(machine, &Condition::Flag(button)))
-    };
-    let button = read.into_iter().find(|&it| machine[it].kind == Kind::Button && is_held(it));
     let restarts =
         cycle.moves.iter().find(|&&(source, id)| machine[id].movement == Move::To(source));
+    let is_from_parent = |&&(source, id): &&(StateId, TransitionId)| matches!(machine[id].movement, Move::To(target) if target != source && machine.is_within(target, source));
     let delay = match machine.origin {
         Origin::Unity => "an exit time",
         Origin::Godot => "the switch mode At End",
         Origin::Native | Origin::Crossfire => "an `after`",
     };
+    if let [(source, id)] = cycle.moves[..]
+        && is_from_parent(&&(source, id))
+        && let Some(target) = machine[id].movement.target()
+    {
+        return format!(
+            "{} is still active in {1}, so it is taken again: add `except: {1}`",
+            cx.name(source),
+            cx.name(target)
+        );
+    }
     match (button, restarts.map(|&(_, id)| machine[id].wildcard), machine.origin) {
         (Some(button), ..) => {
             format!(

@@ -1,10 +1,9 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-use crate::analysis::logic::{Set, role};
-use crate::analysis::runs::{Landing, Step};
+use crate::analysis::system::Quantity;
+use crate::model::VariableId;
 use crate::model::name::{as_word, code};
-use crate::model::{Move, StateId, TransitionId, VariableId};
 
 pub const ABOUT: About = About {
     rule: Rule::HeldButton,
@@ -21,42 +20,34 @@ transitions:
   - {from: menu, when: pressed(space), to: stand}
   - {from: stand, when: space, to: jump}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let presses = |id: TransitionId| {
-        machine[id].guard.condition.edges().into_iter().filter(|&(_, is_press)| is_press)
-    };
-    let has_press: Vec<bool> =
-        machine.transition_ids().map(|id| presses(id).next().is_some()).collect();
-    if !has_press.contains(&true) {
-        return Vec::new();
+    let moves = machine
+        .transition_ids()
+        .filter(|&id| machine[id].answers(None) && machine[id].movement != Move::Internal);
+    let mut presses: Vec<(VariableId, TransitionId)> = Vec::new();
+    for id in moves.clone() {
+        let edges = machine[id].guard.condition.edges().into_iter();
+        presses.extend(edges.filter(|&(_, is_press)| is_press).map(|(button, _)| (button, id)));
     }
+    presses.sort_unstable();
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for (first, step) in cx.steps_taking(|id| has_press[id.index()]) {
-        let state = cx.runs.destination(&step);
-        for landing in
-            cx.runs.landings(&step).into_iter().filter(|_| state != cx.runs.source(&step))
-        {
-            for branch in cx.choices.table(landing.situation).on_tick() {
-                let Some(second) = branch.transition.filter(|&id| changes_state(cx, state, id))
-                else {
-                    continue;
-                };
-                if cx.allows(ABOUT.rule, &[cx.runs.source(&step), state], &[first, second]) {
-                    continue;
-                }
-                for (button, _) in presses(first) {
-                    let carry = Carry { step: &step, landing, first, second, button };
-                    let (press, hold) = carry.sets(cx, branch.taken);
-                    if !press.is_empty()
-                        && reported.insert((machine[first].span, machine[second].span))
-                    {
-                        findings.extend(carry.finding(cx, press, hold));
-                    }
+    for presses in presses.chunk_by(|a, b| a.0 == b.0) {
+        let button = presses[0].0;
+        let holders =
+            || those(moves.clone(), |id| Ok(!hold(cx.system()?, id, button)?.is_empty())).map(Some);
+        for second in cx.decide(ABOUT.rule, Subject::Machine, holders).unwrap_or_default() {
+            for &(_, first) in presses {
+                let carry = Carry { first, second, button };
+                if let Some(finding) =
+                    cx.decide(ABOUT.rule, Subject::Transition(second), || carry.search(cx))
+                    && reported.insert((machine[first].span, machine[second].span))
+                {
+                    findings.push(finding);
                 }
             }
         }
@@ -64,44 +55,61 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-fn changes_state(cx: &Context, state: StateId, id: TransitionId) -> bool {
-    let movement = cx.machine[id].movement;
-    movement != Move::Internal && movement.target() != Some(state)
+/// Where a transition's condition holds only because a button is still held.
+fn hold(system: &System, id: TransitionId, button: VariableId) -> Decided<Set> {
+    system.and(system.needing(id, button)?, system.is_set(Quantity::WasHeld(button))?)
 }
 
 /// A press that may carry over into a second transition.
-struct Carry<'a> {
-    step: &'a Step,
-    landing: Landing,
+struct Carry {
     first: TransitionId,
     second: TransitionId,
     button: VariableId,
 }
 
-impl Carry<'_> {
-    /// Where the first and the second tick take their transitions only because of the button.
-    fn sets(&self, cx: &Context, second_taken: Set) -> (Set, Set) {
-        let space = cx.space;
-        let Some(button) = space.register_of(&cx.machine[self.button]) else {
-            return (Set::NONE, Set::NONE);
+impl Carry {
+    fn search(&self, cx: &Context) -> Decided<Option<Finding>> {
+        let machine = cx.machine;
+        let target = machine[self.first].movement.target();
+        let follows = |&state: &StateId| {
+            let is_led_to = target
+                .is_none_or(|it| machine.is_within(state, it) || machine.is_within(it, state));
+            is_led_to && machine[self.second].movement.target() != Some(state)
         };
-        let needs_it =
-            |id| space.minus(space.bit(button.level), button.given(space, cx.choices.guard(id), 0));
-        let hold = space.and(second_taken, needs_it(self.second));
-        let after = space.lowered(space.exists(hold, role::INPUTS), role::CUE);
-        let press = space.minus(needs_it(self.first), button.twin(space));
-        (space.and(cx.runs.pull_back(self.step, after), press), hold)
+        first_answer(machine.sources(self.second).filter(follows), |state| {
+            let counts = |&source: &StateId| {
+                source != state
+                    && !cx.allows(ABOUT.rule, &[source, state], &[self.first, self.second])
+            };
+            first_answer(machine.sources(self.first).filter(counts), |source| {
+                self.finding(cx, source, state)
+            })
+        })
     }
 
-    fn finding(&self, cx: &Context, press: Set, hold: Set) -> Option<Finding> {
-        let machine = cx.machine;
-        let witness = cx.show(ABOUT.rule, |run| {
-            run.follow(&cx.runs.plan_through(self.step, press, Some(self.landing.time))?)?;
-            run.expect_state()?;
-            run.take(self.second, hold)?;
-            run.expect_state()
-        })?;
-        let (source, state) = (cx.runs.source(self.step), self.landing.situation.state);
+    fn finding(&self, cx: &Context, source: StateId, state: StateId) -> Decided<Option<Finding>> {
+        let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+        let held = Probe::Takes {
+            edge: self.second,
+            source: Some(state),
+            when: hold(system, self.second, self.button)?,
+            rival: None,
+        };
+        let second_tick = system.before(Query::new(Act::Tick, Set::ALL).with(held))?;
+        let between = system
+            .downward_closure(system.exists(second_tick, system.bits.inputs)?, system.bits.cues)?;
+        let when = system.minus(
+            system.needing(self.first, self.button)?,
+            system.is_set(Quantity::WasHeld(self.button))?,
+        )?;
+        let press = Probe::Takes { edge: self.first, source: Some(source), when, rival: None };
+        let Some(step) = reach.find_step([Act::Tick], press, between)? else { return Ok(None) };
+
+        let mut witness = Witness::through(reach, step)?;
+        witness.expect_state_near(state);
+        witness.step(Act::Tick, second_tick)?;
+        witness.source_of(self.second)?;
+        witness.expect_state_near(machine[self.second].movement.target().unwrap_or(state));
         let (first, second) = (cx.arrow(source, self.first), cx.arrow(state, self.second));
         let pressed = code(&format!("pressed({})", as_word(&machine[self.button].name)));
         let message = format!(
@@ -114,7 +122,7 @@ impl Carry<'_> {
             .help(format!("write {pressed} in both, or give the second an `after`"))
             .states([source, state])
             .transitions([self.first, self.second]);
-        Some(finding.witness(witness))
+        Ok(Some(finding.witness(cx.script(witness)?)))
     }
 }
 

@@ -1,8 +1,6 @@
 use super::prelude::*;
-use crate::analysis::runs::Step;
-use crate::model::Clause;
+use crate::analysis::system::Quantity;
 use crate::model::name::code;
-use crate::sim::Expectation;
 
 pub const ABOUT: About = About {
     rule: Rule::InvariantViolated,
@@ -11,7 +9,8 @@ pub const ABOUT: About = About {
     explanation: "The witness is a short run that gets there. Conditions are checked \
         after each tick, and not between an event and the next tick. If the game can never supply \
         those parameters, say so under `assume`. To let it hold in one state, put `allow` on that \
-        state: on a transition, it covers only the tick that takes it.",
+        state: on a transition, it covers only the tick that takes it.\n\nWith `for`, the condition may hold \
+        for a moment, but not for that long.",
     example: "\
 initial: idle
 vars: {invincible: bool}
@@ -23,45 +22,55 @@ transitions:
   - {from: dash, to: idle, after: 200ms}
 never: invincible and not in(dash)
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.machine.never.iter().filter_map(|clause| violation(cx, clause)).collect()
+    let places = 0..cx.machine.never.len();
+    places
+        .filter_map(|place| cx.decide(ABOUT.rule, Subject::Machine, || violation(cx, place)))
+        .collect()
 }
 
-fn violation(cx: &Context, clause: &Clause) -> Option<Finding> {
-    let is_allowed = |step: &Step| {
-        cx.allows(ABOUT.rule, &[cx.runs.destination(step)], step.branch.transition.as_slice())
+fn violation(cx: &Context, place: usize) -> Decided<Option<Finding>> {
+    let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+    let clause = &machine.never[place];
+    let broken = match clause.held_for {
+        Some(duration) => {
+            system.at_least(Quantity::Lasting(place), system.inventory.ticks(duration))?
+        }
+        None => system.condition(&clause.condition)?,
     };
-    let ticks = cx.steps(|branch| branch.event.is_none());
-    let (step, set) = ticks.filter(|step| !is_allowed(step)).find_map(|step| {
-        let state = Some(cx.runs.destination(&step));
-        let broken = cx.space.condition_given(cx.machine, &clause.condition, state, &|_| None);
-        let set = cx.runs.pull_back(&step, broken);
-        (!set.is_empty()).then_some((step, set))
-    })?;
-    let witness = cx.show(ABOUT.rule, |run| {
-        run.follow(&cx.runs.plan_through(&step, set, None)?)?;
-        run.expect_state()?;
-        run.expect(Expectation::That(clause.condition.clone()))
-    })?;
-    let state = cx.runs.destination(&step);
-    let mut finding = Finding::new(
-        ABOUT.rule,
-        format!("{} can hold after a tick, in {}", code(&clause.text), cx.name(state)),
-    )
-    .label(clause.span, "meant never to hold")
-    .help(
-        "change the machine so that this run cannot happen, or rule its inputs out under `assume`",
-    )
-    .states([state])
-    .transitions(step.branch.transition)
-    .subject(&clause.text);
-    if let Some(id) = step.branch.transition {
-        finding = finding.label(cx.machine[id].span, "it holds after this is taken");
-    }
-    Some(finding.witness(witness))
+    let allowed =
+        system.any_active(machine.state_ids().filter(|&it| cx.allows(ABOUT.rule, &[it], &[])))?;
+    let avoids = |id| cx.allows(ABOUT.rule, &[], &[id]);
+    let tick =
+        Query { avoids: Some(&avoids), ..Query::new(Act::Tick, system.minus(broken, allowed)?) };
+    let Some(run) = reach.find(system.before(Query { forgets_inputs: true, ..tick })?, None)?
+    else {
+        return Ok(None);
+    };
+    let mut witness = Witness::new(reach, run);
+    let states: Vec<StateId> = witness.runner().active_states().collect();
+    witness.step(Act::Tick, system.before(Query { states: Some(&states), ..tick })?)?;
+    let leaves: Vec<StateId> = witness.runner().leaves().collect();
+    let taken: Vec<TransitionId> = witness.runner().taken().map(|(id, _)| id).collect();
+    witness.expect_state_near(clause.condition.states().first().copied().unwrap_or(leaves[0]));
+    witness.expect_that(clause.condition.clone());
+
+    let span = clause
+        .held_for
+        .map_or("after a tick".to_owned(), |duration| format!("for {}", cx.duration(duration)));
+    let message = format!("{} can hold {span}, in {}", code(&clause.text), cx.names(&leaves));
+    let finding = Finding::new(ABOUT.rule, message)
+        .label(clause.span, if clause.held_for.is_some() { "meant not to last" } else { "meant never to hold" })
+        .help("change the machine so that this run cannot happen, or rule its inputs out under `assume`")
+        .states(leaves)
+        .subject(&clause.text);
+    let finding = taken.iter().fold(finding, |finding, &id| {
+        finding.label(machine[id].span, "it holds after this is taken")
+    });
+    Ok(Some(finding.transitions(taken).witness(cx.script(witness)?)))
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ pub mod flicker;
 pub mod held_button;
 pub mod invariant_violated;
 pub mod loading;
+pub mod lost_release;
 pub mod missing_clip;
 pub mod never_set;
 pub mod nondeterministic_transition;
@@ -15,8 +16,11 @@ pub mod one_frame_state;
 pub mod order_dependent;
 pub mod overlapping_conditions;
 pub mod rivals;
+pub mod soft_lock;
 pub mod stack_misuse;
 pub mod stale_trigger;
+pub mod stepped_over;
+pub mod stranded_state;
 pub mod trap_state;
 pub mod unbalanced_lifecycle;
 pub mod unknown_in_script;
@@ -25,11 +29,16 @@ pub mod unused_name;
 pub mod wildcard_escape;
 
 /// What every rule's file needs.
-mod prelude {
+pub(super) mod prelude {
+    pub use crate::analysis::Decided;
+    pub use crate::analysis::logic::Set;
+    pub use crate::analysis::reach::{Reach, Step};
+    pub use crate::analysis::system::{Act, Probe, Query, System};
+    pub use crate::analysis::witness::Witness;
     pub use crate::lint::Finding;
-    pub use crate::lint::context::Context;
+    pub use crate::lint::context::{Context, Subject, first_answer, holds_for_any, those};
     pub use crate::lint::registry::About;
     pub(in crate::lint) use crate::lint::registry::Check;
-    pub use crate::model::Rule;
+    pub use crate::model::{Move, Rule, StateId, TransitionId};
     pub use crate::render::Severity;
 }

@@ -1,10 +1,8 @@
 use super::prelude::*;
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::Space;
-use crate::analysis::runs::Runs;
+use crate::analysis::{Game, reached_states};
 use crate::lint::Options;
 use crate::model::name::{code, listed, shown};
-use crate::model::{Clause, Condition, Kind, Machine, Origin, StateId, Value, VariableId};
+use crate::model::{Kind, Machine, Origin, Value, VariableId};
 use crate::project::facts::MachineFacts;
 
 pub const ABOUT: About = About {
@@ -21,7 +19,12 @@ pub const ABOUT: About = About {
     check: Check::Elsewhere,
 };
 
-pub fn check(machine: &Machine, facts: &MachineFacts, options: &Options) -> Vec<Finding> {
+pub fn check(
+    machine: &Machine,
+    game: &Game,
+    facts: &MachineFacts,
+    options: &Options,
+) -> Vec<Finding> {
     let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
     // A Godot condition that is saved as true is meant to stay so.
     let is_meant = |id: &VariableId| {
@@ -35,8 +38,17 @@ pub fn check(machine: &Machine, facts: &MachineFacts, options: &Options) -> Vec<
         return Vec::new();
     }
     let budget = options.budget / (2 * unset.len() as u64 + 2);
-    let reached =
-        |kept: &[VariableId]| reached_states(machine, facts.jumps.as_ref()?, kept, budget);
+    let reached = |kept: &[VariableId]| {
+        let mut game = game.without_jumps();
+        facts
+            .jumps
+            .as_ref()?
+            .iter()
+            .filter_map(|name| machine.state_named(name))
+            .for_each(|state| game.add_external(state));
+        game.never_sets = kept.to_vec();
+        reached_states(machine, &game, budget).ok()
+    };
     let (with_all, with_none) = (reached(&[]), reached(&unset));
     // Two parameters may each be a way to a state, or may both be needed for it.
     let cut_off = |id: VariableId| -> Option<Vec<StateId>> {
@@ -50,37 +62,6 @@ pub fn check(machine: &Machine, facts: &MachineFacts, options: &Options) -> Vec<
         Some(machine.state_ids().filter(|&it| !machine[it].is_implied).filter(is_cut_off).collect())
     };
     unset.iter().map(|&id| finding(machine, id, cut_off(id).unwrap_or_default())).collect()
-}
-
-fn reached_states(
-    machine: &Machine,
-    jumps: &[String],
-    kept: &[VariableId],
-    budget: u64,
-) -> Option<Vec<bool>> {
-    let mut machine = machine.clone();
-    machine.states.iter_mut().for_each(|state| state.external |= jumps.contains(&state.name));
-    for &id in kept {
-        let condition = match machine[id].default {
-            Value::Bool(true) => Condition::Flag(id),
-            Value::Bool(false) => Condition::Flag(id).negated(),
-            value => Condition::Compare(id, crate::model::Comparison::Equal, value),
-        };
-        machine.assume.push(Clause {
-            condition,
-            held_for: None,
-            text: String::new(),
-            span: machine.span,
-        });
-    }
-    machine.origin = Origin::Native;
-    let space = Space::new(&[&machine], budget);
-    let choices = Choices::new(&machine, &space);
-    if choices.has_no_runs() {
-        return None;
-    }
-    let (runs, is_complete) = Runs::search(&choices);
-    is_complete.then(|| machine.state_ids().map(|state| runs.reaches(state)).collect())
 }
 
 fn readers(

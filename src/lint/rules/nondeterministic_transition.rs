@@ -1,17 +1,16 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
-use crate::analysis::choices::Choices;
-use crate::model::{Machine, Move, StateId, TransitionId};
+use crate::model::{Machine, Nanos};
 
 pub const ABOUT: About = About {
     rule: Rule::NondeterministicTransition,
     severity: Severity::Error,
     summary: "Two transitions answer the same input under the same condition in different ways.",
-    explanation: "They share a source, an event and an `after`, and their conditions mean the same, \
+    explanation: "They share a source, an event, and their `after`, `before`, `for` and `except`. Their conditions mean the same, \
         however they are spelt. Only their order picks one, or the stack if the first is a `push` \
         or a `pop`. Change one condition, or remove one transition.\n\nIt is not reported if the later \
-        is `else`, nor where a named source overrides a later `\"*\"`.",
+        is `else`, nor where a named source overrides a later `\"*\"`. In Unity and Godot files it is a warning.",
     example: "\
 initial: idle
 params: {ammo: int}
@@ -20,46 +19,90 @@ transitions:
   - {from: idle, on: attack, when: ammo > 0, to: shoot}
   - {from: idle, on: attack, when: ammo >= 1, to: throw}
 ",
-    check: Check::Static(check),
+    check: Check::Here(check),
 };
 
-/// Each later transition with its source and its earlier partner. Equal conditions are equal
-/// sets, so a map finds the pairs in linear time.
-pub fn pairs(choices: &Choices) -> Vec<(StateId, TransitionId, TransitionId)> {
-    let (machine, space) = (choices.machine, choices.space);
-    let mut pairs = Vec::new();
-    let mut alike: FxHashMap<_, Vec<TransitionId>> = FxHashMap::default();
-    for source in machine.state_ids().filter(|&it| machine[it].outgoing.len() > 1) {
-        alike.clear();
-        for &id in &machine[source].outgoing {
-            let later = &machine[id];
-            let holds = space.and(choices.guard(id), choices.assumed);
-            if holds.is_empty() || space.is_broken() {
-                continue;
-            }
-            let earlier = alike.entry((later.event, later.after, holds)).or_default();
-            let clashes = |&&other: &&TransitionId| {
-                let first = &machine[other];
-                let is_override = later.wildcard && !first.wildcard;
-                !is_override && !first.has_outcome_of(later) && first.span != later.span
+pub struct Duplicate {
+    pub source: StateId,
+    pub first: TransitionId,
+    pub later: TransitionId,
+}
+
+/// All that two transitions have to share, but for a source.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Occasion {
+    act: Act,
+    times: (Nanos, Option<Nanos>, Option<Nanos>),
+    /// What is closed at the top level only takes sources away.
+    closed_in: Vec<StateId>,
+    holds: Set,
+}
+
+/// Equal conditions are equal sets, so a map finds the pairs in linear time.
+pub fn duplicates(system: &System) -> Decided<Vec<Duplicate>> {
+    let machine = system.machine;
+    let mut found = Vec::new();
+    // By source, where none is for `"*"`.
+    let mut earlier: FxHashMap<(Option<StateId>, Occasion), Vec<TransitionId>> =
+        FxHashMap::default();
+    for later in machine.transition_ids() {
+        let (own, holds) = (&machine[later], system.and(system.guard(later)?, system.assumed)?);
+        if holds.is_empty() {
+            continue;
+        }
+        let closed_in: Vec<StateId> =
+            own.closed_in.iter().copied().filter(|&it| machine[it].parent.is_some()).collect();
+        for (act, way) in
+            Act::answered_by(own).flat_map(|act| system.ways(later).map(move |way| (act, way)))
+        {
+            let occasion = Occasion {
+                act,
+                times: (own.after, own.before, own.held_for),
+                closed_in: closed_in.clone(),
+                holds,
             };
-            let partner = earlier
-                .iter()
-                .find(clashes)
-                .filter(|_| !later.guard.is_else && !is_split(machine, id));
-            pairs.extend(partner.map(|&first| (source, first, id)));
-            let is_known = |&other: &TransitionId| {
-                machine[other].wildcard == later.wildcard && machine[other].has_outcome_of(later)
+            // A named source overrides a later `"*"` on purpose, but not the other way round.
+            let kinds = [None, way.source].map(|source| earlier.get(&(source, occasion.clone())));
+            let mut partners: Vec<TransitionId> =
+                kinds.into_iter().flatten().flatten().copied().collect();
+            system.budget.charge(1 + partners.len() as u64)?;
+            partners.sort_unstable();
+            let clash = |first| {
+                Some(Duplicate {
+                    source: shared_source(machine, first, later, way.source)?,
+                    first,
+                    later,
+                })
             };
-            // Two outcomes of each kind of source are enough to clash with anything.
-            if earlier.iter().filter(|&&it| machine[it].wildcard == later.wildcard).count() < 2
-                && !earlier.iter().any(is_known)
-            {
-                earlier.push(id);
+            if !own.guard.is_else && !is_split(machine, later) {
+                let rivals = partners.into_iter().filter(|&first| {
+                    !machine[first].has_outcome_of(own) && machine[first].span != own.span
+                });
+                found.extend(rivals.filter_map(clash).next());
             }
+            earlier.entry((way.source, occasion)).or_default().push(later);
         }
     }
-    pairs
+    Ok(found)
+}
+
+/// One from which both can be taken. One that does not allow the finding is preferred.
+fn shared_source(
+    machine: &Machine,
+    first: TransitionId,
+    later: TransitionId,
+    named: Option<StateId>,
+) -> Option<StateId> {
+    let is_open = |id: TransitionId, source: StateId| match machine[id].wildcard {
+        true => machine.wildcard_covers(id, source),
+        false => !machine[id].closed_in.iter().any(|&closed| machine.is_within(source, closed)),
+    };
+    let is_shared = |&source: &StateId| is_open(first, source) && is_open(later, source);
+    if named.is_some() {
+        return named.filter(is_shared);
+    }
+    let mut shared = machine.top_level_states().filter(is_shared);
+    shared.clone().find(|&source| !machine[source].allow.contains(&ABOUT.rule)).or(shared.next())
 }
 
 /// Whether it is the first of several that flattening made of one, which may yet take the others.
@@ -69,45 +112,48 @@ fn is_split(machine: &Machine, id: TransitionId) -> bool {
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let machine = cx.machine;
-    if !cx.has_all_duplicates {
-        cx.leave_undecided(ABOUT.rule, Vec::new());
-    }
-    let finding = |&(source, first, later): &(StateId, TransitionId, TransitionId)| {
-        let (first_text, later_text) = (&machine[first].guard.text, &machine[later].guard.text);
-        let cause = match later_text.as_str() {
-            "" if first_text.is_empty() => " with no condition".to_owned(),
-            _ if first_text == later_text => format!(" when {}", cx.condition(later)),
-            _ => " under conditions that mean the same".to_owned(),
-        };
-        let (one, other) = (cx.arrow(source, first), cx.arrow(source, later));
-        let (fate, help) = match machine[first].movement {
-            Move::Push(_) | Move::Pop => (
-                "this one loses, unless the stack forbids the other",
-                "if it is meant as a fallback, start its condition with `else`",
-            ),
-            _ => (
-                "this one always loses",
-                "change one of the conditions, or remove one of the transitions",
-            ),
-        };
-        Finding::new(
-            ABOUT.rule,
-            format!("{one} and {other} are both taken{}{cause}", cx.on_event(later)),
-        )
-        .label(machine[later].span, fate)
-        .label(machine[first].span, "this one comes first")
-        .help(help)
-        .states([source])
-        .transitions([first, later])
-    };
+    let all = || cx.duplicates.as_ref().map(Some).map_err(|&cause| cause);
+    let mut duplicates: Vec<&Duplicate> =
+        cx.decide(ABOUT.rule, Subject::Machine, all).into_iter().flatten().collect();
+    duplicates.sort_by_key(|duplicate| duplicate.source);
     let mut places = FxHashSet::default();
-    cx.duplicates
-        .iter()
-        .filter(|&&(source, first, later)| !cx.allows(ABOUT.rule, &[source], &[first, later]))
-        .filter(|&&(.., later)| places.insert(machine[later].span))
-        .map(finding)
-        .collect()
+    duplicates.retain(|it| {
+        !cx.allows(ABOUT.rule, &[it.source], &[it.first, it.later])
+            && places.insert(cx.machine[it.later].span)
+    });
+    duplicates.into_iter().map(|duplicate| finding(cx, duplicate)).collect()
+}
+
+fn finding(cx: &Context, &Duplicate { source, first, later }: &Duplicate) -> Finding {
+    let machine = cx.machine;
+    let (first_text, later_text) = (&machine[first].guard.text, &machine[later].guard.text);
+    let cause = match later_text.as_str() {
+        "" if first_text.is_empty() => " with no condition".to_owned(),
+        _ if first_text == later_text => format!(" when {}", cx.condition(later)),
+        _ => " under conditions that mean the same".to_owned(),
+    };
+    let (fate, help) = match machine[first].movement {
+        Move::Push(_) | Move::Pop => (
+            "this one loses, unless the stack forbids the other",
+            "if it is meant as a fallback, start its condition with `else`",
+        ),
+        _ => (
+            "this one always loses",
+            "change one of the conditions, or remove one of the transitions",
+        ),
+    };
+    let (one, other) = (cx.arrow(source, first), cx.arrow(source, later));
+    let finding = Finding::new(
+        ABOUT.rule,
+        format!("{one} and {other} are both taken{}{cause}", cx.on_shared_event(first, later)),
+    )
+    .label(machine[later].span, fate)
+    .label(machine[first].span, "this one comes first")
+    .help(help)
+    .states([source])
+    .transitions([first, later]);
+    let severity = if cx.is_engine_file() { Severity::Warning } else { finding.severity };
+    Finding { severity, ..finding }
 }
 
 #[cfg(test)]

@@ -1,10 +1,7 @@
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-use crate::analysis::choices::Branch;
-use crate::analysis::logic::role;
-use crate::analysis::runs::{Act, Landing, Step};
-use crate::model::{Move, StateId, TransitionId};
+use crate::sim::Command;
 
 pub const ABOUT: About = About {
     rule: Rule::OneFrameState,
@@ -12,7 +9,7 @@ pub const ABOUT: About = About {
     summary: "A transition always leads to a state that is left again on the next tick.",
     explanation: "Whenever it is taken from this source and the inputs are held still, its target lasts \
         one tick, which can show as a flash of the wrong animation. Lead straight to the state that \
-        follows, or give the way out an `after`. A state that only picks the next one is fine.",
+        follows, or give the way out an `after`. Mark a state that only picks the next one `instant`.",
     example: "\
 initial: fall
 params: {grounded: bool}
@@ -21,70 +18,99 @@ transitions:
   - {from: fall, to: land, when: grounded}
   - {from: land, to: idle, when: grounded}
 ",
-    check: Check::AllRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut first_steps: Vec<Step> = Vec::new();
-    let mut is_always_left: FxHashMap<(StateId, TransitionId), bool> = FxHashMap::default();
-    for (id, step) in cx.steps_taking(|id| cx.machine[id].movement.target().is_some()) {
-        let so_far = is_always_left.entry((cx.runs.source(&step), id)).or_insert_with(|| {
-            first_steps.push(step.clone());
-            true
-        });
-        *so_far = *so_far && is_left_at_once(cx, &step);
-    }
-    let mut reported = FxHashSet::default();
-    let fleeting = first_steps.iter().filter_map(|step| {
-        let id = step.branch.transition?;
-        let states = [cx.runs.source(step), cx.runs.destination(step)];
-        let is_new = is_always_left[&(states[0], id)]
-            && !cx.allows(ABOUT.rule, &states, &[id])
-            && reported.insert(cx.machine[id].span);
-        is_new.then_some((id, step))
-    });
-    fleeting.filter_map(|(id, step)| finding(cx, id, step)).collect()
-}
-
-/// Triggers that the step does not use up may be pending, and make the next tick stay.
-fn is_left_at_once(cx: &Context, step: &Step) -> bool {
-    let (machine, choices, target) = (cx.machine, cx.choices, cx.runs.destination(step));
-    let stays = |branch: &&Branch| {
-        let movement = choices.movement(branch);
-        movement == Move::Internal || movement.target() == Some(target)
-    };
-    let here = choices.table(cx.runs.piece(step.from).situation);
-    let can_follow = |next: &Branch| {
-        let named = [step.branch.transition, next.transition].into_iter().flatten();
-        let triggers: Vec<_> = named.flat_map(|id| machine[id].guard.triggers.clone()).collect();
-        let set = cx.runs.pull_back(step, cx.space.exists(next.taken, role::UNKNOWN));
-        !choices.despite(set, here.before(&step.branch), &triggers).is_empty()
-    };
-    let can_last =
-        |landing: Landing| choices.table(landing.situation).on_tick().filter(stays).any(can_follow);
-    !machine[target].is_implied && !cx.runs.landings(step).into_iter().any(can_last)
-}
-
-fn finding(cx: &Context, id: TransitionId, step: &Step) -> Option<Finding> {
     let machine = cx.machine;
-    let mut way_out = None;
-    let witness = cx.show(ABOUT.rule, |run| {
-        run.follow(&cx.runs.plan_through(step, step.set, None)?)?;
-        run.expect_state()?;
-        run.act(Act::Ticks(1))?;
-        way_out = Some(run.taken()?);
-        run.expect_state()
-    })?;
-    let (source, target) = (cx.runs.source(step), cx.runs.destination(step));
+    let mut reported = FxHashSet::default();
+    let mut findings = Vec::new();
+    for id in machine.transition_ids() {
+        let is_meant_to_last =
+            |&state: &StateId| !machine[state].is_implied && !machine[state].instant;
+        let Some(target) = machine[id].movement.target().filter(is_meant_to_last) else { continue };
+        if let Some(finding) =
+            cx.decide(ABOUT.rule, Subject::Transition(id), || search(cx, id, target))
+            && reported.insert(machine[id].span)
+        {
+            findings.push(finding);
+        }
+    }
+    findings
+}
+
+fn search(cx: &Context, id: TransitionId, target: StateId) -> Decided<Option<Finding>> {
+    let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+    let (there, acts) = (system.active(target)?, reach.acts_for(id));
+    let top = machine.lineage(target).last().unwrap_or(target);
+    let states: Vec<StateId> =
+        machine.subtree(top).filter(|&it| machine.can_coexist(it, target)).collect();
+    let staying = |is_quiet| {
+        let tick = system.before(Query {
+            states: Some(&states),
+            is_quiet,
+            ..Query::new(Act::Tick, there)
+        })?;
+        system.and(there, system.exists(tick, system.bits.unknowns)?)
+    };
+    let can_end_in = |set: Set| {
+        let can_be =
+            |act| Ok(!system.before(Query::new(act, set).with(Probe::takes(id, None)))?.is_empty());
+        Ok(!set.is_empty() && holds_for_any(acts.iter().copied(), can_be)?)
+    };
+    // Most rest at once, which is cheap to tell even among hundreds of `"*"`.
+    if system.program.takes_one_edge_a_step()
+        && machine[target].is_leaf()
+        && !can_end_in(system.minus(there, system.idle(&states, Set::ALL)?)?)?
+    {
+        return Ok(None);
+    }
+    let fleeting = system.minus(there, staying(true)?)?;
+    if !can_end_in(fleeting)? {
+        return Ok(None);
+    }
+    // Triggers that the step does not use up may be pending, and make the next tick stay.
+    let lasting = staying(false)?;
+    first_answer(
+        machine.sources(id).filter(|&source| !cx.allows(ABOUT.rule, &[source, target], &[id])),
+        |source| {
+            let step_into = |after| {
+                reach.find_step(acts.iter().copied(), Probe::takes(id, Some(source)), after)
+            };
+            match step_into(lasting)? {
+                Some(_) => Ok(None),
+                None => step_into(fleeting)?
+                    .map(|step| finding(cx, id, [source, target], step))
+                    .transpose(),
+            }
+        },
+    )
+}
+
+fn finding(
+    cx: &Context,
+    id: TransitionId,
+    [source, target]: [StateId; 2],
+    step: Step,
+) -> Decided<Finding> {
+    let machine = cx.machine;
+    let mut witness = Witness::through(cx.reach()?, step)?;
+    witness.expect_state_near(target);
+    witness.run(Command::TICK)?;
+    let leaves = |&(_, from): &(TransitionId, StateId)| {
+        machine.is_within(target, from) || machine.is_within(from, target)
+    };
+    let way_out = witness.runner().taken().find(leaves).or(witness.runner().taken().next());
+    witness.expect_state_near(target);
     let message =
         format!("after {}, {} always lasts just one tick", cx.arrow(source, id), cx.name(target));
-    let finding = Finding::new(ABOUT.rule, message)
-        .label(machine[id].span, "whenever this is taken")
-        .label(machine[way_out?].span, "the next tick leaves again, as here")
-        .help("lead straight to the state that follows, or let this one last")
-        .states([source, target])
-        .transitions([id]);
-    Some(finding.witness(witness))
+    let mut finding =
+        Finding::new(ABOUT.rule, message).label(machine[id].span, "whenever this is taken");
+    if let Some((way_out, _)) = way_out {
+        finding = finding.label(machine[way_out].span, "the next tick leaves again, as here");
+    }
+    let finding = finding.help("lead straight to the state that follows, or let this one last");
+    Ok(finding.states([source, target]).transitions([id]).witness(cx.script(witness)?))
 }
 
 #[cfg(test)]

@@ -1,11 +1,14 @@
 use super::prelude::*;
+use super::rivals;
 
 pub const ABOUT: About = About {
     rule: Rule::OrderDependent,
     severity: Severity::Note,
     summary: "Two unrelated transitions can hold in the same step, so their order decides.",
     explanation: "This is how priorities are written, and is usually meant. Read these once to check \
-        that the one that wins is the one you would pick. Starting the later with `else and` says so.",
+        that the one that wins is the one you would pick. Starting the later with `else and` says so.\n\nBoth have to name the same source. It leaves out a pair \
+        in which one is from `\"*\"`, that differs in `for`, or that needs two different presses or \
+        triggers on one tick.",
     example: "\
 initial: idle
 params: {speed: float, jump: trigger}
@@ -14,13 +17,11 @@ transitions:
   - {from: idle, to: run, when: speed > 10}
   - {from: idle, to: jump, when: jump}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let others = cx.rivals().iter().filter(|rivals| !rivals.is_overlap);
-    let findings =
-        others.filter_map(|rivals| rivals.finding(cx, ABOUT.rule, ", so their order decides"));
+    let findings = rivals::findings(cx, ABOUT.rule, ", so their order decides").into_iter();
     findings.map(|finding| finding.help("check that the right one comes first")).collect()
 }
 
@@ -41,6 +42,8 @@ mod tests {
 
     #[test]
     fn near_misses() {
+        quiet_with(&ABOUT, &[("from: idle, to: run", "from: \"*\", to: run")]);
+        quiet_with(&ABOUT, &[("speed > 10", "pressed(dash)"), ("speed: float", "dash: button")]);
         quiet_with(&ABOUT, &[("when: jump", "when: else and jump")]);
         quiet_with(&ABOUT, &[("when: jump", "when: jump and speed <= 10")]);
         quiet_with(&ABOUT, &[("when: jump", "on: jump")]);

@@ -1,14 +1,16 @@
 use super::prelude::*;
+use super::rivals;
 use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::OverlappingConditions,
     severity: Severity::Warning,
     summary: "Two transitions that answer the same input both hold for some values.",
-    explanation: "They have the same event, or they read the very same parameters and vars, so they \
+    explanation: "They have the same event, or they read the very same parameters, vars, timers and states, so they \
         were probably meant to divide the cases between them. The message gives the shared range. \
         Make the conditions exclusive, or start the later one with `else and` if the order is meant.\
-        \n\nIt is not reported if both do the same, nor if just one is from `\"*\"`. In Unity and Godot \
+        \n\nIt is not reported if both do the same or they differ in `for`. Nor is it if they name \
+        different sources, such as a parent and its child, or just one is from `\"*\"`. In Unity and Godot \
         files, which have no `else`, it is a note.",
     example: "\
 initial: idle
@@ -18,12 +20,11 @@ transitions:
   - {from: idle, to: run, when: speed > 10}
   - {from: idle, to: walk, when: speed > 0 and speed < 12}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let is_note = cx.machine.origin.is_scripted();
-    if is_note && cx.options.level(ABOUT.rule, Severity::Note).is_none() {
+    if cx.is_engine_file() && cx.options.level(ABOUT.rule, Severity::Note).is_none() {
         return Vec::new();
     }
     let help = match cx.machine.origin {
@@ -32,9 +33,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         _ => "make the conditions exclusive, unless the order is meant",
     };
-    let overlaps = cx.rivals().iter().filter(|rivals| rivals.is_overlap);
-    let findings = overlaps.filter_map(|rivals| rivals.finding(cx, ABOUT.rule, ""));
-    findings.map(|finding| finding.help(help).note_if(is_note)).collect()
+    let findings = rivals::findings(cx, ABOUT.rule, "").into_iter();
+    findings.map(|finding| finding.help(help).note_if(cx.is_engine_file())).collect()
 }
 
 #[cfg(test)]

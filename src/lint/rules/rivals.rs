@@ -1,130 +1,195 @@
-//! Pairs of transitions that hold in the same step, for the two rules that report them.
+//! Pairs of transitions from one source that hold in the same step, for the two rules that report
+//! them.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
-use crate::analysis::alike::Numbering;
-use crate::analysis::choices::Branch;
-use crate::analysis::logic::Set;
-use crate::model::{Condition, Transition, TransitionId, VariableId};
-use crate::sim::Expectation;
+use crate::analysis::system::{Pass, Quantity};
+use crate::model::{Condition, TimerId, Transition, VariableId};
 
-/// A run takes `first` while `later`, which is live and does something else, holds too.
-pub struct Rivals {
-    pub first: TransitionId,
-    pub later: TransitionId,
-    /// The place among the sites of the nearest at which that happens.
-    site: usize,
-    set: Set,
-    /// They answer the same input and read the same things, so one of them was meant to stop
-    /// where the other starts.
-    pub is_overlap: bool,
+/// Two transitions that do different things, and whose conditions can hold together.
+pub struct Pair {
+    first: TransitionId,
+    later: TransitionId,
+    /// None if both are from `"*"`.
+    source: Option<StateId>,
+    /// They answer the same input and read the same things, so one of them was meant to stop where
+    /// the other starts.
+    is_overlap: bool,
 }
 
-pub fn find(cx: &Context) -> Vec<Rivals> {
-    let (machine, space) = (cx.machine, cx.space);
+/// "idle → run and idle → walk both hold when 10 < speed < 12" and then `ending`, for each pair of
+/// `rule` in which some run takes the first while the later, which is live, holds too.
+pub fn findings(cx: &Context, rule: Rule, ending: &str) -> Vec<Finding> {
+    let pairs = cx.shared.rivals.get_or_init(|| {
+        cx.decide(rule, Subject::Machine, || pairs(cx).map(Some)).unwrap_or_default()
+    });
+    let mut reported = FxHashSet::default();
+    let mut findings = Vec::new();
+    for pair in pairs.iter().filter(|pair| pair.is_overlap == (rule == Rule::OverlappingConditions))
+    {
+        let places = (cx.machine[pair.first].span, cx.machine[pair.later].span);
+        if reported.contains(&places)
+            || cx.allows(rule, pair.source.as_slice(), &[pair.first, pair.later])
+        {
+            continue;
+        }
+        if let Some(finding) =
+            cx.decide(rule, Subject::Transition(pair.later), || pair.finding(cx, rule, ending))
+        {
+            reported.insert(places);
+            findings.push(finding);
+        }
+    }
+    findings
+}
+
+fn pairs(cx: &Context) -> Decided<Vec<Pair>> {
+    let machine = cx.machine;
     let wants_all = cx.options.level(Rule::OrderDependent, Severity::Note).is_some();
     let duplicates: FxHashSet<TransitionId> =
-        cx.duplicates.iter().map(|&(.., later)| later).collect();
-    let mut numbering = Numbering::new();
-    let kinds: Vec<u32> =
-        machine.transitions.iter().map(|it| numbering.of(overlap_key(it))).collect();
-
-    let mut seen = FxHashSet::default();
-    let mut found = Vec::new();
-    for (place, site) in cx.runs.sites().iter().enumerate().take_while(|_| !space.is_spent()) {
-        let table = cx.choices.table(site.situation);
-        for same_input in table.branches.chunk_by(|a, b| a.event == b.event) {
-            let ids: Vec<TransitionId> = same_input.iter().filter_map(|it| it.transition).collect();
-            let untriggered = ids.iter().take_while(|&&it| machine[it].guard.triggers.is_empty());
-            let untriggered = untriggered.count();
-            for (count, &later) in ids.iter().enumerate().skip(1) {
-                if machine[later].guard.is_else || !cx.is_live(later) || duplicates.contains(&later)
+        cx.duplicates.iter().flatten().map(|it| it.later).collect();
+    let lists = machine.state_ids().map(|state| (Some(state), &machine[state].transitions));
+    let mut pairs = Vec::new();
+    for (source, list) in
+        lists.chain([(None, &machine.wildcards)]).filter(|(_, list)| list.len() > 1)
+    {
+        let system = cx.system()?;
+        // Each group with where one of its conditions holds: those that divide the cases between
+        // them need not be compared in pairs.
+        let mut groups: FxHashMap<(Act, Reads), (Set, Vec<TransitionId>)> = FxHashMap::default();
+        for (place, &later) in list.iter().enumerate() {
+            let guard = system.guard(later)?;
+            let mut alike = Vec::new();
+            for act in Act::answered_by(&machine[later]) {
+                let (union, members) = groups.entry((act, Reads::of(&machine[later]))).or_default();
+                if system.meets(*union, guard)? {
+                    alike.extend(members.iter().copied());
+                }
+                *union = system.or(*union, guard)?;
+                members.push(later);
+            }
+            if machine[later].guard.is_else || duplicates.contains(&later) {
+                continue;
+            }
+            alike.sort_unstable();
+            alike.dedup();
+            for &first in if wants_all && source.is_some() { &list[..place] } else { &alike[..] } {
+                system.budget.charge(1)?;
+                if can_be_rivals(&machine[first], &machine[later])
+                    && system.meets(system.guard(first)?, guard)?
                 {
-                    continue;
-                }
-                // Conditions that divide the cases between them need not be compared in pairs.
-                if count <= untriggered && never_loses(cx, later, same_input[count].taken) {
-                    continue;
-                }
-                space.charge(count as u64 / 8);
-                for (rank, &first) in ids[..count].iter().enumerate() {
-                    let is_overlap = kinds[first.index()] == kinds[later.index()];
-                    let rule =
-                        if is_overlap { Rule::OverlappingConditions } else { Rule::OrderDependent };
-                    let pair = (machine[first].span, machine[later].span);
-                    let is_new = || pair.0 != pair.1 && !seen.contains(&pair);
-                    if !(is_overlap || wants_all)
-                        || !is_new()
-                        || machine[first].has_outcome_of(&machine[later])
-                        || cx.allows(rule, &[site.situation.state], &[first, later])
-                    {
-                        continue;
-                    }
-                    let set = space.and(site.set, both_hold(cx, &same_input[..=rank], later));
-                    if !set.is_empty() {
-                        seen.insert(pair);
-                        found.push(Rivals { first, later, site: place, set, is_overlap });
-                    }
+                    pairs.push(Pair {
+                        first,
+                        later,
+                        source,
+                        is_overlap: alike.binary_search(&first).is_ok(),
+                    });
                 }
             }
         }
     }
-    found
+    Ok(pairs)
 }
 
-fn never_loses(cx: &Context, id: TransitionId, taken: Set) -> bool {
-    cx.space.and(cx.choices.guard(id), cx.choices.assumed) == taken
+fn can_be_rivals(first: &Transition, later: &Transition) -> bool {
+    Act::answered_by(first).any(|act| later.answers(act.event()))
+        && first.held_for == later.held_for
+        && first.span != later.span
+        && !first.has_outcome_of(later)
 }
 
-/// Where the last of `branches` is taken while `later` holds too.
-fn both_hold(cx: &Context, branches: &[Branch], later: TransitionId) -> Set {
-    let Some((winner, earlier)) = branches.split_last() else { return Set::NONE };
-    let named = winner.transition.into_iter().chain([later]);
-    let triggers: Vec<VariableId> =
-        named.flat_map(|id| cx.machine[id].guard.triggers.clone()).collect();
-    cx.choices.despite(cx.space.and(winner.taken, cx.choices.guard(later)), earlier, &triggers)
+/// Equal for two transitions with the same input if they can overlap.
+#[derive(Default, PartialEq, Eq, Hash)]
+struct Reads {
+    variables: Vec<VariableId>,
+    edges: Vec<(VariableId, bool)>,
+    timers: Vec<TimerId>,
+    states: Vec<StateId>,
 }
 
-/// Equal for two transitions with the same event if they can overlap.
-fn overlap_key(transition: &Transition) -> (bool, Vec<VariableId>, Vec<(VariableId, bool)>) {
-    if transition.event.is_some() {
-        return (transition.wildcard, Vec::new(), Vec::new());
+impl Reads {
+    fn of(transition: &Transition) -> Self {
+        if !transition.events.is_empty() {
+            return Self::default();
+        }
+        let it = &transition.guard.condition;
+        Self {
+            variables: it.variables(),
+            edges: it.edges(),
+            timers: it.timers(),
+            states: it.states(),
+        }
     }
-    (
-        transition.wildcard,
-        transition.guard.condition.variables(),
-        transition.guard.condition.edges(),
-    )
 }
 
-impl Rivals {
-    /// "idle → run and idle → walk both hold when 10 < speed < 12", with its labels and witness.
-    pub fn finding(&self, cx: &Context, rule: Rule, ending: &str) -> Option<Finding> {
-        let (machine, space) = (cx.machine, cx.space);
-        let site = &cx.runs.sites()[self.site];
-        let source = site.situation.state;
-        let witness = cx.show(rule, |run| {
-            run.follow_towards(&cx.runs.plan_to_site(site, self.set)?, self.set)?;
-            run.prepare(self.set)?;
-            let later = &machine[self.later].guard.condition;
-            if *later != Condition::Constant(true) {
-                run.expect(Expectation::That(later.clone()))?;
-            }
-            run.take(self.first, self.set)?;
-            run.expect_state()
-        })?;
-        let both = space.and(cx.choices.guard(self.first), cx.choices.guard(self.later));
+impl Pair {
+    fn finding(&self, cx: &Context, rule: Rule, ending: &str) -> Decided<Option<Finding>> {
+        let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+        let when = match self.source {
+            None => system.not(system.any_active(
+                machine.top_level_states().filter(|&it| cx.allows(rule, &[it], &[])),
+            )?)?,
+            Some(_) if self.is_overlap => Set::ALL,
+            Some(_) => self.with_one_signal_at_most(system)?,
+        };
+        let probe =
+            Probe::Takes { edge: self.first, source: self.source, when, rival: Some(self.later) };
+        let mut acts = reach.acts_for(self.first);
+        acts.retain(|act| {
+            machine[self.later].events.is_empty() || machine[self.later].answers(act.event())
+        });
+        let Some(step) = reach.find_step(acts, probe, Set::ALL)? else { return Ok(None) };
+        if !cx.is_live(self.later)? {
+            return Ok(None);
+        }
+        let mut witness = Witness::new(reach, step.run);
+        let command = witness.prepare(step.act, step.set)?;
+        let (later, member) = (&machine[self.later].guard.condition, witness.point());
+        let reads_fields = later.variables().iter().any(|&id| machine[id].is_field);
+        if *later != Condition::Constant(true) && !reads_fields && witness.runner().holds(later) {
+            witness.expect_that(later.clone());
+        }
+        witness.run(command)?;
+        let source = witness.source_of(self.first)?;
+        witness.expect_state_near(machine[self.first].movement.target().unwrap_or(source));
+
+        let when = cx.clause(
+            "when",
+            system.and(system.guard(self.first)?, system.guard(self.later)?)?,
+            &member,
+        )?;
         let (first, later) = (cx.arrow(source, self.first), cx.arrow(source, self.later));
-        let when = cx.clause("when", both, space.or(space.not(both), site.set));
-        let finding = Finding::new(
-            rule,
-            format!("{first} and {later} both hold{}{when}{ending}", cx.on_event(self.first)),
-        )
-        .label(machine[self.later].span, "this one holds too")
-        .label(machine[self.first].span, "this one comes first, and is taken")
-        .states([source])
-        .transitions([self.first, self.later]);
-        Some(finding.witness(witness))
+        let message = format!(
+            "{first} and {later} both hold{}{when}{ending}",
+            cx.on_shared_event(self.first, self.later)
+        );
+        let finding = Finding::new(rule, message)
+            .label(machine[self.later].span, "this one holds too")
+            .label(machine[self.first].span, "this one comes first, and is taken")
+            .states([source])
+            .transitions([self.first, self.later]);
+        Ok(Some(finding.witness(cx.script(witness)?)))
+    }
+
+    /// Where no two of the triggers and presses that the pair names come on one tick.
+    fn with_one_signal_at_most(&self, system: &System) -> Decided<Set> {
+        let mut signals = Vec::new();
+        for guard in [self.first, self.later].map(|id| &system.machine[id].guard) {
+            for &trigger in &guard.triggers {
+                signals.push(system.is_set(Quantity::Input(trigger))?);
+            }
+            for (button, _) in guard.condition.edges().into_iter().filter(|&(_, is_press)| is_press)
+            {
+                signals.push(system.button_edge(button, true, Pass::First)?);
+            }
+        }
+        signals.sort_unstable();
+        signals.dedup();
+        let (mut one, mut two) = (Set::NONE, Set::NONE);
+        for signal in signals {
+            (one, two) = (system.or(one, signal)?, system.or(two, system.and(one, signal)?)?);
+        }
+        system.not(two)
     }
 }

@@ -1,10 +1,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
-use crate::analysis::choices::Branch;
-use crate::analysis::runs::{Act, Site};
-use crate::model::{Move, StateId, TransitionId, limits};
-use crate::sim::{self, Observer, Session, Step};
+use crate::model::limits;
+use crate::sim::{self, Observer, Session};
 
 pub const ABOUT: About = About {
     rule: Rule::StackMisuse,
@@ -12,7 +10,8 @@ pub const ABOUT: About = About {
     summary: "A `push` or `pop` is passed over only because of the stack.",
     explanation: "A `pop` with nothing suspended is passed over, and so is a `push` with 8 states \
         suspended. A full stack nearly always means a leak: a pushed state is left with `to`, so the \
-        one below it is never resumed. Leave it with `pop` or `reset`.",
+        one below it is never resumed. Leave it with `pop` or `reset`. A leak is reported once, however many \
+        pushes it blocks.",
     example: "\
 initial: menu
 states: [menu, play, paused]
@@ -22,84 +21,135 @@ transitions:
   - {from: paused, on: pause, pop: true}
   - {from: paused, on: quit, to: menu}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
-/// Each place where a run passes over a transition, nearest first.
-pub fn passed_over<'a>(cx: &'a Context) -> Vec<(TransitionId, &'a Site, Branch)> {
-    let mut found = Vec::new();
-    for site in cx.runs.sites() {
-        for &branch in &cx.choices.table(site.situation).passed_over {
-            let id = branch.transition.filter(|_| cx.space.meets(site.set, branch.taken));
-            found.extend(id.map(|id| (id, site, branch)));
-        }
-    }
-    found
+pub struct PassedOver {
+    pub transition: TransitionId,
+    pub source: StateId,
+    step: Step,
+}
+
+/// Each source from which a run passes over a transition, nearest first.
+pub fn passed_over<'c>(cx: &'c Context) -> &'c [PassedOver] {
+    cx.shared.passed_over.get_or_init(|| {
+        let machine = cx.machine;
+        let uses_stack =
+            |&id: &TransitionId| matches!(machine[id].movement, Move::Push(_) | Move::Pop);
+        let ways = machine
+            .transition_ids()
+            .filter(uses_stack)
+            .flat_map(|id| machine.sources(id).map(move |source| (id, source)));
+        let find = |(transition, source)| {
+            cx.decide(ABOUT.rule, Subject::Transition(transition), || {
+                let (reach, probe) = (cx.reach()?, Probe::PassesOver { edge: transition, source });
+                let step = reach.find_step(reach.acts_for(transition), probe, Set::ALL)?;
+                Ok(step.map(|step| PassedOver { transition, source, step }))
+            })
+        };
+        let mut found: Vec<PassedOver> = ways.filter_map(find).collect();
+        found.sort_by_key(|it| it.step.run);
+        found
+    })
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut reported = FxHashSet::default();
-    passed_over(cx)
-        .into_iter()
-        .filter(|&(id, site, _)| !cx.allows(ABOUT.rule, &[site.situation.state], &[id]))
-        .filter(|&(id, ..)| reported.insert(id))
-        .filter_map(|(id, site, branch)| finding(cx, id, site, branch))
-        .collect()
+    let (mut reported, mut causes) = (FxHashSet::default(), FxHashSet::default());
+    let mut findings = Vec::new();
+    for case in
+        passed_over(cx).iter().filter(|it| !cx.allows(ABOUT.rule, &[it.source], &[it.transition]))
+    {
+        if reported.insert(case.transition)
+            && let Some((finding, cause)) =
+                cx.decide(ABOUT.rule, Subject::Transition(case.transition), || {
+                    finding(cx, case).map(Some)
+                })
+            && causes.insert(cause)
+        {
+            findings.push(finding);
+        }
+    }
+    findings
 }
 
-fn finding(cx: &Context, id: TransitionId, site: &Site, branch: Branch) -> Option<Finding> {
-    let (machine, source) = (cx.machine, site.situation.state);
-    let witness = cx.show(ABOUT.rule, |run| {
-        run.follow_towards(&cx.runs.plan_to_site(site, branch.taken)?, branch.taken)?;
-        run.expect_state()?;
-        run.prepare(branch.taken)?;
-        run.act(Act::of(branch.event))?;
-        run.expect_state()
-    })?;
-    let leak = (machine[id].movement != Move::Pop).then(|| leak(cx, &witness)).flatten();
-    let (cause, help) = match machine[id].movement {
-        Move::Pop => (
+/// With the transition that is its cause: the `pop`, the leak, or the `push` that piles up.
+fn finding(
+    cx: &Context,
+    &PassedOver { transition: id, source, step }: &PassedOver,
+) -> Decided<(Finding, TransitionId)> {
+    let machine = cx.machine;
+    let mut witness = Witness::new(cx.reach()?, step.run);
+    witness.expect_state_near(source);
+    witness.step(step.act, step.set)?;
+    witness.expect_state_near(source);
+    let script = cx.script(witness)?;
+    let pile = if machine[id].movement == Move::Pop {
+        Pile::default()
+    } else {
+        Pile::in_script(cx, &script)
+    };
+    let (cause, help) = match (machine[id].movement, pile.leak) {
+        (Move::Pop, _) => (
             "no state is suspended".to_owned(),
             format!("enter {} with `push`, or add `allow: stack-misuse` if a fallback is meant", cx.name(source)),
         ),
-        _ => (
+        (_, leak) => (
             format!("{} states are already suspended", limits::STACK_DEPTH),
             match leak {
-                None => "pushes can pile up with no pop between them: limit them with a var".to_owned(),
-                _ => "leave a pushed state with `pop` or `reset`: `to` keeps the one below it suspended".to_owned(),
-            },
+                None => "pushes can pile up with no pop between them: limit them with a var",
+                Some(_) => "leave a pushed state with `pop` or `reset`: `to` keeps the one below it suspended",
+            }
+            .to_owned(),
         ),
     };
-    let finding =
+    let mut finding =
         Finding::new(ABOUT.rule, format!("{} is passed over when {cause}", cx.arrow(source, id)))
             .label(machine[id].span, "passed over");
-    let finding = leak.into_iter().fold(finding, |it, leak| {
-        it.label(machine[leak].span, "the leak: this goes back without a pop")
-    });
-    Some(finding.help(help).states([source]).transitions([id]).witness(witness))
+    if let Some(leak) = pile.leak {
+        finding = finding.label(machine[leak].span, "the leak: this goes back without a pop");
+    }
+    let busiest =
+        pile.pushes.into_iter().max_by_key(|&(push, count)| (count, push)).map(|(push, _)| push);
+    Ok((
+        finding.help(help).states([source]).transitions([id]).witness(script),
+        pile.leak.or(busiest).unwrap_or(id),
+    ))
 }
 
-/// The first `to` in a witness that leads back to a state which it visited on a lower stack.
-fn leak(cx: &Context, witness: &str) -> Option<TransitionId> {
-    let mut watch = LeakWatch::default();
-    let script = sim::parse::parse_in(witness, cx.scope()).ok()?;
-    Session::start(cx.machine, &mut watch).play(&script, &mut watch).ok()?;
-    watch.leak
-}
-
+/// How a run fills the stack.
 #[derive(Default)]
-struct LeakWatch {
+struct Pile {
     first_depths: FxHashMap<StateId, usize>,
+    /// The first `to` that leads back to a state which was visited on a lower stack.
     leak: Option<TransitionId>,
+    /// How often each was taken.
+    pushes: FxHashMap<TransitionId, u64>,
 }
 
-impl Observer for LeakWatch {
-    fn after(&mut self, step: &Step) {
+impl Pile {
+    fn in_script(cx: &Context, text: &str) -> Self {
+        let mut pile = Self::default();
+        if let Ok(script) = sim::parse::parse_in(text, cx.scope()) {
+            _ = Session::start(cx.machine, &mut pile).play(&script, &mut pile);
+        }
+        pile
+    }
+}
+
+impl Observer for Pile {
+    fn after(&mut self, step: &sim::Step) {
         let (runner, depth) = (step.runner, step.runner.snapshot().suspended.len());
-        let is_back = *self.first_depths.entry(runner.state()).or_insert(depth) < depth;
-        let plain =
-            runner.taken().find(|&(id, _)| matches!(runner.machine()[id].movement, Move::To(_)));
-        self.leak = self.leak.or(plain.filter(|_| is_back).map(|(id, _)| id));
+        let Some(top) = runner.active_states().next() else { return };
+        let is_back = *self.first_depths.entry(top).or_insert(depth) < depth;
+        for (id, source) in runner.taken() {
+            match runner.machine()[id].movement {
+                Move::To(_) if is_back && !runner.machine().is_within(source, top) => {
+                    self.leak = self.leak.or(Some(id))
+                }
+                Move::Push(_) => *self.pushes.entry(id).or_default() += 1,
+                _ => {}
+            }
+        }
     }
 }
 
@@ -118,6 +168,13 @@ mod tests {
             messages(&ABOUT, &[("push:", "to:")]),
             ["paused → pop is passed over when no state is suspended"]
         );
+    }
+
+    #[test]
+    fn a_leak_is_one_finding_however_many_pushes_it_blocks() {
+        let more =
+            "to: menu}\n  - {from: play, on: map, push: map}\n  - {from: map, on: map, pop: true}";
+        assert_eq!(messages(&ABOUT, &[("paused]", "paused, map]"), ("to: menu}", more)]).len(), 1);
     }
 
     #[test]

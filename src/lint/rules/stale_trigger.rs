@@ -1,27 +1,19 @@
-//! The search does not track triggers, so this rule asks about a copy of the machine that does:
-//! a var stands for the trigger while it is pending, and an event sets that var.
-
 use super::prelude::*;
-use crate::analysis::choices::Choices;
-use crate::analysis::logic::Space;
-use crate::analysis::picker::Picker;
-use crate::analysis::runs::Runs;
-use crate::analysis::witness::Witness;
-use crate::model::machine::Event;
-use crate::model::{
-    Action, Condition, EventId, Guard, Kind, Machine, Move, Span, StateId, Transition,
-    TransitionId, Value, Variable, VariableId,
-};
-use crate::sim::{Command, Expectation, Session};
+use crate::analysis::flood::{Bounds, Direction, Flood};
+use crate::analysis::reach::RunId;
+use crate::analysis::system::Quantity;
+use crate::model::name::listed;
+use crate::model::{Condition, Kind, Value, VariableId};
+use crate::sim::Command;
 
 pub const ABOUT: About = About {
     rule: Rule::StaleTrigger,
     severity: Severity::Note,
     summary: "A trigger that is set in a state which cannot use it fires later.",
     explanation: "A trigger stays set until a transition takes it. Pressing jump in the air therefore \
-        jumps again on landing, however long that takes. That is right for an input buffer. Otherwise \
-        make it an event, which is dropped if nothing wants it, or use the trigger up with an internal \
-        transition. Each trigger is reported once.",
+        jumps again on landing, however long that takes. For an input buffer, give it \
+        `lasts`. Otherwise make it an event, which is dropped if nothing wants it, or `clear` it. Each \
+        trigger is reported once, with every state in which it goes stale.",
     example: "\
 initial: stand
 params: {jump: trigger, grounded: bool}
@@ -30,186 +22,157 @@ transitions:
   - {from: stand, to: air, when: jump}
   - {from: air, to: stand, when: grounded}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let is_used = |&trigger: &VariableId| {
-        machine
+    let triggers = machine
+        .variable_ids()
+        .filter(|&id| machine[id].kind == Kind::Trigger && machine[id].lasts.is_none());
+    let search = |trigger: VariableId| {
+        let users: Vec<TransitionId> = machine
             .transition_ids()
-            .any(|id| cx.is_live(id) && machine[id].guard.triggers.contains(&trigger))
+            .filter(|&id| machine[id].guard.triggers.contains(&trigger))
+            .collect();
+        if users.is_empty() {
+            Ok(None)
+        } else {
+            cx.reach()?.with_share(|| Stale { trigger, users }.finding(cx))
+        }
     };
-    let triggers =
-        machine.variable_ids().filter(|&id| machine[id].kind == Kind::Trigger).filter(is_used);
     triggers
-        .take_while(|_| !cx.space.is_spent())
-        .filter_map(|trigger| finding(cx, trigger))
+        .filter_map(|trigger| cx.decide(ABOUT.rule, Subject::Machine, || search(trigger)))
         .collect()
 }
 
-fn finding(cx: &Context, trigger: VariableId) -> Option<Finding> {
-    let machine = cx.machine;
-    let tracking = Tracking::of(cx, trigger)?;
-    let space = Space::new(&[&tracking.machine], cx.space.work_left());
-    let found = tracking.late_firing(cx, &space);
-    cx.space.charge(space.work() + 4 * machine.transitions.len() as u64);
-    let (fired, commands) = found?;
-    let witness = cx.replay(ABOUT.rule, commands.clone())?;
-    let (set_in, fires_in) = states_of(machine, &commands?, trigger)?;
-    let name = cx.variable(trigger);
-    let message = format!(
-        "{name} set in {} stays set, and later takes {}",
-        cx.name(set_in),
-        cx.arrow(fires_in, fired)
-    );
-    let finding = Finding::new(ABOUT.rule, message)
-        .label(machine[fired].span, "fires late")
-        .label(machine[set_in].span, format!("nothing here uses {name} up"))
-        .help("unless it is meant as an input buffer, send an event instead, or clear the trigger")
-        .states([set_in, fires_in])
-        .transitions([fired])
-        .subject(&machine[trigger].name);
-    Some(finding.witness(witness))
-}
-
-/// The state in which a witness last sets the trigger, and that from which it makes its last step.
-fn states_of(
-    machine: &Machine,
-    commands: &[Command],
+struct Stale {
     trigger: VariableId,
-) -> Option<(StateId, StateId)> {
-    let mut session = Session::start(machine, &mut ());
-    let mut set_in = None;
-    for command in commands {
-        let is_new = !session.runner().value(trigger).is_true();
-        session.run(command, &mut ()).ok()?;
-        if is_new && session.runner().value(trigger).is_true() {
-            set_in = Some(session.runner().state());
-        }
-    }
-    Some((set_in?, session.runner().taken().next()?.1))
+    /// The transitions that name it.
+    users: Vec<TransitionId>,
 }
 
-struct Tracking {
-    machine: Machine,
-    trigger: VariableId,
-    pending: VariableId,
-    setting: EventId,
-}
-
-impl Tracking {
-    /// None if every state can use the trigger.
-    fn of(cx: &Context, trigger: VariableId) -> Option<Self> {
-        let original = cx.machine;
-        let uses = |id: &TransitionId| original[*id].guard.triggers.contains(&trigger);
-        let deaf: Vec<StateId> = original
-            .state_ids()
-            .filter(|&it| !original[it].outgoing.iter().any(uses) && !original[it].is_implied)
-            .filter(|&it| !cx.allows(ABOUT.rule, &[it], &[]))
-            .collect();
-        deaf.first()?;
-        let mut machine = original.clone();
-        let (pending, setting) =
-            (VariableId::new(machine.variables.len()), EventId::new(machine.events.len()));
-        // No variable or event can be called `*`.
-        let name = "*".to_owned();
-        machine.variables.push(Variable {
-            name: name.clone(),
-            kind: Kind::Bool,
-            is_var: true,
-            ..original[trigger].clone()
-        });
-        machine.events.push(Event { name, span: Span::default(), fields: Vec::new() });
-        for id in original.transition_ids().filter(uses) {
-            let transition = &mut machine.transitions[id.index()];
-            or_pending(&mut transition.guard.condition, trigger, pending);
-            transition.actions.push(Action::Set(pending, Value::Bool(false)));
+impl Stale {
+    fn finding(&self, cx: &Context) -> Decided<Option<Finding>> {
+        let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+        let (deaf, mut suspects) = self.deaf(cx)?;
+        if suspects.is_empty() {
+            return Ok(None);
         }
-        for state in &deaf {
-            machine.states[state.index()]
-                .transitions
-                .push(TransitionId::new(original.transitions.len()));
-            machine.states[state.index()]
-                .outgoing
-                .push(TransitionId::new(original.transitions.len()));
-        }
-        machine.transitions.push(Transition {
-            is_implied: false,
-            legs: Vec::new(),
-            span: Span::default(),
-            doc: None,
-            allow: Vec::new(),
-            from: deaf.clone(),
-            sources: deaf,
-            closed_in: Vec::new(),
-            before: None,
-            held_for: None,
-            events: vec![setting],
-            wildcard: false,
-            event: Some(setting),
-            guard: Guard::default(),
-            after: 0,
-            movement: Move::Internal,
-            actions: vec![Action::Set(pending, Value::Bool(true))],
-            with: Vec::new(),
-            plays: None,
-        });
-        Some(Self { machine, trigger, pending, setting })
-    }
-
-    /// The nearest transition that is taken only because the trigger was pending, and a run of the
-    /// original machine that shows it.
-    fn late_firing(
-        &self,
-        cx: &Context,
-        space: &Space,
-    ) -> Option<(TransitionId, Option<Vec<Command>>)> {
-        let machine = &self.machine;
-        let choices = Choices::new(machine, space);
-        let mut runs = Runs::from_start(&choices);
-        let pending = space.register_of(&machine[self.pending])?;
-        loop {
-            let piece = runs.explore_next()?;
-            let uses = |id: TransitionId| machine[id].guard.triggers.contains(&self.trigger);
-            for step in runs.steps_from(piece, |branch| branch.transition.is_some_and(uses)) {
-                let id = step.branch.transition?;
-                let set = space.minus(step.set, pending.given(space, choices.guard(id), 0));
-                if set.is_empty() || cx.allows(ABOUT.rule, &[runs.source(&step)], &[id]) {
-                    continue;
+        let firings = self.firings(cx)?;
+        let goal = system
+            .any(firings.iter().map(|&(_, _, set)| system.exists(set, system.bits.inputs)))?;
+        let (mut set_in, mut example) = (Vec::new(), None);
+        // Most need only the states that are deaf to it. Travel comes last, so that the witness does
+        // without it if it can.
+        let (anywhere, targets) = (reach.possible()?, cx.game.travel_targets(machine));
+        let stages = [(deaf, Vec::new()), (anywhere, Vec::new())]
+            .into_iter()
+            .chain((!targets.is_empty()).then_some((anywhere, targets)));
+        for (within, travel) in stages {
+            if suspects.is_empty()
+                || !travel.is_empty() && cx.game.jumps_anywhere && example.is_some()
+            {
+                break;
+            }
+            let bounds = Bounds {
+                keeps: system.is_set(Quantity::Input(self.trigger))?,
+                travel,
+                ..Bounds::within(within)
+            };
+            let mut flood = Flood::new(system, Direction::Backward, goal, bounds)?;
+            let mut nearest: Option<(RunId, Set)> = None;
+            while !suspects.is_empty() && !flood.is_complete() {
+                flood.advance(system)?;
+                for state in std::mem::take(&mut suspects) {
+                    let set = system.and(system.and(deaf, system.active(state)?)?, flood.seen)?;
+                    // The runs at hand are enough until the search is at its end.
+                    let run = if flood.is_complete() {
+                        reach.find(set, Some(state))?
+                    } else {
+                        reach.runs().first_in(set, Some(state))?
+                    };
+                    nearest = nearest.or(run.map(|run| (run, set)));
+                    if run.is_some() { &mut set_in } else { &mut suspects }.push(state);
                 }
-                let picker = Picker::new(machine, space);
-                let mut run = Witness::new(&picker);
-                let followed =
-                    runs.plan_through(&step, set, None).and_then(|plan| run.follow(&plan));
-                let ended = followed.and_then(|()| run.expect_state());
-                return Some((id, ended.map(|()| self.for_original(run.into_commands()))));
             }
+            example = example.or(nearest.map(|(run, set)| (run, set, flood)));
         }
-    }
+        let Some((run, set, flood)) = example else { return Ok(None) };
+        set_in.sort_unstable();
 
-    fn for_original(&self, commands: Vec<Command>) -> Vec<Command> {
-        let set_for_real = |command| match command {
-            Command::Send(event, _) if event == self.setting => {
-                Command::Set(vec![(self.trigger, Value::Bool(true))])
+        let mut witness = Witness::new(reach, run);
+        witness.prepare(Act::Tick, set)?;
+        witness.run(Command::Set(vec![(self.trigger, Value::Bool(true))]))?;
+        witness.follow(&flood)?;
+        let point = witness.point();
+        let firing =
+            first_answer(firings, |firing| Ok(system.admits(firing.2, &point)?.then_some(firing)))?;
+        let Some((fired, act, set)) = firing else { return Ok(None) };
+        witness.step(act, set)?;
+        let fires_in = witness.source_of(fired)?;
+        witness.expect_state_near(machine[fired].movement.target().unwrap_or(fires_in));
+        witness.expect_that(Condition::Flag(self.trigger).negated());
+
+        let (name, places) =
+            (cx.variable(self.trigger), listed(set_in.iter().map(|&it| cx.name(it)), "or"));
+        let message = format!(
+            "{name} set in {places} stays set, and later takes {}",
+            cx.arrow(fires_in, fired)
+        );
+        let finding = Finding::new(ABOUT.rule, message).label(machine[fired].span, "fires late");
+        let finding = set_in.iter().fold(finding, |it, &state| {
+            it.label(machine[state].span, format!("nothing here uses {name} up"))
+        });
+        let help = match machine.origin.is_scripted() {
+            true => {
+                "unless it is meant as an input buffer, send an event instead, or clear the trigger"
             }
-            other => other,
+            false => {
+                "give it `lasts` if it is meant as an input buffer; otherwise send an event instead, or `clear` it"
+            }
         };
-        let used_up = Expectation::That(Condition::Flag(self.trigger).negated());
-        commands.into_iter().map(set_for_real).chain([Command::Expect(used_up)]).collect()
+        let finding =
+            finding.help(help).states(set_in.into_iter().chain([fires_in])).transitions([fired]);
+        Ok(Some(finding.subject(&machine[self.trigger].name).witness(cx.script(witness)?)))
     }
-}
 
-fn or_pending(condition: &mut Condition, trigger: VariableId, pending: VariableId) {
-    match condition {
-        Condition::Flag(id) if *id == trigger => {
-            *condition = Condition::Any(vec![Condition::Flag(trigger), Condition::Flag(pending)]);
+    /// Where no active state has a transition that names it, and the leaves to ask about there.
+    fn deaf(&self, cx: &Context) -> Decided<(Set, Vec<StateId>)> {
+        let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+        let sources: Vec<StateId> = self.users.iter().flat_map(|&id| machine.sources(id)).collect();
+        let deaf = system.minus(reach.possible()?, system.any_active(sources.iter().copied())?)?;
+        let mut leaves = system.states_in(deaf)?;
+        // A leaf of another region has nothing to do with it.
+        let is_elsewhere =
+            |leaf: StateId| sources.iter().all(|&source| machine.can_coexist(source, leaf));
+        leaves.retain(|&it| {
+            machine[it].is_leaf()
+                && !machine[it].is_implied
+                && !is_elsewhere(it)
+                && !cx.allows(ABOUT.rule, &[it], &[])
+        });
+        Ok((deaf, leaves))
+    }
+
+    /// The steps that take a transition only because the trigger is set.
+    fn firings(&self, cx: &Context) -> Decided<Vec<(TransitionId, Act, Set)>> {
+        let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
+        let allowed = system
+            .any_active(machine.state_ids().filter(|&it| cx.allows(ABOUT.rule, &[it], &[])))?;
+        let mut firings = Vec::new();
+        for &edge in self.users.iter().filter(|&&id| !cx.allows(ABOUT.rule, &[], &[id])) {
+            let probe = Probe::Takes {
+                edge,
+                source: None,
+                when: system.minus(system.needing(edge, self.trigger)?, allowed)?,
+                rival: None,
+            };
+            for act in reach.acts_for(edge) {
+                firings.push((edge, act, system.before(Query::new(act, Set::ALL).with(probe))?));
+            }
         }
-        Condition::Not(inner) => or_pending(inner, trigger, pending),
-        Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter_mut().for_each(|part| or_pending(part, trigger, pending));
-        }
-        _ => {}
+        Ok(firings)
     }
 }
 
@@ -226,7 +189,7 @@ mod tests {
         );
         assert_eq!(
             witness(&ABOUT, &[]),
-            "set jump\ntick\nset jump\nset grounded = true\ntick 2\nexpect state air\nexpect that not jump\n"
+            "set jump\ntick\nset jump, grounded = true\ntick 2\nexpect state air\nexpect that not jump\n"
         );
     }
 

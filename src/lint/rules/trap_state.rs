@@ -1,12 +1,13 @@
 use super::prelude::*;
-use crate::model::{Move, Origin, StateId, TransitionId};
+use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::TrapState,
     severity: Severity::Warning,
     summary: "Once a state is active, no transition ever makes another one active.",
-    explanation: "Add a way out, or mark the state `final: true` if it is meant to be the end. States \
-        that are `external`, and machines of one state, are left alone. In Unity and Godot files, \
+    explanation: "Add a way out, or mark the state `final: true` if it is meant to be the end. A leaf \
+        is left alone if it lies in a `final` or `external` state, or is the only one of its region or \
+        machine. So is one whose way out is a `dead-transition`. In Unity and Godot files, \
         where scripts can jump out of any state, it is a note.",
     example: "\
 initial: closed
@@ -15,51 +16,118 @@ transitions:
   - {from: closed, on: use, to: opening}
   - {from: opening, to: open, when: anim_done}
 ",
-    check: Check::AllRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let machine = cx.machine;
-    let is_suspect = |&state: &StateId| {
-        let is_excused =
-            machine[state].is_final || machine[state].external || machine[state].is_implied;
-        !is_excused && machine.states.len() > 1 && cx.runs.reaches_unscripted(state)
-    };
-    machine
-        .state_ids()
-        .filter(is_suspect)
-        .filter(|&state| !is_ever_left(cx, state))
-        .map(|state| finding(cx, state))
+    let suspects = cx.machine.state_ids().filter(|&state| is_suspect(cx, state));
+    suspects
+        .filter_map(|state| cx.decide(ABOUT.rule, Subject::State(state), || finding(cx, state)))
         .collect()
 }
 
-fn is_ever_left(cx: &Context, state: StateId) -> bool {
-    let leads_away =
-        |id: TransitionId| cx.machine[id].movement.target().is_some_and(|target| target != state);
-    let pieces = cx.runs.sites_of(state).flat_map(|site| &site.pieces);
-    let mut pops = pieces
-        .flat_map(|&piece| cx.runs.steps_from(piece, |it| cx.choices.movement(it) == Move::Pop));
-    cx.runs.sites_of(state).any(|site| cx.runs.taken_at(site).into_iter().any(leads_away))
-        || pops.any(|step| cx.runs.destination(&step) != state)
+/// Whether it is a leaf that is meant to be left.
+pub fn is_suspect(cx: &Context, state: StateId) -> bool {
+    let machine = cx.machine;
+    let is_excused = |outer: StateId| {
+        machine[outer].is_final || cx.game.is_external(outer) || machine[outer].is_implied
+    };
+    // Up to its region, or to the top, it has to have a state beside it.
+    let mut lane = machine.lineage(state).take_while(|&outer| !machine.is_region(outer));
+    let has_company = lane.any(|outer| match machine[outer].parent {
+        Some(parent) => machine[parent].children.len() > 1,
+        None => machine.top_level_states().nth(1).is_some(),
+    });
+    machine[state].is_leaf() && has_company && !machine.lineage(state).any(is_excused)
 }
 
-fn finding(cx: &Context, state: StateId) -> Finding {
+/// Whether no transition ever exits or suspends a leaf for another.
+pub fn is_never_left(cx: &Context, leaf: StateId) -> Decided<bool> {
+    cx.shared.is_never_left.get(leaf, || {
+        let (reach, machine) = (cx.reach()?, cx.machine);
+        let is_known = |&id: &TransitionId| {
+            let leads_away = machine[id]
+                .movement
+                .target()
+                .is_some_and(|target| !machine.can_coexist(target, leaf));
+            leads_away && reach.runs().have_taken(id, Some(leaf))
+        };
+        if machine[leaf].transitions.iter().any(is_known) {
+            return Ok(false);
+        }
+        Ok(!holds_for_any(ways_out(cx, leaf), |(id, source)| {
+            Ok(step_out(cx, id, source, leaf)?.is_some())
+        })?)
+    })
+}
+
+/// A step that takes a transition from `source`, and by that leaves `state` for another.
+pub fn step_out(
+    cx: &Context,
+    id: TransitionId,
+    source: StateId,
+    state: StateId,
+) -> Decided<Option<Step>> {
+    let (reach, system) = (cx.reach()?, cx.system()?);
+    let here = system.active(state)?;
+    let when = system.minus(here, system.leading_into(system.way_from(id, source), here)?)?;
+    if when.is_empty() {
+        return Ok(None);
+    }
+    reach.find_step(
+        reach.acts_for(id),
+        Probe::Takes { edge: id, source: Some(source), when, rival: None },
+        Set::ALL,
+    )
+}
+
+/// The moves from the states that can be active with `state`, each with its source.
+pub fn ways_out(cx: &Context, state: StateId) -> impl Iterator<Item = (TransitionId, StateId)> {
     let machine = cx.machine;
-    let mut ways_out = machine[state].outgoing.iter().map(|&id| machine[id].movement);
-    let cause = if ways_out.any(|it| it != Move::Internal && it.target() != Some(state)) {
-        "no transition out of it is ever taken"
-    } else {
+    let top = machine.lineage(state).last().unwrap_or(state);
+    let others = machine
+        .subtree(top)
+        .filter(move |&other| other != state && machine.can_coexist(other, state));
+    let named = [state]
+        .into_iter()
+        .chain(others)
+        .flat_map(|source| machine[source].transitions.iter().map(move |&id| (id, source)));
+    let wildcards = machine.wildcards.iter().filter(move |&&id| machine.wildcard_covers(id, top));
+    named
+        .chain(wildcards.map(move |&id| (id, top)))
+        .filter(|&(id, _)| machine[id].movement != Move::Internal)
+}
+
+fn finding(cx: &Context, state: StateId) -> Decided<Option<Finding>> {
+    let machine = cx.machine;
+    if !cx.reaches_unscripted(state)? || !is_never_left(cx, state)? {
+        return Ok(None);
+    }
+    let leads_away = |&(id, source): &(TransitionId, StateId)| {
+        let target = machine[id].movement.target();
+        machine.is_within(state, source)
+            && target.is_none_or(|target| !machine.can_coexist(target, state))
+    };
+    let exits: Vec<TransitionId> =
+        ways_out(cx, state).filter(leads_away).map(|(id, _)| id).collect();
+    // A way out that no run takes from anywhere is reported as that.
+    if holds_for_any(&exits, |&id| Ok(!cx.is_live(id)?))? {
+        return Ok(None);
+    }
+    let cause = if exits.is_empty() {
         "no transition leads out of it"
+    } else {
+        "no transition out of it is ever taken"
     };
     let help = match machine.origin {
         Origin::Native => "add a way out, or mark it `final: true` if it is meant to be the end",
         _ => "add a way out, or name it with `--external` if game code moves on from it",
     };
-    Finding::new(ABOUT.rule, format!("{} is never left: {cause}", cx.name(state)))
+    let finding = Finding::new(ABOUT.rule, format!("{} is never left: {cause}", cx.name(state)))
         .label(machine[state].span, "the machine stays here for good")
         .help(help)
-        .states([state])
-        .note_if(machine.origin.is_scripted())
+        .states([state]);
+    Ok(Some(finding.note_if(cx.is_engine_file())))
 }
 
 #[cfg(test)]
@@ -69,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_way_out_has_to_be_taken_and_lead_elsewhere() {
-        for exit in ["to: open", "do: creak", "to: closed, when: false"] {
+        for exit in ["to: open", "do: creak"] {
             let added = format!("anim_done}}\n  - {{from: open, on: use, {exit}}}");
             assert_eq!(messages(&ABOUT, &[("anim_done}", &added)]).len(), 1, "{exit}");
         }
@@ -77,6 +145,8 @@ mod tests {
 
     #[test]
     fn near_misses() {
+        let dead_exit = "anim_done}\n  - {from: open, to: closed, when: false}";
+        quiet_with(&ABOUT, &[("anim_done}", dead_exit)]);
         quiet_with(
             &ABOUT,
             &[("[closed, opening, open]", "{closed: , opening: , open: {final: true}}")],

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::model::{Origin, StateId, TransitionId};
+use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::UnreachableState,
@@ -9,7 +9,8 @@ pub const ABOUT: About = About {
     summary: "No run makes a state active.",
     explanation: "Either no transition leads to it, or none of those that do can be taken. Values, \
         vars and time all count. Add a way in, remove the state, or mark it `external: true` if game \
-        code travels to it.\n\nScripts can jump to any state of a Unity or Godot machine. There it \
+        code travels to it. Of states that hold each other only the outermost is reported, and one that is \
+        passed through within a step is reached.\n\nScripts can jump to any state of a Unity or Godot machine. There it \
         is a warning only if transitions lead in and all of them are dead, and otherwise a note.",
     example: "\
 initial: idle
@@ -18,39 +19,58 @@ transitions:
   - {from: idle, on: move, to: run}
   - {from: [run, swim], on: stop, to: idle}
 ",
-    check: Check::AllRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let unreached = machine
-        .state_ids()
-        .filter(|&it| !cx.runs.reaches_unscripted(it) && !machine[it].is_implied);
+    let is_outermost = |state: StateId| {
+        machine[state].parent.is_none_or(|parent| cx.reaches_unscripted(parent) == Ok(true))
+    };
+    let unreached = |state: StateId| {
+        cx.decide(ABOUT.rule, Subject::State(state), || {
+            Ok((!cx.reaches_unscripted(state)?).then_some(state))
+        })
+    };
+    let suspects =
+        machine.state_ids().filter(|&state| !machine[state].is_implied && is_outermost(state));
+    let unreached: Vec<StateId> = suspects.filter_map(unreached).collect();
     let mut ways_in: FxHashMap<StateId, Vec<TransitionId>> =
-        unreached.clone().map(|it| (it, Vec::new())).collect();
+        unreached.iter().map(|&it| (it, Vec::new())).collect();
     for id in machine.transition_ids() {
-        let target =
-            machine[id].movement.target().filter(|&target| machine[id].sources != [target]);
-        if let Some(ways) = target.and_then(|target| ways_in.get_mut(&target)) {
-            ways.push(id);
+        for state in
+            machine[id].movement.target().into_iter().flat_map(|target| machine.lineage(target))
+        {
+            if let Some(ways) = ways_in
+                .get_mut(&state)
+                .filter(|_| outside(cx, id, state).next().is_some() || machine[id].wildcard)
+            {
+                ways.push(id);
+            }
         }
     }
-    unreached.map(|state| finding(cx, state, &ways_in[&state])).collect()
+    unreached.into_iter().map(|state| finding(cx, state, &ways_in[&state])).collect()
+}
+
+/// The sources of a transition that do not lie in `state`.
+fn outside(cx: &Context, id: TransitionId, state: StateId) -> impl Iterator<Item = StateId> {
+    cx.machine.sources(id).filter(move |&source| !cx.machine.is_within(source, state))
 }
 
 fn finding(cx: &Context, state: StateId, ways_in: &[TransitionId]) -> Finding {
     let machine = cx.machine;
-    let has_reached_source =
-        |id: TransitionId| machine[id].sources.iter().any(|&it| it != state && cx.runs.reaches(it));
-    let is_dead = |id: TransitionId| has_reached_source(id) && !cx.is_live(id);
-    let dead = ways_in.iter().filter(|&&id| is_dead(id)).count();
-    let cause = match (ways_in.len(), dead) {
+    let is_dead = |&id: &TransitionId| {
+        outside(cx, id, state).any(|source| cx.reaches(source) == Ok(true))
+            && cx.is_live(id) != Ok(true)
+    };
+    let dead: Vec<TransitionId> = ways_in.iter().copied().filter(is_dead).collect();
+    let cause = match (ways_in.len(), dead.len()) {
         (0, _) => "no transition leads to it",
         (1, 1) => "the transition that leads to it is never taken",
         (_, 0) => "only states that are unreachable too lead to it",
         _ => "no transition that leads to it is ever taken",
     };
-    let help = match (dead, machine.origin) {
+    let help = match (dead.len(), machine.origin) {
         (1.., _) => "make a transition into it possible, or remove it",
         (_, Origin::Native) => {
             "add a transition to it, remove it, or mark it `external: true` if game code travels to it"
@@ -63,9 +83,8 @@ fn finding(cx: &Context, state: StateId, ways_in: &[TransitionId]) -> Finding {
         .label(machine[state].span, "never active")
         .help(help)
         .states([state])
-        .note_if(machine.origin.is_scripted() && (dead == 0 || dead < ways_in.len()));
-    let dead_ways = ways_in.iter().filter(|&&id| is_dead(id));
-    dead_ways.fold(finding, |finding, &id| finding.label(machine[id].span, "never taken"))
+        .note_if(cx.is_engine_file() && (dead.is_empty() || dead.len() < ways_in.len()));
+    dead.into_iter().fold(finding, |finding, id| finding.label(machine[id].span, "never taken"))
 }
 
 #[cfg(test)]

@@ -2,56 +2,106 @@ use rustc_hash::FxHashSet;
 
 use super::prelude::*;
 use crate::model::name::code;
-use crate::model::{Action, EventId, Span};
+use crate::model::{Action, Condition, EventId, HookId, Machine, Span, TimerId, VariableId};
 
 pub const ABOUT: About = About {
     rule: Rule::UnusedName,
     severity: Severity::Warning,
-    summary: "A parameter, var, const or event is declared and never used.",
+    summary: "A parameter, var, const, timer, event, field or listed hook is never used.",
     explanation: "It is often the trace of a condition that was meant to read it. Use it or remove it. \
-        A var that is assigned and never read is used, as the game can read it. In Unity and Godot \
+        A var that is assigned and never read is used, as the game can read it, and so is a timer that \
+        is only started. For a field that only hooks read, `allow` the rule. In Unity and Godot \
         files it is a note.",
     example: "\
 initial: idle
 params: {speed: float}
 states: [idle]
 ",
-    check: Check::Static(check),
+    check: Check::Here(check),
 };
 
+/// What is named anywhere but in its declaration.
+#[derive(Default)]
+struct Uses {
+    variables: FxHashSet<VariableId>,
+    timers: FxHashSet<TimerId>,
+    hooks: FxHashSet<HookId>,
+    events: FxHashSet<EventId>,
+    fields: FxHashSet<(EventId, VariableId)>,
+}
+
+impl Uses {
+    fn of(machine: &Machine) -> Self {
+        let mut uses = Self::default();
+        for transition in &machine.transitions {
+            uses.events.extend(&transition.events);
+            uses.note(&transition.guard.condition, &transition.events);
+        }
+        for clause in machine.never.iter().chain(&machine.assume) {
+            uses.note(&clause.condition, &[]);
+        }
+        for action in machine.actions() {
+            uses.variables.extend(action.var());
+            uses.hooks.extend(action.hook());
+            if let Action::Start(timer) = action {
+                uses.timers.insert(timer);
+            }
+        }
+        uses
+    }
+
+    fn note(&mut self, condition: &Condition, events: &[EventId]) {
+        self.timers.extend(condition.timers());
+        for variable in condition.variables() {
+            self.variables.insert(variable);
+            self.fields.extend(events.iter().map(|&event| (event, variable)));
+        }
+    }
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let machine = cx.machine;
-    let assigned: FxHashSet<_> = machine.actions().filter_map(Action::var).collect();
-    let heard: FxHashSet<EventId> = machine.transitions.iter().filter_map(|it| it.event).collect();
-    let mut unused: Vec<(&str, &str, Span)> = Vec::new();
-    for id in machine.variable_ids() {
+    let (machine, uses) = (cx.machine, Uses::of(cx.machine));
+    let mut findings = Vec::new();
+    let mut report = |kind: &str, name: &str, span: Span| {
+        let finding = Finding::new(ABOUT.rule, format!("the {kind} {} is never used", code(name)))
+            .label(span, "declared here")
+            .help("use it, or remove it")
+            .subject(format!("{kind} {name}"));
+        findings.push(finding.note_if(cx.is_engine_file()));
+    };
+    for id in machine.variable_ids().filter(|id| !uses.variables.contains(id)) {
         let variable = &machine[id];
-        let is_read = cx.space.place_of(variable).is_some();
-        if !(is_read || assigned.contains(&id) || variable.used_elsewhere || variable.unknown) {
-            unused.push((
+        if !(variable.is_field || variable.used_elsewhere || variable.unknown) {
+            report(
                 if variable.is_var { "var" } else { "parameter" },
                 &variable.name,
                 variable.span,
-            ));
+            );
         }
     }
-    unused.extend(
-        machine.consts.iter().filter(|it| !it.used).map(|it| ("const", it.name.as_str(), it.span)),
-    );
-    let events = machine
-        .events
-        .iter()
-        .enumerate()
-        .filter(|&(place, _)| !heard.contains(&EventId::new(place)));
-    unused.extend(events.map(|(_, it)| ("event", it.name.as_str(), it.span)));
-    let finding = |(kind, name, span)| {
-        Finding::new(ABOUT.rule, format!("the {kind} {} is never used", code(name)))
-            .label(span, "declared here")
-            .help("use it, or remove it")
-            .subject(format!("{kind} {name}"))
-            .note_if(machine.origin.is_scripted())
-    };
-    unused.into_iter().map(finding).collect()
+    for constant in machine.consts.iter().filter(|constant| !constant.used) {
+        report("const", &constant.name, constant.span);
+    }
+    for id in machine.timer_ids().filter(|id| !uses.timers.contains(id)) {
+        report("timer", &machine[id].name, machine[id].span);
+    }
+    for id in machine.event_ids() {
+        if !uses.events.contains(&id) {
+            report("event", &machine[id].name, machine[id].span);
+            continue;
+        }
+        for field in
+            machine[id].fields.iter().filter(|field| !uses.fields.contains(&(id, field.variable)))
+        {
+            report("field", &machine[field.variable].name, field.span);
+        }
+    }
+    for (place, &span) in machine.hook_spans.iter().enumerate() {
+        if !uses.hooks.contains(&HookId::new(place)) {
+            report("hook", &machine.hooks[place], span);
+        }
+    }
+    findings
 }
 
 #[cfg(test)]

@@ -1,8 +1,6 @@
-use rustc_hash::FxHashSet;
-
 use super::prelude::*;
-use crate::analysis::runs::Step;
-use crate::model::{Origin, StateId, TransitionId};
+use super::trap_state::step_out;
+use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::WildcardEscape,
@@ -10,7 +8,7 @@ pub const ABOUT: About = About {
     summary: "A state with no transition of its own is left through `\"*\"`.",
     explanation: "Other states have their own ways out and this one has none, so it was probably meant \
         to be the end. But `\"*\"` covers it too, and the dead get up. Mark it `final: true`, or list \
-        it under `except`.",
+        it under `except`. The initial state is left alone.",
     example: "\
 initial: idle
 states: [idle, jump, dead]
@@ -19,32 +17,35 @@ transitions:
   - {from: \"*\", on: jump, to: jump}
   - {from: jump, on: land, to: idle}
 ",
-    check: Check::SomeRuns(check),
+    check: Check::Here(check),
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    let has_own = |state: StateId| machine[state].outgoing.iter().any(|&id| !machine[id].wildcard);
-    if !machine.state_ids().any(has_own) {
+    if machine.wildcards.len() == machine.transitions.len() {
         return Vec::new();
     }
-    let mut suspects: FxHashSet<StateId> =
-        machine.state_ids().filter(|&it| !has_own(it) && !machine[it].is_implied).collect();
-    let escapes = cx.steps_taking(|id| machine[id].wildcard).filter(|(id, step)| {
-        let source = cx.runs.source(step);
-        cx.runs.destination(step) != source
-            && !cx.allows(ABOUT.rule, &[source], &[*id])
-            && suspects.remove(&source)
-    });
-    escapes.filter_map(|(id, step)| finding(cx, id, &step)).collect()
+    let looks_like_an_end = |&state: &StateId| {
+        let own = &machine[state];
+        own.is_leaf() && own.transitions.is_empty() && !own.is_implied && state != machine.initial
+    };
+    let suspects = machine.top_level_states().filter(looks_like_an_end);
+    let escape = |state: StateId| {
+        let covers = |&id: &TransitionId| {
+            machine.wildcard_covers(id, state) && !cx.allows(ABOUT.rule, &[state], &[id])
+        };
+        first_answer(machine.wildcards.iter().copied().filter(covers), |id| finding(cx, state, id))
+    };
+    suspects
+        .filter_map(|state| cx.decide(ABOUT.rule, Subject::State(state), || escape(state)))
+        .collect()
 }
 
-fn finding(cx: &Context, id: TransitionId, step: &Step) -> Option<Finding> {
-    let (machine, state) = (cx.machine, cx.runs.source(step));
-    let witness = cx.show(ABOUT.rule, |run| {
-        run.follow(&cx.runs.plan_through(step, step.set, None)?)?;
-        run.expect_path()
-    })?;
+fn finding(cx: &Context, state: StateId, id: TransitionId) -> Decided<Option<Finding>> {
+    let machine = cx.machine;
+    let Some(step) = step_out(cx, id, state, state)? else { return Ok(None) };
+    let mut witness = Witness::through(cx.reach()?, step)?;
+    witness.expect_path(state)?;
     let help = match machine.origin {
         Origin::Native => {
             "if it is meant to be the end, mark it `final: true`, or list it under `except`"
@@ -62,7 +63,7 @@ fn finding(cx: &Context, id: TransitionId, step: &Step) -> Option<Finding> {
         .help(help)
         .states([state])
         .transitions([id]);
-    Some(finding.witness(witness))
+    Ok(Some(finding.witness(cx.script(witness)?)))
 }
 
 #[cfg(test)]

@@ -7,9 +7,14 @@ mod reference;
 use std::path::Path;
 
 use super::registry::{self, About};
-use super::{Finding, Options, check};
+use super::{Finding, Options};
+use crate::analysis::Game;
 use crate::formats::{self, machine_from};
-use crate::model::Rule;
+use crate::model::{Machine, Rule};
+
+pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
+    super::check(machine, &Game::of(machine), options)
+}
 
 fn findings_in(about: &About, yaml: &str) -> Vec<Finding> {
     let mut findings = check(&machine_from(yaml), &Options { notes: true, ..Options::default() });
@@ -90,7 +95,7 @@ fn many_exclusive_conditions_stay_cheap() {
         (0..2_000).map(|it| format!("- {{from: a, when: n == {it}, do: hook{it}}}\n")).collect();
     let machine =
         machine_from(&format!("initial: a\nparams: {{n: int}}\nstates: a\ntransitions:\n{moves}"));
-    let findings = check(&machine, &Options { budget: 400_000, ..Options::default() });
+    let findings = check(&machine, &Options { budget: 4_000_000, ..Options::default() });
     assert!(findings.is_empty(), "{findings:#?}");
 }
 

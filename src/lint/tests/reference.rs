@@ -7,7 +7,25 @@ use crate::lint::registry::{self, About};
 const INTRODUCTION: &str = "\
 # Rules
 
-`fsm explain RULE` prints the same text as this page.
+| What players see | Look at |
+|---|---|
+| It never leaves its start state | [`dead-transition`](#dead-transition), [`never-set`](#never-set), [`unknown-in-script`](#unknown-in-script), [`endless-wait`](#endless-wait) |
+| Something never happens | [`unreachable-state`](#unreachable-state), [`dead-transition`](#dead-transition), [`stepped-over`](#stepped-over) |
+| It flickers | [`flicker`](#flicker), [`chatter`](#chatter), [`one-frame-state`](#one-frame-state), [`held-button`](#held-button) |
+| The game is stuck | [`soft-lock`](#soft-lock), [`trap-state`](#trap-state), [`endless-wait`](#endless-wait), [`stack-misuse`](#stack-misuse) |
+| The input is lost, or comes late | [`lost-release`](#lost-release), [`stale-trigger`](#stale-trigger) |
+| It does the wrong thing | [`overlapping-conditions`](#overlapping-conditions), [`order-dependent`](#order-dependent), [`wildcard-escape`](#wildcard-escape) |
+| An effect or a sound stays on | [`unbalanced-lifecycle`](#unbalanced-lifecycle), [`stranded-state`](#stranded-state) |
+
+For a fault of your own game, write what must not be under `never`, and lint proves it or reports
+[`invariant-violated`](#invariant-violated). With `for`, it says \"this must not last\":
+
+```yaml
+never:
+  - {when: in(move) and jumping, for: 2 ticks}
+```
+
+`fsm explain RULE` prints the same text as the sections below.
 
 A *run* is anything the game can do: set parameters within their ranges and `assume`, send events,
 tick at `tick_rate`, and travel to `external` states. Inputs are *held still* when no parameter
@@ -15,7 +33,8 @@ changes, no event or travel comes, and no trigger or cue is set again.
 
 When a finding says \"never\", no run contradicts it. When it says that something can happen, it has a
 *witness*: a script that `fsm sim` replays. Notes are looked for only with `--notes`,
-`--fail-on note` or `--deny`. To silence a rule, see [Lint in CI](ci.md#choosing-what-is-reported).
+`--fail-on note` or `--deny`, and the human format shows three of a rule in each machine. A finding
+that might not hold for shorter ticks ends in \"at 60 ticks a second\". To silence a rule, see [Lint in CI](ci.md#choosing-what-is-reported).
 
 | Rule | Level | Means |
 |---|---|---|

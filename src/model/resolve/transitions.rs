@@ -26,11 +26,6 @@ impl Resolver<'_> {
                 self.machine.wildcards.push(id);
             }
             self.machine.transitions.push(transition);
-            let sources: Vec<StateId> = self.machine.sources(id).collect();
-            for source in &sources {
-                self.machine.states[source.index()].outgoing.push(id);
-            }
-            self.machine.transitions[id.index()].sources = sources;
         }
     }
 
@@ -45,11 +40,11 @@ impl Resolver<'_> {
             legs: draft.legs.clone(),
             doc: draft.doc.clone(),
             allow: self.rules(&draft.allow),
-            sources: Vec::new(),
+
             from: self.named_sources(draft),
             wildcard: draft.is_wildcard(),
             closed_in: self.closed_in(draft, movement.target()),
-            event: events.first().copied(),
+
             events,
             guard: guard.unwrap_or_default(),
             after: draft.after.as_ref().and_then(|text| self.duration(text)).unwrap_or(0),

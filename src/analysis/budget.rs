@@ -1,0 +1,73 @@
+//! The bound on an analysis. It counts work and not time, so a result is the same everywhere.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// Units of work that one machine gets unless the user asks for more.
+pub const DEFAULT_BUDGET: u64 = 50_000_000;
+
+/// Why a question has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undecided {
+    OutOfBudget,
+    /// Conditions read more values than a set has bits for.
+    TooWide,
+    /// There is a run that shows it, and no script can replay that.
+    TooLong,
+}
+
+pub type Decided<T> = Result<T, Undecided>;
+
+/// Clones draw on the same units.
+#[derive(Clone)]
+pub struct Budget(Rc<Account>);
+
+struct Account {
+    spent: Cell<u64>,
+    limit: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(units: u64) -> Self {
+        Self(Rc::new(Account { spent: Cell::new(0), limit: Cell::new(units) }))
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.0.spent.get()
+    }
+
+    pub fn left(&self) -> u64 {
+        self.0.limit.get().saturating_sub(self.spent())
+    }
+
+    /// Pays for work that is about to be done. What cannot be paid for costs nothing.
+    #[inline]
+    pub fn charge(&self, units: u64) -> Decided<()> {
+        if units > self.left() {
+            return Err(Undecided::OutOfBudget);
+        }
+        self.0.spent.set(self.spent() + units);
+        Ok(())
+    }
+
+    /// Lets `work` spend at most `allowance` of what is left.
+    pub fn within<T>(&self, allowance: u64, work: impl FnOnce() -> Decided<T>) -> Decided<T> {
+        let limit = self.0.limit.replace(self.spent() + allowance.min(self.left()));
+        let outcome = work();
+        self.0.limit.set(limit);
+        outcome
+    }
+
+    /// As `within`, for what is only worth a try: none if that was not enough.
+    pub fn attempt<T>(
+        &self,
+        allowance: u64,
+        work: impl FnOnce() -> Decided<T>,
+    ) -> Decided<Option<T>> {
+        let is_all = allowance >= self.left();
+        match self.within(allowance, work) {
+            Err(Undecided::OutOfBudget) if !is_all => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Both machines on one script, with real values, up to the first difference.
+
+use rustc_hash::FxHashMap;
+
+use super::forks::WORK_A_STEP;
+use super::interface::translate;
+use super::observe::Observed;
+use super::{Rivals, Wanted};
+use crate::analysis::logic::{Bit, Level, Set};
+use crate::analysis::system::{Act, settings_as_commands};
+use crate::analysis::{Decided, Undecided};
+use crate::engine::{Fields, Runner};
+use crate::model::{EventId, Kind, Value, VariableId};
+use crate::sim::Command;
+
+/// A step in the host's terms, to be made within `set` after `signals` have been set.
+#[derive(Clone)]
+pub struct Planned {
+    pub signals: Vec<VariableId>,
+    pub act: Act,
+    pub times: u64,
+    pub set: Set,
+}
+
+#[derive(Clone)]
+pub struct Duet<'r, 'a> {
+    pub rivals: &'r Rivals<'a>,
+    pub wanted: Wanted,
+    pub runners: [Runner<'a>; 2],
+    /// In the host's terms.
+    pub commands: Vec<Command>,
+    /// After the last step.
+    pub differences: Vec<Observed>,
+    /// By variable of the host: what the game has set it to, if anything.
+    given: Vec<Option<Value>>,
+    was_held: Vec<bool>,
+}
+
+impl Wanted {
+    pub fn is_among(self, differences: &[Observed]) -> bool {
+        differences.iter().any(|it| self == Self::Any || it.expectation.is_some())
+    }
+}
+
+impl<'r, 'a> Duet<'r, 'a> {
+    pub fn start(rivals: &'r Rivals<'a>, wanted: Wanted) -> Self {
+        let (runners, count) = (rivals.start(), rivals.interface.variables.len());
+        let differences = rivals.differences(None, &runners);
+        Self {
+            rivals,
+            wanted,
+            runners,
+            commands: Vec::new(),
+            differences,
+            given: vec![None; count],
+            was_held: vec![false; count],
+        }
+    }
+
+    pub fn has_difference(&self) -> bool {
+        self.wanted.is_among(&self.differences)
+    }
+
+    /// What the game remembers now, and may make of that by setting more parameters.
+    pub fn memory(&self) -> Decided<Set> {
+        let inputs = &self.rivals.inputs;
+        let bits = inputs.iter().flat_map(|(id, input)| {
+            let touched = input.is_touched.filter(|_| self.given[id.index()].is_some());
+            [
+                input.was_held.map(|level| (level, self.was_held[id.index()])),
+                touched.map(|level| (level, true)),
+            ]
+        });
+        Ok(inputs.cube(bits.flatten())?.set())
+    }
+
+    /// Fails if the engine does not come to a difference as the plan says.
+    pub fn follow(&mut self, plan: &[Planned]) -> Decided<()> {
+        let host = &self.rivals.interface.host;
+        for step in plan {
+            let (fields, mut settings): (Vec<_>, Vec<_>) =
+                self.changes(step)?.into_iter().partition(|&(id, _)| host[id].is_field);
+            settings.extend(step.signals.iter().map(|&id| (id, Value::Bool(true))));
+            let mut commands = settings_as_commands(host, settings);
+            commands.push(match step.act {
+                Act::Tick => Command::repeat(step.times, vec![Command::TICK]),
+                Act::Send(event) => Command::Send(event, fields),
+                Act::Travel(state) => Command::travel_with_zeros(host, state),
+            });
+            self.play(&commands)?;
+        }
+        if self.has_difference() { Ok(()) } else { Err(Undecided::TooLong) }
+    }
+
+    /// As few changes to the inputs as bring a step into its set.
+    fn changes(&self, step: &Planned) -> Decided<Vec<(VariableId, Value)>> {
+        let (inputs, interface) = (&self.rivals.inputs, self.rivals.interface);
+        let host = &interface.host;
+        let fields = step.act.event().map_or(&[][..], |event| &host[event].fields);
+        let field = |id: VariableId| {
+            fields.iter().find(|it| host[it.variable].name == host[id].name && host[id].is_field)
+        };
+        let current = |id: VariableId| match host[id].kind {
+            Kind::Trigger => Value::Bool(false),
+            _ => field(id)
+                .map(|it| it.default)
+                .or(self.given[id.index()])
+                .unwrap_or(host[id].default),
+        };
+        let mut bits: FxHashMap<Level, Bit> = FxHashMap::default();
+        for (id, input) in inputs.iter() {
+            let price = Some(if host[id].kind == Kind::Trigger { 1_000 } else { 1 });
+            let own = input.register.number.bits_of(input.register.cell_of(current(id).rank()));
+            bits.extend(own.map(|(level, value)| (level, Bit { value, price })));
+            bits.extend(
+                input
+                    .was_held
+                    .map(|level| (level, Bit { value: self.was_held[id.index()], price: None })),
+            );
+            let is_given = self.given[id.index()].is_some();
+            bits.extend(
+                input
+                    .is_touched
+                    .map(|level| (level, Bit { value: is_given, price: (!is_given).then_some(1) })),
+            );
+        }
+        let flipped =
+            inputs.cheapest_way_into(step.set, &|level| bits[&level])?.ok_or(Undecided::TooLong)?;
+        let mut changes = Vec::new();
+        for (id, input) in inputs.iter() {
+            let (register, old) = (&input.register, current(id));
+            let powers = (0..).zip(&register.number.0).filter(|(_, level)| flipped.contains(level));
+            let flips = powers.fold(0, |flips, (power, _)| flips | 1_u64 << power);
+            if flips != 0 {
+                changes.push((id, register.value_in(register.cell_of(old.rank()) ^ flips, old)));
+            } else if input.is_touched.is_some_and(|level| flipped.contains(&level))
+                || self.has_to_be_cleared(id)
+            {
+                changes.push((id, old));
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Whether it is a trigger that is left over, and that the plan takes to be chosen anew.
+    fn has_to_be_cleared(&self, id: VariableId) -> bool {
+        let mut own = self.runners.iter().zip(self.rivals.interface.variables[id.index()]);
+        self.rivals.interface.host[id].kind == Kind::Trigger
+            && !self.rivals.may_linger(id)
+            && own.any(|(runner, own)| own.is_some_and(|own| runner.value(own).is_true()))
+    }
+
+    /// The commands have to be those that the analysis makes: settings, steps and repeats.
+    pub fn play<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Decided<()> {
+        for command in commands {
+            match command {
+                _ if self.has_difference() => return Ok(()),
+                Command::Repeat(times, lines) => {
+                    self.repeat(
+                        *times,
+                        &lines.iter().map(|(command, _)| command.clone()).collect::<Vec<_>>(),
+                    )?;
+                    continue;
+                }
+                Command::Set(values) => values.iter().for_each(|&(id, value)| self.set(id, value)),
+                Command::Press(buttons) => {
+                    buttons.iter().for_each(|&id| self.set(id, Value::Bool(true)))
+                }
+                Command::Release(buttons) => {
+                    buttons.iter().for_each(|&id| self.set(id, Value::Bool(false)))
+                }
+                step => self.step(step)?,
+            }
+            self.commands.push(command.clone());
+        }
+        Ok(())
+    }
+
+    /// If it stops within a round, the whole rounds stay a `repeat`.
+    fn repeat(&mut self, times: u64, body: &[Command]) -> Decided<()> {
+        let (place, dt) = (self.commands.len(), self.rivals.machines[0].tick_length());
+        let mut done = 0;
+        while done < times {
+            self.play(body)?;
+            if self.has_difference() {
+                break;
+            }
+            self.commands.truncate(place);
+            done += 1;
+            if body == [Command::TICK] {
+                let alike = self
+                    .runners
+                    .iter()
+                    .map(|runner| runner.repeats(dt))
+                    .fold(times - done, u64::min);
+                if alike > 0 {
+                    self.runners.iter_mut().for_each(|runner| runner.repeat(alike, dt));
+                    done += alike;
+                }
+            }
+        }
+        self.commands.insert(place, Command::repeat(done, body.to_vec()));
+        Ok(())
+    }
+
+    fn set(&mut self, id: VariableId, value: Value) {
+        self.rivals.set(&mut self.runners, id, value);
+        self.given[id.index()] = Some(value);
+    }
+
+    fn step(&mut self, command: &Command) -> Decided<()> {
+        let rivals = self.rivals;
+        rivals.budget().charge(WORK_A_STEP + self.given.len() as u64 / 2)?;
+        let before = self.runners.each_ref().map(|runner| runner.snapshot().clone());
+        for side in 0..2 {
+            match *command {
+                Command::Send(event, ref fields) => self.send(side, event, fields),
+                Command::Travel(target, _) => {
+                    let own = rivals.travel_target(side, target).ok_or(Undecided::TooLong)?;
+                    self.runners[side].travel(own, &Vec::new(), &mut ());
+                }
+                _ => self.runners[side].tick(rivals.machines[side].tick_length(), &mut ()),
+            }
+        }
+        if matches!(command, Command::Tick { .. }) {
+            self.was_held
+                .iter_mut()
+                .zip(&self.given)
+                .for_each(|(held, given)| *held = given.is_some_and(Value::is_true));
+        }
+        self.differences = rivals.differences(Some(&before), &self.runners);
+        Ok(())
+    }
+
+    fn send(&mut self, side: usize, event: EventId, fields: &Fields) {
+        let (interface, runner) = (self.rivals.interface, &mut self.runners[side]);
+        let (host, machine) = (&interface.host, runner.machine());
+        let Some(own) = interface.events[event.index()][side] else {
+            *runner = Runner::resume(runner.program().clone(), runner.snapshot().clone());
+            return;
+        };
+        let given = machine[own].fields.iter().filter_map(|field| {
+            let variable = &machine[field.variable];
+            let &(id, value) = fields.iter().find(|&&(id, _)| host[id].name == variable.name)?;
+            Some((field.variable, translate(value, &host[id], variable)))
+        });
+        runner.send(own, &given.collect::<Vec<_>>(), &mut ());
+    }
+}

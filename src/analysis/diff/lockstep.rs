@@ -1,0 +1,268 @@
+//! Proves that two machines do the same on every step, whatever their counters and clocks hold.
+//!
+//! It goes through the pairs of active states only, so its cost does not grow with any range or
+//! duration. It may fail for machines that are equivalent, as it tries values that no run has.
+
+use rustc_hash::FxHashSet;
+
+use super::Rivals;
+use super::forks::{Pair, Trial};
+use super::unknowns::{CountKey, UNCHANGED, Unknowns, count_key};
+use crate::analysis::Decided;
+use crate::analysis::logic::{Set, Shift};
+use crate::analysis::system::{Act, Quantity};
+use crate::engine::{Frame, Runner, Snapshot};
+use crate::model::{Action, Kind, Machine, Move, Nanos, StateId, TransitionId, VariableId};
+
+/// A pair costs memory as well as time.
+const WORK_A_PAIR: u64 = 40;
+
+/// Tries first with as little known as can be, and then with all but the counters known.
+pub fn proves(rivals: &Rivals) -> Decided<bool> {
+    let mut unknowns = Unknowns::new(rivals, |_| true);
+    unknowns.sets_stack_aside =
+        rivals.machines.iter().all(|machine| has_only_frames(machine, unknowns.vars.len()));
+    if !is_comparable(rivals, &unknowns) {
+        return Ok(false);
+    }
+    let inventory = &rivals.inventories[0];
+    let counters = Unknowns::new(rivals, |var| {
+        inventory.id(Quantity::Var(var)).is_none_or(|id| inventory.is_wide(id))
+    });
+    let is_another_try = unknowns.sets_stack_aside || counters.vars != unknowns.vars;
+    Ok(Lockstep::new(rivals, &unknowns).holds()?
+        || is_another_try && Lockstep::new(rivals, &counters).holds()?)
+}
+
+/// Whether it pushes, and nothing but a frame itself bears on what follows a `pop` or a `reset`.
+fn has_only_frames(machine: &Machine, shared_vars: usize) -> bool {
+    let has = |kind: fn(Move) -> bool| machine.transitions.iter().any(|it| kind(it.movement));
+    let can_reset = has(|it| matches!(it, Move::Reset(_)))
+        || machine.state_ids().any(|it| machine.is_travel_target(it));
+    has(|it| matches!(it, Move::Push(_)))
+        && machine.variables.iter().filter(|it| it.is_var).count() == shared_vars
+        && machine
+            .states
+            .iter()
+            .all(|state| !state.history && (state.exit.is_empty() || !can_reset))
+}
+
+/// No time passes here, so all that ages and is seen has to last as long in both.
+fn is_comparable(rivals: &Rivals, unknowns: &Unknowns) -> bool {
+    let has_all_timers =
+        rivals.ignored.vars || unknowns.timers.len() == rivals.machines[0].timers.len();
+    has_all_timers && rivals.interface.host.variable_ids().all(|id| rivals.lasts_alike(id))
+}
+
+struct Lockstep<'l> {
+    rivals: &'l Rivals<'l>,
+    unknowns: &'l Unknowns<'l>,
+    signals: Vec<VariableId>,
+    seen: FxHashSet<Pair>,
+    pending: Vec<Pair>,
+}
+
+impl<'l> Lockstep<'l> {
+    fn new(rivals: &'l Rivals<'l>, unknowns: &'l Unknowns<'l>) -> Self {
+        let is_signal =
+            |id: &VariableId| matches!(rivals.interface.host[*id].kind, Kind::Trigger | Kind::Cue);
+        let signals = rivals.inputs.iter().map(|(id, _)| id).filter(is_signal).collect();
+        Self { rivals, unknowns, signals, seen: FxHashSet::default(), pending: Vec::new() }
+    }
+
+    fn holds(mut self) -> Decided<bool> {
+        let start = self.rivals.start();
+        if !self.agree(None, &start) {
+            return Ok(false);
+        }
+        self.add(&start)?;
+        while let Some(pair) = self.pending.pop() {
+            if !self.holds_at(&pair)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn holds_at(&mut self, pair: &Pair) -> Decided<bool> {
+        let (rivals, signals) = (self.rivals, self.signals.clone());
+        let here = rivals.runners(pair);
+        let trial = Trial {
+            act: Act::Tick,
+            set: rivals.inputs.assumed,
+            open_signals: &signals,
+            unknowns: Some(self.unknowns),
+        };
+        let [old_counts, new_counts] = self.counts(&here, trial)?;
+        let meaning = |count: &Count| (count.key, count.holds);
+        if !old_counts.iter().map(meaning).eq(new_counts.iter().map(meaning))
+            || !self.age_alike(&here)
+        {
+            return Ok(false);
+        }
+        for act in rivals.acts(&here)? {
+            for fork in rivals.forks(&here, Trial { act, ..trial })? {
+                let is_reset = |side: usize, count: &Count| {
+                    fork.runners[side].taken().any(|(id, _)| id == count.edge)
+                };
+                let resets_agree = old_counts
+                    .iter()
+                    .zip(&new_counts)
+                    .all(|(old, new)| is_reset(0, old) == is_reset(1, new));
+                if !resets_agree || !self.agree(Some(pair), &fork.runners) {
+                    return Ok(false);
+                }
+                self.add(&fork.runners)?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Those that a tick would make grow.
+    fn counts(&self, here: &[Runner; 2], trial: Trial) -> Decided<[Vec<Count>; 2]> {
+        let (mut counts, mut here) = ([Vec::new(), Vec::new()], here.clone());
+        self.signals
+            .iter()
+            .for_each(|&id| self.rivals.set(&mut here, id, crate::model::Value::Bool(true)));
+        for (side, runner) in here.iter().enumerate() {
+            for count in &runner.program().counts {
+                let Some(&source) = count.sources.iter().find(|&&source| runner.is_active(source))
+                else {
+                    continue;
+                };
+                let edge = count.transition;
+                let holds = self.rivals.holding(
+                    side,
+                    &runner.machine()[edge].guard.condition,
+                    runner,
+                    trial,
+                )?;
+                counts[side].push(Count { key: count_key(edge, source, runner), holds, edge });
+            }
+            counts[side].sort_unstable();
+        }
+        Ok(counts)
+    }
+
+    fn age_alike(&self, [old, new]: &[Runner; 2]) -> bool {
+        let ages = |runner: &Runner, within: Option<StateId>| {
+            within.is_none_or(|state| runner.is_active(state))
+        };
+        let timers = self
+            .unknowns
+            .timers
+            .iter()
+            .map(|&[one, other]| (old.machine()[one].within, new.machine()[other].within));
+        let buffers = old.program().buffers.iter().filter_map(|&own| {
+            let other = self.rivals.interface.variables[own.index()][1]?;
+            Some((old.machine()[own].within, new.machine()[other].within))
+        });
+        timers.chain(buffers).all(|(one, other)| ages(old, one) == ages(new, other))
+    }
+
+    fn agree(&self, before: Option<&Pair>, runners @ [old, new]: &[Runner; 2]) -> bool {
+        let has_same_timer = |&[one, other]: &[_; 2]| {
+            let times = [old.time_left(one), new.time_left(other)];
+            times.map(|time| time.is_some()).windows(2).all(|both| both[0] == both[1])
+                && (times[0] == UNCHANGED) == (times[1] == UNCHANGED)
+        };
+        let cues = |side: usize| {
+            let is_shared = |id: &VariableId| {
+                self.rivals.interface.variables[id.index()].iter().all(Option::is_some)
+            };
+            let in_host = |own: &VariableId| self.rivals.interface.in_host[side][own.index()];
+            let of_frame = |frame: &Frame| {
+                frame.cues.iter().map(in_host).filter(is_shared).collect::<FxHashSet<_>>()
+            };
+            runners[side].snapshot().suspended.iter().map(of_frame).collect::<Vec<_>>()
+        };
+        self.rivals.differences(before, runners).is_empty()
+            && old.snapshot().active.is_empty() == new.snapshot().active.is_empty()
+            && self.sums(0, old) == self.sums(1, new)
+            && self.unknowns.timers.iter().all(has_same_timer)
+            && cues(0) == cues(1)
+    }
+
+    /// What the step has done to the shared vars when each hook can see them, and at its end.
+    fn sums(&self, side: usize, runner: &Runner) -> Vec<Shift> {
+        let (mut shifts, mut seen) = (self.unknowns.no_shifts(), Vec::new());
+        for action in runner.actions() {
+            self.unknowns.apply(side, action, &mut shifts);
+            if matches!(action, Action::Call(_)) && !self.rivals.ignored.vars {
+                seen.extend(&shifts);
+            }
+        }
+        seen.extend(shifts);
+        seen
+    }
+
+    fn add(&mut self, runners: &[Runner; 2]) -> Decided<()> {
+        let pair = runners.each_ref().map(|runner| runner.snapshot().clone());
+        if !self.unknowns.sets_stack_aside {
+            return self.keep(pair);
+        }
+        // What a `pop` would resume is gone on from at once, so the `pop` itself leads nowhere.
+        for depth in 0..=pair[0].suspended.len() {
+            let resumed = pair.clone().map(|mut snapshot| {
+                if let Some(frame) = snapshot.suspended.get(depth) {
+                    snapshot.active = frame.visits.clone();
+                }
+                snapshot.suspended =
+                    vec![Frame { visits: Vec::new(), cues: Vec::new() }; depth.min(1)];
+                snapshot
+            });
+            if !resumed[0].active.is_empty() {
+                self.keep(resumed)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, mut pair: Pair) -> Decided<()> {
+        self.rivals.budget().charge(WORK_A_PAIR + pair[0].values.len() as u64 / 2)?;
+        let mut clocks = Vec::new();
+        for (side, snapshot) in pair.iter_mut().enumerate() {
+            self.label(side, snapshot, &mut clocks);
+        }
+        if !self.seen.contains(&pair) {
+            self.seen.insert(pair.clone());
+            self.pending.push(pair);
+        }
+        Ok(())
+    }
+
+    /// Numbers the clocks in the order they come, so that equal pairs have equal labels.
+    fn label(&self, side: usize, snapshot: &mut Snapshot, clocks: &mut Vec<(usize, Nanos)>) {
+        const UNTESTED: Nanos = 1;
+        let (machine, inventory) = (self.rivals.machines[side], &self.rivals.inventories[side]);
+        let is_tested = |state: StateId| {
+            !inventory.time_cuts(state).is_empty()
+                || inventory.program.counts.iter().any(|count| count.sources.contains(&state))
+        };
+        snapshot.suspended.iter_mut().for_each(|frame| frame.cues.clear());
+        let frames = snapshot.suspended.iter_mut().map(|frame| &mut frame.visits);
+        for (depth, visits) in frames.chain([&mut snapshot.active]).enumerate() {
+            for visit in visits {
+                let clock = (depth, std::mem::replace(&mut visit.time, UNTESTED));
+                if is_tested(visit.state) {
+                    let place =
+                        clocks.iter().position(|&known| known == clock).unwrap_or(clocks.len());
+                    clocks.extend((place == clocks.len()).then_some(clock));
+                    visit.time = UNTESTED + 1 + place as Nanos;
+                }
+            }
+        }
+        snapshot.ages.timers.fill(UNCHANGED);
+        for twins in &self.unknowns.vars {
+            snapshot.values[twins[side].index()] = machine[twins[side]].default;
+        }
+    }
+}
+
+/// A transition with `for` that has an active source.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Count {
+    key: CountKey,
+    holds: Set,
+    edge: TransitionId,
+}

@@ -1,0 +1,281 @@
+//! Breadth-first search over sets: all that follows from some situations, or all that leads to them.
+//!
+//! Each round is kept as layers, each with the step that found it, so that a path can be read off.
+//! Waits and other sums are taken by leaps. The cost is a step of the system for each kind of act
+//! in each round.
+
+use std::ops::Range;
+
+use super::logic::{Cube, Set};
+use super::system::{Act, Leap, Point, Query, System};
+use super::{Decided, Game};
+use crate::model::{Machine, StateId};
+
+/// Most searches end sooner than it is worth working out the leaps.
+const ROUNDS_WITHOUT_LEAPS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// The runs that a search follows.
+#[derive(Clone)]
+pub struct Bounds {
+    /// Where they stay.
+    pub within: Set,
+    pub travel: Vec<StateId>,
+    /// If not, they only wait.
+    pub takes_edges: bool,
+    /// Going backward: inputs that hold before and after each step.
+    pub keeps: Set,
+    /// Going backward: bits that a leap may change, though it is only meant to add to others.
+    pub blurs: Cube,
+}
+
+impl Bounds {
+    /// All that the game may do.
+    pub fn of(game: &Game, machine: &Machine) -> Self {
+        Self { travel: game.travel_targets(machine), ..Self::within(Set::ALL) }
+    }
+
+    pub fn within(within: Set) -> Self {
+        Self { within, travel: Vec::new(), takes_edges: true, keeps: Set::ALL, blurs: Cube::EMPTY }
+    }
+}
+
+/// One step of a path, made `times` times from within `set`.
+pub struct Leg {
+    pub act: Act,
+    pub times: u64,
+    pub set: Set,
+}
+
+pub struct Flood {
+    direction: Direction,
+    bounds: Bounds,
+    /// The states that are active somewhere within the bounds.
+    states: Vec<StateId>,
+    layers: Vec<Layer>,
+    /// The first layer that no step has been made from.
+    frontier: usize,
+    rounds: usize,
+    leaps: Option<Vec<Leap>>,
+    pub seen: Set,
+}
+
+struct Layer {
+    set: Set,
+    /// None for the first.
+    by: Option<Advance>,
+    /// The layers that it was found from.
+    from: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Advance {
+    Step(Act),
+    Leap(usize),
+}
+
+impl Flood {
+    /// `start` must read no inputs. It may lie outside the bounds.
+    pub fn new(system: &System, direction: Direction, start: Set, bounds: Bounds) -> Decided<Self> {
+        let states = match bounds.within {
+            Set::ALL => system.machine.state_ids().collect(),
+            within => system.states_in(within)?,
+        };
+        let mut flood = Self {
+            direction,
+            bounds,
+            states,
+            layers: Vec::new(),
+            frontier: 0,
+            rounds: 0,
+            leaps: None,
+            seen: Set::NONE,
+        };
+        flood.seen = flood.with_cues(system, start)?;
+        flood.layers.push(Layer { set: flood.seen, by: None, from: 0..0 });
+        Ok(flood)
+    }
+
+    /// A wait in one of many regions is no time at rest for the others, so leaps do not pay there.
+    pub fn without_leaps(self) -> Self {
+        Self { leaps: Some(Vec::new()), ..self }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.frontier == self.layers.len()
+    }
+
+    pub fn completed(mut self, system: &System) -> Decided<Self> {
+        while !self.is_complete() {
+            self.advance(system)?;
+        }
+        Ok(self)
+    }
+
+    /// Makes a round. If that fails, the search is as it was.
+    pub fn advance(&mut self, system: &System) -> Decided<()> {
+        if self.rounds == ROUNDS_WITHOUT_LEAPS && self.leaps.is_none() {
+            let within = system.and(self.bounds.within, self.bounds.keeps)?;
+            self.leaps = Some(system.leaps(within, &self.states, self.bounds.takes_edges)?);
+        }
+        let from = self.frontier..self.layers.len();
+        let frontier = self.union(system, from.clone())?;
+        let states = match self.direction {
+            Direction::Forward => &system.states_in(frontier)?,
+            Direction::Backward => &self.states,
+        };
+        let mut acts =
+            if self.bounds.takes_edges { system.acts_in(states) } else { vec![Act::Tick] };
+        acts.extend(self.bounds.travel.iter().copied().map(Act::Travel));
+        let leaps = self.leaps.as_deref().unwrap_or_default();
+        let advances =
+            acts.into_iter().map(Advance::Step).chain((0..leaps.len()).map(Advance::Leap));
+
+        let (mut seen, mut found, mut layers) = (self.seen, Set::NONE, Vec::new());
+        for advance in advances {
+            // A leap goes on from all that this round has found, so that leaps add up.
+            let (set, from) = match advance {
+                Advance::Step(_) => (frontier, from.clone()),
+                Advance::Leap(_) => (found, from.end..from.end + layers.len()),
+            };
+            let next = match (self.direction, advance) {
+                (Direction::Forward, Advance::Step(act)) => system.after(act, set, states)?,
+                (Direction::Forward, Advance::Leap(place)) => {
+                    system.after_leap(&leaps[place], set)?
+                }
+                (Direction::Backward, _) => self.before(system, advance, set, states, true)?,
+            };
+            let new = system
+                .minus(self.with_cues(system, system.and(next, self.bounds.within)?)?, seen)?;
+            if !new.is_empty() {
+                (seen, found) = (system.or(seen, new)?, system.or(found, new)?);
+                layers.push(Layer { set: new, by: Some(advance), from });
+            }
+        }
+        (self.seen, self.frontier, self.rounds) = (seen, from.end, self.rounds + 1);
+        self.layers.extend(layers);
+        Ok(())
+    }
+
+    /// Going forward: a shortest path to the part of `goal` that has been seen. Each leg's set is
+    /// free of coarse counters as far as the rest of the path lets it be.
+    pub fn path_to(&self, system: &System, goal: Set) -> Decided<Option<Vec<Leg>>> {
+        let coarse = system.bits_of(system.inventory.ids().filter(|&id| system.is_coarse(id)))?;
+        let remembered = |set: Set| {
+            system.downward_closure(system.exists(set, system.bits.inputs)?, system.bits.cues)
+        };
+        let Some(mut layer) = self.first_to_meet(system, goal, 0..self.layers.len())? else {
+            return Ok(None);
+        };
+        let (mut wanted, mut leeway) = (system.and(goal, layer.set)?, goal);
+        let mut path = Vec::new();
+        while let Some(advance) = layer.by {
+            let states = system.states_in(self.union(system, layer.from.clone())?)?;
+            let earlier = self.before(system, advance, remembered(wanted)?, &states, true)?;
+            let Some(source) = self.first_to_meet(system, earlier, layer.from.clone())? else {
+                return Ok(None);
+            };
+            wanted = system.and(earlier, source.set)?;
+            let outline = system.exists(wanted, coarse)?;
+            let set = self.before(
+                system,
+                advance,
+                remembered(leeway)?,
+                &system.states_in(outline)?,
+                false,
+            )?;
+            leeway = system.and(set, outline)?;
+            path.push(self.leg(advance, leeway));
+            layer = source;
+        }
+        path.reverse();
+        Ok(Some(path))
+    }
+
+    /// Going backward: the step that brings `point`, where `states` are active, nearer to where the
+    /// search began. None if it is there, or has not been seen.
+    pub fn step_from(
+        &self,
+        system: &System,
+        point: &Point,
+        states: &[StateId],
+    ) -> Decided<Option<Leg>> {
+        let here = system.memory_at(point)?;
+        let layer = self.first_to_meet(system, here, 0..self.layers.len())?;
+        let Some(Layer { by: Some(advance), from, .. }) = layer else { return Ok(None) };
+        let set =
+            self.before(system, *advance, self.union(system, from.clone())?, states, false)?;
+        Ok(Some(self.leg(*advance, set)))
+    }
+
+    /// The game may set more cues at any moment.
+    fn with_cues(&self, system: &System, set: Set) -> Decided<Set> {
+        match self.direction {
+            Direction::Forward => system.upward_closure(set, system.bits.cues),
+            Direction::Backward => system.downward_closure(set, system.bits.cues),
+        }
+    }
+
+    fn before(
+        &self,
+        system: &System,
+        advance: Advance,
+        after: Set,
+        states: &[StateId],
+        forgets_inputs: bool,
+    ) -> Decided<Set> {
+        let after = system.and(after, self.bounds.keeps)?;
+        match advance {
+            Advance::Step(act) => {
+                let avoids: &dyn Fn(_) -> bool = &|_| !self.bounds.takes_edges;
+                system.before(Query {
+                    avoids: Some(avoids),
+                    states: Some(states),
+                    forgets_inputs,
+                    ..Query::new(act, after)
+                })
+            }
+            Advance::Leap(place) => {
+                let set = system
+                    .exists(system.before_leap(self.leap(place), after)?, self.bounds.blurs)?;
+                if forgets_inputs { system.exists(set, system.bits.inputs) } else { Ok(set) }
+            }
+        }
+    }
+
+    fn leap(&self, place: usize) -> &Leap {
+        &self.leaps.as_deref().unwrap_or_default()[place]
+    }
+
+    fn leg(&self, advance: Advance, set: Set) -> Leg {
+        match advance {
+            Advance::Step(act) => Leg { act, times: 1, set },
+            Advance::Leap(place) => {
+                Leg { act: self.leap(place).act, times: self.leap(place).times, set }
+            }
+        }
+    }
+
+    fn union(&self, system: &System, layers: Range<usize>) -> Decided<Set> {
+        system.any(self.layers[layers].iter().map(|layer| Ok(layer.set)))
+    }
+
+    fn first_to_meet(
+        &self,
+        system: &System,
+        set: Set,
+        layers: Range<usize>,
+    ) -> Decided<Option<&Layer>> {
+        for layer in &self.layers[layers] {
+            if system.meets(layer.set, set)? {
+                return Ok(Some(layer));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,88 @@
+//! Which states respond alike to every input: bisimulation, with conditions compared by meaning.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::partition::{self, Edge};
+use super::responses::{Dropped, Response, Responses};
+use crate::analysis::Decided;
+use crate::model::{Machine, StateId, TransitionId};
+
+/// The block of each state. States in one block are alike.
+///
+/// States for which `state_key` differs are kept apart, and so are transitions for `edge_key`.
+pub fn blocks<StateKey: Eq + Hash, EdgeKey: Eq + Hash>(
+    responses: &Responses,
+    dropped: &Dropped,
+    state_key: impl Fn(StateId) -> StateKey,
+    edge_key: impl Fn(TransitionId) -> EdgeKey,
+) -> Decided<Vec<u32>> {
+    let machine = responses.system.machine;
+    let initial = numbered(
+        machine.state_ids().zip(kinds(machine)).map(|(state, kind)| (kind, state_key(state))),
+    );
+    let mut sizes = vec![0_usize; initial.len()];
+    initial.iter().for_each(|&block| sizes[block as usize] += 1);
+    let responses_by_edge =
+        numbered(machine.transition_ids().map(|id| (Response::of(machine, id), edge_key(id))));
+    let mut labels = FxHashMap::default();
+    let mut edges = Vec::new();
+    // A state that is alone in its block has nothing to be told from.
+    for state in machine.state_ids().filter(|state| sizes[initial[state.index()] as usize] > 1) {
+        let table = if dropped.is_empty() {
+            responses.table(state)
+        } else {
+            responses.table_without(state, dropped)
+        };
+        for branch in table?.iter() {
+            let fresh = labels.len() as u32;
+            let label = *labels
+                .entry((responses_by_edge[branch.edge.index()], branch.act))
+                .or_insert(fresh);
+            // A pop or an internal transition names no state. As a loop, it counts by its label.
+            let to = machine[branch.edge].movement.target().unwrap_or(state);
+            edges.push(Edge {
+                from: state.index() as u32,
+                label,
+                guard: branch.taken,
+                to: to.index() as u32,
+            });
+        }
+    }
+    partition::refine(initial, edges, &responses.system)
+}
+
+/// By state: a number that those share which could be one, before their transitions are looked at.
+pub fn kinds(machine: &Machine) -> Vec<u32> {
+    let watched = watched(machine);
+    numbered(machine.state_ids().map(|id| {
+        let state = &machine[id];
+        let is_unique = !state.is_leaf() || machine.is_region(id) || watched.contains_key(&id);
+        // At the top, `final` shows in the transitions alone.
+        let finishes = state.is_final && state.parent.is_some();
+        (is_unique.then_some(id), state.parent, state.instant, finishes, state.action_lists())
+    }))
+}
+
+/// The states that other parts of the machine can tell from their siblings, each with how.
+pub fn watched(machine: &Machine) -> FxHashMap<StateId, &'static str> {
+    let named = machine.transitions.iter().flat_map(|it| it.guard.condition.states());
+    let holders = machine
+        .variables
+        .iter()
+        .map(|it| it.within)
+        .chain(machine.timers.iter().map(|it| it.within));
+    let holders = holders.flatten().map(|state| (state, "is the `in` of a timer or a parameter"));
+    named.map(|state| (state, "is named in a condition")).chain(holders).collect()
+}
+
+/// Numbers values from 0 in the order they first come.
+fn numbered<T: Eq + Hash>(values: impl Iterator<Item = T>) -> Vec<u32> {
+    let mut numbers = FxHashMap::default();
+    let number = |value| {
+        let fresh = numbers.len() as u32;
+        *numbers.entry(value).or_insert(fresh)
+    };
+    values.map(number).collect()
+}

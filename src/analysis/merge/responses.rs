@@ -1,0 +1,152 @@
+//! Which transition a leaf takes where, in terms that its siblings share.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::Decided;
+use crate::analysis::logic::{Cube, Set};
+use crate::analysis::system::{Act, Memo, Pass, Quantity, System};
+use crate::model::{Action, Machine, Move, StateId, TransitionId, VariableId};
+use crate::program::{CountId, SlotId, Test};
+
+/// What a transition does, but for where it leads.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Response<'m> {
+    kind: std::mem::Discriminant<Move>,
+    actions: &'m [Action],
+    triggers: Vec<VariableId>,
+}
+
+impl<'m> Response<'m> {
+    pub fn of(machine: &'m Machine, id: TransitionId) -> Self {
+        let transition = &machine[id];
+        let mut triggers = transition.guard.triggers.clone();
+        triggers.sort_unstable();
+        Self {
+            kind: std::mem::discriminant(&transition.movement),
+            actions: &transition.actions,
+            triggers,
+        }
+    }
+}
+
+/// Where an edge is taken on one kind of step. Times are as its tests see them.
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub edge: TransitionId,
+    pub act: Act,
+    pub taken: Set,
+}
+
+/// Transitions that are taken not to be there, each with its source.
+pub type Dropped = FxHashSet<(StateId, TransitionId)>;
+
+pub struct Responses<'m> {
+    pub system: Rc<System<'m>>,
+    tables: Memo<StateId, Rc<[Branch]>>,
+    /// One count stands for all that count the same condition for as long in one slot.
+    counts: Memo<(SlotId, Set, i64), CountId>,
+}
+
+impl<'m> Responses<'m> {
+    pub fn new(system: Rc<System<'m>>) -> Self {
+        Self { system, tables: Memo::default(), counts: Memo::default() }
+    }
+
+    /// In the order of the edges.
+    pub fn table(&self, leaf: StateId) -> Decided<Rc<[Branch]>> {
+        self.tables.get(leaf, || self.table_without(leaf, &Dropped::default()))
+    }
+
+    pub fn table_without(&self, leaf: StateId, dropped: &Dropped) -> Decided<Rc<[Branch]>> {
+        let (system, machine) = (&self.system, self.system.machine);
+        let edges = machine.lineage(leaf).flat_map(|source| {
+            machine.outgoing(source).into_iter().map(move |edge| (edge, source))
+        });
+        let mut edges: Vec<_> =
+            edges.filter(|&(edge, source)| !dropped.contains(&(source, edge))).collect();
+        edges.sort_unstable();
+        let here = self.being_in(leaf)?;
+        // For each kind of step: where no edge has been taken yet.
+        let mut left: Vec<(Act, Set)> = Vec::new();
+        let mut table = Vec::new();
+        for (edge, source) in edges {
+            let open = self.open(edge, source, here)?;
+            for act in Act::answered_by(&machine[edge]) {
+                let place = left.iter().position(|&(known, _)| known == act).unwrap_or(left.len());
+                if place == left.len() {
+                    left.push((act, self.possible(leaf, act)?));
+                }
+                system.budget.charge(2)?;
+                let taken = system.and(left[place].1, open)?;
+                left[place].1 = system.minus(left[place].1, open)?;
+                table.extend((!taken.is_empty()).then_some(Branch { edge, act, taken }));
+            }
+        }
+        Ok(table.into())
+    }
+
+    /// What `assume` allows. A tick's own time passes before its tests, but for an `instant` state.
+    pub fn possible(&self, leaf: StateId, act: Act) -> Decided<Set> {
+        let system = &self.system;
+        let time = Quantity::Time(system.program.layout.slot_of(leaf));
+        if act != Act::Tick || system.machine[leaf].instant || system.id(time).is_none() {
+            return Ok(system.assumed);
+        }
+        system.and(system.assumed, system.is_set(time)?)
+    }
+
+    /// Whether the game can make `leaf` take `edge` whenever it is active.
+    pub fn is_up_to_the_inputs(&self, leaf: StateId, edge: TransitionId) -> Decided<bool> {
+        let system = &self.system;
+        if !system.program.takes_one_edge_a_step() || !system.machine[leaf].is_leaf() {
+            return Ok(false);
+        }
+        let table = self.table(leaf)?;
+        let Some(branch) =
+            table.get(table.partition_point(|it| it.edge < edge)).filter(|it| it.edge == edge)
+        else {
+            return Ok(false);
+        };
+        system.is_within(
+            self.possible(leaf, branch.act)?,
+            system.exists(branch.taken, system.bits.inputs)?,
+        )
+    }
+
+    /// The bits that say that `leaf` is active.
+    fn being_in(&self, leaf: StateId) -> Decided<Cube> {
+        let system = &self.system;
+        let tips = system
+            .machine
+            .lineage(leaf)
+            .filter(|&state| state == leaf || system.machine[state].parallel);
+        let bits = tips.filter_map(|tip| {
+            let (lane, ranks) = system.inventory.ranks_in_lane(tip);
+            Some(
+                system[system.id(Quantity::Innermost(lane))?].number.bits_of(*ranks.start() as u64),
+            )
+        });
+        system.cube(bits.flatten())
+    }
+
+    fn open(&self, edge: TransitionId, source: StateId, here: Cube) -> Decided<Set> {
+        let (system, way) = (&self.system, self.system.way_from(edge, source));
+        let (Some(duration), Some(own)) =
+            (system.machine[edge].held_for, system.program.count_in(edge, source))
+        else {
+            return system.given(system.at_rest(system.open(way, Pass::First)?)?, here);
+        };
+        let ticks = system.inventory.ticks(duration);
+        let count = self.counts.get(
+            (system.program[own].slot, system.given(system.guard(edge)?, here)?, ticks),
+            || Ok(own),
+        )?;
+        let others = system.passing(way, Pass::First, |test| !matches!(test, Test::HeldFor(_)))?;
+        system.and(
+            system.given(system.at_rest(others)?, here)?,
+            system.at_least(Quantity::Count(count), ticks)?,
+        )
+    }
+}

@@ -1,0 +1,151 @@
+//! Runs commands on the engine, and repeats loops by arithmetic.
+//!
+//! Say that a lap ends as it began, but for some counters. Then more laps do the same, and add the
+//! same, for as long as every value that a counter takes in them stays in its cell.
+
+use crate::analysis::Decided;
+use crate::analysis::system::{Inventory, Point, Quantity, RegisterId, System, cell_around};
+use crate::engine::{Effect, Runner, Snapshot};
+use crate::model::Value;
+use crate::sim::Command;
+
+/// The commands have to be those that the analysis makes: settings, steps and repeats.
+pub fn perform(system: &System, runner: &mut Runner, commands: &[Command]) -> Decided<()> {
+    let mut lap = Lap::begin(system, runner)?;
+    commands.iter().try_for_each(|command| lap.run(runner, command))
+}
+
+pub struct Lap<'s, 'm> {
+    system: &'s System<'m>,
+    start: Point,
+    buffers: Vec<u64>,
+    /// By counter: how far down and how far up it could be moved with no value leaving its cell.
+    room: Vec<(i64, i64)>,
+}
+
+impl<'s, 'm> Lap<'s, 'm> {
+    pub fn begin(system: &'s System<'m>, runner: &Runner) -> Decided<Self> {
+        let (inventory, now) = (&system.inventory, runner.snapshot());
+        system.budget.charge(4 + now.values.len() as u64 / 4)?;
+        let room = vec![(i64::MAX, i64::MAX); inventory.counters.len()];
+        let mut lap =
+            Self { system, start: inventory.point(now), buffers: now.ages.buffers.clone(), room };
+        lap.note_counters(now);
+        Ok(lap)
+    }
+
+    pub fn run(&mut self, runner: &mut Runner, command: &Command) -> Decided<()> {
+        let mut hold = |buttons: &[_], is_held| {
+            buttons.iter().for_each(|&it| runner.set(it, Value::Bool(is_held)))
+        };
+        match command {
+            Command::Press(buttons) => hold(buttons, true),
+            Command::Release(buttons) => hold(buttons, false),
+            Command::Set(values) => values.iter().for_each(|&(id, value)| runner.set(id, value)),
+            Command::Repeat(times, lines) => {
+                self.repeat(runner, *times, lines.iter().map(|(command, _)| command))?
+            }
+            step => self.step(runner, step)?,
+        }
+        Ok(())
+    }
+
+    /// Makes up to `most` more laps like this one at once, if it has ended where `runner` is.
+    /// Returns how many. None if it did not come back to where it began, or changed nothing.
+    pub fn skip(&self, runner: &mut Runner, most: u64) -> Option<u64> {
+        let inventory = &self.system.inventory;
+        let end = inventory.point(runner.snapshot());
+        let is_back = |id: RegisterId| inventory[id].counter.is_some() || self.start[id] == end[id];
+        if end == self.start
+            || !inventory.ids().all(is_back)
+            || runner.snapshot().ages.buffers != self.buffers
+        {
+            return None;
+        }
+        let drift = |id: RegisterId| end[id] - self.start[id];
+        let fitting = inventory.counters.iter().zip(&self.room).filter(|&(&id, _)| drift(id) != 0);
+        let fitting = fitting.map(
+            |(&id, &(down, up))| if drift(id) < 0 { down / -drift(id) } else { up / drift(id) },
+        );
+        let laps = fitting.min().map_or(0, |laps| (laps as u64).min(most));
+        if laps > 0 {
+            let mut now = runner.snapshot().clone();
+            for &id in inventory.counters.iter().filter(|&&id| drift(id) != 0) {
+                inventory.write(id, end[id] + drift(id) * laps as i64, &mut now);
+            }
+            *runner = Runner::resume(runner.program().clone(), now);
+        }
+        Some(laps)
+    }
+
+    fn step(&mut self, runner: &mut Runner, command: &Command) -> Decided<()> {
+        let (machine, inventory) = (self.system.machine, &self.system.inventory);
+        let active = runner.snapshot().active.len();
+        self.system.budget.charge(
+            (16 + 8 * active + inventory.counters.len() + machine.wildcards.len() / 4) as u64,
+        )?;
+        match command {
+            Command::Send(event, fields) => runner.send(*event, fields, &mut ()),
+            Command::Travel(state, data) => runner.travel(*state, data, &mut ()),
+            _ => runner.tick(machine.tick_length(), &mut ()),
+        }
+        for effect in runner.effects() {
+            if let Effect::Assigned { var, value, .. } = *effect
+                && let Some(id) = inventory.id(Quantity::Var(var))
+                && let Ok(place) = inventory.counters.binary_search(&id)
+            {
+                self.note(place, value.rank(), runner.snapshot());
+            }
+        }
+        self.note_counters(runner.snapshot());
+        Ok(())
+    }
+
+    /// The last lap is always run, so that its values are noted.
+    fn repeat<'c>(
+        &mut self,
+        runner: &mut Runner,
+        mut left: u64,
+        body: impl Iterator<Item = &'c Command> + Clone,
+    ) -> Decided<()> {
+        while left > 0 {
+            let mut lap = Self::begin(self.system, runner)?;
+            for command in body.clone() {
+                lap.run(runner, command)?;
+            }
+            left -= 1;
+            match lap.skip(runner, left.saturating_sub(1)) {
+                Some(laps) => left -= laps,
+                None if lap.changed_nothing(runner) => left = 0,
+                None => {}
+            }
+            for (own, inner) in self.room.iter_mut().zip(lap.room) {
+                *own = (own.0.min(inner.0), own.1.min(inner.1));
+            }
+        }
+        Ok(())
+    }
+
+    fn changed_nothing(&self, runner: &Runner) -> bool {
+        self.system.inventory.point(runner.snapshot()) == self.start
+            && runner.snapshot().ages.buffers == self.buffers
+    }
+
+    fn note_counters(&mut self, now: &Snapshot) {
+        let inventory = &self.system.inventory;
+        for (place, &id) in inventory.counters.iter().enumerate() {
+            self.note(place, inventory.read(id, now), now);
+        }
+    }
+
+    fn note(&mut self, place: usize, rank: i64, now: &Snapshot) {
+        let inventory: &Inventory = &self.system.inventory;
+        let id = inventory.counters[place];
+        let fixed_points = inventory[id].counter.iter().map(|counter| &counter.fixed_points[..]);
+        for cuts in fixed_points.chain([inventory.landmarks(id, now)]) {
+            let (cell, room) =
+                (cell_around(rank, cuts, &inventory[id].ranks), &mut self.room[place]);
+            *room = (room.0.min(rank - cell.start()), room.1.min(cell.end() - rank));
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The search of one coarse system, and the trial of its paths on real values.
+
+use super::laps::perform;
+use crate::analysis::flood::{Bounds, Direction, Flood};
+use crate::analysis::logic::Set;
+use crate::analysis::system::{Buttons, Point, Precision, RegisterId, System};
+use crate::analysis::{Decided, Game, Undecided};
+use crate::engine::Runner;
+use crate::sim::Command;
+
+pub struct Proof<'m> {
+    /// The counters that it does not cut into cells.
+    pub exact: Vec<RegisterId>,
+    system: System<'m>,
+    start: Runner<'m>,
+    flood: Flood,
+}
+
+pub enum Outcome<'m> {
+    Never,
+    Run(Vec<Command>, Box<Runner<'m>>),
+    /// It has a path there, which real values of these counters do not follow.
+    Broken(Vec<RegisterId>),
+}
+
+impl<'m> Proof<'m> {
+    pub fn new(full: &System<'m>, game: &Game, exact: &[RegisterId]) -> Decided<Self> {
+        let system = System::new(
+            full.inventory.clone(),
+            &full.game,
+            &Precision::Only(exact.to_vec()),
+            &full.budget,
+        )?;
+        let start = Runner::start_program(system.program.clone(), &mut ());
+        let first = system.memory_at(&system.inventory.point(start.snapshot()))?;
+        let bounds = Bounds::of(game, system.machine);
+        let flood = Flood::new(&system, Direction::Forward, first, bounds)?;
+        Ok(Self { exact: exact.to_vec(), system, start, flood })
+    }
+
+    /// Whether what it has searched so far shows that no run gets into a `set` of the `full` system.
+    pub fn rules_out(&self, full: &System, set: Set) -> Decided<bool> {
+        Ok(self.flood.is_complete()
+            && !self.system.meets(self.flood.seen, self.goal(full, set)?)?)
+    }
+
+    /// Searches only as far as it has to.
+    pub fn decide(&mut self, full: &System, set: Set) -> Decided<Outcome<'m>> {
+        let (system, goal) = (&self.system, self.goal(full, set)?);
+        while !system.meets(self.flood.seen, goal)? {
+            if self.flood.is_complete() {
+                return Ok(Outcome::Never);
+            }
+            self.flood.advance(system)?;
+        }
+        let (mut runner, mut commands) = (self.start.clone(), Vec::new());
+        let point = |runner: &Runner| system.inventory.point(runner.snapshot());
+        for leg in self.flood.path_to(system, goal)?.ok_or(Undecided::TooLong)? {
+            let Some(mut step) =
+                system.commands(leg.act, leg.set, runner.snapshot(), Buttons::Keep)?
+            else {
+                return self.blame(system, leg.set, &point(&runner));
+            };
+            if leg.times > 1 {
+                let act = step.split_off(step.len() - 1);
+                step.push(Command::repeat(leg.times, act));
+            }
+            perform(system, &mut runner, &step)?;
+            commands.extend(step);
+        }
+        if !full.admits(set, &point(&runner))? {
+            return self.blame(full, set, &point(&runner));
+        }
+        Ok(Outcome::Run(commands, Box::new(runner)))
+    }
+
+    /// Searches back from `set`, up to the start or to the first coarse counters that bear on it,
+    /// which it returns. None if no run gets there. Unlike the search forward, it never meets the
+    /// other counters, but it serves one question only.
+    pub fn search_backward(
+        &self,
+        full: &System,
+        game: &Game,
+        set: Set,
+    ) -> Decided<Option<Vec<RegisterId>>> {
+        let system = &self.system;
+        let start = system.memory_at(&system.inventory.point(self.start.snapshot()))?;
+        let blurs = system.bits_of(system.inventory.ids().filter(|&id| system.is_coarse(id)))?;
+        let bounds = Bounds { blurs, ..Bounds::of(game, system.machine) };
+        let mut flood = Flood::new(system, Direction::Backward, self.goal(full, set)?, bounds)?;
+        loop {
+            let coarse =
+                system.registers_in(flood.seen)?.into_iter().filter(|&id| system.is_coarse(id));
+            let met: Vec<RegisterId> = coarse.map(|id| system.inventory.original(id)).collect();
+            if !met.is_empty() || system.meets(flood.seen, start)? {
+                return Ok(Some(met));
+            }
+            if flood.is_complete() {
+                return Ok(None);
+            }
+            flood.advance(system)?;
+        }
+    }
+
+    fn goal(&self, full: &System, set: Set) -> Decided<Set> {
+        self.system.translate(full, full.exists(set, full.bits.inputs)?)
+    }
+
+    /// The fewest coarse counters whose values keep `point` out of a `set` of `system`.
+    fn blame(&self, system: &System, set: Set, point: &Point) -> Decided<Outcome<'m>> {
+        let is_coarse = |&id: &RegisterId| self.system.is_coarse(id);
+        let mut blamed: Vec<RegisterId> =
+            system.registers_in(set)?.into_iter().filter(is_coarse).collect();
+        for place in (0..blamed.len()).rev() {
+            let suspect = blamed.remove(place);
+            if !system
+                .admits(system.exists(set, system.bits_of(blamed.iter().copied())?)?, point)?
+            {
+                blamed.insert(place, suspect);
+            }
+        }
+        if blamed.is_empty() {
+            // A sum crossed a cut within a step, and so changed something else.
+            blamed.push(system.inventory.ids().find(is_coarse).ok_or(Undecided::TooLong)?);
+        }
+        let mut originals: Vec<RegisterId> =
+            blamed.into_iter().map(|id| system.inventory.original(id)).collect();
+        originals.sort_unstable();
+        originals.dedup();
+        Ok(Outcome::Broken(originals))
+    }
+}

@@ -1,0 +1,272 @@
+//! The situations from which a step does what is asked of it.
+
+use super::change::Arrivals;
+use super::conditions::{Pass, Way};
+use super::{Act, Scratch, System};
+use crate::analysis::Decided;
+use crate::analysis::logic::Set;
+use crate::model::{StateId, TransitionId};
+use crate::program::Test;
+
+/// Something that happens within a step.
+#[derive(Clone, Copy)]
+pub enum Probe<'a> {
+    /// An edge is taken, from `source` if that is given, while `when` holds and `rival` is open from
+    /// the same source.
+    Takes {
+        edge: TransitionId,
+        source: Option<StateId>,
+        when: Set,
+        rival: Option<TransitionId>,
+    },
+    /// Nothing but the stack keeps an edge from being taken from `source`.
+    PassesOver {
+        edge: TransitionId,
+        source: StateId,
+    },
+    Arrives(Arrivals<'a>),
+}
+
+/// A step, and what is asked of it.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub act: Act,
+    /// What has to hold when it ends. The inputs are as they were, but for triggers that it clears.
+    pub after: Set,
+    pub probe: Option<Probe<'a>>,
+    /// Edges that it must not take.
+    pub avoids: Option<&'a dyn Fn(TransitionId) -> bool>,
+    /// The answer need hold only where no other states are active than these.
+    pub states: Option<&'a [StateId]>,
+    /// No trigger is set.
+    pub is_quiet: bool,
+    /// Any inputs will do, and the answer does not say which. `after` must read none.
+    pub forgets_inputs: bool,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(act: Act, after: Set) -> Self {
+        Self {
+            act,
+            after,
+            probe: None,
+            avoids: None,
+            states: None,
+            is_quiet: false,
+            forgets_inputs: false,
+        }
+    }
+
+    pub fn with(self, probe: Probe<'a>) -> Self {
+        Self { probe: Some(probe), ..self }
+    }
+
+    fn arrivals(&self) -> Option<Arrivals<'a>> {
+        if let Some(Probe::Arrives(wanted)) = self.probe { Some(wanted) } else { None }
+    }
+}
+
+impl Probe<'_> {
+    pub fn takes(edge: TransitionId, source: Option<StateId>) -> Self {
+        Self::Takes { edge, source, when: Set::ALL, rival: None }
+    }
+
+    pub(super) fn edge(self) -> Option<(TransitionId, Option<StateId>)> {
+        match self {
+            Self::Takes { edge, source, .. } => Some((edge, source)),
+            Self::PassesOver { edge, source } => Some((edge, Some(source))),
+            Self::Arrives(_) => None,
+        }
+    }
+}
+
+impl System<'_> {
+    /// The situations from which the step is as `query` asks. A trigger that the answer does not
+    /// read may have to be clear.
+    pub fn before(&self, query: Query) -> Decided<Set> {
+        let frame = self.frame(query.act)?;
+        let mut set = match query.probe.and_then(|probe| Some((probe, probe.edge()?))) {
+            Some((probe, (edge, source))) if self.program.takes_one_edge_a_step() => {
+                let after = self.preimage(&frame.tail, query.after, None)?;
+                self.any(
+                    self.ways(edge)
+                        .map(|way| self.first_to_meet(probe, way, source, query.act, after)),
+                )?
+            }
+            _ => self.through_passes(&query)?,
+        };
+        set = self.given(self.preimage(&frame.head, set, query.arrivals())?, self.bits.scratch)?;
+        set = self.and(set, self.assumed_for(query.act)?)?;
+        if query.is_quiet {
+            set = self.given(set, self.bits.triggers)?;
+        }
+        if query.forgets_inputs { self.exists(set, self.bits.inputs) } else { Ok(set) }
+    }
+
+    /// The situations from which `act` takes `edge`.
+    pub fn taking(&self, edge: TransitionId, act: Act) -> Decided<Set> {
+        self.taking.get((edge, act), || {
+            self.before(Query::new(act, Set::ALL).with(Probe::takes(edge, None)))
+        })
+    }
+
+    /// What `set` says before a step has done anything.
+    pub fn at_rest(&self, set: Set) -> Decided<Set> {
+        self.given(set, self.bits.scratch)
+    }
+
+    /// Where `set` holds as soon as an edge has been taken this way, at the moment before that.
+    pub fn leading_into(&self, way: Way, set: Set) -> Decided<Set> {
+        self.preimage(&self.effects(way)?, set, None)
+    }
+
+    /// Where a tick takes no transition and no trigger is set, while just `states` are active.
+    pub fn idle(&self, states: &[StateId], after: Set) -> Decided<Set> {
+        if !self.program.takes_one_edge_a_step() {
+            let query = Query {
+                avoids: Some(&|_| true),
+                states: Some(states),
+                is_quiet: true,
+                ..Query::new(Act::Tick, after)
+            };
+            return self.before(query);
+        }
+        let frame = self.frame(Act::Tick)?;
+        let here = self.all(states.iter().map(|&state| self.active(state)))?;
+        let after = self.given(self.preimage(&frame.tail, after, None)?, self.bits.triggers)?;
+        let set =
+            self.unopposed(self.and(here, after)?, Act::Tick, None, states.last().copied())?;
+        self.and(
+            self.given(self.preimage(&frame.head, set, None)?, self.bits.scratch)?,
+            self.assumed,
+        )
+    }
+
+    /// For a step that takes one edge at most, which needs no walk through the whole pass.
+    fn first_to_meet(
+        &self,
+        probe: Probe,
+        way: Way,
+        source: Option<StateId>,
+        act: Act,
+        after: Set,
+    ) -> Decided<Set> {
+        let mut set = self.meeting(probe, way, Pass::First)?;
+        if set.is_empty()
+            || !self.machine[way.edge].answers(act.event())
+            || matches!(act, Act::Travel(_))
+        {
+            return Ok(Set::NONE);
+        }
+        if matches!(probe, Probe::Takes { .. }) && after != Set::ALL {
+            set = self.and(set, self.preimage(&self.effects(way)?, after, None)?)?;
+        }
+        for earlier in self.ways(way.edge).take_while(|&earlier| earlier != way) {
+            if earlier
+                .source
+                .zip(way.source)
+                .is_some_and(|(one, other)| self.machine.can_coexist(one, other))
+            {
+                set = self.minus(set, self.open(earlier, Pass::First)?)?;
+            }
+        }
+        self.unopposed(set, act, Some(way.edge), source.or(way.source))
+    }
+
+    /// Where a pass that gets to `way` does what the probe asks for.
+    fn meeting(&self, probe: Probe, way: Way, pass: Pass) -> Decided<Set> {
+        let Some((edge, source)) = probe.edge() else { return Ok(Set::NONE) };
+        if edge != way.edge || source.zip(way.source).is_some_and(|(wanted, own)| wanted != own) {
+            return Ok(Set::NONE);
+        }
+        let open = self.open(way, pass)?;
+        let set = match probe {
+            Probe::Takes { when, rival: Some(rival), .. } => {
+                let rival = source
+                    .map_or(Way { edge: rival, ..way }, |source| self.way_from(rival, source));
+                self.all([Ok(open), Ok(when), self.open(rival, pass)])?
+            }
+            Probe::Takes { when, .. } => self.and(open, when)?,
+            _ => {
+                let is_of_the_stack =
+                    |test: &Test| matches!(test, Test::StackHasRoom | Test::StackHasStates);
+                self.minus(self.passing(way, pass, |test| !is_of_the_stack(test))?, open)?
+            }
+        };
+        source.map_or(Ok(set), |source| self.and(set, self.active(source)?))
+    }
+
+    /// From the end of the step back to the start of its first pass.
+    fn through_passes(&self, query: &Query) -> Decided<Set> {
+        let mut set = query.after;
+        if query.probe.is_some() {
+            set = self.and(set, self.scratch(Scratch::Mark)?)?;
+        }
+        set = self.preimage(&self.frame(query.act)?.tail, set, None)?;
+        if self.program.has_instant_passes() {
+            set = self.through_instant_passes(set, query)?;
+        }
+        self.through_pass(&self.candidates(query.act, query.states)?, Pass::First, set, query)
+    }
+
+    /// A least fixed point, which is reached as no edge is taken twice.
+    fn through_instant_passes(&self, after: Set, query: &Query) -> Decided<Set> {
+        let (fresh, prelude) = (self.has_fresh_leaf()?, self.before_instant_pass()?);
+        let mut set = self.minus(after, fresh)?;
+        loop {
+            let earlier =
+                self.through_pass(&self.inventory.instant_edges, Pass::Instant, set, query)?;
+            let wider = self.if_else(fresh, self.preimage(&prelude, earlier, None)?, after)?;
+            if wider == set {
+                return Ok(set);
+            }
+            set = wider;
+        }
+    }
+
+    fn through_pass(
+        &self,
+        edges: &[TransitionId],
+        pass: Pass,
+        after: Set,
+        query: &Query,
+    ) -> Decided<Set> {
+        let has_one_lane = self.program.layout.lanes.len() == 1;
+        let scope = match query.states {
+            Some(states) if has_one_lane && pass == Pass::First && !edges.is_empty() => self
+                .any_active(
+                    states.iter().copied().filter(|&state| self.machine[state].is_leaf()),
+                )?,
+            _ => Set::ALL,
+        };
+        let forgets = query.forgets_inputs && pass == Pass::First;
+        let local = if forgets { self.inputs_of_the_pass_alone(edges, false) } else { Vec::new() };
+        let mut local = local.into_iter().peekable();
+        let mut set = self.and(after, scope)?;
+        for &edge in edges.iter().rev() {
+            let is_avoided = query.avoids.is_some_and(|avoids| avoids(edge));
+            for way in self.ways(edge).rev() {
+                let meeting =
+                    query.probe.map_or(Ok(Set::NONE), |probe| self.meeting(probe, way, pass))?;
+                // With one lane, taking an edge ends the pass.
+                let rest = if has_one_lane { after } else { set };
+                let taken = match is_avoided {
+                    true => Set::NONE,
+                    false => self.preimage(&self.effects(way)?, rest, query.arrivals())?,
+                };
+                if taken != set {
+                    let mut open = self.and(self.open(way, pass)?, scope)?;
+                    if query.is_quiet {
+                        open = self.given(open, self.bits.triggers)?;
+                    }
+                    set = self.if_else(open, taken, set)?;
+                }
+                if !meeting.is_empty() {
+                    set = self.if_else(meeting, self.once_marked(set)?, set)?;
+                }
+            }
+            set = self.exists(set, self.inputs_done_with(edge, &mut local)?)?;
+        }
+        Ok(set)
+    }
+}

@@ -1,0 +1,157 @@
+//! Where a step leads from a set of situations.
+
+use rustc_hash::FxHashMap;
+
+use super::conditions::Pass;
+use super::{Act, Quantity, RegisterId, System};
+use crate::analysis::Decided;
+use crate::analysis::logic::{Cube, Set};
+use crate::model::{StateId, TransitionId, VariableId};
+
+impl System<'_> {
+    /// What is remembered after `act` from `set`, with any inputs. `states` has to hold those that
+    /// are active in `set`.
+    pub fn after(&self, act: Act, set: Set, states: &[StateId]) -> Decided<Set> {
+        let frame = self.frame(act)?;
+        let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.assumed_for(act)])?;
+        let mut set = self.image(&frame.head, set)?;
+        set = self.pass_image(&self.candidates(act, Some(states))?, Pass::First, set)?;
+        if self.program.has_instant_passes() {
+            set = self.instant_passes_image(set)?;
+        }
+        set = self.image(&frame.tail, set)?;
+        self.exists(self.exists(set, self.bits.scratch)?, self.bits.inputs)
+    }
+
+    /// The edges of a step's first pass that have a source among `states`, in order.
+    pub fn candidates(&self, act: Act, states: Option<&[StateId]>) -> Decided<Vec<TransitionId>> {
+        let machine = self.machine;
+        let mut edges: Vec<TransitionId> = match (act, states) {
+            (Act::Travel(_), _) => return Ok(Vec::new()),
+            (_, None) => machine.transition_ids().collect(),
+            (_, Some(states)) => states
+                .iter()
+                .flat_map(|&state| &machine[state].transitions)
+                .chain(&machine.wildcards)
+                .copied()
+                .collect(),
+        };
+        self.budget.charge(edges.len() as u64 / 4)?;
+        edges.retain(|&id| machine[id].answers(act.event()));
+        edges.sort();
+        edges.dedup();
+        Ok(edges)
+    }
+
+    /// The tick, and the events that a transition from one of `states` answers.
+    pub fn acts_in(&self, states: &[StateId]) -> Vec<Act> {
+        let machine = self.machine;
+        let edges =
+            states.iter().flat_map(|&state| &machine[state].transitions).chain(&machine.wildcards);
+        let mut acts: Vec<Act> =
+            edges.flat_map(|&id| Act::answered_by(&machine[id])).chain([Act::Tick]).collect();
+        acts.sort_unstable();
+        acts.dedup();
+        acts
+    }
+
+    fn instant_passes_image(&self, mut set: Set) -> Decided<Set> {
+        let (fresh, prelude) = (self.has_fresh_leaf()?, self.before_instant_pass()?);
+        let mut done = Set::NONE;
+        while !set.is_empty() {
+            done = self.or(done, self.minus(set, fresh)?)?;
+            set = self.image(&prelude, self.and(set, fresh)?)?;
+            set = self.pass_image(&self.inventory.instant_edges, Pass::Instant, set)?;
+        }
+        Ok(done)
+    }
+
+    fn pass_image(&self, edges: &[TransitionId], pass: Pass, mut set: Set) -> Decided<Set> {
+        let has_one_lane = self.program.layout.lanes.len() == 1;
+        let local = if pass == Pass::First {
+            self.inputs_of_the_pass_alone(edges, true)
+        } else {
+            Vec::new()
+        };
+        let all_local = self.bits_of(local.iter().map(|&(_, id)| id))?;
+        let mut local = local.into_iter().peekable();
+        // With one lane, taking an edge ends the pass.
+        let mut ended = Set::NONE;
+        for &edge in edges {
+            for way in self.ways(edge) {
+                let open = self.open(way, pass)?;
+                if !self.meets(set, open)? {
+                    continue;
+                }
+                let moved = self.image(&self.effects(way)?, self.and(set, open)?)?;
+                set = self.minus(set, open)?;
+                if has_one_lane {
+                    ended = self.or(ended, self.exists(moved, all_local)?)?;
+                } else {
+                    set = self.or(set, moved)?;
+                }
+            }
+            set = self.exists(set, self.inputs_done_with(edge, &mut local)?)?;
+        }
+        self.or(set, ended)
+    }
+
+    /// The inputs that nothing in the step reads but `edges`, each with the last of those that does,
+    /// or else with the first. Forgetting each as soon as it has been read keeps the sets small.
+    pub(super) fn inputs_of_the_pass_alone(
+        &self,
+        edges: &[TransitionId],
+        by_last: bool,
+    ) -> Vec<(TransitionId, RegisterId)> {
+        let machine = self.machine;
+        let mut readers: FxHashMap<VariableId, TransitionId> = FxHashMap::default();
+        for &edge in edges {
+            machine[edge].guard.condition.for_each_term(&mut |term| {
+                let Some(variable) = term.variable() else { return };
+                let reader = readers.entry(variable).or_insert(edge);
+                if by_last {
+                    *reader = edge;
+                }
+            });
+        }
+        let counted = self.program.counts.iter().map(|count| &count.transition);
+        let others = self
+            .inventory
+            .instant_edges
+            .iter()
+            .chain(counted)
+            .map(|&id| &machine[id].guard.condition);
+        let clauses = machine.never.iter().chain(&machine.assume).map(|clause| &clause.condition);
+        for variable in others
+            .chain(clauses)
+            .flat_map(|it| it.variables())
+            .chain(self.game.never_sets.iter().copied())
+        {
+            readers.remove(&variable);
+        }
+        readers.retain(|&variable, _| self.id(Quantity::WasHeld(variable)).is_none());
+        let inputs = readers
+            .into_iter()
+            .filter_map(|(variable, edge)| Some((edge, self.id(Quantity::Input(variable))?)));
+        let mut inputs: Vec<_> = inputs.collect();
+        inputs.sort_unstable();
+        if !by_last {
+            inputs.reverse();
+        }
+        inputs
+    }
+
+    /// Takes those of `edge` from the front of such a list. With one lane the states lie above all
+    /// inputs and keep them apart, so only triggers are worth the trouble.
+    pub(super) fn inputs_done_with(
+        &self,
+        edge: TransitionId,
+        inputs: &mut std::iter::Peekable<impl Iterator<Item = (TransitionId, RegisterId)>>,
+    ) -> Decided<Cube> {
+        let own =
+            std::iter::from_fn(|| inputs.next_if(|&(reader, _)| reader == edge)).map(|(_, id)| id);
+        let is_worth_it =
+            |&id: &RegisterId| self.program.layout.lanes.len() > 1 || self.is_trigger(id);
+        self.bits_of(own.filter(is_worth_it))
+    }
+}

@@ -1,0 +1,182 @@
+//! Picks the inputs for one step of a run: as few changes as will do, to round values.
+
+use super::{Act, Point, Quantity, RegisterId, System};
+use crate::analysis::Decided;
+use crate::analysis::logic::{Bit, Level, Set};
+use crate::engine::Snapshot;
+use crate::model::{Kind, Machine, Value, VariableId};
+use crate::sim::Command;
+
+/// What to do with the buttons that a step does not need.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Buttons {
+    Keep,
+    Release,
+}
+
+/// Cells on each side of a parameter's value that are tried, so that it moves no further than it must.
+const NEAR_CELLS: u64 = 8;
+
+impl System<'_> {
+    /// Whether some inputs and cues bring `point` into `set`.
+    pub fn admits(&self, set: Set, point: &Point) -> Decided<bool> {
+        Ok(self.cheapest_way_into(set, &|level| self.bit_at(point, level))?.is_some())
+    }
+
+    /// The nearest point in `set` that differs from `point` only in its inputs and cues.
+    pub fn nearest_in(&self, set: Set, point: &Point) -> Decided<Option<Point>> {
+        let Some(levels) = self.cheapest_way_into(set, &|level| self.bit_at(point, level))? else {
+            return Ok(None);
+        };
+        let mut chosen = self.flipped(point, &levels);
+        for changed in levels.chunk_by(|&a, &b| self.owner(a).0 == self.owner(b).0) {
+            self.draw_near(&mut chosen, self.owner(changed[0]).0, point, set)?;
+        }
+        Ok(Some(chosen))
+    }
+
+    /// Some point in `set`, whether or not a run gets there. `set` must not be empty.
+    pub fn member_of(&self, set: Set) -> Decided<Point> {
+        let point = self.inventory.point(&Snapshot::before_start(&self.program));
+        let any_bit = |level| Bit { price: Some(1), ..self.bit_at(&point, level) };
+        let levels = self.cheapest_way_into(set, &any_bit)?.unwrap_or_default();
+        Ok(self.flipped(&point, &levels))
+    }
+
+    fn flipped(&self, origin: &Point, levels: &[Level]) -> Point {
+        let mut point = origin.clone();
+        for changed in levels.chunk_by(|&a, &b| self.owner(a).0 == self.owner(b).0) {
+            let id = self.owner(changed[0]).0;
+            let cell = changed
+                .iter()
+                .fold(self[id].cell_of(origin[id]), |cell, &level| cell ^ 1 << self.owner(level).1);
+            point[id] = *self[id].ranks_of(cell).start();
+        }
+        point
+    }
+
+    /// The commands that make `act` from within `set`. None if no inputs bring `now` into it.
+    pub fn commands(
+        &self,
+        act: Act,
+        set: Set,
+        now: &Snapshot,
+        buttons: Buttons,
+    ) -> Decided<Option<Vec<Command>>> {
+        let Some(changes) = self.changes(act, set, now, buttons)? else { return Ok(None) };
+        let (fields, settings) =
+            changes.into_iter().partition(|&(id, _)| self.machine[id].is_field);
+        let mut commands = settings_as_commands(self.machine, settings);
+        commands.push(match act {
+            Act::Tick => Command::TICK,
+            Act::Send(event) => Command::Send(event, fields),
+            Act::Travel(state) => Command::travel_with_zeros(self.machine, state),
+        });
+        Ok(Some(commands))
+    }
+
+    /// A trigger is clear unless `set` needs it, and a buffer that it needs is set anew.
+    fn changes(
+        &self,
+        act: Act,
+        set: Set,
+        now: &Snapshot,
+        buttons: Buttons,
+    ) -> Decided<Option<Vec<(VariableId, Value)>>> {
+        let machine = self.machine;
+        let fields = act.event().map_or(&[][..], |event| &machine[event].fields);
+        let current =
+            |variable: VariableId| match fields.iter().find(|field| field.variable == variable) {
+                Some(field) => field.default,
+                None => now.values[variable.index()],
+            };
+        let mut wanted = self.inventory.point(now);
+        self.budget.charge(4 + self.registers.len() as u64 / 2)?;
+        for (id, variable) in self.settable() {
+            wanted[id] = match machine[variable].kind {
+                Kind::Trigger => 0,
+                Kind::Button if buttons == Buttons::Release => 0,
+                _ => current(variable).rank(),
+            };
+        }
+        let Some(chosen) = self.nearest_in(set, &wanted)? else { return Ok(None) };
+        let mut changes = Vec::new();
+        for (id, variable) in self.settable() {
+            let (own, old) = (&machine[variable], current(variable));
+            let is_renewed = own.lasts.is_some() && chosen[id] == 1;
+            let is_given = !own.is_field || fields.iter().any(|field| field.variable == variable);
+            if is_given && (is_renewed || chosen[id] != old.rank()) {
+                let new = self[id].value_in(self[id].cell_of(chosen[id]), old);
+                changes.extend((is_renewed || new != old).then_some((variable, new)));
+            }
+        }
+        changes.sort_by_key(|&(variable, _)| variable);
+        Ok(Some(changes))
+    }
+
+    fn settable(&self) -> impl Iterator<Item = (RegisterId, VariableId)> {
+        self.inventory.ids().filter_map(|id| match self.quantity(id) {
+            Quantity::Input(variable) | Quantity::Cue(variable) => Some((id, variable)),
+            _ => None,
+        })
+    }
+
+    fn owner(&self, level: Level) -> (RegisterId, u32) {
+        self.owners[usize::from(level)]
+    }
+
+    fn bit_at(&self, point: &Point, level: Level) -> Bit {
+        let (id, power) = self.owner(level);
+        let value = self[id].cell_of(point[id]) >> power & 1 == 1;
+        // Triggers and cues cost most, as those cannot be taken back.
+        let price = match self.quantity(id) {
+            Quantity::Input(input) if self.machine[input].kind == Kind::Trigger => Some(10_000),
+            Quantity::Input(_) => Some(1),
+            Quantity::Cue(_) if !value => Some(100),
+            _ => None,
+        };
+        Bit { value, price }
+    }
+
+    /// Moves a register of `chosen` as near to `origin` as `set` lets it.
+    fn draw_near(
+        &self,
+        chosen: &mut Point,
+        id: RegisterId,
+        origin: &Point,
+        set: Set,
+    ) -> Decided<()> {
+        let (register, far) = (&self[id], chosen[id]);
+        let home = register.cell_of(origin[id]);
+        for distance in 0..home.abs_diff(register.cell_of(far)).min(NEAR_CELLS) {
+            let cells = [Some(home + distance), home.checked_sub(distance)];
+            for cell in cells.into_iter().flatten().filter(|&cell| cell <= register.last_cell()) {
+                chosen[id] = *register.ranks_of(cell).start();
+                let fixed = |level| Bit { price: None, ..self.bit_at(chosen, level) };
+                if self.cheapest_way_into(set, &fixed)?.is_some() {
+                    return Ok(());
+                }
+            }
+        }
+        chosen[id] = far;
+        Ok(())
+    }
+}
+
+pub fn settings_as_commands(machine: &Machine, settings: Vec<(VariableId, Value)>) -> Vec<Command> {
+    let (buttons, others): (Vec<_>, Vec<_>) =
+        settings.into_iter().partition(|&(id, _)| machine[id].kind == Kind::Button);
+    let those = |held: bool| {
+        let ids: Vec<VariableId> = buttons
+            .iter()
+            .filter(|(_, value)| value.is_true() == held)
+            .map(|&(id, _)| id)
+            .collect();
+        (!ids.is_empty()).then_some(ids)
+    };
+    let set = (!others.is_empty()).then_some(Command::Set(others));
+    [set, those(false).map(Command::Release), those(true).map(Command::Press)]
+        .into_iter()
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,103 @@
+//! What there is to know about a running machine, each thing as a whole number.
+
+use std::ops::RangeInclusive;
+
+use crate::model::ids::ids;
+use crate::model::{Comparison, Kind, StateId, TimerId, TransitionId, Value, VariableId};
+use crate::program::{CountId, LaneId, SlotId};
+
+ids!(RegisterId);
+
+/// Times are in ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantity {
+    /// A parameter other than a cue, or a field. The game chooses it anew for every step. So it
+    /// does a trigger: none can be negated, so a run loses nothing by setting each when it is used.
+    Input(VariableId),
+
+    Var(VariableId),
+    /// The game may set it between steps, and does not take it back.
+    Cue(VariableId),
+    WasHeld(VariableId),
+    /// The innermost active state of a lane, counted from 1. Zero if the lane is not active.
+    Innermost(LaneId),
+    /// The time in the slot's active state, if anything tests that.
+    Time(SlotId),
+    /// The place among its children of the one that a state with `history` would enter.
+    History(StateId),
+    TimeLeft(TimerId),
+    /// The timer is running or has expired.
+    IsStarted(TimerId),
+    Count(CountId),
+    /// For how long the entry of `never` at this place has held.
+    Lasting(usize),
+    /// How many sets of states are suspended.
+    Depth,
+    /// What a register held when the set of states at this place on the stack was suspended.
+    Suspended(usize, RegisterId),
+
+    /// Zero when a step begins, and forgotten when it ends.
+    Scratch(Scratch),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scratch {
+    /// The step has done what a query asks about.
+    Mark,
+    Spent(LaneId),
+    /// The lane's leaf is `instant`, and the last pass or move entered it.
+    Fresh(LaneId),
+    /// The slot's state was entered or resumed.
+    Arrived(SlotId),
+    Taken(TransitionId),
+    /// An edge of a button no longer holds in instant passes. True is for a press.
+    EdgeUsed(VariableId, bool),
+    /// A buffer of one tick has aged, and so is cleared.
+    Aged(VariableId),
+}
+
+/// Where a *cell* starts: a range of values that no condition tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cut {
+    /// Of `Value::rank`.
+    pub rank: i64,
+    /// Its author wrote the value before it, as in `> 10`.
+    pub follows_literal: bool,
+}
+
+impl Cut {
+    pub fn at(rank: i64) -> Self {
+        Self { rank, follows_literal: false }
+    }
+
+    /// Where the outcome of a comparison with `value` can change.
+    pub fn around(comparison: Comparison, value: Value) -> impl Iterator<Item = Self> {
+        let below = !matches!(comparison, Comparison::Greater | Comparison::LessOrEqual);
+        let above = !matches!(comparison, Comparison::GreaterOrEqual | Comparison::Less);
+        let after = Self { rank: value.rank() + 1, follows_literal: true };
+        [below.then_some(Self::at(value.rank())), above.then_some(after)].into_iter().flatten()
+    }
+
+    /// Keeps those that divide `ranks`, once each and in order.
+    pub fn tidy(cuts: &mut Vec<Self>, ranks: &RangeInclusive<i64>) {
+        cuts.retain(|cut| cut.rank > *ranks.start() && cut.rank <= *ranks.end());
+        cuts.sort_unstable();
+        cuts.dedup_by_key(|cut| cut.rank);
+    }
+}
+
+/// The cell of `rank` among those that `cuts` divide `ranks` into.
+pub fn cell_around(rank: i64, cuts: &[Cut], ranks: &RangeInclusive<i64>) -> RangeInclusive<i64> {
+    let place = cuts.partition_point(|cut| cut.rank <= rank);
+    let start = place.checked_sub(1).map_or(*ranks.start(), |place| cuts[place].rank);
+    start..=cuts.get(place).map_or(*ranks.end(), |cut| cut.rank - 1)
+}
+
+pub fn ranks_of(kind: &Kind) -> RangeInclusive<i64> {
+    match kind {
+        Kind::Int { min, max } => i64::from(*min)..=i64::from(*max),
+        Kind::Float { min, max } => Value::Float(*min).rank()..=Value::Float(*max).rank(),
+        Kind::Enum { values } => 0..=values.len() as i64 - 1,
+        Kind::Bool | Kind::Trigger | Kind::Button | Kind::Cue => 0..=1,
+    }
+}

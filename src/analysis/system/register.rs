@@ -1,0 +1,196 @@
+//! The bits that stand for one quantity.
+//!
+//! A register holds the number of a cell. A parameter is always cut into cells, as that loses
+//! nothing. A counter is cut only where a system is meant to be coarse, and otherwise each of its
+//! values is a cell.
+
+use std::ops::RangeInclusive;
+
+use super::inventory::Inventory;
+use super::quantity::{Cut, Quantity, RegisterId};
+use crate::analysis::logic::{Cube, Level, Logic, MOST_LEVELS, Number, Set, Shift};
+use crate::analysis::{Decided, Undecided};
+use crate::model::value::single;
+use crate::model::{Comparison, Kind, Value};
+
+/// A counter with no more values than this is never worth cutting, nor leaping over.
+const FEW_VALUES: i64 = 8;
+
+/// Which counters a system knows exactly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Precision {
+    Full,
+    /// Only these, in rising order. Their bits are interleaved, so that a race between them stays
+    /// a small set.
+    Only(Vec<RegisterId>),
+}
+
+pub struct Register {
+    pub ranks: RangeInclusive<i64>,
+    /// None if each value is a cell.
+    pub cuts: Option<Vec<Cut>>,
+    pub number: Number,
+    /// For a counter: the bits of its value after a sum, each just below its twin.
+    pub next: Number,
+}
+
+impl Register {
+    pub fn new(ranks: RangeInclusive<i64>, cuts: Option<Vec<Cut>>) -> Self {
+        Self { ranks, cuts, number: Number::default(), next: Number::default() }
+    }
+
+    pub fn last_cell(&self) -> u64 {
+        match &self.cuts {
+            Some(cuts) => cuts.len() as u64,
+            None => self.ranks.end().abs_diff(*self.ranks.start()),
+        }
+    }
+
+    pub fn width(&self) -> u32 {
+        Number::width_for(self.last_cell())
+    }
+
+    pub fn cell_of(&self, rank: i64) -> u64 {
+        match &self.cuts {
+            Some(cuts) => cuts.partition_point(|cut| cut.rank <= rank) as u64,
+            None => {
+                rank.clamp(*self.ranks.start(), *self.ranks.end()).abs_diff(*self.ranks.start())
+            }
+        }
+    }
+
+    /// Numbers beyond the last cell count as the last, so that every number means something.
+    pub fn ranks_of(&self, cell: u64) -> RangeInclusive<i64> {
+        let start_of = |cell: u64| match &self.cuts {
+            _ if cell > self.last_cell() => self.ranks.end() + 1,
+            Some(cuts) if cell > 0 => cuts[cell as usize - 1].rank,
+            _ => self.ranks.start() + cell as i64,
+        };
+        let cell = cell.min(self.last_cell());
+        start_of(cell)..=start_of(cell + 1) - 1
+    }
+
+    /// `rank` has to be where a cell starts, or outside the range.
+    pub fn at_least(&self, logic: &Logic, rank: i64) -> Decided<Set> {
+        if rank > *self.ranks.end() {
+            return Ok(Set::NONE);
+        }
+        self.number.at_least(logic, self.cell_of(rank))
+    }
+
+    pub fn within(&self, logic: &Logic, ranks: RangeInclusive<i64>) -> Decided<Set> {
+        logic.minus(self.at_least(logic, *ranks.start())?, self.at_least(logic, ranks.end() + 1)?)
+    }
+
+    pub fn compared(&self, logic: &Logic, comparison: Comparison, rank: i64) -> Decided<Set> {
+        let unchanged = Shift { add: 0, least: *self.ranks.start(), most: *self.ranks.end() };
+        self.compared_after(logic, unchanged, comparison, rank)
+    }
+
+    /// Where the comparison holds of the value that `shift` makes of this one.
+    pub fn compared_after(
+        &self,
+        logic: &Logic,
+        shift: Shift,
+        comparison: Comparison,
+        rank: i64,
+    ) -> Decided<Set> {
+        let at_least = |rank: i64| match rank {
+            _ if rank <= shift.least => Ok(Set::ALL),
+            _ if rank > shift.most => Ok(Set::NONE),
+            _ => self.at_least(logic, rank - shift.add),
+        };
+        match comparison {
+            Comparison::GreaterOrEqual => at_least(rank),
+            Comparison::Greater => at_least(rank + 1),
+            Comparison::Equal => logic.minus(at_least(rank)?, at_least(rank + 1)?),
+            Comparison::Less | Comparison::LessOrEqual | Comparison::NotEqual => {
+                logic.not(self.compared_after(logic, shift, comparison.negated(), rank)?)
+            }
+        }
+    }
+
+    pub fn in_cells(&self, logic: &Logic, cells: RangeInclusive<u64>) -> Decided<Set> {
+        self.within(
+            logic,
+            *self.ranks_of(*cells.start()).start()..=*self.ranks_of(*cells.end()).end(),
+        )
+    }
+
+    /// The bits of the cell that holds `rank`.
+    pub fn holding(&self, logic: &Logic, rank: i64) -> Decided<Cube> {
+        self.number.exactly(logic, self.cell_of(rank))
+    }
+
+    /// A round value in `cell`, near `near`.
+    pub fn value_in(&self, cell: u64, near: Value) -> Value {
+        let ranks = self.ranks_of(cell);
+        let nearest = near.with_rank(near.rank().clamp(*ranks.start(), *ranks.end()));
+        let Value::Float(edge) = nearest else { return nearest };
+        if nearest == near {
+            return near;
+        }
+        let rounded = (0..8).map(|digits| 10_f64.powi(digits)).flat_map(|scale| {
+            let steps = (f64::from(edge) * scale).round();
+            [0.0, 1.0, -1.0].map(|nudge| single((steps + nudge) / scale))
+        });
+        rounded.flatten().map(Value::Float).find(|it| ranks.contains(&it.rank())).unwrap_or(nearest)
+    }
+}
+
+impl Inventory<'_> {
+    /// Whether it is a counter with too many values to go through one by one.
+    pub fn is_wide(&self, id: RegisterId) -> bool {
+        let item = &self[self.original(id)];
+        item.counter.is_some() && item.ranks.end() - item.ranks.start() >= FEW_VALUES
+    }
+}
+
+/// Of a bit: its register, and the power of two that it stands for.
+pub type Owner = (RegisterId, u32);
+
+/// The registers, and the owner of each level.
+pub fn lay_out(
+    inventory: &Inventory,
+    precision: &Precision,
+) -> Decided<(Vec<Register>, Vec<Owner>)> {
+    let interleaved = if let Precision::Only(exact) = precision { &exact[..] } else { &[] };
+    let register = |id: RegisterId| {
+        let item = &inventory[id];
+        let is_cut = match item.quantity {
+            Quantity::Input(input) => {
+                matches!(inventory.machine[input].kind, Kind::Int { .. } | Kind::Float { .. })
+            }
+            _ => {
+                *precision != Precision::Full
+                    && inventory.is_wide(id)
+                    && !interleaved.contains(&inventory.original(id))
+            }
+        };
+        Register::new(item.ranks.clone(), is_cut.then(|| item.cuts.clone()))
+    };
+    let mut registers: Vec<Register> = inventory.ids().map(register).collect();
+    let apart = inventory.ids().filter(|id| !interleaved.contains(id)).map(|id| vec![id]);
+    let mut owners = Vec::new();
+    for group in apart.chain([interleaved.to_vec()]) {
+        let widest = group.iter().map(|id| registers[id.index()].width()).max().unwrap_or(0);
+        for power in (0..widest).rev() {
+            for &id in &group {
+                let register = &mut registers[id.index()];
+                if power >= register.width() {
+                    continue;
+                }
+                register.number.0.insert(0, owners.len() as Level);
+                owners.push((id, power));
+                if inventory[id].counter.is_some() {
+                    register.next.0.insert(0, owners.len() as Level);
+                    owners.push((id, power));
+                }
+            }
+        }
+        if owners.len() > MOST_LEVELS {
+            return Err(Undecided::TooWide);
+        }
+    }
+    Ok((registers, owners))
+}

@@ -1,0 +1,89 @@
+//! The rules about which of two transitions is taken.
+
+use std::collections::BTreeSet;
+
+use super::Oracle;
+use crate::model::{Condition, Rule, StateId, TransitionId};
+use crate::testing::brute_force::worlds_for;
+
+impl Oracle<'_> {
+    /// Returns the later of each pair. Conditions that ask about states are taken on trust.
+    pub(super) fn check_duplicates(&self) -> BTreeSet<TransitionId> {
+        let (machine, rule) = (self.graph.machine, Rule::NondeterministicTransition);
+        let found = self.of_rule(rule).map(|finding| finding.transitions[1]).collect();
+        if machine.transitions.iter().any(|it| !it.guard.condition.states().is_empty()) {
+            return found;
+        }
+        let conditions = machine.transitions.iter().map(|it| it.guard.condition.clone());
+        let worlds = worlds_for(self.graph, &Condition::All(conditions.collect()));
+        let table = |id: TransitionId| {
+            worlds.iter().map(|it| it.holds(&machine[id].guard.condition)).collect::<Vec<_>>()
+        };
+        let tables: Vec<Vec<bool>> = machine.transition_ids().map(table).collect();
+        let inner_closed = |id: TransitionId| {
+            machine[id].closed_in.iter().filter(|&&it| machine[it].parent.is_some())
+        };
+        let is_from = |id: TransitionId, state: StateId| {
+            machine.sources(id).any(|it| it == state)
+                && !machine[id].closed_in.iter().any(|&it| machine.is_within(state, it))
+        };
+        let clash = |a: TransitionId, b: TransitionId| {
+            let (first, later) = (&machine[a], &machine[b]);
+            machine.state_ids().any(|state| is_from(a, state) && is_from(b, state))
+                && machine
+                    .event_ids()
+                    .map(Some)
+                    .chain([None])
+                    .any(|event| first.answers(event) && later.answers(event))
+                && (first.after, first.before, first.held_for)
+                    == (later.after, later.before, later.held_for)
+                && inner_closed(a).eq(inner_closed(b))
+                && tables[a.index()] == tables[b.index()]
+                && tables[a.index()].contains(&true)
+                && !first.has_outcome_of(later)
+                && !later.guard.is_else
+                && (first.wildcard || !later.wildcard)
+        };
+        let expected = machine
+            .transition_ids()
+            .filter(|&b| machine.transition_ids().any(|a| a < b && clash(a, b)));
+        self.agree(rule, |it| it.transitions[1], expected);
+        found
+    }
+
+    pub(super) fn check_rivals(&self, duplicates: &BTreeSet<TransitionId>) {
+        let machine = self.graph.machine;
+        let reads = |it: &Condition| (it.variables(), it.edges(), it.timers(), it.states());
+        let (mut overlaps, mut others) = (BTreeSet::new(), BTreeSet::new());
+        for (taken, id) in
+            self.taken().flat_map(|taken| taken.rivals.iter().map(move |&id| (taken, id)))
+        {
+            let (first, later) = (&machine[taken.id], &machine[id]);
+            let is_meant = later.guard.is_else
+                || first.has_outcome_of(later)
+                || first.held_for != later.held_for;
+            if is_meant
+                || first.wildcard != later.wildcard
+                || !self.live.contains(&id)
+                || duplicates.contains(&id)
+            {
+                continue;
+            }
+            let is_named = |&&signal: &&_| {
+                [first, later].iter().any(|it| {
+                    it.guard.triggers.contains(&signal)
+                        || it.guard.condition.edges().contains(&(signal, true))
+                })
+            };
+            if !first.events.is_empty()
+                || reads(&first.guard.condition) == reads(&later.guard.condition)
+            {
+                overlaps.insert(vec![taken.id, id]);
+            } else if !first.wildcard && taken.signals.iter().filter(is_named).count() < 2 {
+                others.insert(vec![taken.id, id]);
+            }
+        }
+        self.agree(Rule::OverlappingConditions, |it| it.transitions.clone(), overlaps);
+        self.agree(Rule::OrderDependent, |it| it.transitions.clone(), others);
+    }
+}

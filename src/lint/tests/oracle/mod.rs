@@ -1,0 +1,178 @@
+//! Lint against brute force on random machines: no false finding, and no missed one.
+//!
+//! Each function here restates a rule's definition over the concrete graph of all runs.
+
+mod choosing;
+mod stuck;
+mod timing;
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+
+use crate::analysis::Game;
+use crate::formats::machine_from;
+use crate::lint::{Finding, Options, check};
+use crate::model::{Move, Rule, StateId, TransitionId};
+use crate::testing::brute_force::Graph;
+use crate::testing::reference::{Log, Taken};
+use crate::testing::{Sketch, seeds};
+
+#[test]
+fn lint_agrees_with_brute_force_on_flat_machines() {
+    compare(Sketch::random, 250, 14);
+}
+
+#[test]
+fn lint_agrees_with_brute_force_on_counters() {
+    compare(Sketch::with_counters, 120, 8);
+}
+
+#[test]
+fn lint_agrees_with_brute_force_on_the_whole_format() {
+    compare(Sketch::rich, 250, 10);
+}
+
+fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize) {
+    let mut fired = BTreeSet::new();
+    let (mut compared, mut too_big) = (0, 0);
+    for seed in seeds(usual_seeds) {
+        let yaml = sketch(&mut Rng::with_seed(seed)).yaml();
+        let machine = machine_from(&yaml);
+        let Some(graph) = Graph::of(&machine, 12_000).filter(|graph| !graph.inputs.is_empty())
+        else {
+            too_big += 1;
+            continue;
+        };
+        let findings = check(
+            &machine,
+            &Game::of(&machine),
+            &Options { notes: true, budget: 20_000_000, ..Options::default() },
+        );
+        let lines: Vec<String> = findings
+            .iter()
+            .map(|it| {
+                format!("{}: {}\n{}", it.rule, it.message, it.witness.clone().unwrap_or_default())
+            })
+            .collect();
+        let oracle =
+            Oracle::new(&graph, &findings, format!("seed {seed}:\n{yaml}\n{}", lines.concat()));
+        oracle.agree(Rule::AnalysisIncomplete, |_| (), []);
+        oracle.check_all();
+        compared += 1;
+        fired.extend(findings.iter().map(|finding| finding.rule));
+    }
+    println!("compared {compared} machines; {too_big} had too many runs to list; {fired:?}");
+    assert!(compared > 3 * too_big && fired.len() >= least_rules, "{fired:?}");
+}
+
+struct Oracle<'a> {
+    graph: &'a Graph<'a>,
+    findings: &'a [Finding],
+    context: String,
+    reached: BTreeSet<StateId>,
+    live: BTreeSet<TransitionId>,
+    passed_over: BTreeSet<(TransitionId, StateId)>,
+}
+
+impl<'a> Oracle<'a> {
+    fn new(graph: &'a Graph, findings: &'a [Finding], context: String) -> Self {
+        let logs = || graph.all_edges().map(|edge| &edge.log);
+        let with_start = || logs().chain([&graph.start]);
+        Self {
+            graph,
+            findings,
+            context,
+            reached: with_start().flat_map(|log| &log.arrivals).copied().collect(),
+            live: with_start().flat_map(|log: &Log| &log.taken).map(|taken| taken.id).collect(),
+            passed_over: logs().flat_map(|log| &log.passed_over).copied().collect(),
+        }
+    }
+
+    fn check_all(&self) {
+        let machine = self.graph.machine;
+        let is_outermost = |&state: &StateId| {
+            machine[state].parent.is_none_or(|parent| self.reached.contains(&parent))
+        };
+        let unreached =
+            machine.state_ids().filter(is_outermost).filter(|state| !self.reached.contains(state));
+        self.agree(Rule::UnreachableState, |it| it.states[0], unreached);
+        let violated = self.graph.all_edges().any(|edge| !edge.log.violated.is_empty());
+        self.agree(Rule::InvariantViolated, |_| (), violated.then_some(()));
+        let duplicates = self.check_duplicates();
+        self.check_dead_transitions(&duplicates);
+        self.check_rivals(&duplicates);
+        self.check_stack();
+        self.check_traps();
+        self.check_wildcard_escapes();
+        self.check_held_buttons();
+        self.check_one_frame_states();
+        self.check_stale_triggers();
+        self.check_chatter();
+        self.check_flicker();
+        self.check_stranded_states();
+        self.check_lost_releases();
+        let stuck_in = self.check_stepping_over();
+        self.check_soft_locks(&stuck_in);
+    }
+
+    fn of_rule(&self, rule: Rule) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(move |finding| finding.rule == rule)
+    }
+
+    #[track_caller]
+    fn agree<Fault: Ord + std::fmt::Debug>(
+        &self,
+        rule: Rule,
+        fault: impl Fn(&Finding) -> Fault,
+        expected: impl IntoIterator<Item = Fault>,
+    ) {
+        let (found, expected): (BTreeSet<Fault>, BTreeSet<Fault>) =
+            (self.of_rule(rule).map(fault).collect(), expected.into_iter().collect());
+        assert!(
+            found == expected,
+            "{rule}: found {found:?}, expected {expected:?}, {}",
+            self.context
+        );
+    }
+
+    /// Those of every step but the start.
+    fn taken(&self) -> impl Iterator<Item = &'a Taken> + Clone {
+        self.graph.all_edges().flat_map(|edge| &edge.log.taken)
+    }
+
+    fn check_dead_transitions(&self, duplicates: &BTreeSet<TransitionId>) {
+        let machine = self.graph.machine;
+        let is_dead = |&id: &TransitionId| {
+            let has_source = machine.sources(id).next().is_none()
+                || machine.sources(id).any(|it| self.reached.contains(&it));
+            has_source
+                && !self.live.contains(&id)
+                && !duplicates.contains(&id)
+                && self.passed_over.iter().all(|it| it.0 != id)
+        };
+        self.agree(
+            Rule::DeadTransition,
+            |it| it.at_fault()[0],
+            machine.transition_ids().filter(is_dead),
+        );
+    }
+
+    /// Each `pop` is reported, and one `push` for each way of filling the stack.
+    fn check_stack(&self) {
+        let machine = self.graph.machine;
+        let pop = |id: TransitionId| (machine[id].movement == Move::Pop).then_some(id);
+        self.agree(
+            Rule::StackMisuse,
+            |it| pop(it.transitions[0]),
+            self.passed_over.iter().map(|&(id, _)| pop(id)),
+        );
+        for finding in self.of_rule(Rule::StackMisuse) {
+            assert!(
+                self.passed_over.contains(&(finding.transitions[0], finding.states[0])),
+                "{}",
+                self.context
+            );
+        }
+    }
+}
