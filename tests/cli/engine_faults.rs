@@ -13,6 +13,21 @@ fn notes(name: &str) -> Run {
 }
 
 #[test]
+fn a_behaviour_may_set_a_parameter_for_any_layer_or_end_a_loop() {
+    notes("behaviour-in-other-layer.controller").exits(0).never_says("[flicker]");
+    notes("behaviour-ends-loop.controller").exits(0).prints("note[flicker]");
+}
+
+#[test]
+fn unity_findings_are_in_its_own_words() {
+    let any_state = lint("any-state-one-state.controller", &[]);
+    any_state.prints("Any State → Idle").prints("turn on Can Transition To Self").never_says("`*`");
+    let duplicate = notes("same-target-same-name.controller").exits(0);
+    duplicate.prints("note[dead-transition]").prints("duplicate").prints("Conditions");
+    lint("nested-backticks.controller", &[]).prints("when not `In Heal`\n").never_says("error");
+}
+
+#[test]
 fn an_edge_that_loses_by_its_priority_is_left_to_travel() {
     for name in ["g3-priority.tscn", "g4-priority.tscn"] {
         notes(name).exits(0).never_says("nondeterministic").prints("never fires by itself");

@@ -261,3 +261,19 @@ fn gdscript_that_is_no_expression_never_fires() {
         assert_eq!(machine(&[("a", "b", &when(good))]).faults(), NONE, "{good}");
     }
 }
+
+#[test]
+fn a_dead_edge_is_not_excused_by_a_way_round_that_waits_for_a_clip() {
+    let level = |winner| {
+        let file = machine(&[("a", "c", ON_X), ("a", "b", winner), ("b", "c", ON_X)]);
+        file.finding("dead-transition")["severity"].clone()
+    };
+    assert_eq!(level("auto"), "note");
+    assert_eq!(level("auto; at end"), "warning");
+}
+
+#[test]
+fn a_swap_may_need_its_second_bool_only_to_keep_another_edge_shut() {
+    let file = machine(&[("a", "b", ON_X), ("a", "c", &when("not armed")), ("b", "a", "auto")]);
+    assert_eq!(file.finding("flicker")["severity"], "note");
+}

@@ -77,7 +77,10 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
         cx.clause("while", values, &cycle.start)?
     );
     let needed = |kind: Kind| {
-        let read = cycle.moves.iter().flat_map(|&(_, id)| machine[id].guard.condition.variables());
+        // One may be needed only to keep an earlier transition shut.
+        let ways_out = cycle.moves.iter().flat_map(|&(source, _)| machine.outgoing(source));
+        let ways = cycle.moves.iter().map(|&(_, id)| id).chain(ways_out);
+        let read = ways.flat_map(|id| machine[id].guard.condition.variables());
         let read = read.filter(|&id| machine[id].kind == kind && machine[id].is_parameter());
         those(read, |id| system.is_within(values, system.is_set(Quantity::Input(id))?))
     };

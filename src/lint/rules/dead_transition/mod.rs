@@ -7,6 +7,7 @@ use super::prelude::*;
 use super::stack_misuse;
 use crate::analysis::system::Pass;
 use crate::lint::engine::as_unused;
+use crate::model::machine::ANIM_DONE;
 use crate::model::{Kind, Span, Value};
 use crate::sim::Command;
 
@@ -91,7 +92,10 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
                 when(twin)
             );
             excuse = Some("the earlier one leads to the same state");
-        } else if cause.is_hidden && gets_there_anyway(cx, id, &sources).unwrap_or(false) {
+        } else if cause.is_hidden
+            && !cause.winners.iter().any(|&winner| waits_for_clip(cx, winner))
+            && gets_there_anyway(cx, id, &sources).unwrap_or(false)
+        {
             excuse = Some("with the same inputs held, the machine gets to that state anyway");
         }
     }
@@ -106,13 +110,19 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
     Ok(Some(excuse.into_iter().fold(finding, as_unused)))
 }
 
+/// Getting there only once a whole clip has played is a delay that a player sees.
+fn waits_for_clip(cx: &Context, id: TransitionId) -> bool {
+    cx.machine[id].guard.condition.variables().contains(&ANIM_DONE)
+}
+
 /// Whether, from each source, inputs that meet a transition's condition lead to its target all the
-/// same, if they are held and animations come to their ends.
+/// same, if they are held and exit times come.
 fn gets_there_anyway(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<bool> {
     const MOST_TICKS: usize = 32;
     let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
     let Some(target) = machine[id].movement.target() else { return Ok(false) };
-    let cues = machine.variable_ids().filter(|&id| machine[id].kind == Kind::Cue);
+    let cues =
+        machine.variable_ids().filter(|&id| machine[id].kind == Kind::Cue && id != ANIM_DONE);
     let cues = Command::Set(cues.map(|cue| (cue, Value::Bool(true))).collect());
     let misses = |source: StateId| {
         let open = system
