@@ -31,7 +31,7 @@ fn counters_cooldowns_and_wildcards_are_decided() {
         );
     }
     assert_eq!(rules_for("benches/analysis/machines/outfits.controller"), [""; 0]);
-    for name in ["score", "gold"] {
+    for name in ["score", "gold", "timers"] {
         assert_eq!(
             rules_for(&format!("benches/analysis/machines/{name}.fsm.yaml")),
             ["unreachable-state", "dead-transition"],

@@ -3,7 +3,7 @@
 use super::laps::perform;
 use crate::analysis::flood::{Bounds, Direction, Flood};
 use crate::analysis::logic::Set;
-use crate::analysis::system::{Buttons, Point, Precision, RegisterId, System};
+use crate::analysis::system::{Buttons, Pass, Point, Precision, RegisterId, System};
 use crate::analysis::{Decided, Game, Undecided};
 use crate::engine::Runner;
 use crate::sim::Command;
@@ -14,6 +14,8 @@ pub struct Proof<'m> {
     system: System<'m>,
     start: Runner<'m>,
     flood: Flood,
+    /// All that the searches back have shown no run to get to.
+    unreached: Set,
 }
 
 pub enum Outcome<'m> {
@@ -35,13 +37,17 @@ impl<'m> Proof<'m> {
         let first = system.memory_at(&system.inventory.point(start.snapshot()))?;
         let bounds = Bounds::of(game, system.machine);
         let flood = Flood::new(&system, Direction::Forward, first, bounds)?;
-        Ok(Self { exact: exact.to_vec(), system, start, flood })
+        Ok(Self { exact: exact.to_vec(), system, start, flood, unreached: Set::NONE })
     }
 
     /// Whether what it has searched so far shows that no run gets into a `set` of the `full` system.
     pub fn rules_out(&self, full: &System, set: Set) -> Decided<bool> {
-        Ok(self.flood.is_complete()
-            && !self.system.meets(self.flood.seen, self.goal(full, set)?)?)
+        if !self.flood.is_complete() && self.unreached.is_empty() {
+            return Ok(false);
+        }
+        let open = self.system.minus(self.goal(full, set)?, self.unreached)?;
+        Ok(open.is_empty()
+            || self.flood.is_complete() && !self.system.meets(self.flood.seen, open)?)
     }
 
     /// Searches only as far as it has to.
@@ -55,12 +61,14 @@ impl<'m> Proof<'m> {
         }
         let (mut runner, mut commands) = (self.start.clone(), Vec::new());
         let point = |runner: &Runner| system.inventory.point(runner.snapshot());
+        let mut before_last_leg = point(&runner);
         for leg in self.flood.path_to(system, goal)?.ok_or(Undecided::TooLong)? {
             let Some(mut step) =
                 system.commands(leg.act, leg.set, runner.snapshot(), Buttons::Keep)?
             else {
-                return self.blame(system, leg.set, &point(&runner));
+                return self.blame(system, leg.set, [&before_last_leg, &point(&runner)]);
             };
+            before_last_leg = point(&runner);
             if leg.times > 1 {
                 let act = step.split_off(step.len() - 1);
                 step.push(Command::repeat(leg.times, act));
@@ -69,7 +77,7 @@ impl<'m> Proof<'m> {
             commands.extend(step);
         }
         if !full.admits(set, &point(&runner))? {
-            return self.blame(full, set, &point(&runner));
+            return self.blame(full, set, [&before_last_leg, &point(&runner)]);
         }
         Ok(Outcome::Run(commands, Box::new(runner)))
     }
@@ -78,7 +86,7 @@ impl<'m> Proof<'m> {
     /// which it returns. None if no run gets there. Unlike the search forward, it never meets the
     /// other counters, but it serves one question only.
     pub fn search_backward(
-        &self,
+        &mut self,
         full: &System,
         game: &Game,
         set: Set,
@@ -96,10 +104,27 @@ impl<'m> Proof<'m> {
                 return Ok(Some(met));
             }
             if flood.is_complete() {
+                self.unreached = system.or(self.unreached, flood.seen)?;
                 return Ok(None);
             }
             flood.advance(system)?;
         }
+    }
+
+    /// Whether a tick's transition from a state that is active at `point` reads the register.
+    fn is_read_at(&self, id: RegisterId, point: &Point) -> bool {
+        let system = &self.system;
+        let reads = |way| {
+            let (open, source) =
+                (system.open(way, Pass::First)?, system.passing(way, Pass::First, |_| false)?);
+            Ok(system.admits(source, point)? && system.registers_in(open)?.contains(&id))
+        };
+        let mut ways = system
+            .machine
+            .transition_ids()
+            .filter(|&edge| system.machine[edge].answers(None))
+            .flat_map(|edge| system.ways(edge));
+        ways.any(|way| reads(way) == Ok::<_, Undecided>(true))
     }
 
     fn goal(&self, full: &System, set: Set) -> Decided<Set> {
@@ -107,7 +132,13 @@ impl<'m> Proof<'m> {
     }
 
     /// The fewest coarse counters whose values keep `point` out of a `set` of `system`.
-    fn blame(&self, system: &System, set: Set, point: &Point) -> Decided<Outcome<'m>> {
+    /// `before` is where the leg that ended there began.
+    fn blame(
+        &self,
+        system: &System,
+        set: Set,
+        [before, point]: [&Point; 2],
+    ) -> Decided<Outcome<'m>> {
         let is_coarse = |&id: &RegisterId| self.system.is_coarse(id);
         let mut blamed: Vec<RegisterId> =
             system.registers_in(set)?.into_iter().filter(is_coarse).collect();
@@ -120,8 +151,14 @@ impl<'m> Proof<'m> {
             }
         }
         if blamed.is_empty() {
-            // A sum crossed a cut within a step, and so changed something else.
-            blamed.push(system.inventory.ids().find(is_coarse).ok_or(Undecided::TooLong)?);
+            // A sum crossed a cut within the leg, and so changed something else.
+            let coarse = system.inventory.ids().filter(is_coarse);
+            let has_crossed = |&id: &RegisterId| {
+                self.system[id].cell_of(before[id]) != self.system[id].cell_of(point[id])
+            };
+            let is_read = |&id: &RegisterId| self.is_read_at(id, before);
+            let suspect = coarse.clone().filter(has_crossed).min_by_key(|id| !is_read(id));
+            blamed.push(suspect.or(coarse.into_iter().next()).ok_or(Undecided::TooLong)?);
         }
         let mut originals: Vec<RegisterId> =
             blamed.into_iter().map(|id| system.inventory.original(id)).collect();
