@@ -92,6 +92,7 @@ fn behind_links(path: &Path) -> PathBuf {
 }
 
 /// Writes a new file all at once, and fails if there is one already.
+#[cfg(feature = "cli")]
 pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut temporary = temporary_beside(path)?;
     temporary.write_all(contents)?;

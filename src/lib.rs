@@ -4,8 +4,6 @@
 //! with `default-features = false`, which leaves out the command line.
 
 #![forbid(unsafe_code)]
-// Without the command line, only what a build script needs is reached.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod analysis;
@@ -15,6 +13,7 @@ mod cli;
 mod codegen;
 #[cfg(feature = "cli")]
 mod diagram;
+#[cfg(feature = "cli")]
 mod engine;
 mod files;
 mod formats;

@@ -15,6 +15,7 @@ mod typescript;
 
 use std::path::Path;
 
+#[cfg(feature = "cli")]
 pub use self::csharp::is_namespace;
 pub use self::plan::ScriptTest;
 use crate::model::Machine;

@@ -13,9 +13,11 @@ use crate::model::{Problem, Span, Text, limits};
 pub const RELATED_PLACES: usize = 4;
 
 /// The name and the value of a field in an engine's Inspector. A list goes on under an empty name.
+#[cfg(feature = "cli")]
 pub type Setting = (&'static str, String);
 
 /// A transition as its engine shows it.
+#[cfg(feature = "cli")]
 pub struct Shown {
     pub span: Span,
     /// Where it leads, if that is no state: an Exit, or a sub-state machine.

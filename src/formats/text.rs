@@ -1,5 +1,6 @@
 //! From the bytes that editors save to text. No other module knows of encodings.
 
+#[cfg(feature = "cli")]
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -49,6 +50,7 @@ pub fn decode(mut bytes: Vec<u8>) -> (String, Option<Problem>) {
 }
 
 /// The text without its byte order mark, whatever is wrong with it.
+#[cfg(feature = "cli")]
 pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, mark) = encoding_of(bytes);
     encoding.decode_without_bom_handling(&bytes[mark..]).0
@@ -102,10 +104,12 @@ fn with_line_feeds(text: String) -> String {
 }
 
 /// A place in the decoded text, and what to put there.
+#[cfg(feature = "cli")]
 pub type Edit = (Span, String);
 
 /// A file with `edits` made, which come in rising order. Every other byte stays as it is. The
 /// error is the name of an encoding that cannot spell the new text.
+#[cfg(feature = "cli")]
 pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
     let (encoding, mark) = encoding_of(bytes);
     let old = decode_lossy(bytes);

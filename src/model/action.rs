@@ -1,7 +1,10 @@
 //! What a state or a transition does.
 
+#[cfg(feature = "cli")]
+use super::Machine;
+#[cfg(feature = "cli")]
 use super::name::{as_label, as_word};
-use super::{HookId, Machine, TimerId, Value, VariableId};
+use super::{HookId, TimerId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
@@ -17,6 +20,7 @@ pub enum Action {
 
 impl Action {
     /// The var it changes.
+    #[cfg(feature = "cli")]
     pub fn var(self) -> Option<VariableId> {
         match self {
             Self::Set(var, _) | Self::Add(var, _) => Some(var),
@@ -32,6 +36,7 @@ impl Action {
     }
 
     /// As a definition spells it.
+    #[cfg(feature = "cli")]
     pub fn spell(self, machine: &Machine) -> String {
         let name = |var: VariableId| as_word(&machine[var].name);
         match self {

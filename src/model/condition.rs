@@ -94,15 +94,6 @@ pub enum Condition {
 }
 
 impl Condition {
-    /// That a variable has `value`.
-    pub fn equals(id: VariableId, value: Value) -> Self {
-        match value {
-            Value::Bool(true) => Self::Flag(id),
-            Value::Bool(false) => Self::Flag(id).negated(),
-            value => Self::Compare(id, Comparison::Equal, value),
-        }
-    }
-
     pub fn negated(self) -> Self {
         Self::Not(Box::new(self))
     }
@@ -135,32 +126,6 @@ impl Condition {
         found.sort_unstable();
         found.dedup();
         found
-    }
-
-    /// Every timer it names, once each, in the order they are declared.
-    pub fn timers(&self) -> Vec<TimerId> {
-        let mut timers = Vec::new();
-        self.for_each_term(&mut |term| {
-            if let Self::Running(timer) | Self::Expired(timer) = *term {
-                timers.push(timer);
-            }
-        });
-        timers.sort_unstable();
-        timers.dedup();
-        timers
-    }
-
-    /// Every state it names, once each, in the order of the file.
-    pub fn states(&self) -> Vec<StateId> {
-        let mut states = Vec::new();
-        self.for_each_term(&mut |term| {
-            if let Self::In(state) | Self::Finished(state) = *term {
-                states.push(state);
-            }
-        });
-        states.sort_unstable();
-        states.dedup();
-        states
     }
 
     /// The button edges it names, once each: a button, and whether the edge is a press.
@@ -209,6 +174,44 @@ impl Condition {
             Self::All(parts) => joined(parts, " and "),
             Self::Any(parts) => joined(parts, " or "),
         }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Condition {
+    /// That a variable has `value`.
+    pub fn equals(id: VariableId, value: Value) -> Self {
+        match value {
+            Value::Bool(true) => Self::Flag(id),
+            Value::Bool(false) => Self::Flag(id).negated(),
+            value => Self::Compare(id, Comparison::Equal, value),
+        }
+    }
+
+    /// Every timer it names, once each, in the order they are declared.
+    pub fn timers(&self) -> Vec<TimerId> {
+        let mut timers = Vec::new();
+        self.for_each_term(&mut |term| {
+            if let Self::Running(timer) | Self::Expired(timer) = *term {
+                timers.push(timer);
+            }
+        });
+        timers.sort_unstable();
+        timers.dedup();
+        timers
+    }
+
+    /// Every state it names, once each, in the order of the file.
+    pub fn states(&self) -> Vec<StateId> {
+        let mut states = Vec::new();
+        self.for_each_term(&mut |term| {
+            if let Self::In(state) | Self::Finished(state) = *term {
+                states.push(state);
+            }
+        });
+        states.sort_unstable();
+        states.dedup();
+        states
     }
 }
 

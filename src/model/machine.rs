@@ -3,7 +3,9 @@
 use std::ops::Index;
 
 use super::draft::Leg;
-use super::name::{as_word, shown};
+use super::name::as_word;
+#[cfg(feature = "cli")]
+use super::name::shown;
 use super::value::format_float;
 use super::{
     Action, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos, Origin,
@@ -187,6 +189,7 @@ impl State {
     }
 
     /// Each with its key.
+    #[cfg(feature = "cli")]
     pub fn action_lists(&self) -> [(&'static str, &[Action]); 3] {
         [("enter", &self.enter), ("update", &self.update), ("exit", &self.exit)]
     }
@@ -239,6 +242,7 @@ impl Transition {
         event.map_or(self.events.is_empty(), |event| self.events.contains(&event))
     }
 
+    #[cfg(feature = "cli")]
     pub fn has_outcome_of(&self, other: &Self) -> bool {
         self.movement == other.movement
             && self.actions == other.actions
@@ -271,6 +275,33 @@ impl Machine {
         time::tick_length(self.tick_rate)
     }
 
+    pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
+        (0..self.states.len()).map(StateId::new)
+    }
+
+    pub fn transition_ids(&self) -> impl DoubleEndedIterator<Item = TransitionId> + Clone + use<> {
+        (0..self.transitions.len()).map(TransitionId::new)
+    }
+
+    pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
+        (0..self.variables.len()).map(VariableId::new)
+    }
+
+    pub fn event_ids(&self) -> impl DoubleEndedIterator<Item = EventId> + Clone + use<> {
+        (0..self.events.len()).map(EventId::new)
+    }
+
+    pub fn state_named(&self, name: &str) -> Option<StateId> {
+        self.state_ids().find(|&id| self[id].name == name)
+    }
+
+    pub fn event_named(&self, name: &str) -> Option<EventId> {
+        self.events.iter().position(|event| event.name == name).map(EventId::new)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Machine {
     /// The same machine ticking far more often. None if it measures no time, so that nothing it does
     /// can rest on the length of a tick.
     pub fn with_shorter_ticks(&self) -> Option<Self> {
@@ -288,36 +319,12 @@ impl Machine {
         format!("at {} a second", super::name::counted(self.tick_rate, "tick"))
     }
 
-    pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
-        (0..self.states.len()).map(StateId::new)
-    }
-
-    pub fn transition_ids(&self) -> impl DoubleEndedIterator<Item = TransitionId> + Clone + use<> {
-        (0..self.transitions.len()).map(TransitionId::new)
-    }
-
-    pub fn variable_ids(&self) -> impl DoubleEndedIterator<Item = VariableId> + Clone + use<> {
-        (0..self.variables.len()).map(VariableId::new)
-    }
-
     pub fn timer_ids(&self) -> impl DoubleEndedIterator<Item = TimerId> + Clone + use<> {
         (0..self.timers.len()).map(TimerId::new)
     }
 
-    pub fn event_ids(&self) -> impl DoubleEndedIterator<Item = EventId> + Clone + use<> {
-        (0..self.events.len()).map(EventId::new)
-    }
-
-    pub fn state_named(&self, name: &str) -> Option<StateId> {
-        self.state_ids().find(|&id| self[id].name == name)
-    }
-
     pub fn variable_named(&self, name: &str) -> Option<VariableId> {
         self.variable_ids().find(|&id| self[id].name == name)
-    }
-
-    pub fn event_named(&self, name: &str) -> Option<EventId> {
-        self.events.iter().position(|event| event.name == name).map(EventId::new)
     }
 
     /// Those of every state and every transition.

@@ -64,6 +64,7 @@ pub fn parse_duration(
     to_nanos(amount, unit_length)
 }
 
+#[cfg(feature = "cli")]
 pub fn seconds_to_nanos(seconds: f64) -> Result<Nanos, DurationError> {
     to_nanos(seconds, SECOND)
 }

@@ -2,7 +2,9 @@
 
 use std::iter::successors;
 
-use super::{AnimationId, Field, Machine, StateId, TransitionId};
+#[cfg(feature = "cli")]
+use super::AnimationId;
+use super::{Field, Machine, StateId, TransitionId};
 
 impl Machine {
     pub fn top_level_states(&self) -> impl Iterator<Item = StateId> + Clone {
@@ -46,6 +48,7 @@ impl Machine {
     }
 
     /// The animation of `state`, or else that of its nearest ancestor with one.
+    #[cfg(feature = "cli")]
     pub fn inherited_animation(&self, state: StateId) -> Option<AnimationId> {
         self.lineage(state).find_map(|outer| self[outer].plays)
     }

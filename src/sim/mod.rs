@@ -4,8 +4,10 @@
 pub mod choices;
 #[cfg(feature = "cli")]
 pub mod coverage;
+#[cfg(feature = "cli")]
 pub mod expect;
 pub mod files;
+#[cfg(feature = "cli")]
 mod observer;
 pub mod parse;
 #[cfg(feature = "cli")]
@@ -13,6 +15,7 @@ pub mod recording;
 #[cfg(feature = "cli")]
 pub mod regression;
 pub mod script;
+#[cfg(feature = "cli")]
 pub mod session;
 #[cfg(feature = "cli")]
 pub mod trace;
@@ -20,8 +23,11 @@ pub mod trace;
 pub mod warnings;
 #[cfg(feature = "cli")]
 pub mod why;
+#[cfg(feature = "cli")]
 pub mod words;
 
+#[cfg(feature = "cli")]
 pub use observer::{Cause, Choice, Observer, Step};
 pub use script::{Command, Expectation, Line, Script};
+#[cfg(feature = "cli")]
 pub use session::{Failure, Session};

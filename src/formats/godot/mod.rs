@@ -3,14 +3,18 @@
 mod edges;
 mod expression;
 mod guards;
+#[cfg(feature = "cli")]
 mod inspector;
 mod machine;
+#[cfg(feature = "cli")]
 pub mod outline;
 mod scene;
 mod sections;
 mod transitions;
 
+#[cfg(feature = "cli")]
 pub use self::edges::{Advance, END, START};
+#[cfg(feature = "cli")]
 pub use self::inspector::Inspector;
 use self::scene::{MACHINE, Scene};
 use super::scripted::Budget;

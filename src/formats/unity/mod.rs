@@ -1,9 +1,11 @@
 //! Unity's Animator Controllers, as text from Unity 5 on. Each layer is a machine.
 
+#[cfg(feature = "cli")]
 pub mod assets;
 mod conditions;
 mod dialect;
 mod flatten;
+#[cfg(feature = "cli")]
 mod inspector;
 mod layer;
 mod objects;
@@ -15,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
+#[cfg(feature = "cli")]
 pub use self::inspector::Inspector;
 use self::layer::{Layer, TOP, Walk};
 use self::objects::{Object, Objects};

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::command::{Parser, Statement};
-use super::{beside, lines};
+use super::lines;
+use super::links::beside;
 use crate::formats::text::decode;
 use crate::model::name::{code, shown};
 use crate::model::resolve::scope::Scope;

@@ -3,20 +3,26 @@
 mod blocks;
 mod command;
 mod expectation;
+#[cfg(feature = "cli")]
+mod fragment;
 mod links;
+#[cfg(feature = "cli")]
+mod skim;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use self::links::{MachineLine, beside, included_by, machine_line};
-
 use self::blocks::Reader;
-use self::command::Parser;
+#[cfg(feature = "cli")]
+pub use self::{
+    fragment::{parse, parse_fields, parse_in},
+    links::{MachineLine, beside},
+    skim::{included_by, machine_line},
+};
 use super::script::Script;
-use crate::model::resolve::scope::{Names, Scope};
-use crate::model::scanner::Scanner;
-use crate::model::{EventId, Machine, Problem, Value, VariableId};
+use crate::model::Problem;
+use crate::model::resolve::scope::Scope;
 
 pub const COMMANDS: [&str; 12] = [
     "set", "send", "press", "release", "tap", "tick", "wait", "travel", "expect", "repeat", "end",
@@ -31,23 +37,6 @@ pub struct Mistakes {
     pub path: PathBuf,
     pub text: String,
     pub problems: Vec<Problem>,
-}
-
-/// Reads a text that is not from a file, and so can include none. It reports the mistakes of
-/// every line.
-pub fn parse(text: &str, machine: &Machine) -> Result<Script, Vec<Problem>> {
-    parse_in(text, Scope { machine, names: &Names::of(machine) })
-}
-
-/// As `parse`, for a caller that reads many scripts for one machine.
-pub fn parse_in(text: &str, scope: Scope) -> Result<Script, Vec<Problem>> {
-    let mut reader = Reader::new(scope);
-    let lines = reader.read_text(text, 0, 0);
-    if reader.problems.is_empty() {
-        Ok(Script { lines, files: reader.files })
-    } else {
-        Err(reader.problems)
-    }
 }
 
 /// Reads the `text` of the script at `path`, with all that it includes. Of several files with
@@ -65,21 +54,6 @@ pub fn parse_file(path: &Path, text: &str, scope: Scope) -> Result<Script, Mista
     }
     let (file, _) = files.locate(first);
     Err(Mistakes { path: file.path.clone(), text: file.text.clone(), problems })
-}
-
-/// Reads what follows `send` on a line, after the name of the `event`.
-pub fn parse_fields(
-    text: &str,
-    event: EventId,
-    scope: Scope,
-) -> Result<Vec<(VariableId, Value)>, Problem> {
-    let mut parser = Parser { scanner: Scanner::new(text), scope };
-    let fields = parser.event_fields(event)?;
-    if !parser.scanner.at_end() {
-        let help = "give each event a column `event` of its own, or in JSON a place in a list";
-        return Err(parser.scanner.expected("the end of the cell").help(help));
-    }
-    Ok(fields)
 }
 
 /// Each line with the offset of its start.
