@@ -3,8 +3,13 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use crate::model::Machine;
+
 /// Units of work that one machine gets unless the user asks for more.
 pub const DEFAULT_BUDGET: u64 = 50_000_000;
+
+/// The states and transitions that one budget is for.
+const SIZE_A_BUDGET: u64 = 10_000;
 
 /// Why a question has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,12 @@ struct Account {
 impl Budget {
     pub fn new(units: u64) -> Self {
         Self(Rc::new(Account { spent: Cell::new(0), limit: Cell::new(units) }))
+    }
+
+    /// Merely to look at each part of a very large machine takes work, so that gets more.
+    pub fn for_machine(units: u64, machine: &Machine) -> Self {
+        let size = (machine.states.len() + machine.transitions.len()) as u64;
+        Self::new(units.saturating_mul(size.div_ceil(SIZE_A_BUDGET).max(1)))
     }
 
     pub fn spent(&self) -> u64 {

@@ -1,13 +1,18 @@
 //! Runs that together take every live transition: from where a run stands, go to the nearest one
 //! not yet taken, and start again when none is left within reach.
 
+use std::iter::successors;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
+use super::logic::Set;
 use super::reach::{Explorer, Reach, RunId};
 use super::system::{Act, Probe, System};
 use super::witness::Witness;
-use super::{Budget, Decided, Game, logic::Set};
-use crate::model::{Machine, TransitionId};
+use super::{Budget, Decided, Game};
+use crate::engine::Runner;
+use crate::model::{Machine, StateId, TransitionId};
 use crate::sim::Command;
 
 pub struct Tours {
@@ -24,7 +29,8 @@ pub fn tours(machine: &Machine, budget: &Budget) -> Tours {
     };
     let reach = Reach::new(Rc::new(system), &game);
     let is_wanted = machine.transition_ids().map(|id| reach.takes(id, None) != Ok(false)).collect();
-    let mut guide = Guide { reach: &reach, is_wanted };
+    let mut guide =
+        Guide { reach: &reach, is_wanted, has_no_route: vec![false; machine.transitions.len()] };
     let mut runs = Vec::new();
     // A start can take transitions too.
     guide.cross_off(&Witness::starting(&reach));
@@ -44,6 +50,8 @@ struct Guide<'g, 'm> {
     reach: &'g Reach<'m>,
     /// By transition.
     is_wanted: Vec<bool>,
+    /// By transition: the shortest route on paper did not take it.
+    has_no_route: Vec<bool>,
 }
 
 impl<'g, 'm> Guide<'g, 'm> {
@@ -74,15 +82,34 @@ impl<'g, 'm> Guide<'g, 'm> {
                 .is_some_and(|it| machine[it].is_final && machine[it].parent.is_none())
         };
         for is_last in [false, true] {
-            let is_wanted =
-                |id: TransitionId| self.is_wanted[id.index()] && ends_run(id) == is_last;
-            if self.step_at_hand(witness, is_wanted)?
-                || machine.transition_ids().any(is_wanted) && self.search(witness, is_wanted)?
-            {
+            if self.take_one(witness, |id| ends_run(id) == is_last)? {
                 return Ok(self.cross_off(witness));
             }
         }
         Ok(false)
+    }
+
+    /// Takes a wanted transition that `counts`, by the cheapest means that will do.
+    fn take_one(
+        &mut self,
+        witness: &mut Witness<'g, 'm>,
+        counts: impl Fn(TransitionId) -> bool,
+    ) -> Decided<bool> {
+        let is_wanted = |id: TransitionId| self.is_wanted[id.index()] && counts(id);
+        if self.step_at_hand(witness, is_wanted)? {
+            return Ok(true);
+        }
+        let machine = self.reach.system.machine;
+        while let Some(route) =
+            route(witness.runner(), |id| is_wanted(id) && !self.has_no_route[id.index()])
+        {
+            let last = route[0];
+            if self.search(witness, Some(route), is_wanted)? {
+                return Ok(true);
+            }
+            self.has_no_route[last.index()] = true;
+        }
+        Ok(machine.transition_ids().any(is_wanted) && self.search(witness, None, is_wanted)?)
     }
 
     fn step_at_hand(
@@ -106,10 +133,14 @@ impl<'g, 'm> Guide<'g, 'm> {
     fn search(
         &self,
         witness: &mut Witness<'g, 'm>,
+        route: Option<Vec<TransitionId>>,
         is_wanted: impl Fn(TransitionId) -> bool,
     ) -> Decided<bool> {
         let system = &self.reach.system;
         let mut explorer = Explorer::from(system.clone(), &self.reach.game, witness.runner());
+        if let Some(route) = route {
+            explorer.keep_to(route);
+        }
         let way =
             system.budget.attempt(system.budget.left() / 16, || explorer.way_to(is_wanted))?;
         let Some(commands) = way.flatten() else { return Ok(false) };
@@ -124,4 +155,28 @@ impl<'g, 'm> Guide<'g, 'm> {
             std::mem::replace(&mut self.is_wanted[id.index()], false) || is_new
         })
     }
+}
+
+/// The fewest transitions that lead on paper to a wanted one, and that one. The last comes first.
+fn route(here: &Runner, is_wanted: impl Fn(TransitionId) -> bool) -> Option<Vec<TransitionId>> {
+    let machine = here.machine();
+    // Each transition, with the place of the one before it.
+    let mut tree: Vec<(TransitionId, Option<usize>)> =
+        here.candidates().into_iter().map(|id| (id, None)).collect();
+    let mut seen: FxHashSet<StateId> = here.active_states().collect();
+    let mut place = 0;
+    while let Some(&(id, _)) = tree.get(place) {
+        if is_wanted(id) {
+            return Some(
+                successors(Some(place), |&place| tree[place].1)
+                    .map(|place| tree[place].0)
+                    .collect(),
+            );
+        }
+        if let Some(target) = machine[id].movement.target().filter(|&target| seen.insert(target)) {
+            tree.extend(machine[target].transitions.iter().map(|&next| (next, Some(place))));
+        }
+        place += 1;
+    }
+    None
 }

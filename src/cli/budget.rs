@@ -16,8 +16,8 @@ pub struct BudgetArgs {
 }
 
 impl BudgetArgs {
-    pub fn fresh(&self) -> Budget {
-        Budget::new(self.budget)
+    pub fn fresh(&self, machine: &Machine) -> Budget {
+        Budget::for_machine(self.budget, machine)
     }
 
     pub fn undecided(&self, why: Undecided) -> Error {
@@ -37,7 +37,7 @@ impl BudgetArgs {
     /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.
     pub fn check_assumptions(&self, machine: &Machine, file: &Path) -> Result<(), Error> {
         let is_impossible = !machine.assume.is_empty()
-            && System::exact(machine, &Game::of(machine), &self.fresh())
+            && System::exact(machine, &Game::of(machine), &self.fresh(machine))
                 .is_ok_and(|it| it.assumed.is_empty());
         if !is_impossible {
             return Ok(());

@@ -64,10 +64,10 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     args.budget.check_assumptions(&old, &args.old)?;
     args.budget.check_assumptions(&new, &args.new)?;
     let ignored = Ignored { names: args.ignore_names, vars: args.ignore_vars };
-    let verdict = compare(&old, &new, ignored, &args.budget.fresh());
+    let verdict = compare(&old, &new, ignored, &args.budget.fresh(&old));
     let verdict = verdict.map_err(|why| args.budget.undecided(why))?;
     let is_bound =
-        verdict.is_equivalent() && rests_on_the_rate(&old, &new, ignored, &args.budget.fresh());
+        verdict.is_equivalent() && rests_on_the_rate(&old, &new, ignored, &args.budget.fresh(&old));
     let changes = changes::between(&old, &new);
     let text = match args.format {
         TextOrJson::Human => {

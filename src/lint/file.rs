@@ -1,7 +1,7 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
 use super::engine::cards::{Cards, Inspector, Parts};
-use super::engine::{self, as_unused, jumps, words};
+use super::engine::{self, as_excused, jumps, words};
 use super::identity::identity;
 use super::rules::{missing_clip, unknown_in_script};
 use super::{Finding, Options};
@@ -71,8 +71,8 @@ impl FileReport {
                 None => finding,
             };
             options.apply(match of_machine {
-                _ if facts.is_unused => as_unused(finding, UNUSED_FILE),
-                Some(MachineFacts { is_unused: true, .. }) => as_unused(finding, UNUSED_TREE),
+                _ if facts.is_unused => as_excused(finding, UNUSED_FILE),
+                Some(MachineFacts { is_unused: true, .. }) => as_excused(finding, UNUSED_TREE),
                 _ => finding,
             })
         };
@@ -105,7 +105,7 @@ impl FileReport {
         options: &Options,
     ) -> Self {
         let found = unknown_names.iter().map(|unknown| unknown_in_script::finding(unknown));
-        let found = found.map(|it| if is_unused { as_unused(it, UNUSED_FILE) } else { it });
+        let found = found.map(|it| if is_unused { as_excused(it, UNUSED_FILE) } else { it });
         let findings = found.filter_map(|finding| options.apply(finding)).collect();
         Self::with_findings(name, text.to_owned(), vec![(None, findings)])
     }

@@ -69,7 +69,7 @@ impl Options {
 
 /// The findings for one machine, in the order of its text.
 pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
-    let budget = Budget::new(options.budget);
+    let budget = Budget::for_machine(options.budget, machine);
     let context = Context::new(machine, game, options, &budget);
     if context.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];

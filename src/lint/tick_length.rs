@@ -7,6 +7,7 @@ use super::context::Context;
 use super::identity::identity;
 use super::registry::{self, Check};
 use crate::analysis::Budget;
+use crate::analysis::logic::Set;
 use crate::model::{Machine, Rule};
 
 /// What a second look may cost. A finding that it does not get to is taken to rest on the rate.
@@ -14,18 +15,9 @@ const ALLOWANCE: u64 = 4_000_000;
 
 /// Looks again with far shorter ticks, and marks each finding that is then gone.
 pub fn qualify(findings: &mut [Finding], cx: &Context, budget: &Budget) {
-    // These rest on the text alone, or only advise.
-    let is_about_runs = |rule: &Rule| {
-        !matches!(
-            rule,
-            Rule::UnusedName
-                | Rule::NondeterministicTransition
-                | Rule::OrderDependent
-                | Rule::StaleTrigger
-        )
-    };
-    let mut rules: Vec<Rule> =
-        findings.iter().map(|finding| finding.rule).filter(is_about_runs).collect();
+    let mut findings: Vec<&mut Finding> =
+        findings.iter_mut().filter(|finding| may_rest_on_time(finding, cx)).collect();
+    let mut rules: Vec<Rule> = findings.iter().map(|finding| finding.rule).collect();
     rules.dedup();
     if rules.is_empty() {
         return;
@@ -41,9 +33,27 @@ pub fn qualify(findings: &mut [Finding], cx: &Context, budget: &Budget) {
             still_found.extend(check(&again).iter().map(|finding| key(finding, &faster)));
         }
     }
-    for finding in findings.iter_mut().filter(|finding| rules.contains(&finding.rule)) {
+    for finding in &mut findings {
         if !still_found.contains(&key(finding, cx.machine)) {
             finding.message += &format!(", {}", cx.machine.at_its_rate());
         }
+    }
+}
+
+fn may_rest_on_time(finding: &Finding, cx: &Context) -> bool {
+    let mut transitions = finding.transitions.iter().copied();
+    match finding.rule {
+        // These rest on the text alone, or only advise.
+        Rule::UnusedName
+        | Rule::NondeterministicTransition
+        | Rule::OrderDependent
+        | Rule::StaleTrigger => false,
+        Rule::DeadTransition => {
+            transitions.all(|id| cx.system().and_then(|it| it.guard(id)) != Ok(Set::NONE))
+        }
+        Rule::Flicker => {
+            !cx.machine.timers.is_empty() || transitions.any(|id| cx.machine[id].is_timed())
+        }
+        _ => true,
     }
 }

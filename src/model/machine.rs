@@ -237,6 +237,12 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// Whether it has `after`, `before` or `for`.
+    #[cfg(feature = "cli")]
+    pub fn is_timed(&self) -> bool {
+        self.after > 0 || self.before.is_some() || self.held_for.is_some()
+    }
+
     /// Whether it is tried on `event`, or on a tick for none.
     pub fn answers(&self, event: Option<EventId>) -> bool {
         event.map_or(self.events.is_empty(), |event| self.events.contains(&event))
@@ -306,10 +312,9 @@ impl Machine {
     /// can rest on the length of a tick.
     pub fn with_shorter_ticks(&self) -> Option<Self> {
         const FACTOR: u32 = 100;
-        let is_timed =
-            |it: &Transition| it.after > 0 || it.before.is_some() || it.held_for.is_some();
+
         let measures_time = !self.timers.is_empty()
-            || self.transitions.iter().any(is_timed)
+            || self.transitions.iter().any(Transition::is_timed)
             || self.never.iter().any(|clause| clause.held_for.is_some());
         measures_time.then(|| Self { tick_rate: self.tick_rate * FACTOR, ..self.clone() })
     }

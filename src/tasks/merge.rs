@@ -23,9 +23,12 @@ pub fn merge(original: &Draft, all: bool, budget: u64) -> Result<Proved, Failure
     let after = formats::load("merged.fsm.yaml".as_ref(), text.clone().into()).definitions.pop();
     let after = after.ok_or(Failure::Unproved)?.machine;
     let ignored = Ignored { names: true, vars: false };
-    if !diff::compare(&before, &after, ignored, &Budget::new(budget))?.is_equivalent() {
+    if !diff::compare(&before, &after, ignored, &Budget::for_machine(budget, &before))?
+        .is_equivalent()
+    {
         return Err(Failure::Unproved);
     }
-    let rests_on_the_rate = diff::rests_on_the_rate(&before, &after, ignored, &Budget::new(budget));
+    let rests_on_the_rate =
+        diff::rests_on_the_rate(&before, &after, ignored, &Budget::for_machine(budget, &before));
     Ok(Proved { merged, text, rests_on_the_rate })
 }

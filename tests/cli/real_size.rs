@@ -74,7 +74,7 @@ fn diff_finds_what_lies_behind_counters_and_stacks() {
 
 #[test]
 fn a_tour_takes_every_transition_that_a_counter_guards() {
-    for name in ["adventurer", "cooldowns", "dragon", "platformer"] {
+    for name in ["adventurer", "brawler", "cooldowns", "dragon", "platformer"] {
         let file = format!("{name}.fsm.yaml");
         let project = Project::new()
             .with(&file, std::fs::read(format!("benches/analysis/machines/{file}")).unwrap());

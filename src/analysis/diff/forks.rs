@@ -4,6 +4,7 @@
 //! answer, the step is made again with the other: symbolic execution (King 1976).
 
 use super::Rivals;
+use super::interface::translate;
 use super::unknowns::Unknowns;
 use crate::analysis::logic::Set;
 use crate::analysis::system::Act;
@@ -73,14 +74,7 @@ impl<'a> Rivals<'a> {
     pub fn set(&self, runners: &mut [Runner; 2], id: VariableId, value: Value) {
         for (runner, own) in runners.iter_mut().zip(self.interface.variables[id.index()]) {
             if let Some(own) = own {
-                runner.set(
-                    own,
-                    super::interface::translate(
-                        value,
-                        &self.interface.host[id],
-                        &runner.machine()[own],
-                    ),
-                );
+                runner.set(own, translate(value, &self.interface.host[id], &runner.machine()[own]));
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::analysis::Decided;
 use crate::analysis::logic::{Set, Shift};
 use crate::analysis::system::{Act, Quantity};
 use crate::engine::{Frame, Runner, Snapshot};
-use crate::model::{Action, Kind, Machine, Move, Nanos, StateId, TransitionId, VariableId};
+use crate::model::{Action, Kind, Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
 
 /// A pair costs memory as well as time.
 const WORK_A_PAIR: u64 = 40;
@@ -121,9 +121,7 @@ impl<'l> Lockstep<'l> {
     /// Those that a tick would make grow.
     fn counts(&self, here: &[Runner; 2], trial: Trial) -> Decided<[Vec<Count>; 2]> {
         let (mut counts, mut here) = ([Vec::new(), Vec::new()], here.clone());
-        self.signals
-            .iter()
-            .for_each(|&id| self.rivals.set(&mut here, id, crate::model::Value::Bool(true)));
+        self.signals.iter().for_each(|&id| self.rivals.set(&mut here, id, Value::Bool(true)));
         for (side, runner) in here.iter().enumerate() {
             for count in &runner.program().counts {
                 let Some(&source) = count.sources.iter().find(|&&source| runner.is_active(source))
@@ -162,9 +160,8 @@ impl<'l> Lockstep<'l> {
 
     fn agree(&self, before: Option<&Pair>, runners @ [old, new]: &[Runner; 2]) -> bool {
         let has_same_timer = |&[one, other]: &[_; 2]| {
-            let times = [old.time_left(one), new.time_left(other)];
-            times.map(|time| time.is_some()).windows(2).all(|both| both[0] == both[1])
-                && (times[0] == UNCHANGED) == (times[1] == UNCHANGED)
+            let status = |left: Option<Nanos>| (left.is_some(), left == UNCHANGED);
+            status(old.time_left(one)) == status(new.time_left(other))
         };
         let cues = |side: usize| {
             let is_shared = |id: &VariableId| {

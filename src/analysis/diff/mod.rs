@@ -20,6 +20,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 mod unknowns;
+mod views;
 
 use std::rc::Rc;
 

@@ -3,11 +3,12 @@
 use super::Rivals;
 use super::forks::Pair;
 use super::interface::translate;
+use super::views::views;
 use crate::analysis::look::Look;
-use crate::engine::{Effect, Phase, Runner, Snapshot, Visit};
+use crate::engine::{Effect, Frame, Runner};
 use crate::model::name::{listed, shown};
 use crate::model::time::as_duration;
-use crate::model::{Condition, Datum, HookId, Kind, Machine, Nanos, StateId, TimerId, Value};
+use crate::model::{Condition, Datum, Kind, Machine, Nanos, StateId, TimerId, Value};
 use crate::sim::expect::animations;
 use crate::sim::{Expectation, words};
 
@@ -29,15 +30,6 @@ struct Observation<'o, 'a> {
     before: Option<&'o Pair>,
     runners: &'o [Runner<'a>; 2],
     found: Vec<Observed>,
-}
-
-/// The machine as a hook sees it.
-struct View<'m> {
-    hook: HookId,
-    /// The state that it is called in, unless that holds others.
-    leaf: Option<(StateId, Look<'m>)>,
-    values: Vec<Value>,
-    timers: Vec<Option<Nanos>>,
 }
 
 impl<'a> Rivals<'a> {
@@ -180,7 +172,7 @@ impl<'a> Observation<'_, 'a> {
         let ignores_names = self.rivals.ignored.names;
         let seen = self.each(|runner| {
             let (machine, frames) = (runner.machine(), runner.snapshot().suspended.iter());
-            let names = |frame: &crate::engine::Frame| {
+            let names = |frame: &Frame| {
                 (!ignores_names).then(|| sorted_names(machine, frame.leaves(machine)))
             };
             frames
@@ -272,53 +264,6 @@ impl<'a> Observation<'_, 'a> {
             }
         }
     }
-}
-
-/// One for each call of the last step.
-fn views<'m>(before: Option<&Snapshot>, runner: &Runner<'m>) -> Vec<View<'m>> {
-    let machine = runner.machine();
-    if runner.hooks().next().is_none() {
-        return Vec::new();
-    }
-    let before = before.cloned().unwrap_or_else(|| Snapshot::before_start(runner.program()));
-    let Snapshot { mut values, ages, active, suspended, .. } = before;
-    let mut visits: Vec<Visit> =
-        suspended.into_iter().flat_map(|frame| frame.visits).chain(active).collect();
-    let mut timers = ages.timers;
-    let (mut views, mut last) = (Vec::new(), None);
-    for effect in runner.effects() {
-        match *effect {
-            Effect::Took { transition, from } => last = Some((&machine[transition], from)),
-            Effect::Entered(state) => {
-                let edge =
-                    last.map(|(edge, _)| edge).filter(|edge| edge.movement.target() == Some(state));
-                visits.push(Visit::new(
-                    machine,
-                    state,
-                    edge.map_or(&Vec::new(), |edge| &edge.with),
-                    None,
-                ));
-            }
-            Effect::Assigned { var, value, .. } => values[var.index()] = value,
-            Effect::Started { timer, .. } => timers[timer.index()] = Some(machine[timer].lasts),
-            Effect::Stopped { timer, .. } => timers[timer.index()] = None,
-            Effect::Called { hook, phase } => {
-                let state = match phase {
-                    Phase::Exit(state) | Phase::Enter(state) | Phase::Update(state) => Some(state),
-                    Phase::Do => last.map(|(_, source)| source),
-                };
-                let visit = visits
-                    .iter()
-                    .rfind(|visit| Some(visit.state) == state && machine[visit.state].is_leaf());
-                let leaf = visit.map(|visit| {
-                    (visit.state, Look::of_visits(machine, std::slice::from_ref(visit)))
-                });
-                views.push(View { hook, leaf, values: values.clone(), timers: timers.clone() });
-            }
-            _ => {}
-        }
-    }
-    views
 }
 
 fn sorted_names(machine: &Machine, states: impl Iterator<Item = StateId>) -> Vec<&str> {

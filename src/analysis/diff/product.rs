@@ -155,7 +155,10 @@ impl<'r, 'a> Search<'r, 'a> {
     fn add(&mut self, cost: u64, node: Node) -> Decided<()> {
         let seen = self.seen.get(&node.pair).copied().unwrap_or_default();
         if !self.rivals.inputs.is_within(node.set, seen)? {
-            self.rivals.budget().charge(WORK_A_PAIR + 2 * node.pair[0].values.len() as u64)?;
+            self.rivals.budget().charge(
+                WORK_A_PAIR * (1 + node.pair[0].suspended.len() as u64 / 2)
+                    + 2 * node.pair[0].values.len() as u64,
+            )?;
             self.queue.push(Reverse((cost, self.nodes.len())));
             self.nodes.push(node);
         }

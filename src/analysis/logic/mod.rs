@@ -3,6 +3,7 @@
 //! Equal sets are the same `Set`, so comparing by meaning is comparing two integers. Every
 //! operation pays for its steps, and fails when the budget ends.
 
+mod addition;
 mod choice;
 mod number;
 mod table;

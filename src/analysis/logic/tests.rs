@@ -65,3 +65,28 @@ fn a_runaway_operation_fails_within_the_budget() {
     let pairs = (0..40).map(|level| logic.and(logic.bit(level)?, logic.bit(level + 40)?));
     assert_eq!(logic.any(pairs), Err(Undecided::OutOfBudget));
 }
+
+#[test]
+fn a_set_before_a_sum_holds_where_the_sum_lands_in_it() {
+    let logic = Logic::new(Budget::new(u64::MAX));
+    let number = Number(vec![4, 3, 2, 1]);
+    let rng = &mut fastrand::Rng::with_seed(7);
+    for _ in 0..200 {
+        let shift = Shift { add: rng.i64(-20..=20), least: rng.i64(0..=5), most: rng.i64(5..=15) };
+        // One bit above the number, and one below it.
+        let case = |(value, above, below): (u64, bool, bool)| {
+            logic.cube(number.bits_of(value).chain([(0, above), (5, below)])).unwrap().set()
+        };
+        let cases: Vec<_> = (0..64).map(|it| (it / 4, it & 1 == 1, it & 2 == 2)).collect();
+        let set = logic.any(cases.iter().filter(|_| rng.bool()).map(|&it| Ok(case(it)))).unwrap();
+        let before = number.before(&logic, shift, set).unwrap();
+        for &(value, above, below) in &cases {
+            let after = case((shift.apply(value as i64) as u64, above, below));
+            assert_eq!(
+                logic.meets(before, case((value, above, below))),
+                logic.meets(set, after),
+                "{shift:?}"
+            );
+        }
+    }
+}

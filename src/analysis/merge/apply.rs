@@ -44,7 +44,7 @@ pub fn apply(draft: &Draft, all: bool, budget: u64) -> Result<Merged, Failure> {
         let machine = resolve(&result.draft).map_err(|_| Failure::Unproved)?;
 
         let Plan { merges, left } =
-            Plan::of(&Comparison::of(&machine, &Budget::new(budget))?, all)?;
+            Plan::of(&Comparison::of(&machine, &Budget::for_machine(budget, &machine))?, all)?;
         let names = |states: &[StateId]| {
             states.iter().map(|&it| machine[it].name.clone()).collect::<Vec<_>>()
         };

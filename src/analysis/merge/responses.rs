@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Decided;
 use crate::analysis::logic::{Cube, Set};
 use crate::analysis::system::{Act, Memo, Pass, Quantity, System};
-use crate::model::{Action, Machine, Move, StateId, TransitionId, VariableId};
+use crate::model::{Action, Condition, Machine, Move, StateId, TransitionId, VariableId};
 use crate::program::{CountId, SlotId, Test};
 
 /// What a transition does, but for where it leads.
@@ -67,7 +67,14 @@ impl<'m> Responses<'m> {
         let mut edges: Vec<_> =
             edges.filter(|&(edge, source)| !dropped.contains(&(source, edge))).collect();
         edges.sort_unstable();
-        let here = self.being_in(leaf)?;
+        let reads_states = |&(edge, _): &(TransitionId, StateId)| {
+            let mut has_state = !machine[edge].closed_in.is_empty();
+            machine[edge].guard.condition.for_each_term(&mut |term| {
+                has_state |= matches!(term, Condition::In(_) | Condition::Finished(_))
+            });
+            has_state
+        };
+        let here = if edges.iter().any(reads_states) { self.being_in(leaf)? } else { Cube::EMPTY };
         // For each kind of step: where no edge has been taken yet.
         let mut left: Vec<(Act, Set)> = Vec::new();
         let mut table = Vec::new();
@@ -133,20 +140,19 @@ impl<'m> Responses<'m> {
 
     fn open(&self, edge: TransitionId, source: StateId, here: Cube) -> Decided<Set> {
         let (system, way) = (&self.system, self.system.way_from(edge, source));
+        let others =
+            system.passing_tests(way, Pass::First, |test| !matches!(test, Test::HeldFor(_)))?;
+        let others = system.given(others, here)?;
         let (Some(duration), Some(own)) =
             (system.machine[edge].held_for, system.program.count_in(edge, source))
         else {
-            return system.given(system.at_rest(system.open(way, Pass::First)?)?, here);
+            return Ok(others);
         };
         let ticks = system.inventory.ticks(duration);
         let count = self.counts.get(
             (system.program[own].slot, system.given(system.guard(edge)?, here)?, ticks),
             || Ok(own),
         )?;
-        let others = system.passing(way, Pass::First, |test| !matches!(test, Test::HeldFor(_)))?;
-        system.and(
-            system.given(system.at_rest(others)?, here)?,
-            system.at_least(Quantity::Count(count), ticks)?,
-        )
+        system.and(others, system.at_least(Quantity::Count(count), ticks)?)
     }
 }

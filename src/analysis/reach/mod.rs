@@ -18,25 +18,23 @@ mod novelty;
 mod outline;
 mod proof;
 mod runs;
+mod search;
 
-use std::cell::{OnceCell, Ref, RefCell, RefMut};
+use std::cell::{OnceCell, Ref, RefCell};
 use std::rc::Rc;
 
 pub use self::explore::Explorer;
 pub use self::laps::perform;
 use self::outline::Outline;
 pub use self::outline::possible_states;
-use self::proof::{Outcome, Proof};
+use self::proof::Proof;
 pub use self::runs::{RunId, Runs};
-use super::flood::{Bounds, Direction, Flood};
+
 use super::logic::Set;
 use super::system::{Act, Probe, Query, RegisterId, System};
-use super::witness::Witness;
+
 use super::{Budget, Decided, Game};
 use crate::model::{Machine, StateId, TransitionId};
-
-/// What the first turn of each of the last three stages gets.
-const FIRST_ALLOWANCE: u64 = 400_000;
 
 pub struct Reach<'m> {
     pub system: Rc<System<'m>>,
@@ -52,7 +50,10 @@ pub struct Reach<'m> {
 
 /// By state: whether some run makes it active.
 pub fn reached_states(machine: &Machine, game: &Game, budget: u64) -> Decided<Vec<bool>> {
-    let reach = Reach::new(Rc::new(System::exact(machine, game, &Budget::new(budget))?), game);
+    let reach = Reach::new(
+        Rc::new(System::exact(machine, game, &Budget::for_machine(budget, machine))?),
+        game,
+    );
     machine.state_ids().map(|state| reach.enters(state)).collect()
 }
 
@@ -214,98 +215,6 @@ impl<'m> Reach<'m> {
         let Some(Step { run, act, set }) = step else { return Ok(false) };
         _ = self.with_share(|| self.explorer.borrow_mut().go_on(run, act, set));
         Ok(true)
-    }
-
-    fn search(&self, set: Set) -> Decided<Option<RunId>> {
-        for proof in self.proofs.borrow().iter() {
-            if proof.rules_out(&self.system, set)? {
-                return Ok(None);
-            }
-        }
-        let mut exact = Vec::new();
-        let found = self.refine(set, &mut exact);
-        if found.is_err() {
-            self.counters_in_doubt.borrow_mut().extend(exact);
-        }
-        found
-    }
-
-    fn refine(&self, set: Set, exact: &mut Vec<RegisterId>) -> Decided<Option<RunId>> {
-        let budget = &self.system.budget;
-        let mut allowance = FIRST_ALLOWANCE;
-        let possible = self.system.and(set, self.possible()?)?;
-        loop {
-            if self.system.program.layout.lanes.len() > 1
-                && let Some(found) = budget.attempt(allowance, || self.retrace(set))?
-            {
-                return Ok(found);
-            }
-            match budget.attempt(allowance, || self.proof(exact)?.decide(&self.system, possible))? {
-                Some(Outcome::Never) => return Ok(None),
-                Some(Outcome::Run(commands, runner)) => {
-                    return self.explorer.borrow_mut().adopt(commands, *runner).map(Some);
-                }
-                Some(Outcome::Broken(counters)) => {
-                    exact.extend(counters);
-                    exact.sort_unstable();
-                }
-                None if budget.attempt(allowance, || self.is_ruled_out_backward(set))?
-                    == Some(true) =>
-                {
-                    return Ok(None);
-                }
-                None => {}
-            }
-            let explored =
-                budget.attempt(allowance, || self.explorer.borrow_mut().look_for(set))?;
-            if let Some(run) = explored.flatten() {
-                return Ok(Some(run));
-            }
-            allowance = allowance.saturating_mul(2);
-        }
-    }
-
-    fn retrace(&self, set: Set) -> Decided<Option<RunId>> {
-        let system = &*self.system;
-        let goal = system.exists(set, system.bits.inputs)?;
-        let mut flood =
-            Flood::new(system, Direction::Backward, goal, Bounds::of(&self.game, system.machine))?
-                .without_leaps();
-        let run = loop {
-            match self.runs().first_in(flood.seen, None)? {
-                Some(run) => break run,
-                None if flood.is_complete() => return Ok(None),
-                None => flood.advance(system)?,
-            }
-        };
-        let mut witness = Witness::new(self, run);
-        witness.follow(&flood)?;
-        let (commands, runner) = witness.into_run();
-        self.explorer.borrow_mut().adopt(commands, runner).map(Some)
-    }
-
-    fn is_ruled_out_backward(&self, set: Set) -> Decided<bool> {
-        const MOST_EXACT: usize = 3;
-        let mut exact = Vec::new();
-        while exact.len() <= MOST_EXACT {
-            match self.proof(&exact)?.search_backward(&self.system, &self.game, set)? {
-                None => return Ok(true),
-                Some(counters) if counters.is_empty() => break,
-                Some(counters) => exact.extend(counters),
-            }
-            exact.sort_unstable();
-            exact.dedup();
-        }
-        Ok(false)
-    }
-
-    fn proof(&self, exact: &[RegisterId]) -> Decided<RefMut<'_, Proof<'m>>> {
-        let mut proofs = self.proofs.borrow_mut();
-        let place = proofs.iter().position(|proof| proof.exact == exact).unwrap_or(proofs.len());
-        if place == proofs.len() {
-            proofs.push(Proof::new(&self.system, &self.game, exact)?);
-        }
-        Ok(RefMut::map(proofs, |proofs| &mut proofs[place]))
     }
 }
 

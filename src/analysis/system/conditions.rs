@@ -223,11 +223,7 @@ impl System<'_> {
 
     /// Where its source is active and not spent, and it passes the tests that `counts`.
     pub fn passing(&self, way: Way, pass: Pass, counts: impl Fn(&Test) -> bool) -> Decided<Set> {
-        let mut set = Set::ALL;
-        for test in self.program[way.edge].tests.iter().filter(|test| counts(test)) {
-            set = self.and(set, self.test(*test, way, pass)?)?;
-        }
-        set = self.and(set, self.has_source(way)?)?;
+        let mut set = self.and(self.passing_tests(way, pass, counts)?, self.has_source(way)?)?;
         for lane in self.lanes_of(way) {
             set = self.minus(set, self.scratch(Scratch::Spent(lane))?)?;
         }
@@ -235,6 +231,17 @@ impl System<'_> {
             Pass::First => Ok(set),
             Pass::Instant => self.minus(set, self.scratch(Scratch::Taken(way.edge))?),
         }
+    }
+
+    /// Where it passes the tests that `counts`, whatever is active.
+    pub fn passing_tests(
+        &self,
+        way: Way,
+        pass: Pass,
+        counts: impl Fn(&Test) -> bool,
+    ) -> Decided<Set> {
+        let mut tests = self.program[way.edge].tests.iter().filter(|test| counts(test));
+        tests.try_fold(Set::ALL, |set, test| self.and(set, self.test(*test, way, pass)?))
     }
 
     fn has_source(&self, way: Way) -> Decided<Set> {

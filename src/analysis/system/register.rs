@@ -50,6 +50,17 @@ impl Register {
         Number::width_for(self.last_cell())
     }
 
+    /// Whether no bits but its twin's lie among its own.
+    pub fn lies_together(&self) -> bool {
+        self.number.0.windows(2).all(|pair| pair[0] - pair[1] <= 2)
+    }
+
+    /// A shift of ranks as one of cells, where each value is a cell.
+    pub fn on_cells(&self, shift: Shift) -> Shift {
+        let least = *self.ranks.start();
+        Shift { least: shift.least - least, most: shift.most - least, ..shift }
+    }
+
     pub fn cell_of(&self, rank: i64) -> u64 {
         match &self.cuts {
             Some(cuts) => cuts.partition_point(|cut| cut.rank <= rank) as u64,

@@ -27,6 +27,10 @@ impl System<'_> {
     }
 
     pub(super) fn sum_preimage(&self, id: RegisterId, shift: Shift, set: Set) -> Decided<Set> {
+        let register = &self[id];
+        if register.cuts.is_none() && register.lies_together() {
+            return register.number.before(self, register.on_cells(shift), set);
+        }
         if self.exists(set, self.bits_of([id])?)? == set {
             return Ok(set);
         }
@@ -61,10 +65,7 @@ impl System<'_> {
             let (now, next) = (&register.number, &register.next);
             let ends = if is_forward { (now, next) } else { (next, now) };
             let Some(cuts) = &register.cuts else {
-                let least = *register.ranks.start();
-                let on_cells =
-                    Shift { least: shift.least - least, most: shift.most - least, ..shift };
-                return ends.0.shifted_to(self, ends.1, on_cells);
+                return ends.0.shifted_to(self, ends.1, register.on_cells(shift));
             };
             let Quantity::Time(slot) = self.quantity(id) else {
                 return self.between_cells(id, cuts, shift, ends);

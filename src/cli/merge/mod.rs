@@ -72,7 +72,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let pair = args.first.as_deref().zip(args.second.as_deref());
     let pair = pair.map(|(first, second)| two_states(machine, first, second)).transpose()?;
     let undecided = |why| args.budget.undecided(why);
-    let comparison = Comparison::of(machine, &args.budget.fresh()).map_err(undecided)?;
+    let comparison = Comparison::of(machine, &args.budget.fresh(machine)).map_err(undecided)?;
     for state in pair.into_iter().flatten() {
         if !comparison.is_reachable(state).map_err(undecided)? {
             let message = format!(
@@ -82,7 +82,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
             return Err(Error::with_help(message, "`fsm lint` says why"));
         }
     }
-    let bound = comparison.resting_on_the_rate(&args.budget.fresh());
+    let bound = comparison.resting_on_the_rate(&args.budget.fresh(machine));
     let style = args.output.style(console);
     let about = match pair {
         Some(pair) => about_pair(&comparison, pair, &bound, args.format, style),

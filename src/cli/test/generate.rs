@@ -34,7 +34,8 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
         return Err(Error::with_help("a script cannot name stdin as its machine", "name a file"));
     }
     let loaded = input::load(request.file, request.machine)?;
-    let Tours { mut runs, undecided } = tours(&loaded.machine, &Budget::new(request.budget));
+    let Tours { mut runs, undecided } =
+        tours(&loaded.machine, &Budget::for_machine(request.budget, &loaded.machine));
     let too_busy = |_| Error::new(play::too_busy(Span::default()).message);
     regression::complete(&loaded.machine, &mut runs).map_err(too_busy)?;
     let first = first_path(request, &loaded);

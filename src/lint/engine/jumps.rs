@@ -1,6 +1,6 @@
 //! Findings that a script's `Animator.Play` or `travel()` answers.
 
-use super::as_unused;
+use super::as_excused;
 use crate::lint::Finding;
 use crate::model::{Machine, Origin, Rule, Span};
 use crate::project::facts::MachineFacts;
@@ -29,5 +29,5 @@ pub fn excuse(finding: Finding, machine: &Machine, facts: Option<&MachineFacts>)
         }
         _ => return finding,
     };
-    as_unused(finding, reason)
+    as_excused(finding, reason)
 }

@@ -30,7 +30,7 @@ pub fn check(
 }
 
 /// A fault in what is no part of the game harms nobody. `reason` says why it is none.
-pub fn as_unused(mut finding: Finding, reason: &str) -> Finding {
+pub fn as_excused(mut finding: Finding, reason: &str) -> Finding {
     if finding.severity > Severity::Note && !finding.stops_checking {
         finding.severity = Severity::Note;
         let help = finding.help.map_or(String::new(), |help| help + "\n");

@@ -94,7 +94,7 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
     }
     let bools: FxHashSet<VariableId> = needed(Kind::Bool)?.into_iter().collect();
     let finding = match excuse(cx, &states, bools.len()) {
-        Some(reason) => super::super::engine::as_unused(finding, reason),
+        Some(reason) => super::super::engine::as_excused(finding, reason),
         None => finding,
     };
     let finding = Finding { moves: cycle.moves.clone(), ..finding }.states(states);

@@ -39,6 +39,8 @@ pub struct Explorer<'m> {
     entered_without_jumps: Option<Vec<bool>>,
     /// For `way_to`: each step that took an edge for the first time.
     first_takes: Option<Vec<Branch<'m>>>,
+    /// The only edges to try, if not all.
+    route: Option<Vec<TransitionId>>,
     /// Hashes of the loops that have been gone round, each with where it began.
     loops: FxHashSet<u64>,
     /// A lap can press a button only if the lap before let go of it.
@@ -77,6 +79,7 @@ impl<'m> Explorer<'m> {
             travel,
             entered_without_jumps: None,
             first_takes: None,
+            route: None,
             loops: FxHashSet::default(),
             buttons: if has_sums { Buttons::Release } else { Buttons::Keep },
             system,
@@ -92,6 +95,12 @@ impl<'m> Explorer<'m> {
     pub fn take_each_edge_once(&mut self) -> Decided<()> {
         while !self.novelty.counts_pairs() && self.advance()? {}
         Ok(())
+    }
+
+    /// Makes `way_to` try just these edges, once each.
+    pub fn keep_to(&mut self, route: Vec<TransitionId>) {
+        self.route = Some(route);
+        self.travel.clear();
     }
 
     /// The commands up to the nearest step that takes a wanted edge.
@@ -110,7 +119,7 @@ impl<'m> Explorer<'m> {
                 ));
             }
             if !self.advance()? {
-                if self.novelty.counts_pairs() {
+                if self.novelty.counts_pairs() || self.route.is_some() {
                     return Ok(None);
                 }
                 self.widen()?;
@@ -233,7 +242,8 @@ impl<'m> Explorer<'m> {
     }
 
     fn is_worth_taking(&self, edge: TransitionId) -> bool {
-        self.novelty.counts_pairs() || !self.runs.have_taken(edge, None)
+        let is_on_route = self.route.as_ref().is_none_or(|route| route.contains(&edge));
+        is_on_route && (self.novelty.counts_pairs() || !self.runs.have_taken(edge, None))
     }
 
     /// Returns the edges that an instant pass of the same step could take.

@@ -6,7 +6,7 @@ use self::cause::Cause;
 use super::prelude::*;
 use super::stack_misuse;
 use crate::analysis::system::Pass;
-use crate::lint::engine::as_unused;
+use crate::lint::engine::as_excused;
 use crate::model::machine::ANIM_DONE;
 use crate::model::{Kind, Span, Value};
 use crate::sim::Command;
@@ -107,7 +107,7 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
     let named = if machine[id].wildcard { Vec::new() } else { sources };
     let finding =
         finding.help(cause.help).states(named).transitions(cause.winners.into_iter().chain([id]));
-    Ok(Some(excuse.into_iter().fold(finding, as_unused)))
+    Ok(Some(excuse.into_iter().fold(finding, as_excused)))
 }
 
 /// Getting there only once a whole clip has played is a delay that a player sees.
