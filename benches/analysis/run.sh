@@ -27,12 +27,12 @@ calculate() {
 lint_time() {
     "$FSM" lint --format short "$1" >report.txt || [ $? -eq 1 ]
     if grep analysis-incomplete report.txt >&2; then exit 1; fi
-    fastest 9 "'$FSM' lint $1"
+    fastest 3 "'$FSM' lint $1"
 }
 
 merge_time() {
     "$FSM" merge "$1" >/dev/null
-    fastest 9 "'$FSM' merge $1"
+    fastest 3 "'$FSM' merge $1"
 }
 
 # Generates, compiles and runs a verifier for NAME.pml.
@@ -89,10 +89,10 @@ END
 for states in 10000 100000; do
     file=$(machine acceptor "$states")
     whole=$(merge_time "$file")
-    alone=$(calculate "$whole - $(fastest 9 "'$FSM' list $file")")
+    alone=$(calculate "$whole - $(fastest 3 "'$FSM' list $file")")
     minimize="fstcompile --acceptor acceptor-$states.txt | fstminimize >minimal.fst"
     sh -c "$minimize"
-    peer=$(fastest 9 "sh -c '$minimize'")
+    peer=$(fastest 3 "sh -c '$minimize'")
     echo "| $states states, 4 events | $whole | $alone | $peer | $(calculate "$whole / $peer") | $(calculate "$alone / $peer") |"
 done
 chain=$(merge_time "$(machine chain 100000)")

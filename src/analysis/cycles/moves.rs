@@ -26,7 +26,8 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
     let mut moves_on = None;
     let mut arrows = Vec::new();
     for &edge in edges.iter().filter(|&&edge| !(excuses.transition)(edge)) {
-        if system.given(system.guard(edge)?, system.bits.triggers)?.is_empty() {
+        let outwaits_a_cycle = !keeps_states(system) && machine[edge].after > machine.tick_length();
+        if outwaits_a_cycle || system.given(system.guard(edge)?, system.bits.triggers)?.is_empty() {
             continue;
         }
         // Hundreds of `"*"` edges are each from hundreds of states, so those that lead to rest go first.
@@ -62,10 +63,14 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
     Ok(arrows)
 }
 
-/// What holds between two ticks of a cycle. Without a stack or nesting, all that is active is new.
+/// Without a stack or nesting, all that is active after a move is new.
+fn keeps_states(system: &System) -> bool {
+    system.id(Quantity::Depth).is_some() || system.program.layout.slots.len() > 1
+}
+
+/// What holds between two ticks of a cycle.
 fn just_entered(system: &System) -> Decided<Set> {
-    let keeps_states =
-        system.id(Quantity::Depth).is_some() || system.program.layout.slots.len() > 1;
+    let keeps_states = keeps_states(system);
     let is_cleared = |&id: &_| match system.quantity(id) {
         Quantity::Time(_) | Quantity::Count(_) => !keeps_states,
         Quantity::Cue(cue) => !keeps_states && system.machine[cue].within.is_none(),

@@ -93,11 +93,15 @@ pub fn compare(
     let machines = [old, new];
     let interface = Interface::of(machines, ignored);
     let mut verdict = Verdict { interface: interface.differences.clone(), run: None };
-    if !interface.can_run_together || same_text::are_same(machines, &interface, ignored) {
+    if !interface.can_run_together {
+        return Ok(verdict);
+    }
+    let inputs = Inputs::new(machines, &interface, budget);
+    if same_text::are_same(machines, &interface, inputs.as_ref().ok(), ignored) {
         return Ok(verdict);
     }
     let inventories = machines.map(|machine| Inventory::new(Rc::new(Program::new(machine))));
-    let run = Inputs::new(machines, &interface, budget).and_then(|inputs| {
+    let run = inputs.and_then(|inputs| {
         Rivals { machines, inventories, interface: &interface, inputs, ignored }.difference()
     });
     // A difference in the interface is an answer by itself.
@@ -121,7 +125,7 @@ impl Rivals<'_> {
 
     fn difference(&self) -> Decided<Option<Run>> {
         let budget = self.budget();
-        if budget.attempt(budget.left() / 3, || lockstep::proves(self))? == Some(true) {
+        if budget.attempt(budget.left() / 2, || lockstep::proves(self))? == Some(true) {
             return Ok(None);
         }
         let share = budget.left() / 10;

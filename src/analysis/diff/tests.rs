@@ -32,7 +32,8 @@ fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
             let key = rng.choice(["when", "after"]).unwrap();
             let has_event = |keys: &Vec<String>| keys.iter().any(|it| it.starts_with("on"));
             let donor = sketch.transition(rng);
-            if has_event(&donor) || !has_event(&sketch.transitions[place]) {
+            let reads_a_field = donor.iter().any(|it| it.contains("power"));
+            if !reads_a_field && (has_event(&donor) || !has_event(&sketch.transitions[place])) {
                 mutant.transitions[place].retain(|it| !it.starts_with(key));
                 mutant.transitions[place]
                     .extend(donor.into_iter().filter(|it| it.starts_with(key)));

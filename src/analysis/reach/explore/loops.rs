@@ -76,16 +76,23 @@ impl<'m> Explorer<'m> {
         let conditions =
             counted.map(|it| &it.guard.condition).chain(lasting.map(|clause| &clause.condition));
         for aim in [Ok(Set::ALL)].into_iter().chain(conditions.map(|it| system.condition(it))) {
-            let Some(branch) =
-                self.stepped(self.branch(run), Act::Tick, system.idle(states, aim?)?)?
-            else {
-                continue;
-            };
+            let Some(branch) = self.idle_step(run, states, aim?)? else { continue };
             if self.facts_at(&branch) == self.facts_of(run) || self.offer(&branch)? != News::Facts {
                 self.go_round(branch, &[Command::TICK], true)?;
             }
         }
         Ok(())
+    }
+
+    /// A tick that takes no edge from `states` and ends in `aim`. The inputs as they are will often do.
+    fn idle_step(&self, run: RunId, states: &[StateId], aim: Set) -> Decided<Option<Branch<'m>>> {
+        if aim == Set::ALL {
+            let plain = self.stepped(self.branch(run), Act::Tick, self.system.assumed)?;
+            if plain.as_ref().is_some_and(|branch| branch.runner.taken().next().is_none()) {
+                return Ok(plain);
+            }
+        }
+        self.stepped(self.branch(run), Act::Tick, self.system.idle(states, aim)?)
     }
 
     /// Goes round the loop that `branch` has closed, if it has, and that moves a counter.

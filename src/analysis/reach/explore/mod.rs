@@ -248,32 +248,8 @@ impl<'m> Explorer<'m> {
 
     /// Returns the edges that an instant pass of the same step could take.
     fn try_edge(&mut self, run: RunId, act: Act, edge: TransitionId) -> Decided<Vec<TransitionId>> {
-        let (system, machine) = (self.system.clone(), self.system.machine);
-        let taking = system.taking(edge, act)?;
-        let mut branch = None;
-        if !system.admits(taking, &self.runs[run].point)? {
-            if machine[edge].guard.condition.edges().is_empty() {
-                return Ok(Vec::new());
-            }
-            // A tick may have to pass with the button the other way first.
-            let states: Vec<StateId> =
-                self.runs[run].end.active.iter().map(|visit| visit.state).collect();
-            let idle = system.idle(
-                &states,
-                system.downward_closure(
-                    system.exists(taking, system.bits.inputs)?,
-                    system.bits.cues,
-                )?,
-            )?;
-            branch = self.stepped(self.branch(run), Act::Tick, idle)?;
-            if branch.is_none() {
-                return Ok(Vec::new());
-            }
-        }
-        let Some(branch) = self.stepped(branch.unwrap_or_else(|| self.branch(run)), act, taking)?
-        else {
-            return Ok(Vec::new());
-        };
+        let machine = self.system.machine;
+        let Some(branch) = self.taking_step(run, act, edge)? else { return Ok(Vec::new()) };
         self.offer(&branch)?;
         self.close_loop(&branch)?;
         let instants = branch.runner.effects().iter().filter_map(|effect| match *effect {
@@ -284,6 +260,45 @@ impl<'m> Explorer<'m> {
             .flat_map(|state| machine.lineage(state))
             .flat_map(|state| machine.outgoing(state));
         Ok(onward.filter(|&next| machine[next].answers(None)).collect())
+    }
+
+    /// Inputs that meet the edge's own condition nearly always take it. Only if they do not is it
+    /// worked out what keeps the earlier edges shut.
+    fn taking_step(&self, run: RunId, act: Act, edge: TransitionId) -> Decided<Option<Branch<'m>>> {
+        let (system, transition) = (&self.system, &self.system.machine[edge]);
+        let active = &self.runs[run].end.active;
+        if active
+            .iter()
+            .all(|visit| visit.time.saturating_add(system.machine.tick_length()) < transition.after)
+        {
+            return Ok(None);
+        }
+        let plain = self.stepped(
+            self.branch(run),
+            act,
+            system.and(system.guard(edge)?, system.assumed_for(act)?)?,
+        )?;
+        if plain
+            .as_ref()
+            .is_some_and(|branch| branch.runner.taken().any(|(taken, _)| taken == edge))
+        {
+            return Ok(plain);
+        }
+        let taking = system.taking(edge, act)?;
+        if system.admits(taking, &self.runs[run].point)? {
+            return self.stepped(self.branch(run), act, taking);
+        }
+        if transition.guard.condition.edges().is_empty() {
+            return Ok(None);
+        }
+        // A tick may have to pass with the button the other way first.
+        let states: Vec<StateId> = active.iter().map(|visit| visit.state).collect();
+        let ready = system
+            .downward_closure(system.exists(taking, system.bits.inputs)?, system.bits.cues)?;
+        match self.stepped(self.branch(run), Act::Tick, system.idle(&states, ready)?)? {
+            Some(branch) => self.stepped(branch, act, taking),
+            None => Ok(None),
+        }
     }
 
     fn try_step(&mut self, run: RunId, act: Act, set: Set) -> Decided<()> {

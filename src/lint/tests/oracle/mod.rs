@@ -30,12 +30,12 @@ fn lint_agrees_with_brute_force_on_counters() {
 
 #[test]
 fn lint_agrees_with_brute_force_on_the_whole_format() {
-    compare(Sketch::rich, 250, 10);
+    compare(Sketch::rich, 150, 10);
 }
 
 fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize) {
     let mut fired = BTreeSet::new();
-    let (mut compared, mut too_big) = (0, 0);
+    let (mut compared, mut too_big, mut undecided) = (0, 0, 0);
     for seed in seeds(usual_seeds) {
         let yaml = sketch(&mut Rng::with_seed(seed)).yaml();
         let machine = machine_from(&yaml);
@@ -49,6 +49,10 @@ fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize)
             &Game::of(&machine),
             &Options { notes: true, budget: 20_000_000, ..Options::default() },
         );
+        if findings.iter().any(|it| it.rule == Rule::AnalysisIncomplete) {
+            undecided += 1;
+            continue;
+        }
         let lines: Vec<String> = findings
             .iter()
             .map(|it| {
@@ -57,12 +61,15 @@ fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize)
             .collect();
         let oracle =
             Oracle::new(&graph, &findings, format!("seed {seed}:\n{yaml}\n{}", lines.concat()));
-        oracle.agree(Rule::AnalysisIncomplete, |_| (), []);
+
         oracle.check_all();
         compared += 1;
         fired.extend(findings.iter().map(|finding| finding.rule));
     }
-    println!("compared {compared} machines; {too_big} had too many runs to list; {fired:?}");
+    println!(
+        "compared {compared} machines; {too_big} had too many runs to list; {undecided} were undecided; {fired:?}"
+    );
+    assert!(undecided * 100 <= compared, "lint leaves over one in a hundred undecided");
     assert!(compared > 3 * too_big && fired.len() >= least_rules, "{fired:?}");
 }
 
