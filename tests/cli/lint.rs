@@ -410,3 +410,32 @@ fn the_human_format_counts_all_but_the_first_notes_of_a_rule() {
         .prints("10 notes");
     assert_eq!(findings(&project.fsm(&["lint", "--notes", "--format", "json"])).len(), 10);
 }
+
+#[test]
+fn a_transition_with_two_active_sources_is_taken_once() {
+    let yaml = "
+initial: both
+vars: {count: {type: int, min: 0, max: 2}}
+states:
+  both: {parallel: true, states: [left, right]}
+  odd: {final: true}
+transitions:
+  - {from: [left, right], on: go, do: count += 1}
+  - {from: both, on: check, when: count == 1, to: odd}";
+    Project::new()
+        .with("a.fsm.yaml", yaml)
+        .fsm(&["lint", "--allow", "stepped-over,soft-lock"])
+        .exits(0);
+}
+
+#[test]
+fn a_state_that_only_the_start_passes_through_is_no_trap() {
+    let yaml = "
+initial: setup
+states:
+  setup: {initial: deciding, states: {deciding: {instant: true}}}
+  done: {final: true}
+transitions:
+  - {from: setup, to: done}";
+    Project::new().with("a.fsm.yaml", yaml).fsm(&["lint"]).exits(0);
+}

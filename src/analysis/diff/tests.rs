@@ -34,7 +34,8 @@ fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
             let donor = sketch.transition(rng);
             let reads_a_field = donor.iter().any(|it| it.contains("power"));
             if !reads_a_field && (has_event(&donor) || !has_event(&sketch.transitions[place])) {
-                mutant.transitions[place].retain(|it| !it.starts_with(key));
+                mutant.transitions[place]
+                    .retain(|it| !it.starts_with(key) && !it.starts_with("before"));
                 mutant.transitions[place]
                     .extend(donor.into_iter().filter(|it| it.starts_with(key)));
             }

@@ -245,11 +245,12 @@ impl System<'_> {
         let mut set = self.and(after, scope)?;
         for &edge in edges.iter().rev() {
             let is_avoided = query.avoids.is_some_and(|avoids| avoids(edge));
+            // An edge is taken from one source at most. With one lane, taking it ends the pass.
+            let rest = if has_one_lane { after } else { set };
             for way in self.ways(edge).rev() {
                 let meeting =
                     query.probe.map_or(Ok(Set::NONE), |probe| self.meeting(probe, way, pass))?;
-                // With one lane, taking an edge ends the pass.
-                let rest = if has_one_lane { after } else { set };
+
                 let taken = match is_avoided {
                     true => Set::NONE,
                     false => self.preimage(&self.effects(way)?, rest, query.arrivals())?,

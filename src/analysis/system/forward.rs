@@ -78,6 +78,8 @@ impl System<'_> {
         // With one lane, taking an edge ends the pass.
         let mut ended = Set::NONE;
         for &edge in edges {
+            // An edge is taken from one source at most.
+            let mut has_taken = Set::NONE;
             for way in self.ways(edge) {
                 let open = self.open(way, pass)?;
                 if !self.meets(set, open)? {
@@ -88,9 +90,10 @@ impl System<'_> {
                 if has_one_lane {
                     ended = self.or(ended, self.exists(moved, all_local)?)?;
                 } else {
-                    set = self.or(set, moved)?;
+                    has_taken = self.or(has_taken, moved)?;
                 }
             }
+            set = self.or(set, has_taken)?;
             set = self.exists(set, self.inputs_done_with(edge, &mut local)?)?;
         }
         self.or(set, ended)

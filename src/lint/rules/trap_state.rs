@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::engine::Effect;
 use crate::model::Origin;
 
 pub const ABOUT: About = About {
@@ -52,7 +53,15 @@ pub fn is_never_left(cx: &Context, leaf: StateId) -> Decided<bool> {
                 .is_some_and(|target| !machine.can_coexist(target, leaf));
             leads_away && reach.runs().have_taken(id, Some(leaf))
         };
-        if machine[leaf].transitions.iter().any(is_known) {
+        // A start is no step that a search makes, and it can pass through an `instant` state.
+        let is_passed_at_the_start = || {
+            let start = Witness::starting(reach);
+            start.runner().effects().contains(&Effect::Entered(leaf))
+                && !start.runner().is_active(leaf)
+        };
+        if machine[leaf].transitions.iter().any(is_known)
+            || machine[leaf].instant && is_passed_at_the_start()
+        {
             return Ok(false);
         }
         Ok(!holds_for_any(ways_out(cx, leaf), |(id, source)| {
