@@ -6,7 +6,7 @@ pub use self::tidy::tidy;
 use super::flood::Flood;
 use super::logic::Set;
 use super::reach::{Reach, RunId, Step, perform};
-use super::system::{Act, Buttons, Point, System};
+use super::system::{Act, Buttons, Point, Query, System};
 use super::{Budget, Decided, Undecided};
 use crate::engine::Runner;
 use crate::model::resolve::scope::Scope;
@@ -69,6 +69,12 @@ impl<'s, 'm> Witness<'s, 'm> {
     pub fn step(&mut self, act: Act, set: Set) -> Decided<()> {
         let step = self.prepare(act, set)?;
         self.run(step)
+    }
+
+    /// Makes a step that is as `query` asks, from where the run is.
+    pub fn step_as(&mut self, query: Query) -> Decided<()> {
+        let states: Vec<StateId> = self.runner.active_states().collect();
+        self.step(query.act, self.system.before(Query { states: Some(&states), ..query })?)
     }
 
     /// Goes on to where a backward search began, which has to have seen where the run is.

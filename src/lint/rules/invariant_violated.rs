@@ -51,8 +51,7 @@ fn violation(cx: &Context, place: usize) -> Decided<Option<Finding>> {
         return Ok(None);
     };
     let mut witness = Witness::new(reach, run);
-    let states: Vec<StateId> = witness.runner().active_states().collect();
-    witness.step(Act::Tick, system.before(Query { states: Some(&states), ..tick })?)?;
+    witness.step_as(tick)?;
     let leaves: Vec<StateId> = witness.runner().leaves().collect();
     let taken: Vec<TransitionId> = witness.runner().taken().map(|(id, _)| id).collect();
     witness.expect_state_near(clause.condition.states().first().copied().unwrap_or(leaves[0]));

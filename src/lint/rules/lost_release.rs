@@ -104,8 +104,7 @@ fn finding(
         return Ok(None);
     };
     let mut witness = Witness::new(reach, run);
-    let states: Vec<StateId> = witness.runner().active_states().collect();
-    witness.step(Act::Tick, system.before(Query { states: Some(&states), ..tick })?)?;
+    witness.step_as(tick)?;
     let thief = witness.runner().taken().next();
     witness.run(Command::TICK)?;
     witness.expect_state_near(leaf);
