@@ -1,50 +1,52 @@
-//! The animations and data that states show, by name, so that two machines can be compared.
+//! The animation and data that a state shows, by name, so that two machines can be compared.
 
 use crate::engine::Visit;
-use crate::model::{Datum, Machine, TransitionId};
+use crate::model::{Datum, Machine, StateId, TransitionId};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Look<'m> {
-    /// What the leaves play, in rising order.
-    animations: Vec<&'m str>,
+    animation: Option<&'m str>,
     /// In rising order of the names.
-    pub data: Vec<(&'m str, Datum)>,
+    data: Vec<(&'m str, Datum)>,
 }
 
 impl<'m> Look<'m> {
-    /// `visits` have to be in the order of the file.
-    pub fn of_visits(machine: &'m Machine, visits: &[Visit]) -> Self {
-        let own = |state| visits.iter().find(|visit| visit.state == state)?.animation;
-        let leaves =
-            visits.iter().filter(|visit| machine[visit.state].is_leaf() || visits.len() == 1);
-        let playing = leaves.filter_map(|leaf| machine.lineage(leaf.state).find_map(own));
-        let mut animations: Vec<&str> = playing.map(|id| machine[id].name.as_str()).collect();
-        animations.sort_unstable();
-        animations.dedup();
-        let fields = visits
-            .iter()
-            .rev()
-            .flat_map(|visit| machine[visit.state].fields.iter().zip(&visit.data));
+    /// With what it inherits from its ancestors among `visits`. Of two visits to one state, the
+    /// later counts.
+    pub fn of(machine: &'m Machine, state: StateId, visits: &[Visit]) -> Self {
+        let lineage = machine
+            .lineage(state)
+            .filter_map(|outer| visits.iter().rfind(|visit| visit.state == outer));
+        let animation =
+            lineage.clone().find_map(|visit| visit.animation).map(|id| machine[id].name.as_str());
+        let fields = lineage.flat_map(|visit| machine[visit.state].fields.iter().zip(&visit.data));
         let mut data: Vec<_> =
             fields.map(|(field, datum)| (field.name.as_str(), datum.canonical())).collect();
         data.sort_by_key(|&(name, _)| name);
         data.dedup_by_key(|&mut (name, _)| name);
-        Self { animations, data }
+        Self { animation, data }
     }
 
     /// That of the state which a transition enters.
     pub fn given_by(machine: &'m Machine, id: TransitionId) -> Option<Self> {
-        let transition = &machine[id];
-        let visit =
-            Visit::new(machine, transition.movement.target()?, &transition.with, transition.plays);
-        Some(Self::of_visits(machine, &[visit]))
+        let (transition, target) = (&machine[id], machine[id].movement.target()?);
+        Some(Self::of(
+            machine,
+            target,
+            &[Visit::new(machine, target, &transition.with, transition.plays)],
+        ))
     }
 
-    pub fn data_in_words(&self) -> String {
-        self.data
-            .iter()
-            .map(|(name, datum)| format!("{name} = {datum}"))
-            .collect::<Vec<_>>()
-            .join(", ")
+    /// A parent's animation shows only through its leaves.
+    pub fn without_animation(self) -> Self {
+        Self { animation: None, ..self }
+    }
+
+    /// "plays walk, pace = 2"
+    pub fn in_words(&self) -> String {
+        let data = self.data.iter().map(|(name, datum)| format!("{name} = {datum}"));
+        let parts: Vec<String> =
+            self.animation.map(|it| format!("plays {it}")).into_iter().chain(data).collect();
+        parts.join(", ")
     }
 }

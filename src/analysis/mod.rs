@@ -10,6 +10,7 @@ pub mod logic;
 mod look;
 pub mod merge;
 pub mod reach;
+pub mod settings;
 pub mod system;
 pub mod tour;
 pub mod witness;

@@ -10,16 +10,17 @@ use super::error::{Answer, Error, Outcome};
 use super::input::{is_stdin, load_loosely};
 use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::diff::changes::{self, Change, Edit};
-use crate::analysis::diff::{Ignored, Observed, Run, Verdict, compare, rests_on_the_rate};
+use crate::analysis::diff::{Ignored, Observed, Run, Verdict, compare};
+use crate::analysis::settings;
 use crate::model::Machine;
 use crate::model::name::{clipped, code, printable};
 use crate::render::{Style, Tint, json_text};
 
 /// Prove that two machines behave the same, or show a run that tells them apart
 ///
-/// It compares all that the game and its hooks can see, over every run: the active leaves, the
-/// hooks called, the animation, the data, the vars, the timers and the stack. Parameters, events
-/// and hooks are matched by name.
+/// It compares all that generated code lets the game see, over every run at each frame rate: the
+/// states, the calls to the game, the animations, the data, the parameters, vars, timers and consts,
+/// and the stack. All of these are matched by name.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -64,17 +65,12 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     args.budget.check_assumptions(&old, &args.old)?;
     args.budget.check_assumptions(&new, &args.new)?;
     let ignored = Ignored { names: args.ignore_names, vars: args.ignore_vars };
-    let verdict = compare(&old, &new, ignored, &args.budget.fresh(&old));
+    let verdict = compare(&old, &new, ignored, args.budget.budget);
     let verdict = verdict.map_err(|why| args.budget.undecided(why))?;
-    let is_bound =
-        verdict.is_equivalent() && rests_on_the_rate(&old, &new, ignored, &args.budget.fresh(&old));
     let changes = changes::between(&old, &new);
     let text = match args.format {
-        TextOrJson::Human => {
-            let rate = is_bound.then(|| old.at_its_rate());
-            in_words(&verdict, &changes, &equivalence(ignored, rate), args.output.style(console))
-        }
-        TextOrJson::Json => as_json(&verdict, &changes, is_bound.then_some(old.tick_rate)),
+        TextOrJson::Human => in_words(&verdict, &changes, ignored, args.output.style(console)),
+        TextOrJson::Json => as_json(&verdict, &changes),
     };
     args.output.write(text, &[&args.old, &args.new], console)?;
     Ok(Answer::from(verdict.is_equivalent()))
@@ -95,7 +91,7 @@ fn load_both(args: &Args) -> Result<[Machine; 2], Error> {
     }
 }
 
-fn as_json(verdict: &Verdict, changes: &[Change], only_at_tick_rate: Option<u32>) -> String {
+fn as_json(verdict: &Verdict, changes: &[Change]) -> String {
     let observed = verdict.run.iter().flat_map(|run| &run.differences);
     let observed = observed.map(|it| format!("{} was {} and is now {}", it.what, it.old, it.new));
     let change = |it: &Change| json!({"change": it.edit.name(), "kind": it.kind, "old": it.old, "new": it.new});
@@ -103,32 +99,35 @@ fn as_json(verdict: &Verdict, changes: &[Change], only_at_tick_rate: Option<u32>
         "equivalent": verdict.is_equivalent(),
         "witness": verdict.run.as_ref().filter(|run| run.is_witness).map(|run| &run.script),
         "shortest": verdict.run.as_ref().filter(|run| run.is_witness).map(|run| run.is_best),
-        "only_at_tick_rate": only_at_tick_rate,
+        "rates": verdict.rates,
+
+    "only_at_tick_rate": settings::only(&verdict.rates).filter(|_| verdict.is_equivalent()),
         "differences": verdict.interface.iter().cloned().chain(observed).collect::<Vec<_>>(),
         "changes": changes.iter().map(change).collect::<Vec<_>>(),
     }))
 }
 
-fn equivalence(ignored: Ignored, rate: Option<String>) -> String {
+fn equivalence(ignored: Ignored, rates: &[u32]) -> String {
     let aside = match (ignored.names, ignored.vars) {
         (false, false) => "",
         (true, false) => ", but for the names of states",
         (false, true) => ", but for vars and timers",
         (true, true) => ", but for vars, timers and the names of states",
     };
-    let rate = rate.map(|rate| format!(" {rate}")).unwrap_or_default();
-    format!("Equivalent{rate}: no run tells the two apart{aside}.")
+    format!("Equivalent: no run{} tells the two apart{aside}.", settings::phrase(rates))
 }
 
-fn in_words(verdict: &Verdict, changes: &[Change], equivalence: &str, style: Style) -> String {
+fn in_words(verdict: &Verdict, changes: &[Change], ignored: Ignored, style: Style) -> String {
     let mut text: String = changes.iter().map(|change| change_in_words(change, style)).collect();
     if !text.is_empty() {
         text.push('\n');
     }
     if verdict.is_equivalent() {
-        return text + &style.paint(Tint::Green, equivalence) + "\n";
+        return text + &style.paint(Tint::Green, equivalence(ignored, &verdict.rates)) + "\n";
     }
-    text += &format!("{}\n", style.paint(Tint::Red, "The two behave differently."));
+    let rate = verdict.run.iter().flat_map(|run| run.other_rate);
+    let heading = format!("The two behave differently{}.", settings::phrase(&Vec::from_iter(rate)));
+    text += &format!("{}\n", style.paint(Tint::Red, heading));
     text.extend(verdict.interface.iter().map(|sentence| format!("  {sentence}\n")));
     text + &verdict.run.as_ref().map(run_in_words).unwrap_or_default()
 }

@@ -16,6 +16,9 @@ pub enum Effect {
     },
     /// Comes before the state's `enter` actions.
     Entered(StateId),
+    /// Comes after its `exit` actions.
+    Exited(StateId),
+    Suspended(StateId),
     Resumed(StateId),
     Called {
         hook: HookId,

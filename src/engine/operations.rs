@@ -71,12 +71,16 @@ impl Runner<'_> {
             }
             self.deactivate(state);
             self.run(&machine[state].exit, Phase::Exit(state));
+            self.effects.push(Effect::Exited(state));
         }
     }
 
     fn suspend(&mut self) {
         let visits = std::mem::take(&mut self.now.active);
-        visits.iter().for_each(|visit| self.deactivate(visit.state));
+        for visit in visits.iter().rev() {
+            self.deactivate(visit.state);
+            self.effects.push(Effect::Suspended(visit.state));
+        }
         let cues = self.program.cues.iter().copied().filter(|&cue| self.value(cue).is_true());
         self.now.suspended.push(Frame { visits, cues: cues.collect() });
     }

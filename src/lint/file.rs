@@ -21,6 +21,8 @@ pub struct FileReport {
     /// Kept only if there are findings to draw.
     pub text: String,
     pub machines: usize,
+    /// For each machine with durations: the rates at which it was checked.
+    pub rates: Vec<Vec<u32>>,
     /// It holds a machine, or something that was meant to be one.
     pub counts: bool,
     pub entries: Vec<Entry>,
@@ -94,7 +96,9 @@ impl FileReport {
             groups.push((machine, Vec::from_iter(weighed(finding, machine))));
         }
         let counts = !machines.is_empty() || !problems.is_empty() || skipped.is_some();
-        Self { machines: machines.len(), counts, ..Self::with_findings(name, text, groups) }
+        let rates =
+            machines.iter().map(|it| it.frame_rates.clone()).filter(|it| !it.is_empty()).collect();
+        Self { machines: machines.len(), rates, counts, ..Self::with_findings(name, text, groups) }
     }
 
     pub fn of_script(

@@ -9,15 +9,17 @@ mod identity;
 pub mod registry;
 pub mod report;
 mod rules;
+mod settings;
 #[cfg(test)]
 mod tests;
-mod tick_length;
+
 mod wording;
 
 use self::context::Context;
 pub use self::finding::Finding;
 use self::registry::{About, Check};
 use self::rules::analysis_incomplete;
+
 use crate::analysis::{Budget, DEFAULT_BUDGET, Game};
 use crate::model::{Machine, Rule, limits};
 use crate::render::Severity;
@@ -69,6 +71,13 @@ impl Options {
 
 /// The findings for one machine, in the order of its text.
 pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
+    let mut findings =
+        settings::check_each(machine, |machine| check_one_setting(machine, game, options));
+    findings.sort_by_key(|finding| (finding.span(), finding.rule));
+    findings
+}
+
+fn check_one_setting(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
     let budget = Budget::for_machine(options.budget, machine);
     let context = Context::new(machine, game, options, &budget);
     if context.has_no_runs() {
@@ -93,9 +102,8 @@ pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> 
         }
         findings.extend(found);
     }
-    tick_length::qualify(&mut findings, &context, &budget);
+
     remarks.extend(analysis_incomplete::finding(&context));
     findings.splice(0..0, remarks.into_iter().filter_map(shown));
-    findings.sort_by_key(|finding| (finding.span(), finding.rule));
     findings
 }

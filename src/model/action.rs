@@ -28,6 +28,11 @@ impl Action {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn cleared(self) -> Option<VariableId> {
+        if let Self::Clear(signal) = self { Some(signal) } else { None }
+    }
+
     pub fn hook(self) -> Option<HookId> {
         match self {
             Self::Call(hook) => Some(hook),

@@ -239,6 +239,8 @@ pub struct Clause {
     pub condition: Condition,
     /// Its `for`, which only `never` has.
     pub held_for: Option<Nanos>,
+    /// That is a number of ticks, so it says nothing of a game with another rate.
+    pub is_in_ticks: bool,
     pub text: String,
     pub span: Span,
 }

@@ -91,6 +91,7 @@ pub struct Draft {
     pub allow: Vec<Text>,
     pub initial: Option<Text>,
     pub tick_rate: Option<Text>,
+    pub frame_rates: Vec<Text>,
     pub consts: Vec<(Text, Text)>,
     pub params: Vec<VariableDraft>,
     pub vars: Vec<VariableDraft>,

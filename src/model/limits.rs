@@ -40,6 +40,8 @@ pub const FIELDS: usize = 256;
 /// Names and comparisons in one condition.
 pub const CONDITION_TERMS: usize = 10_000;
 pub const TICK_RATE: u32 = 1_000_000;
+/// Each is a whole analysis.
+pub const FRAME_RATES: usize = 8;
 /// An `after`, a `wait` or a `dt`: a little over three years.
 pub const DURATION_SECONDS: u64 = 100_000_000;
 /// Ticks that one line of a script asks for, or one `repeat` with all that it holds.

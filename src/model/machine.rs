@@ -26,6 +26,11 @@ pub struct Machine {
     pub allow: Vec<Rule>,
     pub initial: StateId,
     pub tick_rate: u32,
+    /// Those at which it is checked, in rising order. Empty if they are not worth naming, as it has
+    /// no durations or an engine does the ticking.
+    pub frame_rates: Vec<u32>,
+    /// That of the runs which an analysis makes: `tick_rate`, but in the copy for another setting.
+    pub frame_rate: u32,
     pub consts: Vec<Const>,
     /// `anim_done`, then the parameters, the vars and the fields of events.
     pub variables: Vec<Variable>,
@@ -54,9 +59,18 @@ pub struct Const {
     pub value: f64,
     /// It was written with a unit, and so can stand only for a duration.
     pub duration: Option<Nanos>,
+    pub is_in_ticks: bool,
     /// It was written with a point or an exponent, so data that takes it is a float.
     pub is_float: bool,
     pub used: bool,
+}
+
+#[cfg(feature = "cli")]
+impl Const {
+    pub fn spell(&self, machine: &Machine) -> String {
+        self.duration
+            .map_or(self.value.to_string(), |it| time::as_duration(it, machine.tick_length()))
+    }
 }
 
 /// A parameter, a var, or a field. Events whose fields agree in name and type share one.
@@ -238,7 +252,6 @@ pub struct Transition {
 
 impl Transition {
     /// Whether it has `after`, `before` or `for`.
-    #[cfg(feature = "cli")]
     pub fn is_timed(&self) -> bool {
         self.after > 0 || self.before.is_some() || self.held_for.is_some()
     }
@@ -281,6 +294,13 @@ impl Machine {
         time::tick_length(self.tick_rate)
     }
 
+    pub fn has_durations(&self) -> bool {
+        !self.timers.is_empty()
+            || self.transitions.iter().any(Transition::is_timed)
+            || self.variables.iter().any(|variable| variable.lasts.is_some())
+            || self.never.iter().any(|clause| clause.held_for.is_some())
+    }
+
     pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
         (0..self.states.len()).map(StateId::new)
     }
@@ -308,20 +328,9 @@ impl Machine {
 
 #[cfg(feature = "cli")]
 impl Machine {
-    /// The same machine ticking far more often. None if it measures no time, so that nothing it does
-    /// can rest on the length of a tick.
-    pub fn with_shorter_ticks(&self) -> Option<Self> {
-        const FACTOR: u32 = 100;
-
-        let measures_time = !self.timers.is_empty()
-            || self.transitions.iter().any(Transition::is_timed)
-            || self.never.iter().any(|clause| clause.held_for.is_some());
-        measures_time.then(|| Self { tick_rate: self.tick_rate * FACTOR, ..self.clone() })
-    }
-
-    /// For a verdict that rests on the length of a tick.
-    pub fn at_its_rate(&self) -> String {
-        format!("at {} a second", super::name::counted(self.tick_rate, "tick"))
+    /// The length of a tick at `frame_rate`.
+    pub fn dt(&self) -> Nanos {
+        time::tick_length(self.frame_rate)
     }
 
     pub fn timer_ids(&self) -> impl DoubleEndedIterator<Item = TimerId> + Clone + use<> {

@@ -47,6 +47,12 @@ impl Machine {
         shared == one || shared == other || self[shared].parallel
     }
 
+    /// Whether the two are in different regions of one parallel state.
+    #[cfg(feature = "cli")]
+    pub fn lie_side_by_side(&self, one: StateId, other: StateId) -> bool {
+        self.can_coexist(one, other) && !self.is_within(one, other) && !self.is_within(other, one)
+    }
+
     /// The animation of `state`, or else that of its nearest ancestor with one.
     #[cfg(feature = "cli")]
     pub fn inherited_animation(&self, state: StateId) -> Option<AnimationId> {

@@ -10,7 +10,7 @@ use crate::model::name::printable;
 use crate::model::span::Lines;
 use crate::model::{Problem, Span};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Severity {
     Note,
     Warning,

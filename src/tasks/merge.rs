@@ -1,6 +1,5 @@
 //! Writes a definition with its states merged, once that is proved to change nothing.
 
-use crate::analysis::Budget;
 use crate::analysis::diff::{self, Ignored};
 use crate::analysis::merge::apply::{self, Failure, Merged};
 use crate::formats;
@@ -10,8 +9,8 @@ use crate::model::{Draft, Origin};
 pub struct Proved {
     pub merged: Merged,
     pub text: String,
-    /// The proof does not hold for ticks of any length.
-    pub rests_on_the_rate: bool,
+    /// Those at which it is proved.
+    pub rates: Vec<u32>,
 }
 
 /// Proves the text as it will be read, so that the proof covers the writing too.
@@ -23,12 +22,9 @@ pub fn merge(original: &Draft, all: bool, budget: u64) -> Result<Proved, Failure
     let after = formats::load("merged.fsm.yaml".as_ref(), text.clone().into()).definitions.pop();
     let after = after.ok_or(Failure::Unproved)?.machine;
     let ignored = Ignored { names: true, vars: false };
-    if !diff::compare(&before, &after, ignored, &Budget::for_machine(budget, &before))?
-        .is_equivalent()
-    {
+    let verdict = diff::compare(&before, &after, ignored, budget)?;
+    if !verdict.is_equivalent() {
         return Err(Failure::Unproved);
     }
-    let rests_on_the_rate =
-        diff::rests_on_the_rate(&before, &after, ignored, &Budget::for_machine(budget, &before));
-    Ok(Proved { merged, text, rests_on_the_rate })
+    Ok(Proved { merged, text, rates: verdict.rates })
 }

@@ -107,16 +107,15 @@ pub fn with_inputs<'m>(machine: &'m Machine, world: &World, inputs: &Inputs) -> 
 pub fn perform(machine: &Machine, world: &World, inputs: &Inputs, act: Act) -> (World, Log) {
     let mut step = with_inputs(machine, world, inputs);
     match act {
-        Act::Tick => step = step.tick(machine.tick_length()),
+        Act::Tick => step = step.tick(machine.dt()),
         Act::Send(event) => step = step.send(event, inputs),
         Act::Travel(state) => step = step.travel(state),
         Act::Set(id) => step.world.set(id, Value::Bool(true)),
         Act::Clear(id) => step.world.set(id, Value::Bool(false)),
     }
     let Step { mut world, log, .. } = step;
-    let cap = |time: &mut u64, longest: u64| {
-        *time = (*time).min(longest.next_multiple_of(machine.tick_length()))
-    };
+    let cap =
+        |time: &mut u64, longest: u64| *time = (*time).min(longest.next_multiple_of(machine.dt()));
     inputs.iter().for_each(|&(id, _)| world.values[id.index()] = machine[id].default);
     for times in world.stack.iter_mut().map(|(times, _)| times).chain([&mut world.times]) {
         for (state, time) in

@@ -76,12 +76,21 @@ impl Sketch {
 
     /// One that mixes nesting, regions, history, time, instant states, fields and the stack.
     pub fn rich(rng: &mut Rng) -> Self {
+        Self::rich_within(rng, 8)
+    }
+
+    /// A rich one with too many runs to list, as a rule.
+    pub fn large(rng: &mut Rng) -> Self {
+        Self::rich_within(rng, 14)
+    }
+
+    fn rich_within(rng: &mut Rng, most_states: usize) -> Self {
         let mut sketch = Self { is_rich: true, ..Self::outline(rng) };
         sketch.params.truncate(rng.usize(1..=2));
         sketch.vars.truncate(1);
         sketch.has_stack &= rng.bool();
         if !one_in(rng, 4) {
-            sketch.nest(rng);
+            sketch.nest(rng, most_states);
         }
         let place = |rng: &mut Rng| format!("s{}", rng.usize(..sketch.states.len()));
         for name in ["fuse", "wick"].into_iter().take(pick(rng, &[0, 0, 0, 1, 1, 2])) {
@@ -129,8 +138,8 @@ impl Sketch {
     }
 
     /// Puts the states in a tree, each after its parent and the earlier children of that.
-    fn nest(&mut self, rng: &mut Rng) {
-        let count = rng.usize(3..=8);
+    fn nest(&mut self, rng: &mut Rng, most_states: usize) {
+        let count = rng.usize(most_states - 5..=most_states);
         self.parents = vec![None];
         for last in 0..count - 1 {
             let open: Vec<usize> =

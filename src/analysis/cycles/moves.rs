@@ -26,7 +26,7 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
     let mut moves_on = None;
     let mut arrows = Vec::new();
     for &edge in edges.iter().filter(|&&edge| !(excuses.transition)(edge)) {
-        let outwaits_a_cycle = !keeps_states(system) && machine[edge].after > machine.tick_length();
+        let outwaits_a_cycle = !keeps_states(system) && machine[edge].after > machine.dt();
         if outwaits_a_cycle || system.given(system.guard(edge)?, system.bits.triggers)?.is_empty() {
             continue;
         }

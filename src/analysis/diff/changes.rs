@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::name::as_word;
@@ -53,7 +53,7 @@ const KINDS: [(&str, Items); 11] = [
         vec![Item { identity: String::new(), text: machine[machine.initial].name.clone() }]
     }),
     ("const", |machine| {
-        machine.consts.iter().map(|it| named(&it.name, vec![it.value.to_string()])).collect()
+        machine.consts.iter().map(|it| named(&it.name, vec![it.spell(machine)])).collect()
     }),
     ("parameter", |machine| {
         machine
@@ -87,6 +87,17 @@ const KINDS: [(&str, Items); 11] = [
 
 pub fn between(old: &Machine, new: &Machine) -> Vec<Change> {
     KINDS.into_iter().flat_map(|(kind, items)| compare(kind, &items(old), &items(new))).collect()
+}
+
+/// The transitions of either that the other does not have as they are.
+pub(super) fn edited_transitions(machines: [&Machine; 2]) -> [Vec<&Transition>; 2] {
+    let texts: [Vec<String>; 2] = machines
+        .map(|machine| machine.transitions.iter().map(|it| transition(machine, it).text).collect());
+    [0, 1].map(|side| {
+        let others: FxHashSet<&String> = texts[1 - side].iter().collect();
+        let own = machines[side].transitions.iter().zip(&texts[side]);
+        own.filter(|(_, text)| !others.contains(text)).map(|(it, _)| it).collect()
+    })
 }
 
 fn compare(kind: &'static str, old: &[Item], new: &[Item]) -> Vec<Change> {

@@ -61,17 +61,18 @@ impl<'r, 'a> Duet<'r, 'a> {
         self.wanted.is_among(&self.differences)
     }
 
-    /// What the game remembers now, and may make of that by setting more parameters.
+    /// What the game remembers now.
     pub fn memory(&self) -> Decided<Set> {
         let inputs = &self.rivals.inputs;
-        let bits = inputs.iter().flat_map(|(id, input)| {
-            let touched = input.is_touched.filter(|_| self.given[id.index()].is_some());
-            [
-                input.was_held.map(|level| (level, self.was_held[id.index()])),
-                touched.map(|level| (level, true)),
-            ]
-        });
-        Ok(inputs.cube(bits.flatten())?.set())
+        let bits = inputs
+            .iter()
+            .filter_map(|(id, input)| Some((input.was_held?, self.was_held[id.index()])));
+        Ok(inputs.cube(bits)?.set())
+    }
+
+    /// What the game has set a variable of the host to, or else its default.
+    pub fn value(&self, id: VariableId) -> Value {
+        self.given[id.index()].unwrap_or(self.rivals.interface.host[id].default)
     }
 
     /// Fails if the engine does not come to a difference as the plan says.
@@ -102,10 +103,7 @@ impl<'r, 'a> Duet<'r, 'a> {
         };
         let current = |id: VariableId| match host[id].kind {
             Kind::Trigger => Value::Bool(false),
-            _ => field(id)
-                .map(|it| it.default)
-                .or(self.given[id.index()])
-                .unwrap_or(host[id].default),
+            _ => field(id).map_or(self.value(id), |it| it.default),
         };
         let mut bits: FxHashMap<Level, Bit> = FxHashMap::default();
         for (id, input) in inputs.iter() {
@@ -117,12 +115,6 @@ impl<'r, 'a> Duet<'r, 'a> {
                     .was_held
                     .map(|level| (level, Bit { value: self.was_held[id.index()], price: None })),
             );
-            let is_given = self.given[id.index()].is_some();
-            bits.extend(
-                input
-                    .is_touched
-                    .map(|level| (level, Bit { value: is_given, price: (!is_given).then_some(1) })),
-            );
         }
         let flipped =
             inputs.cheapest_way_into(step.set, &|level| bits[&level])?.ok_or(Undecided::TooLong)?;
@@ -133,9 +125,7 @@ impl<'r, 'a> Duet<'r, 'a> {
             let flips = powers.fold(0, |flips, (power, _)| flips | 1_u64 << power);
             if flips != 0 {
                 changes.push((id, register.value_in(register.cell_of(old.rank()) ^ flips, old)));
-            } else if input.is_touched.is_some_and(|level| flipped.contains(&level))
-                || self.has_to_be_cleared(id)
-            {
+            } else if self.has_to_be_cleared(id) {
                 changes.push((id, old));
             }
         }
@@ -178,7 +168,7 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// If it stops within a round, the whole rounds stay a `repeat`.
     fn repeat(&mut self, times: u64, body: &[Command]) -> Decided<()> {
-        let (place, dt) = (self.commands.len(), self.rivals.machines[0].tick_length());
+        let (place, dt) = (self.commands.len(), self.rivals.machines[0].dt());
         let mut done = 0;
         while done < times {
             self.play(body)?;
@@ -219,7 +209,7 @@ impl<'r, 'a> Duet<'r, 'a> {
                     let own = rivals.travel_target(side, target).ok_or(Undecided::TooLong)?;
                     self.runners[side].travel(own, &Vec::new(), &mut ());
                 }
-                _ => self.runners[side].tick(rivals.machines[side].tick_length(), &mut ()),
+                _ => self.runners[side].tick(rivals.machines[side].dt(), &mut ()),
             }
         }
         if matches!(command, Command::Tick { .. }) {

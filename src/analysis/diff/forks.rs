@@ -22,6 +22,8 @@ pub type Pair = [Snapshot; 2];
 pub struct Fork<'a> {
     pub set: Set,
     pub runners: [Runner<'a>; 2],
+    /// An open signal is set there, and the game finds it cleared in just one of them.
+    pub parts_a_signal: bool,
 }
 
 /// A step to be made, in the host's terms.
@@ -85,34 +87,37 @@ impl<'a> Rivals<'a> {
         Some(self.interface.travel[place][side])
     }
 
-    /// An open signal is left set only where it outlasts the step in just one machine, and the set
-    /// of that fork has it.
     pub fn forks(&self, here: &[Runner<'a>; 2], trial: Trial) -> Decided<Vec<Fork<'a>>> {
         let mut here = here.clone();
         trial.open_signals.iter().for_each(|&id| self.set(&mut here, id, Value::Bool(true)));
         let mut forks = Vec::new();
         for (set, old) in self.forks_of(0, &here[0], trial)? {
             for (set, new) in self.forks_of(1, &here[1], Trial { set, ..trial })? {
-                let mut fork = Fork { set, runners: [old.clone(), new] };
-                trial.open_signals.iter().try_for_each(|&id| self.settle(&mut fork, id))?;
+                let mut fork = Fork { set, runners: [old.clone(), new], parts_a_signal: false };
+                self.settle(&mut fork, trial.open_signals)?;
                 forks.push(fork);
             }
         }
         Ok(forks)
     }
 
-    fn settle(&self, fork: &mut Fork, signal: VariableId) -> Decided<()> {
-        if let ([Some(old), Some(new)], Some(input)) =
-            (self.interface.variables[signal.index()], self.inputs.get(signal))
-            && fork.runners[0].value(old) != fork.runners[1].value(new)
-        {
-            let was_set = self.inputs.and(fork.set, self.inputs.bit(input.bit())?)?;
-            if !was_set.is_empty() {
-                fork.set = was_set;
-                return Ok(());
+    /// Clears the open signals, but for one that tells the machines apart.
+    fn settle(&self, fork: &mut Fork<'a>, signals: &[VariableId]) -> Decided<()> {
+        let views = if signals.is_empty() { Vec::new() } else { self.views(None, &fork.runners) };
+        for &signal in signals {
+            if let ([Some(old), Some(new)], Some(input)) =
+                (self.interface.variables[signal.index()], self.inputs.get(signal))
+                && (fork.runners[0].value(old) != fork.runners[1].value(new)
+                    || views.iter().any(|it| self.sees_apart(it, signal)))
+            {
+                let was_set = self.inputs.and(fork.set, self.inputs.bit(input.bit())?)?;
+                if !was_set.is_empty() {
+                    (fork.set, fork.parts_a_signal) = (was_set, true);
+                    continue;
+                }
             }
+            self.set(&mut fork.runners, signal, Value::Bool(false));
         }
-        self.set(&mut fork.runners, signal, Value::Bool(false));
         Ok(())
     }
 
@@ -141,7 +146,7 @@ impl<'a> Rivals<'a> {
             match trial.act {
                 // Where times are unknown, the snapshots hold labels, which must not grow.
                 Act::Tick if trial.unknowns.is_some() => runner.tick(0, &mut judge),
-                Act::Tick => runner.tick(runner.machine().tick_length(), &mut judge),
+                Act::Tick => runner.tick(runner.machine().dt(), &mut judge),
                 Act::Send(event) => {
                     if let Some(own) = self.interface.events[event.index()][side] {
                         runner.send(own, &[], &mut judge);

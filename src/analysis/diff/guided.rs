@@ -3,19 +3,27 @@
 
 use std::rc::Rc;
 
+use super::changes::edited_transitions;
 use super::duet::Duet;
 use super::{Rivals, Wanted, product};
 use crate::analysis::reach::{Reach, RunId};
 use crate::analysis::system::System;
 use crate::analysis::{Decided, Game, Undecided};
+use crate::model::VariableId;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::sim::{self, Command};
 
+/// Many regions have too many steps beside a run, so at first only what the edit reads is varied.
 pub fn search<'r, 'a>(rivals: &'r Rivals<'a>, wanted: Wanted) -> Decided<Option<Duet<'r, 'a>>> {
-    let budget = rivals.budget();
-    for side in 0..2 {
-        if let Some(Some(duet)) = budget
-            .attempt(budget.left() / (2 - side as u64), || along_runs_of(side, rivals, wanted))?
+    let (budget, mut read) = (rivals.budget(), Vec::new());
+    for (side, edited) in edited_transitions(rivals.machines).into_iter().enumerate() {
+        let own = edited.into_iter().flat_map(|transition| transition.guard.condition.variables());
+        read.extend(own.map(|own| rivals.interface.in_host[side][own.index()]));
+    }
+    let choices: [&dyn Fn(VariableId) -> bool; 2] = [&|id| read.contains(&id), &|_| true];
+    for (free, side) in choices.into_iter().flat_map(|free| [(free, 0), (free, 1)]) {
+        if let Some(Some(duet)) =
+            budget.attempt(budget.left() / 3, || along_runs_of(side, rivals, wanted, free))?
         {
             return Ok(Some(duet));
         }
@@ -27,6 +35,7 @@ fn along_runs_of<'r, 'a>(
     side: usize,
     rivals: &'r Rivals<'a>,
     wanted: Wanted,
+    free: &dyn Fn(VariableId) -> bool,
 ) -> Decided<Option<Duet<'r, 'a>>> {
     let (machine, budget) = (rivals.machines[side], rivals.budget());
     let game = Game::of(machine);
@@ -64,7 +73,7 @@ fn along_runs_of<'r, 'a>(
             Err(Undecided::TooLong) => continue,
             played => played?,
         }
-        if let Some(found) = product::search(duet.clone(), 1)? {
+        if let Some(found) = product::search(duet.clone(), 1, free)? {
             return Ok(Some(found));
         }
         duets[run.index()] = Some(duet);

@@ -1,7 +1,6 @@
 //! What the game gives to both machines, as bits that they share.
 //!
-//! Between steps the game remembers two things: which buttons were held on the last tick, and
-//! which parameters it has set at all, as one that is unset may differ by its defaults.
+//! Between steps the game remembers which buttons were held on the last tick.
 
 use std::cell::Cell;
 use std::ops::Deref;
@@ -10,13 +9,13 @@ use super::interface::{Interface, translate};
 use crate::analysis::logic::{Cube, Level, Logic, MOST_LEVELS, Renaming, Set, Shift};
 use crate::analysis::system::{Cut, Register, conditions_of, ranks_of};
 use crate::analysis::{Budget, Decided, Undecided};
-use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
+use crate::model::{Action, Comparison, Condition, Kind, Machine, Value, VariableId};
 
 pub struct Inputs<'a> {
     logic: Logic,
     machines: [&'a Machine; 2],
     interface: &'a Interface,
-    /// By variable of the host. None for a var, and for what no condition reads.
+    /// By variable of the host. None for a var, and for what no step reads or clears.
     all: Vec<Option<Input>>,
     levels: Cell<usize>,
     /// What either machine allows, as some game gives that.
@@ -25,7 +24,6 @@ pub struct Inputs<'a> {
     remembering: [Renaming; 2],
     /// By whether the step is a tick: the bits that it forgets.
     forgotten: [Cube; 2],
-    touches: Cube,
     /// The bits that are not remembered between steps.
     fleeting: Cube,
 }
@@ -34,8 +32,6 @@ pub struct Input {
     pub register: Register,
     /// For a button of which a condition reads an edge.
     pub was_held: Option<Level>,
-    /// For a parameter whose defaults differ: the game has set it.
-    pub is_touched: Option<Level>,
 }
 
 impl<'a> Inputs<'a> {
@@ -54,7 +50,7 @@ impl<'a> Inputs<'a> {
             levels: Cell::new(0),
             assumed: Set::ALL,
             forgotten: [Cube::EMPTY; 2],
-            touches: Cube::EMPTY,
+
             fleeting: Cube::EMPTY,
         };
         let uses = interface.host.variable_ids().zip(inputs.uses());
@@ -74,11 +70,12 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    /// By variable of the host, if a condition reads it.
+    /// By variable of the host, if a condition reads it or an action clears it.
     fn uses(&self) -> Vec<Option<Use>> {
         let mut uses: Vec<Option<Use>> = vec![None; self.interface.variables.len()];
         for (side, machine) in self.machines.into_iter().enumerate() {
-            for condition in conditions_of(machine) {
+            let cleared = machine.actions().filter_map(Action::cleared).map(Condition::Flag);
+            for condition in conditions_of(machine).chain(&cleared.collect::<Vec<_>>()) {
                 condition.for_each_term(&mut |term| {
                     let Some(own) = term.variable().filter(|&own| !machine[own].is_var) else {
                         return;
@@ -104,17 +101,9 @@ impl<'a> Inputs<'a> {
             bounds.iter().copied().min().unwrap_or(0)..=bounds.iter().copied().max().unwrap_or(0);
         Cut::tidy(&mut cuts, &ranks);
         let is_number = matches!(variable.kind, Kind::Int { .. } | Kind::Float { .. });
-        let defaults = [0, 1].map(|side| {
-            let own = &self.machines[side][self.interface.variables[id.index()][side]?];
-            Some(translate(own.default, own, variable))
-        });
-        let defaults_differ =
-            matches!(defaults, [Some(old), Some(new)] if old != new) && !variable.is_field;
-        let level = |is_needed: bool| is_needed.then(|| self.fresh_level()).transpose();
         Ok(Input {
-            is_touched: level(defaults_differ)?,
             register: self.with_bits(Register::new(ranks, is_number.then_some(cuts)))?,
-            was_held: level(has_edges)?,
+            was_held: has_edges.then(|| self.fresh_level()).transpose()?,
         })
     }
 
@@ -129,9 +118,8 @@ impl<'a> Inputs<'a> {
             .filter(|it| it.was_held.is_none())
             .flat_map(|it| it.register.number.0.iter().copied());
         let by_tick = cube(&mut plain.chain(buttons.iter().map(|&(_, was_held)| was_held)))?;
-        let (fleeting, touches) =
-            (cube(&mut values())?, cube(&mut all().filter_map(|it| it.is_touched))?);
-        (self.forgotten, self.fleeting, self.touches) = ([fleeting, by_tick], fleeting, touches);
+        let fleeting = cube(&mut values())?;
+        (self.forgotten, self.fleeting) = ([fleeting, by_tick], fleeting);
         self.remembering = [
             self.renaming(buttons.iter().copied()),
             self.renaming(buttons.iter().map(|&(now, was)| (was, now))),
@@ -189,11 +177,7 @@ impl<'a> Inputs<'a> {
         let ranks = ranks_of(&variable.kind);
         let clamp = Shift { add: 0, least: *ranks.start(), most: *ranks.end() };
         let rank = translate(value, variable, &self.interface.host[id]).rank();
-        let mut holds = input.register.compared_after(self, clamp, comparison, rank)?;
-        if let Some(level) = input.is_touched {
-            let by_default = Set::constant(comparison.holds(variable.default.compare(value)));
-            holds = self.if_else(self.bit(level)?, holds, by_default)?;
-        }
+        let holds = input.register.compared_after(self, clamp, comparison, rank)?;
         match (term, input.was_held) {
             (Condition::Pressed(_), Some(level)) => self.minus(holds, self.bit(level)?),
             (Condition::Released(_), Some(level)) => self.minus(self.bit(level)?, holds),
@@ -204,15 +188,12 @@ impl<'a> Inputs<'a> {
     /// What the game remembers after a step made within `set`.
     pub fn memory_after(&self, set: Set, is_tick: bool) -> Decided<Set> {
         let kept = self.exists(set, self.forgotten[usize::from(is_tick)])?;
-        self.upward_closure(
-            if is_tick { self.rename(kept, self.remembering[0])? } else { kept },
-            self.touches,
-        )
+        if is_tick { self.rename(kept, self.remembering[0]) } else { Ok(kept) }
     }
 
     /// Where a step has to be made, for the next to be able to be made within `set`.
     pub fn leading_to(&self, set: Set, is_tick: bool) -> Decided<Set> {
-        let wanted = self.downward_closure(self.exists(set, self.fleeting)?, self.touches)?;
+        let wanted = self.exists(set, self.fleeting)?;
         if is_tick { self.rename(wanted, self.remembering[1]) } else { Ok(wanted) }
     }
 

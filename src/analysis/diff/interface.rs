@@ -8,6 +8,7 @@ use super::Ignored;
 use crate::model::machine::Event;
 use crate::model::name::{code, shown};
 use crate::model::resolve::scope::{Names, Scope};
+use crate::model::time::as_duration;
 use crate::model::{EventId, Kind, Machine, StateId, TimerId, Value, Variable, VariableId};
 
 pub struct Interface {
@@ -26,6 +27,8 @@ pub struct Interface {
     pub events: Vec<[Option<EventId>; 2]>,
     /// By timer of the old machine.
     pub timers: Vec<Option<TimerId>>,
+    /// Of each machine: the parents that both have, each with what it is in the old one.
+    pub parents: [FxHashMap<StateId, StateId>; 2],
 }
 
 impl Interface {
@@ -40,6 +43,7 @@ impl Interface {
             variables: vec![[None; 2]; old.variables.len()],
             in_host: Default::default(),
             events: Vec::new(),
+            parents: shared_parents(scopes, ignored),
             timers: old.timers.iter().map(|timer| scopes[1].find_timer(&timer.name)).collect(),
         };
         if old.tick_rate != new.tick_rate {
@@ -51,7 +55,42 @@ impl Interface {
         interface.match_events(scopes);
         interface.can_run_together = interface.differences.is_empty();
         interface.travel = travel_targets(scopes, ignored.names, &mut interface.differences);
+        interface.compare_readings(scopes, ignored);
         interface
+    }
+
+    /// The parameters of both that the game reads back as it set them, in each machine.
+    pub fn parameters(&self) -> impl Iterator<Item = (VariableId, VariableId)> {
+        let shared = self.variables.iter().filter_map(|&[old, new]| old.zip(new));
+        shared.filter(|&(id, _)| {
+            self.host[id].is_parameter() && !matches!(self.host[id].kind, Kind::Trigger | Kind::Cue)
+        })
+    }
+
+    /// What the game can read without making a step.
+    fn compare_readings(&mut self, scopes: [Scope; 2], ignored: Ignored) {
+        let [old, new] = scopes.map(|scope| scope.machine);
+        let mut note = |name: &str, was: String, is: String| {
+            self.differences
+                .extend((was != is).then(|| format!("{} was {was} and is now {is}", code(name))));
+        };
+        for constant in &old.consts {
+            if let Some(other) = scopes[1].constant(&constant.name) {
+                note(&constant.name, constant.spell(old), other.spell(new));
+            }
+        }
+        for (timer, other) in old.timers.iter().zip(&self.timers).filter(|_| !ignored.vars) {
+            if let &Some(other) = other {
+                let lasting =
+                    |lasts| format!("a timer of {}", as_duration(lasts, old.tick_length()));
+                note(&timer.name, lasting(timer.lasts), lasting(new[other].lasts));
+            }
+        }
+        for variable in old.variables.iter().filter(|it| it.is_parameter() && !it.unknown) {
+            if scopes[1].find_variable(&variable.name).is_none() {
+                note(&variable.name, "a parameter".to_owned(), "gone".to_owned());
+            }
+        }
     }
 
     fn match_variables(&mut self, machines: [&Machine; 2], ignored: Ignored) {
@@ -108,6 +147,19 @@ impl Interface {
             .map(|it| scopes.map(|scope| scope.find_event(&it.name)))
             .collect();
     }
+}
+
+/// They are matched by name, or by place if names do not count and the trees have one shape.
+fn shared_parents(scopes: [Scope; 2], ignored: Ignored) -> [FxHashMap<StateId, StateId>; 2] {
+    let [old, new] = scopes.map(|scope| scope.machine);
+    let by_place = ignored.names
+        && old.states.iter().map(|it| it.parent).eq(new.states.iter().map(|it| it.parent));
+    let twin = |state: StateId| {
+        let twin = if by_place { state } else { scopes[1].find_state(&old[state].name)? };
+        (!new[twin].is_leaf()).then_some([state, twin])
+    };
+    let twins = old.state_ids().filter(|&state| !old[state].is_leaf()).filter_map(twin);
+    [0, 1].map(|side| twins.clone().map(|pair| (pair[side], pair[0])).collect())
 }
 
 /// The same value of a variable that may list its values in another order.

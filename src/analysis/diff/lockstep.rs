@@ -9,10 +9,10 @@ use super::Rivals;
 use super::forks::{Pair, Trial};
 use super::unknowns::{CountKey, UNCHANGED, Unknowns, count_key};
 use crate::analysis::Decided;
-use crate::analysis::logic::{Set, Shift};
+use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Quantity};
 use crate::engine::{Frame, Runner, Snapshot};
-use crate::model::{Action, Kind, Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
+use crate::model::{Kind, Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
 
 /// A pair costs memory as well as time.
 const WORK_A_PAIR: u64 = 40;
@@ -109,7 +109,7 @@ impl<'l> Lockstep<'l> {
                     .iter()
                     .zip(&new_counts)
                     .all(|(old, new)| is_reset(0, old) == is_reset(1, new));
-                if !resets_agree || !self.agree(Some(pair), &fork.runners) {
+                if !resets_agree || fork.parts_a_signal || !self.agree(Some(pair), &fork.runners) {
                     return Ok(false);
                 }
                 self.add(&fork.runners)?;
@@ -158,7 +158,7 @@ impl<'l> Lockstep<'l> {
         timers.chain(buffers).all(|(one, other)| ages(old, one) == ages(new, other))
     }
 
-    fn agree(&self, before: Option<&Pair>, runners @ [old, new]: &[Runner; 2]) -> bool {
+    fn agree(&self, before: Option<&Pair>, runners @ [old, new]: &[Runner<'l>; 2]) -> bool {
         let has_same_timer = |&[one, other]: &[_; 2]| {
             let status = |left: Option<Nanos>| (left.is_some(), left == UNCHANGED);
             status(old.time_left(one)) == status(new.time_left(other))
@@ -175,22 +175,25 @@ impl<'l> Lockstep<'l> {
         };
         self.rivals.differences(before, runners).is_empty()
             && old.snapshot().active.is_empty() == new.snapshot().active.is_empty()
-            && self.sums(0, old) == self.sums(1, new)
+            && self.sums_agree(before, runners)
             && self.unknowns.timers.iter().all(has_same_timer)
             && cues(0) == cues(1)
     }
 
-    /// What the step has done to the shared vars when each hook can see them, and at its end.
-    fn sums(&self, side: usize, runner: &Runner) -> Vec<Shift> {
-        let (mut shifts, mut seen) = (self.unknowns.no_shifts(), Vec::new());
-        for action in runner.actions() {
-            self.unknowns.apply(side, action, &mut shifts);
-            if matches!(action, Action::Call(_)) && !self.rivals.ignored.vars {
-                seen.extend(&shifts);
-            }
-        }
-        seen.extend(shifts);
-        seen
+    /// Whether the step has done the same to the shared vars at each call, and at its end.
+    fn sums_agree(&self, before: Option<&Pair>, runners: &[Runner<'l>; 2]) -> bool {
+        let sums = |side: usize, actions: usize| {
+            let mut shifts = self.unknowns.no_shifts();
+            runners[side]
+                .actions()
+                .take(actions)
+                .for_each(|it| self.unknowns.apply(side, it, &mut shifts));
+            shifts
+        };
+        let are_seen = !self.rivals.ignored.vars && !self.unknowns.vars.is_empty();
+        let views = if are_seen { self.rivals.views(before, runners) } else { Vec::new() };
+        let moments = views.iter().map(|[old, new]| [old.actions, new.actions]);
+        moments.chain([[usize::MAX; 2]]).all(|[old, new]| sums(0, old) == sums(1, new))
     }
 
     fn add(&mut self, runners: &[Runner; 2]) -> Decided<()> {

@@ -28,10 +28,12 @@ use self::duet::Duet;
 use self::inputs::Inputs;
 use self::interface::Interface;
 pub use self::observe::Observed;
-use super::system::Inventory;
+use super::settings::at_rate;
+use super::system::{Inventory, ranks_of};
 use super::{Budget, Decided};
-use crate::model::Machine;
+use crate::model::{Machine, VariableId};
 use crate::program::Program;
+use crate::sim::Command;
 
 /// What is left out of the comparison.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,6 +49,8 @@ pub struct Verdict {
     /// Differences in how the game has to drive the two, a sentence each.
     pub interface: Vec<String>,
     pub run: Option<Run>,
+    /// The frame rates of both, in rising order.
+    pub rates: Vec<u32>,
 }
 
 impl Verdict {
@@ -58,6 +62,8 @@ impl Verdict {
 /// A run after which the two differ.
 pub struct Run {
     pub script: String,
+    /// Its ticks a second, unless that is `tick_rate`.
+    pub other_rate: Option<u32>,
     /// It passes on the old machine and fails on the new. If not, it is just the input.
     pub is_witness: bool,
     /// It is proved that none is shorter, and if it is no witness, that there is no witness.
@@ -84,41 +90,67 @@ struct Rivals<'a> {
     ignored: Ignored,
 }
 
-pub fn compare(
-    old: &Machine,
-    new: &Machine,
-    ignored: Ignored,
-    budget: &Budget,
-) -> Decided<Verdict> {
-    let machines = [old, new];
-    let interface = Interface::of(machines, ignored);
-    let mut verdict = Verdict { interface: interface.differences.clone(), run: None };
+/// In the settings of both, each with a budget of its own.
+pub fn compare(old: &Machine, new: &Machine, ignored: Ignored, budget: u64) -> Decided<Verdict> {
+    let mut rates = [&old.frame_rates[..], &new.frame_rates].concat();
+    rates.sort_unstable();
+    rates.dedup();
+    let interface = Interface::of([old, new], ignored);
+    let mut verdict = Verdict { interface: interface.differences.clone(), run: None, rates };
     if !interface.can_run_together {
         return Ok(verdict);
     }
-    let inputs = Inputs::new(machines, &interface, budget);
-    if same_text::are_same(machines, &interface, inputs.as_ref().ok(), ignored) {
-        return Ok(verdict);
+    let budget = || Budget::for_machine(budget, old);
+    let mut run = difference([old, new], &interface, ignored, &budget());
+    for &rate in verdict.rates.iter().filter(|&&rate| rate != old.tick_rate) {
+        if !matches!(run, Ok(Some(_))) {
+            let machines = [&*at_rate(old, rate), &*at_rate(new, rate)];
+            match difference(machines, &Interface::of(machines, ignored), ignored, &budget()) {
+                Ok(None) => {}
+                outcome => run = outcome,
+            }
+        }
     }
-    let inventories = machines.map(|machine| Inventory::new(Rc::new(Program::new(machine))));
-    let run = inputs.and_then(|inputs| {
-        Rivals { machines, inventories, interface: &interface, inputs, ignored }.difference()
-    });
     // A difference in the interface is an answer by itself.
     verdict.run = if verdict.interface.is_empty() { run? } else { run.unwrap_or(None) };
     Ok(verdict)
 }
 
-/// Whether two equivalent machines are not proved so for ticks of any length.
-pub fn rests_on_the_rate(old: &Machine, new: &Machine, ignored: Ignored, budget: &Budget) -> bool {
-    let faster = [old, new].map(Machine::with_shorter_ticks);
-    let rate = faster.iter().flatten().map(|machine| machine.tick_rate).next();
-    let Some(tick_rate) = rate else { return false };
-    let [old, new] = [old, new].map(|machine| Machine { tick_rate, ..machine.clone() });
-    !compare(&old, &new, ignored, budget).is_ok_and(|verdict| verdict.is_equivalent())
+fn difference(
+    machines: [&Machine; 2],
+    interface: &Interface,
+    ignored: Ignored,
+    budget: &Budget,
+) -> Decided<Option<Run>> {
+    let inputs = Inputs::new(machines, interface, budget);
+    if same_text::are_same(machines, interface, inputs.as_ref().ok(), ignored) {
+        return Ok(None);
+    }
+    let inventories = machines.map(|machine| Inventory::new(Rc::new(Program::new(machine))));
+    let rivals = Rivals { machines, inventories, interface, inputs: inputs?, ignored };
+    let read_back = rivals.other_range()?;
+    match rivals.difference() {
+        Ok(None) | Err(_) if read_back.is_some() => Ok(read_back),
+        outcome => outcome,
+    }
 }
 
 impl Rivals<'_> {
+    /// A run that sets a parameter to what only one of the ranges has.
+    fn other_range(&self) -> Decided<Option<Run>> {
+        let [old, new] = self.machines;
+        let beyond = |(id, own): (VariableId, VariableId)| {
+            let ranges = [&old[id].kind, &new[own].kind];
+            let ends = ranges.map(ranks_of).into_iter().flat_map(|it| [*it.start(), *it.end()]);
+            let mut values = ends.map(|rank| old[id].default.with_rank(rank));
+            let value = values.find(|&it| ranges[0].clamp(it) != ranges[1].clamp(it))?;
+            Some([Command::Set(vec![(id, value)]), Command::TICK])
+        };
+        let Some(commands) = self.interface.parameters().find_map(beyond) else { return Ok(None) };
+        let mut duet = Duet::start(self, Wanted::Any);
+        duet.play(&commands)?;
+        Ok(Some(script::run_of(duet, false)))
+    }
     fn budget(&self) -> &Budget {
         &self.inputs.budget
     }
@@ -155,7 +187,7 @@ impl Rivals<'_> {
     }
 
     fn shortest(&self, wanted: Wanted) -> Decided<Option<Run>> {
-        let duet = product::search(Duet::start(self, wanted), u64::MAX)?;
+        let duet = product::search(Duet::start(self, wanted), u64::MAX, &|_| true)?;
         Ok(duet.map(|duet| script::run_of(duet, true)))
     }
 }

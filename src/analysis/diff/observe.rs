@@ -3,9 +3,9 @@
 use super::Rivals;
 use super::forks::Pair;
 use super::interface::translate;
-use super::views::views;
+use super::views::{Call, View, notice};
 use crate::analysis::look::Look;
-use crate::engine::{Effect, Frame, Runner};
+use crate::engine::{Effect, Frame, Phase, Runner, Visit};
 use crate::model::name::{listed, shown};
 use crate::model::time::as_duration;
 use crate::model::{Condition, Datum, Kind, Machine, Nanos, StateId, TimerId, Value};
@@ -43,13 +43,27 @@ impl<'a> Rivals<'a> {
         observation.vars("", [&old.values, &new.values], [&old.ages.timers, &new.ages.timers]);
         observation.stack();
         if observation.found.iter().all(|it| it.expectation.is_none()) {
+            observation.parameters();
             observation.signals();
             observation.moves();
         }
-        if observation.found.is_empty() {
-            observation.views();
+        for look in [Observation::notices, Observation::layers, Observation::views] {
+            if observation.found.is_empty() {
+                look(&mut observation);
+            }
         }
         observation.found
+    }
+
+    /// What a state is called where the two are compared. None for a parent that only one has.
+    pub fn label(&self, side: usize, state: StateId) -> Option<&'a str> {
+        let own = &self.machines[side][state];
+        match own.is_leaf() {
+            true => Some(if self.ignored.names { "a state" } else { &own.name }),
+            false => self.interface.parents[side]
+                .get(&state)
+                .map(|&old| self.machines[0][old].name.as_str()),
+        }
     }
 }
 
@@ -156,13 +170,12 @@ impl<'a> Observation<'_, 'a> {
         }
         for (id, other) in old.timer_ids().zip(&interface.timers) {
             let left = [timers[0][id.index()], other.and_then(|own| timers[1][own.index()])];
-            let ticks = left.map(|left| left.map(|left| left.div_ceil(old.tick_length())));
-            if ticks[0] != ticks[1] {
+            if left[0] != left[1] {
                 let texts = left.map(|left| time_left(left, old));
                 self.note(
                     &format!("{}{moment}", old[id].name),
                     texts,
-                    that(status_apart(id, ticks)),
+                    that(status_apart(id, left)),
                 );
             }
         }
@@ -171,13 +184,11 @@ impl<'a> Observation<'_, 'a> {
     fn stack(&mut self) {
         let ignores_names = self.rivals.ignored.names;
         let seen = self.each(|runner| {
-            let (machine, frames) = (runner.machine(), runner.snapshot().suspended.iter());
             let names = |frame: &Frame| {
-                (!ignores_names).then(|| sorted_names(machine, frame.leaves(machine)))
+                (!ignores_names)
+                    .then(|| sorted_names(runner.machine(), frame.leaves(runner.machine())))
             };
-            frames
-                .map(|frame| (names(frame), Look::of_visits(machine, &frame.visits)))
-                .collect::<Vec<_>>()
+            runner.snapshot().suspended.iter().map(names).collect::<Vec<_>>()
         });
         if seen[0] != seen[1] {
             let suspended = self.each(|runner| {
@@ -191,6 +202,21 @@ impl<'a> Observation<'_, 'a> {
                 suspended[0].len() != suspended[1].len() || !ignores_names && texts[0] != texts[1];
             let [old, _] = suspended;
             self.note("suspended", texts, shows.then_some(Expectation::Suspended(old)));
+        }
+    }
+
+    /// The game reads back what it set, as the range has left it, or else the default.
+    fn parameters(&mut self) {
+        let [old, new] = self.rivals.machines;
+        for (id, own) in self.rivals.interface.parameters() {
+            let values = [
+                self.runners[0].value(id),
+                translate(self.runners[1].value(own), &new[own], &old[id]),
+            ];
+            if values[0] != values[1] {
+                let expectation = Expectation::That(Condition::equals(id, values[0]));
+                self.note(&old[id].name, values.map(|it| old[id].plain(it)), Some(expectation));
+            }
         }
     }
 
@@ -242,27 +268,111 @@ impl<'a> Observation<'_, 'a> {
         }
     }
 
+    /// The calls to `entered`, `exited`, `suspended` and `resumed`.
+    fn notices(&mut self) {
+        let notices = [0, 1].map(|side| {
+            let all = self.runners[side].effects().iter().copied().filter_map(notice);
+            all.filter_map(|(what, state)| Some((what, self.rivals.label(side, state)?)))
+                .collect::<Vec<_>>()
+        });
+        if notices[0] != notices[1] {
+            let words = |all: Vec<(&str, &str)>| {
+                all.iter()
+                    .map(|(what, state)| format!("{what} {state}"))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            self.note("the game is told", notices.map(words), None);
+        }
+    }
+
+    /// What the game can ask about each state, active or suspended, in the order of the file.
+    fn layers(&mut self) {
+        let layers = [0, 1].map(|side| {
+            let (runner, now) = (&self.runners[side], self.runners[side].snapshot());
+            let suspended = now.suspended.iter().map(|frame| self.layer(side, &frame.visits, &[]));
+            suspended
+                .chain([self.layer(side, &now.active, runner.effects())])
+                .flatten()
+                .collect::<Vec<_>>()
+        });
+        if let Some((old, new)) = layers[0].iter().zip(&layers[1]).find(|(old, new)| old != new) {
+            self.note("one of the states", [old, new].map(Shown::in_words), None);
+        }
+    }
+
+    fn layer(&self, side: usize, visits: &[Visit], effects: &[Effect]) -> Vec<Shown<'a>> {
+        let machine = self.rivals.machines[side];
+        let shown = |&Visit { state, .. }: &Visit| {
+            let look = Look::of(machine, state, visits);
+            Some(Shown {
+                label: self.rivals.label(side, state)?,
+                look: if machine[state].is_leaf() { look } else { look.without_animation() },
+                is_new: effects.contains(&Effect::Entered(state)),
+            })
+        };
+        visits.iter().filter_map(shown).collect()
+    }
+
     fn views(&mut self) {
-        let [olds, news] =
-            [0, 1].map(|side| views(self.before.map(|pair| &pair[side]), &self.runners[side]));
-        let [old_machine, new_machine] = self.rivals.machines;
-        for (old, new) in olds.iter().zip(&news) {
-            let moment = format!(", as {} sees it,", old_machine[old.hook]);
+        let (rivals, [old_machine, new_machine]) = (self.rivals, self.rivals.machines);
+        for views @ [old, new] in &rivals.views(self.before, self.runners) {
+            let calls = [0, 1].map(|side| self.call_in_words(side, &views[side]));
+            if calls[0] != calls[1] {
+                return self.note("the next call", calls, None);
+            }
+            let moment = format!(", as {} sees it,", calls[0]);
             self.vars(&moment, [&old.values, &new.values], [&old.timers, &new.timers]);
+            for id in old_machine.variable_ids().filter(|&id| old.values[id.index()].is_true()) {
+                if rivals.sees_apart(views, id) {
+                    let states =
+                        if old.has_cleared(id) { ["clear", "set"] } else { ["set", "clear"] };
+                    self.note(
+                        &format!("{}{moment}", old_machine[id].name),
+                        states.map(str::to_owned),
+                        None,
+                    );
+                }
+            }
             let (Some((one, old_look)), Some((other, new_look))) = (&old.leaf, &new.leaf) else {
                 continue;
             };
             let names = [old_machine[*one].name.clone(), new_machine[*other].name.clone()];
-            if !self.rivals.ignored.names && names[0] != names[1] {
+            if !rivals.ignored.names && names[0] != names[1] {
                 self.note(&format!("state{moment}"), names, None);
-            } else if old_look.data != new_look.data {
-                self.note(
-                    &format!("data{moment}"),
-                    [old_look, new_look].map(Look::data_in_words),
-                    None,
-                );
+            } else if old_look != new_look {
+                self.note(&format!("data{moment}"), [old_look, new_look].map(Look::in_words), None);
             }
         }
+    }
+
+    /// Only a hook that `update` calls is given the tick's `dt`.
+    fn call_in_words(&self, side: usize, view: &View) -> String {
+        let machine = self.rivals.machines[side];
+        match view.call {
+            Call::Hook(hook, Phase::Update(_)) => format!("{}(dt)", machine[hook]),
+            Call::Hook(hook, _) => machine[hook].clone(),
+            Call::Notice(what, state) => {
+                format!("{what}({})", self.rivals.label(side, state).unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// One state of a layer.
+#[derive(PartialEq)]
+struct Shown<'a> {
+    label: &'a str,
+    look: Look<'a>,
+    /// Its time has just begun again.
+    is_new: bool,
+}
+
+impl Shown<'_> {
+    fn in_words(&self) -> String {
+        let parts =
+            [self.label, &self.look.in_words(), if self.is_new { "just entered" } else { "" }];
+        parts.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
     }
 }
 

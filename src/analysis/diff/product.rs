@@ -22,12 +22,17 @@ use crate::model::{Kind, Nanos, StateId, TransitionId, Value, VariableId};
 /// A pair of snapshots costs memory as well as time.
 const WORK_A_PAIR: u64 = 80;
 
-/// Goes on from `duet` by the fewest steps, and at most `most_steps`, to a difference.
-pub fn search<'r, 'a>(mut duet: Duet<'r, 'a>, most_steps: u64) -> Decided<Option<Duet<'r, 'a>>> {
+/// Goes on from `duet` by the fewest steps, and at most `most_steps`, to a difference. Of the
+/// variables of the host, the game changes only those that are `free`.
+pub fn search<'r, 'a>(
+    mut duet: Duet<'r, 'a>,
+    most_steps: u64,
+    free: &dyn Fn(VariableId) -> bool,
+) -> Decided<Option<Duet<'r, 'a>>> {
     if duet.has_difference() {
         return Ok(Some(duet));
     }
-    let Some(plan) = Search::new(&duet)?.run(most_steps)? else { return Ok(None) };
+    let Some(plan) = Search::new(&duet, free)?.run(most_steps)? else { return Ok(None) };
     duet.follow(&plan)?;
     Ok(Some(duet))
 }
@@ -57,7 +62,7 @@ impl Rivals<'_> {
     pub fn lasts_alike(&self, id: VariableId) -> bool {
         let ticks = [0, 1].map(|side| {
             let (machine, own) = (self.machines[side], self.interface.variables[id.index()][side]?);
-            Some(machine[own].lasts.map(|lasts| lasts.div_ceil(machine.tick_length())))
+            Some(machine[own].lasts.map(|lasts| lasts.div_ceil(machine.dt())))
         });
         !matches!(ticks, [Some(old), Some(new)] if old != new) || self.inputs.get(id).is_none()
     }
@@ -71,15 +76,18 @@ impl Rivals<'_> {
 }
 
 impl<'r, 'a> Search<'r, 'a> {
-    fn new(duet: &Duet<'r, 'a>) -> Decided<Self> {
+    fn new(duet: &Duet<'r, 'a>, free: &dyn Fn(VariableId) -> bool) -> Decided<Self> {
         let (rivals, wanted) = (duet.rivals, duet.wanted);
         let (inputs, host) = (&rivals.inputs, &rivals.interface.host);
         let is_usable = |id: VariableId| {
-            wanted == Wanted::Any || rivals.interface.variables[id.index()][0].is_some()
+            free(id)
+                && (wanted == Wanted::Any || rivals.interface.variables[id.index()][0].is_some())
         };
         let pins = inputs.iter().filter(|&(id, _)| !is_usable(id) && !host[id].is_field);
         let pins = pins.map(|(id, input)| {
-            input.register.holding(inputs, host[id].default.rank()).map(|cube| cube.set())
+            let value =
+                if host[id].kind == Kind::Trigger { host[id].default } else { duet.value(id) };
+            input.register.holding(inputs, value.rank()).map(|cube| cube.set())
         });
         let signals = inputs
             .iter()
@@ -120,7 +128,7 @@ impl<'r, 'a> Search<'r, 'a> {
         Rc::new([0, 1].map(|side| {
             let (machine, mut snapshot) =
                 (self.rivals.machines[side], runners[side].snapshot().clone());
-            let in_ticks = |time: Nanos| time.next_multiple_of(machine.tick_length());
+            let in_ticks = |time: Nanos| time.next_multiple_of(machine.dt());
             let visits = snapshot.suspended.iter_mut().flat_map(|frame| &mut frame.visits);
             for visit in visits.chain(&mut snapshot.active) {
                 visit.time = visit.time.min(self.last_time(side, visit.state));
@@ -149,7 +157,7 @@ impl<'r, 'a> Search<'r, 'a> {
 
     fn last_time(&self, side: usize, state: StateId) -> Nanos {
         let last = self.rivals.inventories[side].time_cuts(state).last();
-        last.map_or(0, |cut| cut.rank as Nanos * self.rivals.machines[side].tick_length())
+        last.map_or(0, |cut| cut.rank as Nanos * self.rivals.machines[side].dt())
     }
 
     fn add(&mut self, cost: u64, node: Node) -> Decided<()> {
@@ -179,13 +187,16 @@ impl<'r, 'a> Search<'r, 'a> {
         for signals in self.signals_to_set(&start)? {
             let mut here = start.clone();
             signals.iter().for_each(|&signal| rivals.set(&mut here, signal, Value::Bool(true)));
+            let before = here.each_ref().map(|runner| runner.snapshot().clone());
             for &act in &acts {
                 for fork in rivals.forks(
                     &here,
                     Trial { act, set, open_signals: &self.open_signals, unknowns: None },
                 )? {
                     let step = Planned { signals: signals.clone(), act, times: 1, set: fork.set };
-                    if self.wanted.is_among(&rivals.differences(Some(&pair), &fork.runners)) {
+                    if self.wanted == Wanted::Any && fork.parts_a_signal
+                        || self.wanted.is_among(&rivals.differences(Some(&before), &fork.runners))
+                    {
                         return Ok(Some(step));
                     }
                     let set = rivals.inputs.memory_after(step.set, act == Act::Tick)?;
@@ -204,21 +215,20 @@ impl<'r, 'a> Search<'r, 'a> {
         Ok(None)
     }
 
-    /// Each choice among the kept signals that could matter now. A cue that nothing reads yet can
-    /// as well be set later.
+    /// Each choice among the kept signals that could matter now. A cue that nothing reads or clears
+    /// yet can as well be set later.
     fn signals_to_set(&self, here: &[Runner; 2]) -> Decided<Vec<Vec<VariableId>>> {
         let mut choices = vec![Vec::new()];
         for &id in &self.kept_signals {
-            let mut own = here
-                .iter()
-                .zip(self.rivals.interface.variables[id.index()])
-                .filter_map(|(runner, own)| Some((runner, own?)));
-            let matters = own.any(|(runner, own)| {
+            let sides = self.rivals.interface.variables[id.index()].into_iter().enumerate();
+            let matters = sides.filter_map(|(side, own)| Some((side, own?))).any(|(side, own)| {
+                let runner = &here[side];
                 let machine = runner.machine();
                 let reads =
                     |edge: TransitionId| machine[edge].guard.condition.variables().contains(&own);
                 let can_be_read = || {
                     runner.program().has_instant_passes()
+                        || self.rivals.inventories[side].cleared.contains(&own)
                         || runner.candidates().into_iter().any(reads)
                 };
                 machine[own].lasts.is_some()
@@ -293,7 +303,7 @@ impl<'r, 'a> Search<'r, 'a> {
         let visits =
             (0..2).flat_map(|side| pair[side].active.iter().map(move |visit| (side, visit)));
         let left = visits.filter_map(|(side, visit)| {
-            let now = (visit.time / self.rivals.machines[side].tick_length()) as i64;
+            let now = (visit.time / self.rivals.machines[side].dt()) as i64;
             let cut = self.rivals.inventories[side]
                 .time_cuts(visit.state)
                 .iter()
@@ -306,7 +316,7 @@ impl<'r, 'a> Search<'r, 'a> {
     fn later(&self, pair: &Pair, ticks: u64) -> Rc<Pair> {
         let mut pair = pair.clone();
         for (side, snapshot) in pair.iter_mut().enumerate() {
-            let duration = ticks * self.rivals.machines[side].tick_length();
+            let duration = ticks * self.rivals.machines[side].dt();
             snapshot.active.iter_mut().for_each(|visit| {
                 visit.time = (visit.time + duration).min(self.last_time(side, visit.state))
             });

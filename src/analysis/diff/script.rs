@@ -12,6 +12,7 @@ pub fn run_of(duet: Duet, is_best: bool) -> Run {
     let input = sim::script::spell(&tidy(duet.commands, host), host);
     let witness = with_expectation(&input, &duet.differences, duet.rivals.machines);
     Run {
+        other_rate: Some(host.frame_rate).filter(|&rate| rate != host.tick_rate),
         is_witness: witness.is_some(),
         is_best,
         script: witness.unwrap_or(input),

@@ -6,8 +6,9 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::script::passes;
-use super::{Ignored, Verdict, compare, rests_on_the_rate};
-use crate::analysis::{Budget, DEFAULT_BUDGET};
+use super::views::notice;
+use super::{Ignored, Verdict, compare};
+use crate::analysis::DEFAULT_BUDGET;
 use crate::engine::{Effect, Phase, Runner, Snapshot};
 use crate::formats::machine_from;
 use crate::model::{Kind, Machine, Value, VariableId};
@@ -54,58 +55,68 @@ fn seen_of(
     let (machine, now) = (runner.machine(), runner.snapshot());
     let name = |state| (!ignored.names).then_some(state);
     let (mut calls, mut source) = (Vec::new(), None);
+    let is_signal =
+        |id: &VariableId| matches!(machine[*id].kind, Kind::Trigger | Kind::Cue) && counts(*id);
     let (mut values, mut timers) =
         (before.values.clone(), before.ages.timers.iter().map(Option::is_some).collect::<Vec<_>>());
     let vars = |values: &[Value]| {
         machine
             .variable_ids()
-            .filter(|&id| machine[id].is_var && !ignored.vars)
+            .filter(|id| machine[*id].is_var && !ignored.vars || is_signal(id))
             .map(|id| values[id.index()])
             .collect::<Vec<_>>()
     };
     for effect in runner.effects() {
+        let mut clear = |id: VariableId| values[id.index()] = Value::Bool(false);
+        let program = runner.program();
         match *effect {
-            Effect::Took { from, .. } => source = Some(from),
+            Effect::Took { transition, from } => {
+                source = Some(from);
+                machine[transition].guard.triggers.iter().copied().for_each(clear);
+            }
+            Effect::Entered(state) => program
+                .cues
+                .iter()
+                .copied()
+                .filter(|&cue| program.clears_cue(state, cue))
+                .for_each(clear),
+            Effect::Cleared { signal, .. } => clear(signal),
             Effect::Assigned { var, value, .. } => values[var.index()] = value,
             Effect::Started { timer, .. } => timers[timer.index()] = true,
             Effect::Stopped { timer, .. } => timers[timer.index()] = false,
-            Effect::Called { hook, phase } => {
-                let state = match phase {
-                    Phase::Exit(state) | Phase::Enter(state) | Phase::Update(state) => Some(state),
-                    Phase::Do => source,
-                };
-                let state =
-                    state.filter(|_| machine.states.iter().all(|it| it.is_leaf())).and_then(name);
-                calls.push((
-                    &machine[hook],
-                    state,
-                    vars(&values),
-                    (!ignored.vars).then(|| timers.clone()),
-                ));
-            }
             _ => {}
         }
+        let (call, state) = match *effect {
+            Effect::Called { hook, phase: Phase::Update(state) } => {
+                (format!("{}(dt)", machine[hook]), Some(state))
+            }
+            Effect::Called { hook, phase: Phase::Exit(state) | Phase::Enter(state) } => {
+                (machine[hook].clone(), Some(state))
+            }
+            Effect::Called { hook, .. } => (machine[hook].clone(), source),
+            _ => match notice(*effect) {
+                Some((what, state)) => (
+                    format!("{what} {:?}", Some(state).filter(|&it| !machine[it].is_leaf())),
+                    Some(state),
+                ),
+                None => continue,
+            },
+        };
+        let leaf = state.filter(|&it| machine[it].is_leaf()).and_then(name);
+        calls.push((call, leaf, vars(&values), (!ignored.vars).then(|| timers.clone())));
     }
-    let is_signal =
-        |id: &VariableId| matches!(machine[*id].kind, Kind::Trigger | Kind::Cue) && counts(*id);
     let signals: Vec<_> =
         machine.variable_ids().filter(is_signal).map(|id| runner.value(id)).collect();
     let leaves: Vec<_> = runner.leaves().filter_map(name).collect();
-    let mut playing: Vec<_> =
-        sim::expect::animations(runner).into_iter().map(|id| &machine[id].name).collect();
-    playing.sort();
+    let playing: Vec<_> =
+        runner.leaves().map(|leaf| runner.animation_of(leaf).map(|id| &machine[id].name)).collect();
     let stack: Vec<Vec<_>> = now
         .suspended
         .iter()
         .map(|frame| frame.leaves(machine).filter_map(name).collect())
         .collect();
-    let arrivals: Vec<_> =
-        runner.effects().iter().filter_map(|effect| effect.arrival(machine)).collect();
-    let moves = (
-        source.is_some(),
-        arrivals.is_empty(),
-        arrivals.into_iter().filter_map(name).collect::<Vec<_>>(),
-    );
+    let are_new = runner.leaves().map(|leaf| runner.effects().contains(&Effect::Entered(leaf)));
+    let moves = (source.is_some(), are_new.collect::<Vec<_>>());
     let timers = (!ignored.vars).then_some(&now.ages.timers);
     format!(
         "{:?}",
@@ -128,7 +139,7 @@ fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Sna
     let (machine, mut runner) = (here.machine(), here.clone());
     inputs.iter().for_each(|&(id, value)| runner.set(id, value));
     match act {
-        Act::Tick => runner.tick(machine.tick_length(), &mut ()),
+        Act::Tick => runner.tick(machine.dt(), &mut ()),
         Act::Send(event) => runner.send(event, inputs, &mut ()),
         Act::Travel(state) => runner.travel(state, &Vec::new(), &mut ()),
         Act::Set(id) => runner.set(id, Value::Bool(true)),
@@ -138,7 +149,7 @@ fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Sna
     inputs.iter().for_each(|&(id, _)| next.values[id.index()] = machine[id].default);
     let durations =
         machine.transitions.iter().flat_map(|it| [Some(it.after), it.before, it.held_for]);
-    let longest = durations.flatten().max().unwrap_or(0).next_multiple_of(machine.tick_length());
+    let longest = durations.flatten().max().unwrap_or(0).next_multiple_of(machine.dt());
     let visits =
         next.suspended.iter_mut().flat_map(|frame| &mut frame.visits).chain(&mut next.active);
     visits
@@ -193,7 +204,7 @@ fn steps_in<'c>(commands: impl Iterator<Item = &'c Command>, machine: &Machine) 
         Command::Repeat(times, body) => {
             times * steps_in(body.iter().map(|(it, _)| it).collect::<Vec<_>>().into_iter(), machine)
         }
-        _ => command.ticks(machine.tick_length()),
+        _ => command.ticks(machine.dt()),
     };
     commands.map(steps).sum()
 }
@@ -208,8 +219,7 @@ fn agrees_with_brute_force(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64) {
         let (old, new) = (machine_from(&old_yaml), machine_from(&new_yaml));
         let Some(expected) = distance([&old, &new], ignored) else { continue };
         let context = format!("seed {seed}, {ignored:?}:\n{old_yaml}\n{new_yaml}");
-        let Some(run) =
-            compare(&old, &new, ignored, &Budget::new(DEFAULT_BUDGET / 10)).expect(&context).run
+        let Some(run) = compare(&old, &new, ignored, DEFAULT_BUDGET / 10).expect(&context).run
         else {
             assert_eq!(expected, None, "{context}");
             equivalent += 1;
@@ -220,7 +230,8 @@ fn agrees_with_brute_force(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64) {
         let script = sim::parse::parse(&run.script, &old).expect(&context);
         let steps = steps_in(script.lines.iter().map(|(command, _)| command), &old);
         // What data a hook or a suspended state has is beyond `seen_of`.
-        let is_about_data = |what: &str| what.starts_with("data, as") || what == "suspended";
+        let is_about_data =
+            |what: &str| what.starts_with("data, as") || what == "one of the states";
         if expected.is_none() && run.differences.iter().all(|it| is_about_data(&it.what)) {
             continue;
         }
@@ -263,19 +274,14 @@ transitions:
 
 fn door_with(old: &str, new: &str) -> Verdict {
     let edited = machine_from(&DOOR.replace(old, new));
-    compare(&machine_from(DOOR), &edited, Ignored::default(), &Budget::new(100_000)).unwrap()
+    compare(&machine_from(DOOR), &edited, Ignored::default(), 100_000).unwrap()
 }
 
 #[test]
-fn an_equivalence_says_if_it_rests_on_the_length_of_a_tick() {
-    let rests = |after: &str| {
-        let [old, new] =
-            [DOOR.to_owned(), DOOR.replace("600s", after)].map(|yaml| machine_from(&yaml));
-        assert!(door_with("600s", after).is_equivalent());
-        rests_on_the_rate(&old, &new, Ignored::default(), &Budget::new(100_000))
-    };
-    assert!(rests("599.995s"));
-    assert!(!rests("600000ms"));
+fn equivalent_means_at_every_rate() {
+    let run = door_with("600s", "599.99s").run.unwrap();
+    assert_eq!((run.other_rate, run.is_witness), (Some(144), true));
+    assert!(door_with("600s", "599.999s").is_equivalent());
 }
 
 #[test]
@@ -285,17 +291,14 @@ fn a_long_wait_costs_one_step() {
 }
 
 #[test]
-fn a_default_matters_until_the_game_sets_the_parameter() {
-    assert_eq!(
-        door_with("max: 9", "max: 9, default: 7").run.unwrap().script,
-        "tick\nexpect state shut\n"
-    );
-    assert!(door_with("max: 9", "max: 9, default: 3").is_equivalent());
+fn the_game_reads_defaults_and_ranges_back() {
+    let script = |new| door_with("max: 9", new).run.unwrap().script;
+    assert_eq!(script("max: 9, default: 3"), "expect that force == 0\n");
+    assert_eq!(script("max: 99"), "set force = 99\ntick\nexpect that force == 9\n");
 }
 
 #[test]
-fn ranges_and_the_order_of_values_count_only_by_what_they_do() {
-    assert!(door_with("max: 9", "max: 99").is_equivalent());
+fn the_order_of_values_counts_only_by_what_it_does() {
     assert!(door_with("[oak, iron]", "[iron, oak], default: oak").is_equivalent());
     assert!(door_with("max: 9", "max: 5").run.unwrap().is_witness);
     assert_eq!(door_with("type: int", "type: float").interface.len(), 1);

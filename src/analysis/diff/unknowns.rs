@@ -176,7 +176,7 @@ pub fn count_key(id: TransitionId, source: StateId, runner: &Runner) -> CountKey
 }
 
 fn ticks(machine: &Machine, duration: Nanos) -> u64 {
-    duration.div_ceil(machine.tick_length())
+    duration.div_ceil(machine.dt())
 }
 
 /// Pairs those that are alike and have one name, and then, if names do not count, the rest in order.

@@ -9,23 +9,43 @@ use super::responses::{Dropped, Response, Responses};
 use crate::analysis::Decided;
 use crate::model::{Machine, StateId, TransitionId};
 
-/// The block of each state. States in one block are alike.
+/// The block of each state. States in one block are alike in each of the `settings`.
 ///
 /// States for which `state_key` differs are kept apart, and so are transitions for `edge_key`.
 pub fn blocks<StateKey: Eq + Hash, EdgeKey: Eq + Hash>(
-    responses: &Responses,
+    settings: &[Responses],
     dropped: &Dropped,
     state_key: impl Fn(StateId) -> StateKey,
     edge_key: impl Fn(TransitionId) -> EdgeKey,
 ) -> Decided<Vec<u32>> {
-    let machine = responses.system.machine;
-    let initial = numbered(
+    let machine = settings[0].system.machine;
+    let mut block = numbered(
         machine.state_ids().zip(kinds(machine)).map(|(state, kind)| (kind, state_key(state))),
     );
-    let mut sizes = vec![0_usize; initial.len()];
-    initial.iter().for_each(|&block| sizes[block as usize] += 1);
     let responses_by_edge =
         numbered(machine.transition_ids().map(|id| (Response::of(machine, id), edge_key(id))));
+    // A later setting can only part them further, and then the earlier ones have to be asked again.
+    let (mut stable_in, count) = (0, |block: &[u32]| block.iter().max().copied());
+    for responses in settings.iter().cycle() {
+        let before = count(&block);
+        block = refined(block, responses, dropped, &responses_by_edge)?;
+        stable_in = if count(&block) == before { stable_in + 1 } else { 1 };
+        if stable_in == settings.len() {
+            break;
+        }
+    }
+    Ok(block)
+}
+
+fn refined(
+    initial: Vec<u32>,
+    responses: &Responses,
+    dropped: &Dropped,
+    responses_by_edge: &[u32],
+) -> Decided<Vec<u32>> {
+    let machine = responses.system.machine;
+    let mut sizes = vec![0_usize; initial.len()];
+    initial.iter().for_each(|&block| sizes[block as usize] += 1);
     let mut labels = FxHashMap::default();
     let mut edges = Vec::new();
     // A state that is alone in its block has nothing to be told from.

@@ -7,7 +7,7 @@ use super::responses::Dropped;
 use super::rewrite::rewrite;
 use super::{Comparison, Group, Verdict, grouped, is_initial};
 use crate::analysis::look::Look;
-use crate::analysis::{Budget, Decided, Undecided};
+use crate::analysis::{Decided, Undecided, settings};
 use crate::engine::Visit;
 use crate::model::name::shown;
 use crate::model::resolve::resolve;
@@ -44,7 +44,7 @@ pub fn apply(draft: &Draft, all: bool, budget: u64) -> Result<Merged, Failure> {
         let machine = resolve(&result.draft).map_err(|_| Failure::Unproved)?;
 
         let Plan { merges, left } =
-            Plan::of(&Comparison::of(&machine, &Budget::for_machine(budget, &machine))?, all)?;
+            Plan::of(&Comparison::of(&settings::all(&machine), budget)?, all)?;
         let names = |states: &[StateId]| {
             states.iter().map(|&it| machine[it].name.clone()).collect::<Vec<_>>()
         };
@@ -106,7 +106,7 @@ impl Plan {
                 machine[states[0]].parent.is_some_and(|parent| machine[parent].history);
             let own_look = |state| {
                 has_history.then(|| {
-                    Look::of_visits(machine, &[Visit::new(machine, state, &Vec::new(), None)])
+                    Look::of(machine, state, &[Visit::new(machine, state, &Vec::new(), None)])
                 })
             };
             let parts = grouped(states.iter().map(|&it| {

@@ -10,14 +10,14 @@ mod rewrite;
 mod tests;
 mod variants;
 
-use std::cell::OnceCell;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::responses::Responses;
-use super::reach::Reach;
+
 use super::system::{Memo, System};
 use super::{Budget, Decided, Game};
 use crate::model::{EventId, Machine, StateId, TransitionId, VariableId};
@@ -76,8 +76,8 @@ struct Entry {
 
 pub struct Comparison<'m> {
     pub machine: &'m Machine,
-    responses: Responses<'m>,
-    reach: OnceCell<Reach<'m>>,
+    /// By setting.
+    responses: Vec<Responses<'m>>,
     /// By state. States of one block are alike.
     block: Vec<u32>,
     /// By state: the transitions that name it as their target.
@@ -87,10 +87,17 @@ pub struct Comparison<'m> {
 }
 
 impl<'m> Comparison<'m> {
-    /// Where no two states could be one, as is usual, no run is searched.
-    pub fn of(machine: &'m Machine, budget: &Budget) -> Decided<Self> {
-        let responses =
-            Responses::new(Rc::new(System::exact(machine, &Game::of(machine), budget)?));
+    /// States are one only if they are in all `settings`, each of which gets the `budget`. Where no
+    /// two could be one, as is usual, no run is searched.
+    pub fn of(settings: &'m [Cow<Machine>], budget: u64) -> Decided<Self> {
+        let machine = &*settings[0];
+        let system = |it: &'m Cow<Machine>| {
+            System::exact(it, &Game::of(it), &Budget::for_machine(budget, it))
+        };
+        let responses = settings
+            .iter()
+            .map(|it| Ok(Responses::new(Rc::new(system(it)?))))
+            .collect::<Decided<Vec<_>>>()?;
         let block = alike::blocks(
             &responses,
             &FxHashSet::default(),
@@ -104,7 +111,7 @@ impl<'m> Comparison<'m> {
         let mut comparison = Self {
             machine,
             responses,
-            reach: OnceCell::new(),
+
             block,
             incoming,
             ways_in: Memo::default(),
@@ -121,23 +128,12 @@ impl<'m> Comparison<'m> {
         Ok(comparison)
     }
 
-    /// The groups that are not proved for ticks of any length.
-    pub fn resting_on_the_rate(&self, budget: &Budget) -> Vec<Group> {
-        let Some(faster) = self.machine.with_shorter_ticks().filter(|_| !self.groups.is_empty())
-        else {
-            return Vec::new();
-        };
-        let still = Comparison::of(&faster, budget).map(|it| it.groups).unwrap_or_default();
-        self.groups.iter().filter(|group| still.binary_search(group).is_err()).cloned().collect()
-    }
-
-    fn reach(&self) -> &Reach<'m> {
-        let system = &self.responses.system;
-        self.reach.get_or_init(|| Reach::new(system.clone(), &system.game))
+    fn in_any_setting(&self, holds: impl Fn(&Responses<'m>) -> Decided<bool>) -> Decided<bool> {
+        self.responses.iter().map(holds).find(|answer| *answer != Ok(false)).unwrap_or(Ok(false))
     }
 
     pub fn is_reachable(&self, state: StateId) -> Decided<bool> {
-        self.reach().enters(state)
+        self.in_any_setting(|responses| responses.reach().enters(state))
     }
 
     /// The transitions by which some run enters `state`, each with a source.
@@ -156,10 +152,12 @@ impl<'m> Comparison<'m> {
 
     /// Hundreds of `"*"` from hundreds of states are too many to search for one by one.
     fn takes(&self, id: TransitionId, source: StateId) -> Decided<bool> {
-        if self.machine[id].wildcard && self.responses.is_up_to_the_inputs(source, id)? {
-            return self.is_reachable(source);
-        }
-        self.reach().takes(id, Some(source))
+        self.in_any_setting(|responses| {
+            if self.machine[id].wildcard && responses.is_up_to_the_inputs(source, id)? {
+                return responses.reach().enters(source);
+            }
+            responses.reach().takes(id, Some(source))
+        })
     }
 
     fn alike_groups(&self) -> Decided<Vec<Group>> {

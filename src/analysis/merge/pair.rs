@@ -1,11 +1,12 @@
 //! The test's three questions for two states, each "no" with an input that shows it.
 
 use super::alike::watched;
-use super::responses::Response;
+use super::responses::{Response, Responses};
 use super::{Comparison, Input, Verdict};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, least};
-use crate::analysis::system::{Act, Quantity};
+use crate::analysis::settings;
+use crate::analysis::system::{Act, Quantity, System};
 use crate::model::name::{as_word, clipped, listed, shown};
 use crate::model::time::as_duration;
 use crate::model::{Machine, Move, StateId, TransitionId, VariableId, limits};
@@ -20,7 +21,9 @@ pub struct Answers {
 }
 
 /// Where two states each pick a transition, or none.
-struct Case {
+struct Case<'c, 'm> {
+    /// That of its setting.
+    system: &'c System<'m>,
     /// The least height of the stack at which they do, and then the least time, in ticks.
     moment: (u64, u64),
     act: Act,
@@ -32,7 +35,10 @@ impl Comparison<'_> {
     /// The two have to be leaves with one parent.
     pub fn answers(&self, states: [StateId; 2]) -> Decided<Answers> {
         let machine = self.machine;
-        let cases = self.cases(states)?;
+        let mut cases = Vec::new();
+        for responses in &self.responses {
+            cases.extend(cases_of(responses, states)?);
+        }
         let leaves = |pick: Option<TransitionId>| {
             pick.is_some_and(|id| machine[id].movement != Move::Internal)
         };
@@ -105,57 +111,8 @@ impl Comparison<'_> {
         }))
     }
 
-    fn cases(&self, states: [StateId; 2]) -> Decided<Vec<Case>> {
-        let system = &self.responses.system;
-        let tables = [self.responses.table(states[0])?, self.responses.table(states[1])?];
-        let mut acts: Vec<Act> =
-            tables.iter().flat_map(|table| table.iter().map(|branch| branch.act)).collect();
-        acts.sort_unstable();
-        acts.dedup();
-        let mut cases = Vec::new();
-        for act in acts {
-            let others = self.picks(states[1], act)?;
-            for (one, when) in self.picks(states[0], act)? {
-                for &(other, too) in &others {
-                    let set = system.and(when, too)?;
-                    if set.is_empty() {
-                        continue;
-                    }
-                    let (depth, set) = self.lowest(Quantity::Depth, set)?;
-                    let (time, set) =
-                        self.lowest(Quantity::Time(system.program.layout.slot_of(states[0])), set)?;
-                    // Any tick takes the time of one.
-                    let time = if act == Act::Tick && time == 1 { 0 } else { time };
-                    cases.push(Case { moment: (depth, time), act, set, picks: [one, other] });
-                }
-            }
-        }
-        cases.sort_by_key(|case| case.moment);
-        Ok(cases)
-    }
-
-    /// The least value that a quantity has in `set`, and the part of `set` where it has that.
-    fn lowest(&self, quantity: Quantity, set: Set) -> Decided<(u64, Set)> {
-        let system = &self.responses.system;
-        let most = system.id(quantity).map_or(0, |id| *system[id].ranks.end() as u64);
-        let up_to = |value: u64| system.minus(set, system.at_least(quantity, value as i64 + 1)?);
-        let value = least(0..=most, |value| Ok(!up_to(value)?.is_empty()))?;
-        Ok((value, up_to(value)?))
-    }
-
-    /// What a state picks on one kind of step, and where.
-    fn picks(&self, state: StateId, act: Act) -> Decided<Vec<(Option<TransitionId>, Set)>> {
-        let system = &self.responses.system;
-        let table = self.responses.table(state)?;
-        let mut picks: Vec<_> =
-            table.iter().filter(|it| it.act == act).map(|it| (Some(it.edge), it.taken)).collect();
-        let taken = system.any(picks.iter().map(|&(_, set)| Ok(set)))?;
-        picks.push((None, system.minus(self.responses.possible(state, act)?, taken)?));
-        Ok(picks)
-    }
-
     fn circumstances(&self, case: &Case) -> Decided<String> {
-        let (machine, system) = (self.machine, &self.responses.system);
+        let (machine, system) = (case.system.machine, case.system);
         let tick = machine.tick_length();
         let mut words = case
             .act
@@ -173,8 +130,12 @@ impl Comparison<'_> {
         if ticks > 0 {
             let written = picked()
                 .map(|transition| transition.after)
-                .find(|after| after.div_ceil(tick) == ticks);
-            words += &format!(" after {}", as_duration(written.unwrap_or(ticks * tick), tick));
+                .find(|after| after.div_ceil(machine.dt()) == ticks);
+            words +=
+                &format!(" after {}", as_duration(written.unwrap_or(ticks * machine.dt()), tick));
+        }
+        if machine.frame_rate != machine.tick_rate {
+            words += &settings::phrase(&[machine.frame_rate]);
         }
         Ok(words
             + match depth as usize {
@@ -203,6 +164,60 @@ impl Comparison<'_> {
         };
         Ok(format!("{words}, {} but {}{ending}", does(0), does(1)))
     }
+}
+
+fn cases_of<'c, 'm>(
+    responses: &'c Responses<'m>,
+    states: [StateId; 2],
+) -> Decided<Vec<Case<'c, 'm>>> {
+    let system = &*responses.system;
+    let tables = [responses.table(states[0])?, responses.table(states[1])?];
+    let mut acts: Vec<Act> =
+        tables.iter().flat_map(|table| table.iter().map(|branch| branch.act)).collect();
+    acts.sort_unstable();
+    acts.dedup();
+    let mut cases = Vec::new();
+    for act in acts {
+        let others = picks(responses, states[1], act)?;
+        for (one, when) in picks(responses, states[0], act)? {
+            for &(other, too) in &others {
+                let set = system.and(when, too)?;
+                if set.is_empty() {
+                    continue;
+                }
+                let (depth, set) = lowest(system, Quantity::Depth, set)?;
+                let (time, set) =
+                    lowest(system, Quantity::Time(system.program.layout.slot_of(states[0])), set)?;
+                // Any tick takes the time of one.
+                let time = if act == Act::Tick && time == 1 { 0 } else { time };
+                cases.push(Case { system, moment: (depth, time), act, set, picks: [one, other] });
+            }
+        }
+    }
+    cases.sort_by_key(|case| case.moment);
+    Ok(cases)
+}
+
+/// The least value that a quantity has in `set`, and the part of `set` where it has that.
+fn lowest(system: &System, quantity: Quantity, set: Set) -> Decided<(u64, Set)> {
+    let most = system.id(quantity).map_or(0, |id| *system[id].ranks.end() as u64);
+    let up_to = |value: u64| system.minus(set, system.at_least(quantity, value as i64 + 1)?);
+    let value = least(0..=most, |value| Ok(!up_to(value)?.is_empty()))?;
+    Ok((value, up_to(value)?))
+}
+
+/// What a state picks on one kind of step, and where.
+fn picks(
+    responses: &Responses,
+    state: StateId,
+    act: Act,
+) -> Decided<Vec<(Option<TransitionId>, Set)>> {
+    let (system, table) = (&responses.system, responses.table(state)?);
+    let mut picks: Vec<_> =
+        table.iter().filter(|it| it.act == act).map(|it| (Some(it.edge), it.taken)).collect();
+    let taken = system.any(picks.iter().map(|&(_, set)| Ok(set)))?;
+    picks.push((None, system.minus(responses.possible(state, act)?, taken)?));
+    Ok(picks)
 }
 
 fn deed(machine: &Machine, id: TransitionId) -> String {

@@ -1,11 +1,13 @@
 //! Which transition a leaf takes where, in terms that its siblings share.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Decided;
 use crate::analysis::logic::{Cube, Set};
+use crate::analysis::reach::Reach;
 use crate::analysis::system::{Act, Memo, Pass, Quantity, System};
 use crate::model::{Action, Condition, Machine, Move, StateId, TransitionId, VariableId};
 use crate::program::{CountId, SlotId, Test};
@@ -44,6 +46,7 @@ pub type Dropped = FxHashSet<(StateId, TransitionId)>;
 
 pub struct Responses<'m> {
     pub system: Rc<System<'m>>,
+    reach: OnceCell<Reach<'m>>,
     tables: Memo<StateId, Rc<[Branch]>>,
     /// One count stands for all that count the same condition for as long in one slot.
     counts: Memo<(SlotId, Set, i64), CountId>,
@@ -51,7 +54,11 @@ pub struct Responses<'m> {
 
 impl<'m> Responses<'m> {
     pub fn new(system: Rc<System<'m>>) -> Self {
-        Self { system, tables: Memo::default(), counts: Memo::default() }
+        Self { system, reach: OnceCell::new(), tables: Memo::default(), counts: Memo::default() }
+    }
+
+    pub fn reach(&self) -> &Reach<'m> {
+        self.reach.get_or_init(|| Reach::new(self.system.clone(), &self.system.game))
     }
 
     /// In the order of the edges.

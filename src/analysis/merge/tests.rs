@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::apply::apply;
 use super::{Comparison, Verdict};
 use crate::analysis::diff::{Ignored, compare};
-use crate::analysis::{Budget, DEFAULT_BUDGET};
+use crate::analysis::{DEFAULT_BUDGET, settings};
 use crate::formats::{self, Definition, machine_from};
 use crate::model::draft::{MoveDraft, WILDCARD};
 use crate::model::resolve::resolve;
@@ -20,7 +20,8 @@ fn definition(yaml: &str) -> Definition {
 }
 
 fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
-    let comparison = Comparison::of(machine, &Budget::new(DEFAULT_BUDGET)).unwrap();
+    let settings = settings::all(machine);
+    let comparison = Comparison::of(&settings, DEFAULT_BUDGET).unwrap();
     let is_reachable =
         machine.state_ids().map(|state| comparison.is_reachable(state).unwrap()).collect();
     let groups = comparison.groups;
@@ -31,7 +32,7 @@ fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
 
 fn is_the_same(old: &Machine, new: &Machine) -> bool {
     let ignored = Ignored { names: true, vars: false };
-    compare(old, new, ignored, &Budget::new(DEFAULT_BUDGET)).unwrap().is_equivalent()
+    compare(old, new, ignored, DEFAULT_BUDGET).unwrap().is_equivalent()
 }
 
 /// Adds `twin`, which does all that `original` does under another clip, and takes over some of the

@@ -67,7 +67,7 @@ fn plain_moves(comparison: &Comparison) -> Decided<Vec<Swap>> {
             .filter(|&from| from != to && kinds[from.index()] == kinds[to.index()]);
         let before = moves.len();
         moves.extend(sources.map(|from| (from, id, to)));
-        comparison.responses.system.budget.charge(4 * (moves.len() - before) as u64)?;
+        comparison.responses[0].system.budget.charge(4 * (moves.len() - before) as u64)?;
     }
     keep_mutual(&mut moves, machine);
     let mut live = Vec::new();

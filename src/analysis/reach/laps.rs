@@ -87,7 +87,7 @@ impl<'s, 'm> Lap<'s, 'm> {
         match command {
             Command::Send(event, fields) => runner.send(*event, fields, &mut ()),
             Command::Travel(state, data) => runner.travel(*state, data, &mut ()),
-            _ => runner.tick(machine.tick_length(), &mut ()),
+            _ => runner.tick(machine.dt(), &mut ()),
         }
         for effect in runner.effects() {
             if let Effect::Assigned { var, value, .. } = *effect

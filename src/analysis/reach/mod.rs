@@ -12,6 +12,7 @@
 //!    search again, with twice the work. This is counterexample-guided abstraction refinement
 //!    (Clarke, Grumberg, Jha, Lu and Veith 2000).
 
+mod escape;
 mod explore;
 mod laps;
 mod novelty;
@@ -23,6 +24,7 @@ mod search;
 use std::cell::{OnceCell, Ref, RefCell};
 use std::rc::Rc;
 
+pub use self::escape::Escape;
 pub use self::explore::Explorer;
 pub use self::laps::perform;
 use self::outline::Outline;
@@ -31,7 +33,7 @@ use self::proof::Proof;
 pub use self::runs::{RunId, Runs};
 
 use super::logic::Set;
-use super::system::{Act, Probe, Query, RegisterId, System};
+use super::system::{Act, Arrivals, Memo, Precision, Probe, Query, RegisterId, System};
 
 use super::{Budget, Decided, Game};
 use crate::model::{Machine, StateId, TransitionId};
@@ -41,6 +43,8 @@ pub struct Reach<'m> {
     pub game: Game,
     explorer: RefCell<Explorer<'m>>,
     outline: OnceCell<Outline>,
+    /// By the counters that each knows exactly.
+    coarse_systems: Memo<Vec<RegisterId>, Rc<System<'m>>>,
     proofs: RefCell<Vec<Proof<'m>>>,
     /// Searches stop when this much has been spent, to leave some for what needs none.
     search_limit: u64,
@@ -69,6 +73,7 @@ impl<'m> Reach<'m> {
             explorer: RefCell::new(explorer),
             game: game.clone(),
             outline: OnceCell::new(),
+            coarse_systems: Memo::default(),
             proofs: RefCell::default(),
             search_limit,
             counters_in_doubt: RefCell::default(),
@@ -181,14 +186,34 @@ impl<'m> Reach<'m> {
             return Ok(active);
         }
         let is_wanted = |state: Option<StateId>| state.is_some_and(|state| states.contains(&state));
+        system.or(active, self.arriving(&is_wanted)?)
+    }
+
+    /// Where the next tick or event can make one of the arrivals that are `wanted`.
+    pub fn arriving(&self, wanted: Arrivals) -> Decided<Set> {
         let acts = self.all_acts().into_iter().filter(|act| !matches!(act, Act::Travel(_)));
-        let passing = acts.map(|act| {
-            system.before(
-                Query { forgets_inputs: true, ..Query::new(act, Set::ALL) }
-                    .with(Probe::Arrives(&is_wanted)),
+        let query = |act| {
+            Query { forgets_inputs: true, ..Query::new(act, Set::ALL) }.with(Probe::Arrives(wanted))
+        };
+        let set = self.system.any(acts.map(|act| self.system.before(query(act))))?;
+        self.system.downward_closure(set, self.system.bits.cues)
+    }
+
+    /// The system that cuts all counters into cells but the `exact` ones.
+    fn system_with(&self, exact: &[RegisterId]) -> Decided<Rc<System<'m>>> {
+        let (full, inventory) = (&self.system, &self.system.inventory);
+        if !inventory.counters.iter().any(|&id| inventory.is_wide(id)) {
+            return Ok(full.clone());
+        }
+        self.coarse_systems.get(exact.to_vec(), || {
+            System::new(
+                inventory.clone(),
+                &full.game,
+                &Precision::Only(exact.to_vec()),
+                &full.budget,
             )
-        });
-        system.or(active, system.any(passing)?)
+            .map(Rc::new)
+        })
     }
 
     /// Whether a run that needed no jump of an engine's script has entered `state`.

@@ -1,9 +1,11 @@
 //! The search of one coarse system, and the trial of its paths on real values.
 
+use std::rc::Rc;
+
 use super::laps::perform;
 use crate::analysis::flood::{Bounds, Direction, Flood};
 use crate::analysis::logic::Set;
-use crate::analysis::system::{Buttons, Pass, Point, Precision, RegisterId, System};
+use crate::analysis::system::{Buttons, Pass, Point, RegisterId, System};
 use crate::analysis::{Decided, Game, Undecided};
 use crate::engine::Runner;
 use crate::sim::Command;
@@ -11,7 +13,7 @@ use crate::sim::Command;
 pub struct Proof<'m> {
     /// The counters that it does not cut into cells.
     pub exact: Vec<RegisterId>,
-    system: System<'m>,
+    system: Rc<System<'m>>,
     start: Runner<'m>,
     flood: Flood,
     /// All that the searches back have shown no run to get to.
@@ -26,13 +28,7 @@ pub enum Outcome<'m> {
 }
 
 impl<'m> Proof<'m> {
-    pub fn new(full: &System<'m>, game: &Game, exact: &[RegisterId]) -> Decided<Self> {
-        let system = System::new(
-            full.inventory.clone(),
-            &full.game,
-            &Precision::Only(exact.to_vec()),
-            &full.budget,
-        )?;
+    pub fn new(system: Rc<System<'m>>, game: &Game, exact: &[RegisterId]) -> Decided<Self> {
         let start = Runner::start_program(system.program.clone(), &mut ());
         let first = system.memory_at(&system.inventory.point(start.snapshot()))?;
         let bounds = Bounds::of(game, system.machine);

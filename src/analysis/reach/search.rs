@@ -101,7 +101,7 @@ impl<'m> Reach<'m> {
         let mut proofs = self.proofs.borrow_mut();
         let place = proofs.iter().position(|proof| proof.exact == exact).unwrap_or(proofs.len());
         if place == proofs.len() {
-            proofs.push(Proof::new(&self.system, &self.game, exact)?);
+            proofs.push(Proof::new(self.system_with(exact)?, &self.game, exact)?);
         }
         Ok(RefMut::map(proofs, |proofs| &mut proofs[place]))
     }

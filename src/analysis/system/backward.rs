@@ -1,6 +1,6 @@
 //! The situations from which a step does what is asked of it.
 
-use super::change::Arrivals;
+use super::change::{Arrivals, Sums, Watch};
 use super::conditions::{Pass, Way};
 use super::{Act, Scratch, System};
 use crate::analysis::Decided;
@@ -42,6 +42,7 @@ pub struct Query<'a> {
     pub is_quiet: bool,
     /// Any inputs will do, and the answer does not say which. `after` must read none.
     pub forgets_inputs: bool,
+    pub sums: Sums,
 }
 
 impl<'a> Query<'a> {
@@ -54,6 +55,7 @@ impl<'a> Query<'a> {
             states: None,
             is_quiet: false,
             forgets_inputs: false,
+            sums: Sums::Possible,
         }
     }
 
@@ -61,8 +63,10 @@ impl<'a> Query<'a> {
         Self { probe: Some(probe), ..self }
     }
 
-    fn arrivals(&self) -> Option<Arrivals<'a>> {
-        if let Some(Probe::Arrives(wanted)) = self.probe { Some(wanted) } else { None }
+    fn watch(&self) -> Watch<'a> {
+        let arrivals =
+            if let Some(Probe::Arrives(wanted)) = self.probe { Some(wanted) } else { None };
+        Watch { arrivals, sums: self.sums }
     }
 }
 
@@ -87,7 +91,7 @@ impl System<'_> {
         let frame = self.frame(query.act)?;
         let mut set = match query.probe.and_then(|probe| Some((probe, probe.edge()?))) {
             Some((probe, (edge, source))) if self.program.takes_one_edge_a_step() => {
-                let after = self.preimage(&frame.tail, query.after, None)?;
+                let after = self.preimage(&frame.tail, query.after, Watch::default())?;
                 self.any(
                     self.ways(edge)
                         .map(|way| self.first_to_meet(probe, way, source, query.act, after)),
@@ -95,7 +99,7 @@ impl System<'_> {
             }
             _ => self.through_passes(&query)?,
         };
-        set = self.given(self.preimage(&frame.head, set, query.arrivals())?, self.bits.scratch)?;
+        set = self.given(self.preimage(&frame.head, set, query.watch())?, self.bits.scratch)?;
         set = self.and(set, self.assumed_for(query.act)?)?;
         if query.is_quiet {
             set = self.given(set, self.bits.triggers)?;
@@ -110,14 +114,9 @@ impl System<'_> {
         })
     }
 
-    /// What `set` says before a step has done anything.
-    pub fn at_rest(&self, set: Set) -> Decided<Set> {
-        self.given(set, self.bits.scratch)
-    }
-
     /// Where `set` holds as soon as an edge has been taken this way, at the moment before that.
     pub fn leading_into(&self, way: Way, set: Set) -> Decided<Set> {
-        self.preimage(&self.effects(way)?, set, None)
+        self.preimage(&self.effects(way)?, set, Watch::default())
     }
 
     /// Where a tick takes no transition and no trigger is set, while just `states` are active.
@@ -133,11 +132,12 @@ impl System<'_> {
         }
         let frame = self.frame(Act::Tick)?;
         let here = self.all(states.iter().map(|&state| self.active(state)))?;
-        let after = self.given(self.preimage(&frame.tail, after, None)?, self.bits.triggers)?;
+        let after =
+            self.given(self.preimage(&frame.tail, after, Watch::default())?, self.bits.triggers)?;
         let set =
             self.unopposed(self.and(here, after)?, Act::Tick, None, states.last().copied())?;
         self.and(
-            self.given(self.preimage(&frame.head, set, None)?, self.bits.scratch)?,
+            self.given(self.preimage(&frame.head, set, Watch::default())?, self.bits.scratch)?,
             self.assumed,
         )
     }
@@ -159,7 +159,7 @@ impl System<'_> {
             return Ok(Set::NONE);
         }
         if matches!(probe, Probe::Takes { .. }) && after != Set::ALL {
-            set = self.and(set, self.preimage(&self.effects(way)?, after, None)?)?;
+            set = self.and(set, self.preimage(&self.effects(way)?, after, Watch::default())?)?;
         }
         for earlier in self.ways(way.edge).take_while(|&earlier| earlier != way) {
             if earlier
@@ -199,10 +199,10 @@ impl System<'_> {
     /// From the end of the step back to the start of its first pass.
     fn through_passes(&self, query: &Query) -> Decided<Set> {
         let mut set = query.after;
-        if query.probe.is_some() {
+        if query.probe.is_some() || matches!(query.sums, Sums::Advancing(..)) {
             set = self.and(set, self.scratch(Scratch::Mark)?)?;
         }
-        set = self.preimage(&self.frame(query.act)?.tail, set, None)?;
+        set = self.preimage(&self.frame(query.act)?.tail, set, query.watch())?;
         if self.program.has_instant_passes() {
             set = self.through_instant_passes(set, query)?;
         }
@@ -216,7 +216,8 @@ impl System<'_> {
         loop {
             let earlier =
                 self.through_pass(&self.inventory.instant_edges, Pass::Instant, set, query)?;
-            let wider = self.if_else(fresh, self.preimage(&prelude, earlier, None)?, after)?;
+            let wider =
+                self.if_else(fresh, self.preimage(&prelude, earlier, Watch::default())?, after)?;
             if wider == set {
                 return Ok(set);
             }
@@ -253,7 +254,7 @@ impl System<'_> {
 
                 let taken = match is_avoided {
                     true => Set::NONE,
-                    false => self.preimage(&self.effects(way)?, rest, query.arrivals())?,
+                    false => self.preimage(&self.effects(way)?, rest, query.watch())?,
                 };
                 if taken != set {
                     let mut open = self.and(self.open(way, pass)?, scope)?;

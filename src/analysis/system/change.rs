@@ -27,6 +27,41 @@ pub enum Change {
 /// The arrivals that a query asks for.
 pub type Arrivals<'a> = &'a dyn Fn(Option<StateId>) -> bool;
 
+/// How to take a sum on a coarse counter, which may end in more than one cell.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sums {
+    /// Any of its outcomes will do.
+    #[default]
+    Possible,
+    /// All of its outcomes have to do.
+    Certain,
+    /// As `Certain`, in a step that adds to this counter with this sign, and does nothing else to it.
+    Advancing(RegisterId, i64),
+}
+
+/// What a query looks for among the changes. What it finds sets the mark.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Watch<'a> {
+    pub arrivals: Option<Arrivals<'a>>,
+    pub sums: Sums,
+}
+
+impl Watch<'_> {
+    fn advancing(self) -> Option<(RegisterId, i64)> {
+        if let Sums::Advancing(id, sign) = self.sums { Some((id, sign)) } else { None }
+    }
+
+    /// Whether a change could undo the advance.
+    fn forbids(self, change: &Change) -> bool {
+        self.advancing().is_some_and(|(counter, sign)| match *change {
+            Change::Add(id, amount) => id == counter && amount.signum() != sign,
+            Change::Set(id, _) | Change::Forget(id) => id == counter,
+            Change::Move { .. } => true,
+            Change::If(..) | Change::Arrival(_) => false,
+        })
+    }
+}
+
 impl System<'_> {
     /// What `set` becomes.
     pub(super) fn image(&self, changes: &[Change], mut set: Set) -> Decided<Set> {
@@ -57,39 +92,47 @@ impl System<'_> {
         Ok(set)
     }
 
-    /// Where `set` can hold afterwards. The arrivals that are `wanted` set the mark.
-    pub(super) fn preimage(
-        &self,
-        changes: &[Change],
-        mut set: Set,
-        wanted: Option<Arrivals>,
-    ) -> Decided<Set> {
+    /// Where `set` holds afterwards.
+    pub(super) fn preimage(&self, changes: &[Change], mut set: Set, watch: Watch) -> Decided<Set> {
         for change in changes.iter().rev() {
-            if set == Set::NONE || set == Set::ALL {
+            if set == Set::NONE || set == Set::ALL && watch.advancing().is_none() {
                 break;
             }
             self.budget.charge(1)?;
-            if self.program.layout.lanes.len() > 1 && !bears_on(change, &self.read_by(set)?, wanted)
+            if self.program.layout.lanes.len() > 1 && !bears_on(change, &self.read_by(set)?, watch)
             {
                 continue;
             }
             set = match *change {
+                _ if watch.forbids(change) => Set::NONE,
                 Change::Set(id, rank) => self.given(set, self[id].holding(self, rank)?)?,
-                Change::Add(id, amount) => self.sum_preimage(id, self.sum(id, amount), set)?,
+                Change::Add(id, amount) => self.before_sum(id, amount, set, watch)?,
                 Change::If(condition, ref then, ref otherwise) => self.if_else(
                     condition,
-                    self.preimage(then, set, wanted)?,
-                    self.preimage(otherwise, set, wanted)?,
+                    self.preimage(then, set, watch)?,
+                    self.preimage(otherwise, set, watch)?,
                 )?,
                 Change::Forget(id) => self.exists(set, self.bits_of([id])?)?,
                 Change::Move { back, .. } => self.rename(set, back)?,
-                Change::Arrival(state) if wanted.is_some_and(|wanted| wanted(state)) => {
+                Change::Arrival(state) if watch.arrivals.is_some_and(|wanted| wanted(state)) => {
                     self.once_marked(set)?
                 }
                 Change::Arrival(_) => set,
             };
         }
         Ok(set)
+    }
+
+    fn before_sum(&self, id: RegisterId, amount: i64, mut set: Set, watch: Watch) -> Decided<Set> {
+        let sum = self.sum(id, amount);
+        if watch.sums == Sums::Possible || !self.is_coarse(id) {
+            return self.sum_preimage(id, sum, set);
+        }
+        if watch.advancing().is_some_and(|(counter, _)| counter == id) {
+            set = self.once_marked(set)?;
+        }
+        let around = self.exists(set, self.bits_of([id])?)?;
+        self.minus(around, self.sum_preimage(id, sum, self.minus(around, set)?)?)
     }
 
     fn read_by(&self, set: Set) -> Decided<Rc<[RegisterId]>> {
@@ -107,15 +150,16 @@ impl System<'_> {
 
 /// Whether a change can matter to a set that reads only the registers `read`, which are in order.
 /// Most of what one region does is nothing to another.
-fn bears_on(change: &Change, read: &[RegisterId], wanted: Option<Arrivals>) -> bool {
+fn bears_on(change: &Change, read: &[RegisterId], watch: Watch) -> bool {
     match change {
         Change::Set(id, _) | Change::Add(id, _) | Change::Forget(id) => {
             read.binary_search(id).is_ok()
+                || watch.advancing().is_some_and(|(counter, _)| counter == *id)
         }
         Change::If(_, then, otherwise) => {
-            then.iter().chain(otherwise).any(|it| bears_on(it, read, wanted))
+            then.iter().chain(otherwise).any(|it| bears_on(it, read, watch))
         }
         Change::Move { .. } => true,
-        Change::Arrival(state) => wanted.is_some_and(|wanted| wanted(*state)),
+        Change::Arrival(state) => watch.arrivals.is_some_and(|wanted| wanted(*state)),
     }
 }

@@ -4,6 +4,7 @@ use super::{Point, Quantity, RegisterId, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, least};
 use crate::model::name::{as_label, as_word, shown};
+use crate::model::time::as_duration;
 use crate::model::{Kind, TimerId, Value, VariableId};
 use crate::program::LaneId;
 
@@ -79,19 +80,7 @@ impl System<'_> {
         let rank = |quantity| self.id(quantity).map_or(0, |id| member[id]);
         match subject {
             Subject::Variable(variable) => self.widest_of_variable(variable, member, fits),
-            Subject::Timer(timer) => {
-                let name = shown(&as_word(&self.machine[timer].name));
-                let is_idle = fits(self.not(self.is_set(Quantity::TimeLeft(timer))?)?)?;
-                Ok((
-                    None,
-                    match (rank(Quantity::TimeLeft(timer)), rank(Quantity::IsStarted(timer))) {
-                        (1.., _) => format!("running({name})"),
-                        _ if is_idle => format!("not running({name})"),
-                        (_, 1..) => format!("expired({name})"),
-                        _ => format!("{name} is stopped"),
-                    },
-                ))
-            }
+            Subject::Timer(timer) => Ok((None, self.timer_in_words(timer, member, fits)?)),
             Subject::Lane(lane) => {
                 let name = |state| {
                     shown(&as_label(&self.machine.states[crate::model::StateId::index(state)].name))
@@ -114,6 +103,35 @@ impl System<'_> {
                 Ok((Some(self.active(state)?), format!("in({})", name(state))))
             }
         }
+    }
+
+    fn timer_in_words(
+        &self,
+        timer: TimerId,
+        member: &Point,
+        fits: &dyn Fn(Set) -> Decided<bool>,
+    ) -> Decided<String> {
+        let name = shown(&as_word(&self.machine[timer].name));
+        let rank = |quantity| self.id(quantity).map_or(0, |id| member[id]);
+        let (left, running) = (Quantity::TimeLeft(timer), self.is_set(Quantity::TimeLeft(timer))?);
+        Ok(match (rank(left), rank(Quantity::IsStarted(timer))) {
+            (1.., is_started) => {
+                let started = self.at_least(Quantity::IsStarted(timer), is_started)?;
+                match fits(self.and(running, started)?)? {
+                    true => format!("running({name})"),
+                    false => {
+                        let time = as_duration(
+                            rank(left) as u64 * self.machine.dt(),
+                            self.machine.tick_length(),
+                        );
+                        format!("{name} has {time} left")
+                    }
+                }
+            }
+            _ if fits(self.not(running)?)? => format!("not running({name})"),
+            (_, 1..) => format!("expired({name})"),
+            _ => format!("{name} is stopped"),
+        })
     }
 
     fn widest_of_variable(

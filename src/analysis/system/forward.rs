@@ -99,7 +99,7 @@ impl System<'_> {
         self.or(set, ended)
     }
 
-    /// The inputs that nothing in the step reads but `edges`, each with the last of those that does,
+    /// The inputs that nothing in the step touches but `edges`, each with the last of those that does,
     /// or else with the first. Forgetting each as soon as it has been read keeps the sets small.
     pub(super) fn inputs_of_the_pass_alone(
         &self,
@@ -132,7 +132,10 @@ impl System<'_> {
         {
             readers.remove(&variable);
         }
-        readers.retain(|&variable, _| self.id(Quantity::WasHeld(variable)).is_none());
+        readers.retain(|variable, _| {
+            self.id(Quantity::WasHeld(*variable)).is_none()
+                && !self.inventory.cleared.contains(variable)
+        });
         let inputs = readers
             .into_iter()
             .filter_map(|(variable, edge)| Some((edge, self.id(Quantity::Input(variable))?)));

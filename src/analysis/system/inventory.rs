@@ -4,12 +4,14 @@
 use std::ops::{Index, RangeInclusive};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counter::Counter;
 use super::order;
 use super::quantity::{Cut, Quantity, RegisterId, ranks_of};
-use crate::model::{Condition, Kind, Machine, Nanos, StateId, TransitionId, limits};
+use crate::model::{
+    Action, Condition, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
+};
 use crate::program::{LaneId, Program, SlotId};
 
 pub struct Inventory<'m> {
@@ -24,6 +26,8 @@ pub struct Inventory<'m> {
     /// The tick's transitions that an instant pass can take, in order.
     pub instant_edges: Vec<TransitionId>,
     pub counters: Vec<RegisterId>,
+    /// The triggers and cues that some action clears.
+    pub cleared: FxHashSet<VariableId>,
 }
 
 pub struct Item {
@@ -50,6 +54,7 @@ impl<'m> Inventory<'m> {
             time_cuts: time_cuts(machine),
             instant_edges: instant_edges(machine),
             counters: Vec::new(),
+            cleared: machine.actions().filter_map(Action::cleared).collect(),
             program,
         };
         let quantities = order::of(&inventory);
@@ -160,7 +165,7 @@ pub fn conditions_of(machine: &Machine) -> impl Iterator<Item = &Condition> {
 }
 
 fn ticks(machine: &Machine, duration: Nanos) -> i64 {
-    duration.div_ceil(machine.tick_length()) as i64
+    duration.div_ceil(machine.dt()) as i64
 }
 
 /// By variable: the cuts of a number.

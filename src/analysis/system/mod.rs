@@ -31,6 +31,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use self::backward::{Probe, Query};
+pub use self::change::{Arrivals, Sums};
 pub use self::conditions::Pass;
 pub use self::inputs::{Buttons, settings_as_commands};
 pub use self::inventory::{Inventory, conditions_of};

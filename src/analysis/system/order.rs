@@ -163,7 +163,7 @@ impl Order<'_> {
                 self.add(quantity);
                 if let Quantity::Input(id) = quantity {
                     self.add_if_read(Quantity::WasHeld(id));
-                    if machine[id].lasts.is_some_and(|lasts| lasts <= machine.tick_length()) {
+                    if machine[id].lasts.is_some_and(|lasts| lasts <= machine.dt()) {
                         self.add(Quantity::Scratch(Scratch::Aged(id)));
                     }
                 }

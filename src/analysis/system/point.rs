@@ -94,7 +94,7 @@ impl Inventory<'_> {
 
     /// Gives a counter another value.
     pub fn write(&self, id: RegisterId, rank: i64, now: &mut Snapshot) {
-        let duration = || rank as Nanos * self.machine.tick_length();
+        let duration = || rank as Nanos * self.machine.dt();
         match self[id].quantity {
             Quantity::Var(var) => now.values[var.index()] = Value::Int(rank as i32),
             Quantity::Time(slot) => {

@@ -1,45 +1,61 @@
-//! Carries a set over from the exact system to a coarse one of the same program.
+//! Carries a set over between the exact system and a coarse one of the same program.
+
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::System;
+use super::{RegisterId, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 
 impl System<'_> {
-    /// The situations of this system that stand for some in a `set` of the `exact` one.
-    pub fn translate(&self, exact: &System, set: Set) -> Decided<Set> {
-        self.translate_known(exact, set, &mut FxHashMap::default())
+    /// The situations of this system that stand for some in a `set` of the `other`.
+    pub fn translate(&self, other: &System, set: Set) -> Decided<Set> {
+        if std::ptr::addr_eq(self, other) {
+            return Ok(set);
+        }
+        Translation { from: other, to: self, known: FxHashMap::default() }.of(set)
     }
+}
 
-    fn translate_known(
-        &self,
-        exact: &System,
-        set: Set,
-        known: &mut FxHashMap<Set, Set>,
-    ) -> Decided<Set> {
-        let Some((level, low, high)) = exact.split(set) else { return Ok(set) };
-        if let Some(&translated) = known.get(&set) {
+struct Translation<'a, 'f, 't> {
+    from: &'a System<'f>,
+    to: &'a System<'t>,
+    known: FxHashMap<Set, Set>,
+}
+
+impl Translation<'_, '_, '_> {
+    fn of(&mut self, set: Set) -> Decided<Set> {
+        let (from, to) = (self.from, self.to);
+        let Some((level, low, high)) = from.split(set) else { return Ok(set) };
+        if let Some(&translated) = self.known.get(&set) {
             return Ok(translated);
         }
-        let (id, power) = exact.owners[usize::from(level)];
-        let translated = if self.is_coarse(id) {
-            let mut cells = Set::NONE;
-            for cell in 0..=self[id].last_cell() {
-                let part = exact.and(set, exact[id].within(exact, self[id].ranks_of(cell))?)?;
-                let rest =
-                    self.translate_known(exact, exact.exists(part, exact.bits_of([id])?)?, known)?;
-                cells = self.or(cells, self.and(self[id].in_cells(self, cell..=cell)?, rest)?)?;
-            }
-            cells
+        let (id, power) = from.owners[usize::from(level)];
+        let translated = if from.is_coarse(id) || to.is_coarse(id) {
+            self.in_cells(set, id, 0..=from[id].last_cell().min(to[id].last_cell()))?
         } else {
-            let (low, high) = (
-                self.translate_known(exact, low, known)?,
-                self.translate_known(exact, high, known)?,
-            );
-            self.if_else(self.bit(self[id].number.0[power as usize])?, high, low)?
+            let (low, high) = (self.of(low)?, self.of(high)?);
+            to.if_else(to.bit(to[id].number.0[power as usize])?, high, low)?
         };
-        known.insert(set, translated);
+        self.known.insert(set, translated);
         Ok(translated)
+    }
+
+    /// By halves, as a set tells few of a counter's cells apart.
+    fn in_cells(&mut self, set: Set, id: RegisterId, cells: RangeInclusive<u64>) -> Decided<Set> {
+        let (from, to, (first, last)) = (self.from, self.to, cells.into_inner());
+        let coarse = if from.is_coarse(id) { &from[id] } else { &to[id] };
+        let ranks = *coarse.ranks_of(first).start()..=*coarse.ranks_of(last).end();
+        let range = from[id]
+            .number
+            .within(from, from[id].cell_of(*ranks.start())..=from[id].cell_of(*ranks.end()))?;
+        let part = from.and(set, range)?;
+        let rest = from.exists(part, from.bits_of([id])?)?;
+        if first == last || from.and(rest, range)? == part {
+            return to.and(to[id].within(to, ranks)?, self.of(rest)?);
+        }
+        let middle = first.midpoint(last);
+        to.or(self.in_cells(set, id, first..=middle)?, self.in_cells(set, id, middle + 1..=last)?)
     }
 }

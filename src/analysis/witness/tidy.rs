@@ -126,14 +126,17 @@ fn fold(commands: Vec<Command>) -> Vec<Command> {
     folded
 }
 
-/// Writes many ticks as a round time, and more than one line may ask for as several lines.
+/// Writes many ticks as a round time, and more than one line may ask for as several lines. Ticks
+/// at another rate than a script's own get their length.
 fn as_time(command: Command, machine: &Machine) -> Vec<Command> {
     const MANY: u64 = 10;
     const MOST_LINES: u64 = 1_000;
+    let dt = (machine.frame_rate != machine.tick_rate).then(|| machine.dt());
     let count = match command {
         Command::Tick { count, .. } if count >= MANY && count / limits::TICKS <= MOST_LINES => {
             count
         }
+        Command::Tick { count, .. } => return vec![Command::Tick { count, dt }],
         Command::Repeat(times, lines) => {
             let body = lines.into_iter().flat_map(|(command, _)| as_time(command, machine));
             return vec![Command::repeat(times, body.collect())];
@@ -148,8 +151,8 @@ fn as_time(command: Command, machine: &Machine) -> Vec<Command> {
             .into_iter()
             .map(|unit| longest / unit * unit);
         round
-            .find(|duration| duration.div_ceil(tick) == count)
-            .map_or(Command::Tick { count, dt: None }, Command::Wait)
+            .find(|duration| dt.is_none() && duration.div_ceil(tick) == count)
+            .map_or(Command::Tick { count, dt }, Command::Wait)
     };
     (0..count).step_by(limits::TICKS as usize).map(line).collect()
 }

@@ -7,9 +7,9 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{Loaded, MachineArgs};
 use super::output::{OutputArgs, TextOrJson};
-use crate::analysis::Decided;
 use crate::analysis::merge::apply::Failure;
 use crate::analysis::merge::{Comparison, Group, Verdict};
+use crate::analysis::{Decided, settings};
 use crate::model::name::{code, listed, shown, suggestion};
 use crate::model::{Machine, StateId};
 use crate::render::{Style, json_text};
@@ -72,7 +72,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let pair = args.first.as_deref().zip(args.second.as_deref());
     let pair = pair.map(|(first, second)| two_states(machine, first, second)).transpose()?;
     let undecided = |why| args.budget.undecided(why);
-    let comparison = Comparison::of(machine, &args.budget.fresh(machine)).map_err(undecided)?;
+    let settings = settings::all(machine);
+    let comparison = Comparison::of(&settings, args.budget.budget).map_err(undecided)?;
     for state in pair.into_iter().flatten() {
         if !comparison.is_reachable(state).map_err(undecided)? {
             let message = format!(
@@ -82,11 +83,11 @@ pub fn run(args: Args, console: &Console) -> Outcome {
             return Err(Error::with_help(message, "`fsm lint` says why"));
         }
     }
-    let bound = comparison.resting_on_the_rate(&args.budget.fresh(machine));
+
     let style = args.output.style(console);
     let about = match pair {
-        Some(pair) => about_pair(&comparison, pair, &bound, args.format, style),
-        None => about_all(&comparison, &bound, args.format, style),
+        Some(pair) => about_pair(&comparison, pair, args.format, style),
+        None => about_all(&comparison, args.format, style),
     };
     let (text, has_same) = about.map_err(undecided)?;
     args.output.write(text, &[&args.input.file], console)?;
@@ -120,28 +121,19 @@ fn two_states(machine: &Machine, first: &str, second: &str) -> Result<[StateId; 
     }
 }
 
-/// `is_bound` says that the verdict rests on the length of a tick.
-fn group_json(machine: &Machine, group: &Group, is_bound: bool) -> Value {
+fn group_json(machine: &Machine, group: &Group) -> Value {
     let names: Vec<&str> = group.states.iter().map(|&it| machine[it].name.as_str()).collect();
     let mut json = json!({"verdict": group.verdict.name(), "states": names});
-    if is_bound {
-        json["only_at_tick_rate"] = machine.tick_rate.into();
+    if let Some(rate) = settings::only(&machine.frame_rates) {
+        json["only_at_tick_rate"] = rate.into();
     }
     json
 }
 
-fn about_all(
-    comparison: &Comparison,
-    bound: &[Group],
-    format: TextOrJson,
-    style: Style,
-) -> Decided<(String, bool)> {
-    let groups = comparison
-        .groups
-        .iter()
-        .map(|group| group_json(comparison.machine, group, bound.contains(group)));
+fn about_all(comparison: &Comparison, format: TextOrJson, style: Style) -> Decided<(String, bool)> {
+    let groups = comparison.groups.iter().map(|group| group_json(comparison.machine, group));
     let text = match format {
-        TextOrJson::Human => report::groups(comparison, bound, style)?,
+        TextOrJson::Human => report::groups(comparison, style)?,
         TextOrJson::Json => json_text(&json!({"groups": groups.collect::<Vec<_>>()})),
     };
     Ok((text, comparison.groups.iter().any(|group| group.verdict == Verdict::Same)))
@@ -150,18 +142,18 @@ fn about_all(
 fn about_pair(
     comparison: &Comparison,
     pair: [StateId; 2],
-    bound: &[Group],
+
     format: TextOrJson,
     style: Style,
 ) -> Decided<(String, bool)> {
     let machine = comparison.machine;
     let answers = comparison.answers(pair)?;
-    let is_bound = bound.iter().any(|group| pair.iter().all(|state| group.states.contains(state)));
+
     let group = answers
         .verdict
-        .map(|verdict| group_json(machine, &Group { verdict, states: pair.to_vec() }, is_bound));
+        .map(|verdict| group_json(machine, &Group { verdict, states: pair.to_vec() }));
     let text = match format {
-        TextOrJson::Human => report::pair(machine, pair, &answers, is_bound, style),
+        TextOrJson::Human => report::pair(machine, pair, &answers, style),
         TextOrJson::Json => json_text(&json!({
             "groups": Vec::from_iter(group),
             "differences": {"entry": answers.entry, "leaving": answers.leaving, "response": answers.response},
@@ -177,7 +169,7 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
             Error::new("the merged machine could not be proved equivalent, so nothing was written")
         }
     };
-    let Proved { merged, text, rests_on_the_rate } =
+    let Proved { merged, text, rates } =
         merge(&loaded.draft, args.all, args.budget.budget).map_err(explain)?;
     args.output.write_definition(text, &args.input.file, console)?;
 
@@ -193,9 +185,9 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
     if before == after {
         console.note("no states were merged");
     } else {
-        let rate = report::rate(&loaded.machine, rests_on_the_rate);
+        let rate = settings::phrase(&rates);
         console.note(&format!(
-            "{before} states became {after}, proved to behave the same but for names{rate}"
+            "{before} states became {after}, proved to behave the same{rate} but for names"
         ));
     }
     if before != after && loaded.draft.origin.is_scripted() {

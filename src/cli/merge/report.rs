@@ -1,25 +1,16 @@
 //! The behavioral test's results in words.
 
-use crate::analysis::Decided;
 use crate::analysis::merge::pair::Answers;
 use crate::analysis::merge::{Comparison, Group, Verdict};
+use crate::analysis::{Decided, settings};
 use crate::model::name::{counted, listed, shown};
 use crate::model::{Action, Machine, State, StateId};
 use crate::render::{Style, Tint};
 
-/// The end of a verdict that rests on the length of a tick.
-pub fn rate(machine: &Machine, is_bound: bool) -> String {
-    if is_bound { format!(", {}", machine.at_its_rate()) } else { String::new() }
-}
-
-/// Those in `bound` rest on the length of a tick.
-pub fn groups(comparison: &Comparison, bound: &[Group], style: Style) -> Decided<String> {
+pub fn groups(comparison: &Comparison, style: Style) -> Decided<String> {
     let machine = comparison.machine;
-    let mut text: String = comparison
-        .groups
-        .iter()
-        .map(|it| group(machine, it, bound.contains(it), style) + "\n")
-        .collect();
+    let mut text: String =
+        comparison.groups.iter().map(|it| group(machine, it, style) + "\n").collect();
     let reachable = || {
         machine
             .state_ids()
@@ -27,10 +18,14 @@ pub fn groups(comparison: &Comparison, bound: &[Group], style: Style) -> Decided
             .sum::<Decided<usize>>()
     };
     let has = |verdict| comparison.groups.iter().any(|group| group.verdict == verdict);
+    let rates = settings::phrase(&machine.frame_rates);
     text += &match comparison.groups.len() {
-        0 => format!("Looked at {}: no two are one state.", counted(machine.states.len(), "state")),
+        0 => format!(
+            "Looked at {}{rates}: no two are one state.",
+            counted(machine.states.len(), "state")
+        ),
         count => format!(
-            "Compared {}: {}.",
+            "Compared {}{rates}: {}.",
             counted(reachable()?, "reachable state"),
             counted(count, "group")
         ),
@@ -43,7 +38,7 @@ pub fn groups(comparison: &Comparison, bound: &[Group], style: Style) -> Decided
     Ok(text + "\n")
 }
 
-fn group(machine: &Machine, group: &Group, is_bound: bool, style: Style) -> String {
+fn group(machine: &Machine, group: &Group, style: Style) -> String {
     let (tint, why) = match group.verdict {
         Verdict::Same => (
             Tint::Green,
@@ -61,11 +56,8 @@ fn group(machine: &Machine, group: &Group, is_bound: bool, style: Style) -> Stri
         ),
     };
     let names = listed(group.states.iter().map(|&it| shown(&machine[it].name)), "and");
-    let rate = rate(machine, is_bound);
-    let mut text = format!(
-        "{} {names}{rate}\n  {why}\n",
-        style.paint(tint, format!("{}:", group.verdict.name()))
-    );
+    let mut text =
+        format!("{} {names}\n  {why}\n", style.paint(tint, format!("{}:", group.verdict.name())));
     let data = would_be_data(machine, &group.states);
     if data.is_empty() {
         return text + "  Only their names differ.\n";
@@ -104,13 +96,7 @@ fn would_be_data(machine: &Machine, states: &[StateId]) -> Vec<String> {
         .collect()
 }
 
-pub fn pair(
-    machine: &Machine,
-    pair: [StateId; 2],
-    answers: &Answers,
-    is_bound: bool,
-    style: Style,
-) -> String {
+pub fn pair(machine: &Machine, pair: [StateId; 2], answers: &Answers, style: Style) -> String {
     let questions = [
         ("Entered the same way?", &answers.entry),
         ("Left under the same conditions?", &answers.leaving),
@@ -127,7 +113,7 @@ pub fn pair(
     }
     let [one, other] = pair.map(|state| &machine[state]);
     let names = format!("{} and {}", shown(&one.name), shown(&other.name));
-    let rate = rate(machine, is_bound);
+    let rate = settings::phrase(&machine.frame_rates);
     let verdict = match answers.verdict {
         Some(Verdict::Same) => format!("{names} are one state (same){rate}."),
         Some(Verdict::EnteredDifferently) => {

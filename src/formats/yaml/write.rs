@@ -18,6 +18,9 @@ pub fn write(draft: &Draft) -> String {
     heading.optional("initial", &draft.initial, name);
     heading.names("home", &draft.home);
     heading.optional("tick_rate", &draft.tick_rate, literal);
+    if !draft.frame_rates.is_empty() {
+        heading.put("frame_rates", Yaml::List(draft.frame_rates.iter().map(literal).collect()));
+    }
     let mut out = String::new();
     heading.0.iter().for_each(|(key, value)| value.write_entry(key, 0, &mut out));
 

@@ -6,7 +6,10 @@ mod json;
 mod junit;
 mod sarif;
 
+use std::collections::BTreeMap;
+
 use super::file::{Entry, FileReport};
+use crate::analysis::settings;
 use crate::model::name::{counted, listed};
 use crate::render::{Severity, Style};
 
@@ -87,7 +90,25 @@ impl Report {
             (false, _) if self.machine_files() == 0 => scripts,
             (false, _) => format!("{files} and {scripts}"),
         };
-        format!("Checked {checked}: {found}.")
+        format!("Checked {checked}{}: {found}.", self.rates(machines))
+    }
+
+    /// " at 60 ticks a second", or how many of the `machines` were checked at which rates.
+    fn rates(&self, machines: usize) -> String {
+        let mut counts: BTreeMap<&[u32], usize> = BTreeMap::new();
+        for rates in self.files.iter().flat_map(|file| &file.rates) {
+            *counts.entry(rates).or_default() += 1;
+        }
+        match Vec::from_iter(counts)[..] {
+            [] => String::new(),
+            [(rates, count)] if count == machines => settings::phrase(rates),
+            ref all => {
+                let each = all
+                    .iter()
+                    .map(|(rates, count)| format!("{count} {}", settings::in_words(rates)));
+                format!(" ({})", each.collect::<Vec<_>>().join("; "))
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@ use super::prelude::*;
 use crate::analysis::system::Quantity;
 use crate::model::machine::ANIM_DONE;
 use crate::model::name::{as_word, code};
-use crate::model::{AnimationId, Condition, Kind, Machine, VariableId};
+use crate::model::{AnimationId, Condition, Kind, VariableId};
 use crate::sim::{Command, Expectation};
 
 pub const ABOUT: About = About {
@@ -139,7 +139,7 @@ fn loses_cue(
     };
     let (here, is_set) = (system.active(source)?, system.is_set(Quantity::Cue(cue))?);
     let clears = |&other: &TransitionId| {
-        let is_beside = |state: StateId| lie_in_different_regions(machine, state, source);
+        let is_beside = |state: StateId| machine.lie_side_by_side(state, source);
         let target = machine[other]
             .movement
             .target()
@@ -187,12 +187,6 @@ fn loses_cue(
             Ok(Some(finding.states([source]).transitions([id]).witness(cx.script(witness)?)))
         },
     )
-}
-
-fn lie_in_different_regions(machine: &Machine, one: StateId, other: StateId) -> bool {
-    machine.can_coexist(one, other)
-        && !machine.is_within(one, other)
-        && !machine.is_within(other, one)
 }
 
 #[cfg(test)]

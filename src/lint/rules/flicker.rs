@@ -63,8 +63,9 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
     witness.run(Command::repeat(cycle.lead_in + 2 * cycle.ticks, vec![Command::TICK]))?;
     witness.expect_path(cycle.moves[0].0)?;
 
-    let states =
-        Finding::new(ABOUT.rule, "").states(cycle.moves.iter().map(|&(source, _)| source)).states;
+    let moved =
+        cycle.moves.iter().map(|&(source, id)| target_beside(cx, source, id).unwrap_or(source));
+    let states = Finding::new(ABOUT.rule, "").states(moved).states;
     let is_fixed = |&id: &RegisterId| match system.quantity(id) {
         Quantity::Innermost(lane) => lane == cycle.lane,
         quantity => matches!(quantity, Quantity::Cue(_)),
@@ -99,6 +100,12 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
     };
     let finding = Finding { moves: cycle.moves.clone(), ..finding }.states(states);
     Ok(finding.transitions(cycle.moves.iter().map(|&(_, id)| id)).witness(cx.script(witness)?))
+}
+
+/// The target of a move into another region, which leaves its source alone.
+fn target_beside(cx: &Context, source: StateId, id: TransitionId) -> Option<StateId> {
+    let Move::To(target) = cx.machine[id].movement else { return None };
+    cx.machine.lie_side_by_side(source, target).then_some(target)
 }
 
 /// Why the scripts of an engine may well keep it from happening.
@@ -137,7 +144,7 @@ fn help(cx: &Context, cycle: &Cycle, button: Option<VariableId>) -> String {
         Origin::Native | Origin::Crossfire => "an `after`",
     };
     if let [(source, id)] = cycle.moves[..]
-        && is_from_parent(&&(source, id))
+        && (is_from_parent(&&(source, id)) || target_beside(cx, source, id).is_some())
         && let Some(target) = machine[id].movement.target()
     {
         return format!(

@@ -1,25 +1,25 @@
 use super::prelude::*;
 use super::{stack_misuse, stepped_over, trap_state};
-use crate::analysis::flood::{Bounds, Direction, Flood};
-use crate::analysis::reach::RunId;
-use crate::analysis::system::{Pass, Quantity, RegisterId};
+use crate::analysis::flood::Bounds;
+use crate::analysis::reach::{Escape, RunId};
+use crate::analysis::system::Quantity;
+use crate::model::Machine;
 use crate::model::name::listed;
-use crate::program::Test;
 use crate::sim::Command;
 
 pub const ABOUT: About = About {
     rule: Rule::SoftLock,
     severity: Severity::Warning,
-    summary: "A run gets to a point from which no transition is ever taken, or `home` is out of reach.",
-    explanation: "The state has ways out on paper, but with the values that it can be entered with, \
-        none of them opens again, whatever the game sends and however long it waits. The message \
-        names those values. Add a way out for them, or keep the machine from getting there.\n\nWith \
-        `home`, it is also reported where the machine can still move, but never again get to one of \
-        those states or to a top-level `final` one. Travel does not count as a way.\n\nIt is not \
-        reported while a `final` or `external` state is active, nor where `trap-state`, \
-        `stack-misuse` or `stepped-over` gives the cause. Where the search for a way out is too large \
-        for the budget, this rule says nothing, and there is no `analysis-incomplete`. In Unity and \
-        Godot files it is a note.",
+    summary: "A run gets to a point from which an active state is never left, or `home` is out of reach.",
+    explanation: "With the values that the message names, no way out of the leaf opens again, whatever \
+        the game sends and however long it waits. Other regions may go on, and restarting, being \
+        suspended and travel are not leaving. Add a way out for those values, or keep the machine from \
+        getting there.\n\nWith `home`, it is also reported where the machine can never again get to one \
+        of those states or to a top-level `final` one.\n\nA leaf is left alone if it lies in a `final` \
+        or `external` state or is the only one of its region, and where `trap-state`, `dead-transition`, \
+        `stack-misuse` or `stepped-over` gives the cause. It is a note for a region that rests in its \
+        `initial` while others move, for an initial state that only ever pushes others, and in Unity and \
+        Godot files.",
     example: "\
 initial: connect
 vars: {attempts: {type: int, min: 0, max: 3}}
@@ -31,182 +31,264 @@ transitions:
     check: Check::Here(check),
 };
 
-/// What the search for a way out of one state may cost, as a share of the budget.
-const SHARE: u64 = 48;
-/// The same for the way home.
-const HOME_SHARE: u64 = 16;
+const WORTH_A_TRY: u64 = 500_000;
+
+/// A leaf, and a run into situations from which it is never left.
+struct Lock {
+    leaf: StateId,
+    run: RunId,
+    set: Set,
+    is_rest: bool,
+}
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let has_one_leaf = cx.machine.states.iter().filter(|state| state.is_leaf()).nth(1).is_none();
-    if has_one_leaf || cx.is_engine_file() && cx.options.level(ABOUT.rule, Severity::Note).is_none()
-    {
+    let machine = cx.machine;
+    if cx.is_engine_file() && !wants_notes(cx) {
         return Vec::new();
     }
-    let mut findings = Vec::new();
-    // Proving that there is a way out takes every counter exactly, so it is only tried.
-    _ = search(cx, &mut findings);
+    let explained = explained_states(cx);
+    let is_suspect = |&leaf: &StateId| {
+        trap_state::is_suspect(cx, leaf)
+            && !machine.lineage(leaf).any(|it| explained.binary_search(&it).is_ok())
+    };
+    let search = |leaf| cx.decide(ABOUT.rule, Subject::State(leaf), || lock(cx, leaf, &explained));
+    let mut locks: Vec<Lock> = machine.state_ids().filter(is_suspect).filter_map(search).collect();
+    locks.sort_by_key(|lock| lock.is_rest);
+
+    let mut findings: Vec<Finding> = Vec::new();
+    for lock in &locks {
+        if !findings.iter().any(|finding| finding.states.contains(&lock.leaf)) {
+            let finding = || finding(cx, lock, &locks).map(Some);
+            findings.extend(cx.decide(ABOUT.rule, Subject::State(lock.leaf), finding));
+        }
+    }
+    let locked = locks.iter().filter(|lock| !lock.is_rest).map(|lock| lock.leaf);
+    let stuck_in: Vec<StateId> = explained.iter().copied().chain(locked).collect();
+    if !machine.home.is_empty() {
+        cx.decide(ABOUT.rule, Subject::Machine, || exiles(cx, stuck_in, &mut findings).map(Some));
+    }
     findings.into_iter().map(|finding| finding.note_if(cx.is_engine_file())).collect()
 }
 
-fn search(cx: &Context, findings: &mut Vec<Finding>) -> Decided<()> {
-    let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
-    let is_meant = |&state: &StateId| {
-        machine[state].is_final || cx.game.is_external(state) || machine[state].is_implied
-    };
-    let suspects = system
-        .minus(reach.possible()?, system.any_active(machine.state_ids().filter(is_meant))?)?;
-    let mut suspects = system.minus(suspects, surely_moves(system)?)?;
-    if suspects.is_empty() && machine.home.is_empty() {
-        return Ok(());
-    }
-    let share = |share: u64| (cx.options.budget / share).min(system.budget.left() / 4);
-    let mut explained = system.any_active(explained_states(cx)?)?;
-    suspects = system.minus(suspects, explained)?;
-    for leaf in system.states_in(suspects)?.into_iter().filter(|&it| machine[it].is_leaf()) {
-        let here = system.and(suspects, system.active(leaf)?)?;
-        if let Ok(Some(finding)) = system.budget.within(share(SHARE), || standstill(cx, leaf, here))
-        {
-            let locked = system.all(finding.states.iter().map(|&state| system.active(state)))?;
-            (suspects, explained) =
-                (system.minus(suspects, locked)?, system.or(explained, locked)?);
-            findings.push(finding);
-        }
-    }
-    if machine.home.is_empty() {
-        return Ok(());
-    }
-    while let Some(finding) = system.budget.within(share(HOME_SHARE), || exile(cx, explained))? {
-        explained = system.or(explained, system.any_active(finding.states.iter().copied())?)?;
-        findings.push(finding);
-    }
-    Ok(())
+fn wants_notes(cx: &Context) -> bool {
+    cx.options.level(ABOUT.rule, Severity::Note).is_some()
 }
 
-/// Those in which another rule gives the cause of being stuck.
-fn explained_states(cx: &Context) -> Decided<Vec<StateId>> {
-    let (machine, reach) = (cx.machine, cx.reach()?);
-    let suspects = machine
-        .state_ids()
-        .filter(|&state| trap_state::is_suspect(cx, state) && reach.may_enter(state));
-    let mut states = those(suspects, |leaf| trap_state::is_never_left(cx, leaf))?;
+/// Those in which another rule gives the cause of being stuck, or that allow it. In rising order.
+fn explained_states(cx: &Context) -> Vec<StateId> {
+    let is_trap = |&leaf: &StateId| {
+        trap_state::is_suspect(cx, leaf)
+            && cx.reach().is_ok_and(|reach| reach.may_enter(leaf))
+            && trap_state::is_never_left(cx, leaf) == Ok(true)
+    };
+    let mut states: Vec<StateId> = cx.machine.state_ids().filter(is_trap).collect();
     states.extend(stack_misuse::passed_over(cx).iter().map(|it| it.source));
     states.extend(stepped_over::misses(cx).iter().flat_map(|miss| &miss.stuck_in));
-    states.extend(machine.state_ids().filter(|&state| cx.allows(ABOUT.rule, &[state], &[])));
-    Ok(states)
+    states.extend(cx.machine.state_ids().filter(|&state| cx.allows(ABOUT.rule, &[state], &[])));
+    states.sort_unstable();
+    states
 }
 
-/// Where the game can open some transition by its inputs and by waiting alone. This settles nearly
-/// every state with no search.
-fn surely_moves(system: &System) -> Decided<Set> {
-    let machine = system.machine;
-    let is_up_to_the_game = |&id: &TransitionId| {
-        let condition = &machine[id].guard.condition;
-        let is_timed = machine[id].after > 0
-            || machine[id].held_for.is_some()
-            || !condition.edges().is_empty();
-        let reads_what_drifts = !condition.timers().is_empty()
-            || is_timed && condition.variables().iter().any(|&it| machine[it].is_var);
-        machine[id].before.is_none() && !reads_what_drifts
-    };
-    let ways = machine.transition_ids().filter(is_up_to_the_game).flat_map(|id| system.ways(id));
-    system.any(ways.map(|way| {
-        let open = system
-            .passing(way, Pass::First, |test| !matches!(test, Test::After(_) | Test::HeldFor(_)))?;
-        let open = system.exists(system.and(open, system.assumed)?, system.bits.inputs)?;
-        system.downward_closure(
-            system.at_rest(system.exists(open, system.bits.was_held)?)?,
-            system.bits.cues,
-        )
-    }))
-}
-
-/// A run into the part of `here` from which no transition is ever taken.
-fn standstill(cx: &Context, leaf: StateId, here: Set) -> Decided<Option<Finding>> {
+fn lock(cx: &Context, leaf: StateId, explained: &[StateId]) -> Decided<Option<Lock>> {
     let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
-    let states = system.states_in(here)?;
-    // Waiting changes no state, but it may lead to values with which a transition is sure.
-    let within = system
-        .exists(here, system.bits_of(system.inventory.ids().filter(|&id| !is_lane(system, id)))?)?;
-    let stays = system.all(system.acts_in(&states).into_iter().map(|act| {
-        let query =
-            Query { avoids: Some(&|_| true), states: Some(&states), ..Query::new(act, Set::ALL) };
-        system.for_all(
-            system.or(system.before(query)?, system.not(system.assumed)?)?,
-            system.bits.inputs,
-        )
-    }))?;
-    let waits = Bounds { takes_edges: false, ..Bounds::within(within) };
-    let moves = Flood::new(system, Direction::Backward, system.minus(within, stays)?, waits)?
-        .completed(system)?;
-    let locked = system.minus(within, moves.seen)?;
-    let Some(run) = reach.find(system.and(locked, here)?, Some(leaf))? else { return Ok(None) };
+    let here = system.active(leaf)?;
+    if !reach.may_enter(leaf) {
+        return Ok(None);
+    }
+    let exits = exits(cx, leaf)?;
+    // While it is suspended, the states above it may open a way.
+    let bounds = Bounds::within(if system.id(Quantity::Depth).is_some() { Set::ALL } else { here });
+    let search = |from: Set, goal: Set, is_rest: bool| {
+        let lost = reach.find_lost(Escape { from, goal, bounds: bounds.clone() }, |set| {
+            plainest_run(reach, set, Some(leaf))
+        })?;
+        let Some((run, set)) = lost else { return Ok(None) };
+        let has_dead_exits =
+            !exits.is_empty() && !holds_for_any(&exits, |&(id, _)| cx.is_live(id))?;
+        Ok((!has_dead_exits).then_some(Lock { leaf, run, set, is_rest }))
+    };
+    let leaving = leaving(cx, &exits, here)?;
+    if !is_place_of_rest(machine, leaf, &exits) || system.is_within(here, leaving)? {
+        return search(here, leaving, false);
+    }
+    // Where another region has come to its end, or is stuck, a standstill says nothing of this one.
+    let has_ended = |&state: &StateId| machine[state].is_final || cx.game.is_external(state);
+    let others = system
+        .any_active(machine.state_ids().filter(has_ended).chain(explained.iter().copied()))?;
+    let is_another =
+        |state: Option<StateId>| state.is_none_or(|it| it != leaf && machine[it].is_leaf());
+    match search(system.minus(here, others)?, reach.arriving(&is_another)?, false)? {
+        None if wants_notes(cx) => search(here, leaving, true),
+        standstill => Ok(standstill),
+    }
+}
 
-    let (mut witness, once) = arrive(cx, run, locked)?;
-    let leaves: Vec<StateId> = witness.runner().leaves().collect();
-    let ways_out = witness.runner().candidates();
-    let mut events: Vec<_> = ways_out.iter().flat_map(|&id| &machine[id].events).collect();
+/// Whether its region begins there. The top counts if the leaf is just the base of a stack.
+fn is_place_of_rest(machine: &Machine, leaf: StateId, exits: &[Exit]) -> bool {
+    let mut lane = machine.lineage(leaf).take_while(|&outer| !machine.is_region(outer));
+    lane.all(|state| match machine[state].parent {
+        Some(parent) => machine[parent].initial == Some(state),
+        None => machine.initial == state && exits.is_empty(),
+    })
+}
+
+/// A transition, and the step's probe for its ending a visit to the leaf.
+type Exit = (TransitionId, Probe<'static>);
+
+/// Those that need the least come first.
+fn exits(cx: &Context, leaf: StateId) -> Decided<Vec<Exit>> {
+    let (machine, system) = (cx.machine, cx.system()?);
+    let mut exits = Vec::new();
+    for (id, source) in trap_state::ways_out(cx, leaf) {
+        if !matches!(machine[id].movement, Move::Push(_)) {
+            let when = trap_state::leaving(system, id, source, leaf)?;
+            let probe = Probe::Takes { edge: id, source: Some(source), when, rival: None };
+            exits.extend((!when.is_empty()).then_some((id, probe)));
+        }
+    }
+    if system.id(Quantity::Depth).is_some() {
+        // It is active or suspended until it is left, so any `reset` exits it.
+        let here = system.active(leaf)?;
+        for id in
+            machine.transition_ids().filter(|&id| matches!(machine[id].movement, Move::Reset(_)))
+        {
+            let restarts = system.any(system.ways(id).map(|way| system.leading_into(way, here)))?;
+            let when = system.not(restarts)?;
+            exits.extend(
+                (!when.is_empty())
+                    .then_some((id, Probe::Takes { edge: id, source: None, when, rival: None })),
+            );
+        }
+    }
+    exits.sort_by_key(|&(id, _)| (machine[id].is_timed(), machine[id].answers(None)));
+    Ok(exits)
+}
+
+/// Where the next tick or event can take one of `exits`, or as much of that as holds `here`.
+fn leaving(cx: &Context, exits: &[Exit], here: Set) -> Decided<Set> {
+    let (reach, system) = (cx.reach()?, cx.system()?);
+    let mut set = Set::NONE;
+    for &(id, probe) in exits {
+        for act in reach.acts_for(id).into_iter().filter(|act| !matches!(act, Act::Travel(_))) {
+            let step = system
+                .before(Query { forgets_inputs: true, ..Query::new(act, Set::ALL) }.with(probe))?;
+            set = system.or(set, system.downward_closure(step, system.bits.cues)?)?;
+            if system.is_within(here, set)? {
+                return Ok(set);
+            }
+        }
+    }
+    Ok(set)
+}
+
+/// It names each of `all` that is locked at the same point, as those share a cause.
+fn finding(cx: &Context, lock: &Lock, all: &[Lock]) -> Decided<Finding> {
+    let (machine, system, leaf) = (cx.machine, cx.system()?, lock.leaf);
+    let mut witness = arrive(cx, lock.run, lock.set)?;
+    let point = witness.point();
+    let companions =
+        those(all, |it| Ok(it.is_rest == lock.is_rest && system.admits(it.set, &point)?))?;
+    let leaves: Vec<StateId> = companions.iter().map(|it| it.leaf).collect();
+    let exits: Vec<TransitionId> = exits(cx, leaf)?.into_iter().map(|(id, _)| id).collect();
+    let once = match values(cx, lock.set, &witness, &leaves)? {
+        once if once.is_empty() && exits.is_empty() => ", but only suspended".to_owned(),
+        once if once.is_empty() => " once its transitions have closed".to_owned(),
+        once => once,
+    };
+
+    let mut events: Vec<_> = exits.iter().flat_map(|&id| &machine[id].events).collect();
     events.sort_unstable();
     events.dedup();
     events.into_iter().try_for_each(|&event| witness.run(Command::Send(event, Vec::new())))?;
-    let longest = ways_out.iter().map(|&id| machine[id].after).max().unwrap_or(0);
-    witness.run(Command::repeat(
-        longest.div_ceil(machine.tick_length()).max(1),
-        vec![Command::TICK],
-    ))?;
+    let longest = exits.iter().map(|&id| machine[id].after).max().unwrap_or(0);
+    witness.run(Command::repeat(longest.div_ceil(machine.dt()).max(1), vec![Command::TICK]))?;
     witness.expect_state_near(leaf);
 
-    let (names, verb) = (cx.names(&leaves), if leaves.len() == 1 { "is" } else { "are" });
-    let once = if once.is_empty() { " once its transitions have closed".to_owned() } else { once };
-    let mut finding = Finding::new(ABOUT.rule, format!("{names} {verb} never left{once}"))
-        .label(machine[leaf].span, "the machine stands still here for good")
-        .help(format!("add a transition from {} that is open{once}, or keep the machine from getting there like that", cx.name(leaf)));
-    for id in ways_out.into_iter().filter(|&id| !machine[id].wildcard) {
+    let (name, verb) = (cx.name(leaf), if leaves.len() == 1 { "is" } else { "are" });
+    let help = match exits.is_empty() {
+        true => format!("add a way out of {name}, or mark it `final: true` if it is meant to stay"),
+        false => format!(
+            "add a transition from {name} that is open{once}, or keep the machine from getting there like that"
+        ),
+    };
+    let mut finding =
+        Finding::new(ABOUT.rule, format!("{} {verb} never left{once}", cx.names(&leaves)))
+            .label(machine[leaf].span, "the machine stays here for good")
+            .help(help);
+    for id in exits
+        .into_iter()
+        .filter(|&id| machine[id].from.iter().any(|&it| machine.is_within(leaf, it)))
+    {
         finding = finding.label(machine[id].span, "this never opens again");
     }
-    Ok(Some(finding.states(leaves).witness(cx.script(witness)?)))
+    Ok(finding.states(leaves).note_if(lock.is_rest).witness(cx.script(witness)?))
 }
 
-/// A run to where neither `home`, the end, nor what is `explained` can be reached.
-fn exile(cx: &Context, explained: Set) -> Decided<Option<Finding>> {
+/// Adds a finding for each place from which neither `home`, the end, nor a state in which the
+/// machine is known to be stuck can be reached.
+fn exiles(cx: &Context, mut stuck_in: Vec<StateId>, findings: &mut Vec<Finding>) -> Decided<()> {
     let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
     let ends = machine.top_level_states().filter(|&state| machine[state].is_final);
-    let safe: Vec<StateId> = machine.home.iter().copied().chain(ends).collect();
-    let goal = system.or(explained, reach.entering(&safe)?)?;
-    let back = Flood::new(system, Direction::Backward, goal, Bounds::within(reach.possible()?))?
-        .completed(system)?;
-    let lost = system.minus(reach.possible()?, back.seen)?;
-    let Some(run) = reach.find(lost, None)? else { return Ok(None) };
-
-    let (mut witness, once) = arrive(cx, run, lost)?;
-    let leaves: Vec<StateId> = witness.runner().leaves().collect();
-    witness.expect_state_near(leaves[0]);
+    let safe = reach.entering(&machine.home.iter().copied().chain(ends).collect::<Vec<_>>())?;
     let home = listed(machine.home.iter().map(|&state| cx.name(state)), "or");
-    let finding = Finding::new(
-        ABOUT.rule,
-        format!("there is no way back to {home} from {}{once}", cx.names(&leaves)),
-    )
-    .label(machine[leaves[0]].span, "from here on the game is shut out")
-    .label(machine[machine.home[0]].span, "meant to stay within reach")
-    .help(format!(
-        "add a way from {}, or from a state that it leads to, to {home}",
-        cx.name(leaves[0])
-    ));
-    Ok(Some(finding.states(leaves).witness(cx.script(witness)?)))
+    loop {
+        let goal = system.or(safe, system.any_active(stuck_in.iter().copied())?)?;
+        let escape = Escape { from: Set::ALL, goal, bounds: Bounds::within(Set::ALL) };
+        let Some((run, lost)) = reach.find_lost(escape, |set| plainest_run(reach, set, None))?
+        else {
+            return Ok(());
+        };
+        let mut witness = arrive(cx, run, lost)?;
+        let leaves: Vec<StateId> = witness.runner().leaves().collect();
+        let once = values(cx, lost, &witness, &leaves)?;
+        witness.expect_state_near(leaves[0]);
+        let finding = Finding::new(
+            ABOUT.rule,
+            format!("there is no way back to {home} from {}{once}", cx.names(&leaves)),
+        )
+        .label(machine[leaves[0]].span, "from here on the game is shut out")
+        .label(machine[machine.home[0]].span, "meant to stay within reach")
+        .help(format!(
+            "add a way from {}, or from a state that it leads to, to {home}",
+            cx.name(leaves[0])
+        ));
+        stuck_in.extend(&leaves);
+        findings.push(finding.states(leaves).witness(cx.script(witness)?));
+    }
 }
 
-/// A witness that gets into `set`, and " once attempts == 3" for the values that keep it there.
-fn arrive<'c, 'm>(cx: &'c Context<'m>, run: RunId, set: Set) -> Decided<(Witness<'c, 'm>, String)> {
-    let system = cx.system()?;
-    let mut witness = Witness::new(cx.reach()?, run);
+/// A run into `set`. One in which its timers have run out is the easiest to explain.
+fn plainest_run(reach: &Reach, set: Set, focus: Option<StateId>) -> Decided<Option<RunId>> {
+    let system = &reach.system;
+    let Some(run) = reach.find(set, focus)? else { return Ok(None) };
+    let timers = system
+        .registers_in(set)?
+        .into_iter()
+        .filter(|&id| matches!(system.quantity(id), Quantity::TimeLeft(_)));
+    let run_out = system.and(set, system.bits_of(timers)?.set())?;
+    Ok(Some(
+        system
+            .budget
+            .within(WORTH_A_TRY, || reach.find(run_out, focus))
+            .ok()
+            .flatten()
+            .unwrap_or(run),
+    ))
+}
+
+fn arrive<'c, 'm>(cx: &'c Context<'m>, run: RunId, set: Set) -> Decided<Witness<'c, 'm>> {
+    let (system, mut witness) = (cx.system()?, Witness::new(cx.reach()?, run));
     witness.prepare(Act::Tick, system.and(set, system.assumed)?)?;
-    let point = witness.point();
-    let lanes = system.bits_at(&point, system.inventory.ids().filter(|&id| is_lane(system, id)))?;
-    let once = cx.clause("once", system.given(set, lanes)?, &point)?;
-    Ok((witness, once))
+    Ok(witness)
 }
 
-fn is_lane(system: &System, id: RegisterId) -> bool {
-    matches!(system.quantity(id), Quantity::Innermost(_))
+/// " once attempts == 3": what keeps a run in `set`, besides its being in `leaves`.
+fn values(cx: &Context, set: Set, witness: &Witness, leaves: &[StateId]) -> Decided<String> {
+    let (system, point) = (cx.system()?, witness.point());
+    let states = leaves.iter().flat_map(|&leaf| cx.machine.lineage(leaf));
+    let lanes =
+        states.filter_map(|it| system.id(Quantity::Innermost(system.program.layout.lane_of(it))));
+    cx.clause("once", system.given(set, system.bits_at(&point, lanes)?)?, &point)
 }
 
 #[cfg(test)]

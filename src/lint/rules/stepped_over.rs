@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::analysis::flood::{Bounds, Direction, Flood};
+use crate::analysis::flood::Bounds;
+use crate::analysis::reach::Escape;
 use crate::model::name::{as_word, code};
 use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
 
@@ -194,16 +195,14 @@ impl Gate {
         if reach.find(far, None)?.is_none() {
             return Ok(None);
         }
-        let bounds = Bounds {
-            travel: cx.game.travel_targets(cx.machine),
-            ..Bounds::within(reach.possible()?)
+        let escape = Escape {
+            from: far,
+            goal: reach.entering(&[self.end])?,
+            bounds: Bounds::of(cx.game, cx.machine),
         };
-        let goal = reach.entering(&[self.end])?;
-        let hopeful = reach.with_share(|| {
-            Flood::new(system, Direction::Backward, goal, bounds)?.completed(system)
-        })?;
-        let lost = system.minus(far, hopeful.seen)?;
-        let Some(run) = reach.find(lost, None)? else { return Ok(None) };
+        let Some((run, lost)) = reach.find_lost(escape, |set| reach.find(set, None))? else {
+            return Ok(None);
+        };
         let mut witness = Witness::new(reach, run);
         witness.prepare(Act::Tick, lost)?;
         Ok(Some(witness))

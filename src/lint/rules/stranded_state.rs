@@ -1,6 +1,7 @@
 use super::prelude::*;
 use super::stack_misuse;
-use crate::analysis::flood::{Bounds, Direction, Flood};
+use crate::analysis::flood::Bounds;
+use crate::analysis::reach::Escape;
 use crate::analysis::system::Quantity;
 use crate::model::{Machine, limits};
 use crate::sim::Expectation;
@@ -97,18 +98,11 @@ fn finding(
     if reach.find_step(reach.acts_for(id), leaving, still_there)?.is_none() {
         return Ok(None);
     }
-    let within = system.and(reach.possible()?, still_there)?;
-    let freed = reach.with_share(|| {
-        Flood::new(
-            system,
-            Direction::Backward,
-            system.and(freeing(cx, on_top)?, within)?,
-            Bounds::within(within),
-        )?
-        .completed(system)
-    })?;
-    let stranded = system.minus(within, freed.seen)?;
-    let Some(step) = reach.find_step(reach.acts_for(id), leaving, stranded)? else {
+    let goal = system.and(freeing(cx, on_top)?, still_there)?;
+    let escape = Escape { from: still_there, goal, bounds: Bounds::within(still_there) };
+    let Some((step, _)) =
+        reach.find_lost(escape, |set| reach.find_step(reach.acts_for(id), leaving, set))?
+    else {
         return Ok(None);
     };
 

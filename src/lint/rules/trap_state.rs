@@ -53,14 +53,14 @@ pub fn is_never_left(cx: &Context, leaf: StateId) -> Decided<bool> {
                 .is_some_and(|target| !machine.can_coexist(target, leaf));
             leads_away && reach.runs().have_taken(id, Some(leaf))
         };
-        // A start is no step that a search makes, and it can pass through an `instant` state.
+        // A start is no step that a search makes, and it can pass through states.
         let is_passed_at_the_start = || {
             let start = Witness::starting(reach);
             start.runner().effects().contains(&Effect::Entered(leaf))
                 && !start.runner().is_active(leaf)
         };
         if machine[leaf].transitions.iter().any(is_known)
-            || machine[leaf].instant && is_passed_at_the_start()
+            || reach.system.program.has_instant_passes() && is_passed_at_the_start()
         {
             return Ok(false);
         }
@@ -78,8 +78,7 @@ pub fn step_out(
     state: StateId,
 ) -> Decided<Option<Step>> {
     let (reach, system) = (cx.reach()?, cx.system()?);
-    let here = system.active(state)?;
-    let when = system.minus(here, system.leading_into(system.way_from(id, source), here)?)?;
+    let when = leaving(system, id, source, state)?;
     if when.is_empty() {
         return Ok(None);
     }
@@ -88,6 +87,15 @@ pub fn step_out(
         Probe::Takes { edge: id, source: Some(source), when, rival: None },
         Set::ALL,
     )
+}
+
+/// Where taking a transition from `source` makes `state` inactive.
+pub fn leaving(system: &System, id: TransitionId, source: StateId, state: StateId) -> Decided<Set> {
+    let (machine, here) = (system.machine, system.active(state)?);
+    if matches!(machine[id].movement, Move::To(target) if machine.lie_side_by_side(target, state)) {
+        return Ok(Set::NONE);
+    }
+    system.minus(here, system.leading_into(system.way_from(id, source), here)?)
 }
 
 /// The moves from the states that can be active with `state`, each with its source.

@@ -5,8 +5,8 @@ use super::data::is_written_as_float;
 use crate::model::draft::VariableDraft;
 use crate::model::machine::{ANIM_DONE, ANIM_DONE_NAME, Animation, Const};
 use crate::model::name::{code, nearest, suggestion};
-use crate::model::time::{DurationError, SECOND, parse_duration};
-use crate::model::value::{parse_number, whole};
+use crate::model::time::{DurationError, SECOND, is_in_ticks, parse_duration};
+use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, Kind, Problem, Rule, Span, Text, Value, Variable, VariableId, limits,
 };
@@ -38,6 +38,7 @@ impl<'a> Resolver<'a> {
                 span: name.span,
                 value: parse_number(&text.value).unwrap_or(1.0),
                 duration: None,
+                is_in_ticks: is_in_ticks(&text.value),
                 is_float: is_written_as_float(&text.value),
                 used: false,
             });
@@ -74,22 +75,6 @@ impl<'a> Resolver<'a> {
         };
         self.problems.push(problem);
         self.names.broken.insert(self.machine.consts[place].name.clone());
-    }
-
-    fn tick_rate(&mut self) {
-        let Some(text) = &self.draft.tick_rate else { return };
-        let rate = self.scope().number(&text.value, text.span).and_then(|number| {
-            if number > f64::from(limits::TICK_RATE) {
-                let message = format!("`tick_rate` may be at most {}", limits::TICK_RATE);
-                return Err(Problem::limit(text.span, message));
-            }
-            whole(number).filter(|&rate| rate > 0).map(i32::unsigned_abs).ok_or_else(|| {
-                Problem::mismatch(text.span, "`tick_rate` is a whole number of ticks, at least 1")
-            })
-        });
-        if let Some(rate) = self.note(rate) {
-            self.machine.tick_rate = rate;
-        }
     }
 
     pub(super) fn variables(&mut self) {

@@ -7,6 +7,7 @@ mod declarations;
 mod durations;
 mod events;
 mod nesting;
+mod rates;
 pub mod scope;
 mod states;
 mod transitions;
@@ -41,6 +42,7 @@ pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
     resolver.transitions();
     resolver.machine.home = resolver.state_list(&draft.home);
     resolver.clauses();
+    resolver.frame_rates();
     resolver.finish()
 }
 
@@ -106,6 +108,8 @@ impl<'a> Resolver<'a> {
             allow: Vec::new(),
             initial: StateId::new(0),
             tick_rate: time::DEFAULT_TICK_RATE,
+            frame_rates: Vec::new(),
+            frame_rate: time::DEFAULT_TICK_RATE,
             consts: Vec::new(),
             variables: Vec::new(),
             timers: Vec::new(),
@@ -202,7 +206,13 @@ impl<'a> Resolver<'a> {
         for draft in &self.draft.never {
             let held_for = draft.held_for.as_ref().and_then(|text| self.length(text, "for"));
             let clause = self.clause(&draft.when, Usage::Never);
-            self.machine.never.extend(clause.map(|clause| Clause { held_for, ..clause }));
+            let is_in_ticks =
+                draft.held_for.as_ref().is_some_and(|it| self.scope().is_in_ticks(&it.value));
+            self.machine.never.extend(clause.map(|clause| Clause {
+                held_for,
+                is_in_ticks,
+                ..clause
+            }));
         }
         for text in &self.draft.assume {
             let clause = self.clause(text, Usage::Assume);
@@ -222,6 +232,7 @@ impl<'a> Resolver<'a> {
         Some(Clause {
             condition: guard.condition,
             held_for: None,
+            is_in_ticks: false,
             text: guard.text,
             span: text.span,
         })

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::unknown;
 use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
-use crate::model::time::{DurationError, parse_duration};
+use crate::model::time::{DurationError, is_in_ticks, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, EventId, Field, HookId, Kind, Machine, Nanos, Problem, Rule, Span, StateId,
@@ -249,6 +249,10 @@ impl<'a> Scope<'a> {
         let number =
             |name: &str| self.constant(name).filter(|it| it.duration.is_none()).map(|it| it.value);
         parse_duration(text, self.machine.tick_length(), number)
+    }
+
+    pub fn is_in_ticks(self, duration: &str) -> bool {
+        self.constant(duration.trim()).map_or(is_in_ticks(duration), |it| it.is_in_ticks)
     }
 
     /// A literal or a const.

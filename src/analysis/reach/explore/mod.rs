@@ -269,7 +269,7 @@ impl<'m> Explorer<'m> {
         let active = &self.runs[run].end.active;
         if active
             .iter()
-            .all(|visit| visit.time.saturating_add(system.machine.tick_length()) < transition.after)
+            .all(|visit| visit.time.saturating_add(system.machine.dt()) < transition.after)
         {
             return Ok(None);
         }

@@ -12,7 +12,7 @@ use crate::model::name::code;
 use crate::model::resolve::check_counts;
 use crate::model::{Draft, Problem, Rule, Span, Text};
 
-pub const FILE_KEYS: [&str; 18] = [
+pub const FILE_KEYS: [&str; 19] = [
     "initial",
     "states",
     "transitions",
@@ -28,6 +28,7 @@ pub const FILE_KEYS: [&str; 18] = [
     "assume",
     "name",
     "tick_rate",
+    "frame_rates",
     "doc",
     "allow",
     "version",
@@ -88,6 +89,7 @@ impl Reader {
             allow: self.list(fields, "allow"),
             initial: initial.and_then(|node| self.scalar(node, "initial")),
             tick_rate: self.optional(fields, "tick_rate"),
+            frame_rates: self.list(fields, "frame_rates"),
             consts: self.pairs(fields, "consts"),
             params: self.variables(fields.take("params"), "`params`", &PARAMETER_KEYS),
             vars: self.variables(fields.take("vars"), "`vars`", &VARIABLE_KEYS),

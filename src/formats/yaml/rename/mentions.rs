@@ -101,7 +101,7 @@ fn names(draft: &Draft, subject: Subject) -> Vec<&Text> {
 /// The scalars that are a number or a duration, and so may be a const.
 fn amounts<'a>(draft: &'a Draft, machine: &Machine) -> Vec<&'a Text> {
     let is_number = |data_type| matches!(data_type, DataType::Int | DataType::Float);
-    let mut amounts: Vec<&Text> = draft.tick_rate.iter().collect();
+    let mut amounts: Vec<&Text> = draft.tick_rate.iter().chain(&draft.frame_rates).collect();
     for variable in draft.params.iter().chain(&draft.vars).chain(fields(draft)) {
         amounts.extend([&variable.min, &variable.max, &variable.lasts].into_iter().flatten());
         if variable.values.is_none() {

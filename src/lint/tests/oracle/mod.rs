@@ -3,6 +3,7 @@
 //! Each function here restates a rule's definition over the concrete graph of all runs.
 
 mod choosing;
+mod locks;
 mod stuck;
 mod timing;
 
@@ -11,8 +12,10 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use crate::analysis::Game;
+use crate::analysis::settings::at_rate;
 use crate::formats::machine_from;
-use crate::lint::{Finding, Options, check};
+use crate::lint::identity::identity;
+use crate::lint::{Finding, Options, check, check_one_setting};
 use crate::model::{Move, Rule, StateId, TransitionId};
 use crate::testing::brute_force::Graph;
 use crate::testing::reference::{Log, Taken};
@@ -33,18 +36,69 @@ fn lint_agrees_with_brute_force_on_the_whole_format() {
     compare(Sketch::rich, 150, 10);
 }
 
+/// Slower and faster than a sketch's own rate.
+const OTHER_RATES: [u32; 2] = [4, 13];
+
+fn with_other_rates(sketch: &Sketch) -> String {
+    format!("{}frame_rates: {OTHER_RATES:?}\n", sketch.yaml())
+}
+
+#[test]
+fn a_finding_names_just_the_rates_at_which_it_holds() {
+    let (options, mut named) = (Options { notes: true, ..Options::default() }, 0);
+    for seed in seeds(120) {
+        let sketch = if seed % 2 == 0 { Sketch::random } else { Sketch::rich };
+        let yaml = with_other_rates(&sketch(&mut Rng::with_seed(seed)));
+        let machine = machine_from(&yaml);
+        let (game, fault) =
+            (Game::of(&machine), |it: &Finding| (it.rule, identity(it, Some(&machine))));
+        let joined = check(&machine, &game, &options);
+        let rates_of = |it: &Finding| {
+            Some(it.message.strip_suffix(" ticks a second")?.rsplit_once(", at ")?.1.to_owned())
+        };
+        named += joined.iter().filter_map(rates_of).count();
+        for rate in OTHER_RATES {
+            let holds = |it: &&Finding| match rates_of(it) {
+                Some(rates) => rates.split(" and ").any(|it| it == rate.to_string()),
+                None => true,
+            };
+            let found: BTreeSet<_> = joined.iter().filter(holds).map(fault).collect();
+            let expected = check_one_setting(&at_rate(&machine, rate), &game, &options);
+            assert_eq!(
+                found,
+                expected.iter().map(fault).collect(),
+                "seed {seed}, at {rate}:\n{yaml}"
+            );
+        }
+    }
+    assert!(named > 0);
+}
+
+#[test]
+fn large_nested_machines_are_decided() {
+    let is_undecided = |&seed: &u64| {
+        let machine = machine_from(&with_other_rates(&Sketch::large(&mut Rng::with_seed(seed))));
+        let findings = check(&machine, &Game::of(&machine), &Options::default());
+        findings.iter().any(|it| it.rule == Rule::AnalysisIncomplete)
+    };
+    let undecided: Vec<u64> = seeds(60).filter(is_undecided).collect();
+    println!("of {} machines, these were undecided: {undecided:?}", seeds(60).count());
+    assert!(undecided.len() * 200 < seeds(60).count());
+}
+
 fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize) {
     let mut fired = BTreeSet::new();
     let (mut compared, mut too_big, mut undecided) = (0, 0, 0);
     for seed in seeds(usual_seeds) {
-        let yaml = sketch(&mut Rng::with_seed(seed)).yaml();
-        let machine = machine_from(&yaml);
+        let yaml = with_other_rates(&sketch(&mut Rng::with_seed(seed)));
+        let as_written = machine_from(&yaml);
+        let machine = at_rate(&as_written, as_written.frame_rates[seed as usize % 3]);
         let Some(graph) = Graph::of(&machine, 12_000).filter(|graph| !graph.inputs.is_empty())
         else {
             too_big += 1;
             continue;
         };
-        let findings = check(
+        let findings = check_one_setting(
             &machine,
             &Game::of(&machine),
             &Options { notes: true, budget: 20_000_000, ..Options::default() },

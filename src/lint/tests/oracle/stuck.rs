@@ -11,22 +11,26 @@ impl Oracle<'_> {
         self.taken().chain(&self.graph.start.taken).any(|taken| taken.left.contains(&state))
     }
 
-    /// Leaves that are meant to be left and never are, whatever else is said of them.
-    fn traps(&self) -> Vec<StateId> {
+    pub(super) fn is_meant_to_be_left(&self, leaf: StateId) -> bool {
         let machine = self.graph.machine;
         let region_of =
             |state: StateId| machine.lineage(state).find(|&outer| machine.is_region(outer));
         let is_tip = |state: StateId| machine[state].is_leaf() || machine[state].parallel;
-        let is_trap = |&leaf: &StateId| {
-            let has_company = machine
-                .state_ids()
-                .any(|other| other != leaf && is_tip(other) && region_of(other) == region_of(leaf));
-            let is_excused = machine
-                .lineage(leaf)
-                .any(|outer| machine[outer].is_final || machine[outer].external);
-            machine[leaf].is_leaf() && has_company && !is_excused && !self.is_left(leaf)
-        };
-        self.reached.iter().copied().filter(is_trap).collect()
+        let has_company = machine
+            .state_ids()
+            .any(|other| other != leaf && is_tip(other) && region_of(other) == region_of(leaf));
+        let is_excused =
+            machine.lineage(leaf).any(|outer| machine[outer].is_final || machine[outer].external);
+        machine[leaf].is_leaf() && has_company && !is_excused
+    }
+
+    /// Leaves that are meant to be left and never are, whatever else is said of them.
+    pub(super) fn traps(&self) -> Vec<StateId> {
+        self.reached
+            .iter()
+            .copied()
+            .filter(|&leaf| self.is_meant_to_be_left(leaf) && !self.is_left(leaf))
+            .collect()
     }
 
     pub(super) fn check_traps(&self) {
@@ -64,48 +68,6 @@ impl Oracle<'_> {
             |it| it.states[0],
             escapes.map(|taken| taken.source).filter(looks_like_an_end),
         );
-    }
-
-    /// `stuck_in` are the states in which `stepped-over` gives the cause.
-    pub(super) fn check_soft_locks(&self, stuck_in: &[StateId]) {
-        let (graph, machine) = (self.graph, self.graph.machine);
-        let has_any = |node: usize, states: &[StateId]| {
-            states.iter().any(|&it| graph.nodes[node].is_active(it))
-        };
-        let mut explained = [self.traps(), stuck_in.to_vec()].concat();
-        explained.extend(self.passed_over.iter().map(|&(_, source)| source));
-        let meant: Vec<StateId> = machine
-            .state_ids()
-            .filter(|&it| machine[it].is_final || machine[it].external)
-            .collect();
-        let moving = graph.before(|edge| !edge.log.taken.is_empty(), |edge| !edge.act.is_travel());
-        let mut locked: BTreeSet<usize> =
-            (0..graph.nodes.len()).filter(|node| !moving.contains(node)).collect();
-        locked.retain(|&node| !has_any(node, &meant) && !has_any(node, &explained));
-        if !machine.home.is_empty() {
-            let safe: Vec<StateId> = machine
-                .top_level_states()
-                .filter(|&it| machine[it].is_final)
-                .chain(machine.home.clone())
-                .collect();
-            let is_safe = |edge: &Edge| {
-                has_any(edge.from, &safe)
-                    || has_any(edge.from, &explained)
-                    || edge.log.arrivals.iter().any(|it| safe.contains(it))
-            };
-            let hopeful = graph.before(is_safe, |edge| !edge.act.is_travel());
-            locked.extend((0..graph.nodes.len()).filter(|node| !hopeful.contains(node)));
-        }
-        if machine.states.iter().filter(|state| state.is_leaf()).count() == 1 {
-            locked.clear();
-        }
-        self.agree(Rule::SoftLock, |_| (), locked.first().map(|_| ()));
-        for finding in self.of_rule(Rule::SoftLock) {
-            let is_there = |&node: &usize| {
-                finding.states.iter().all(|&state| graph.nodes[node].is_active(state))
-            };
-            assert!(locked.iter().any(is_there), "a false soft-lock, {}", self.context);
-        }
     }
 
     pub(super) fn check_stranded_states(&self) {
