@@ -10,6 +10,7 @@ use crate::model::name::printable;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::span::Lines;
 use crate::model::{Machine, Problem};
+use crate::overwrite::{self, Product};
 use crate::{files, formats, machine_files, sim};
 
 /// Writes the source of the machine in `definition` to `output`, as `fsm gen` does. It is Rust,
@@ -28,8 +29,9 @@ use crate::{files, formats, machine_files, sim};
 ///
 /// # Errors
 ///
-/// If a file cannot be read or written, if the definition or a script has mistakes, or if it is
-/// not clear which machine of the file is meant. `output` is then left as it was.
+/// If a file cannot be read or written, if the definition or a script has mistakes, if it is not
+/// clear which machine of the file is meant, or if `output` is read-only or lacks the generated
+/// header. `output` is then left as it was.
 pub fn generate(
     definition: impl AsRef<Path>,
     output: impl AsRef<Path>,
@@ -39,7 +41,7 @@ pub fn generate(
     let inputs: Vec<&Path> =
         options.tests.iter().map(PathBuf::as_path).chain([definition]).collect();
     inputs.iter().copied().for_each(watch);
-    if let Some(reason) = machine_files::reason_not_to_write(output, &inputs) {
+    if let Some(reason) = overwrite::never(output, &inputs) {
         return Err(Error::new(format!("{} {reason}", output.display())));
     }
     let machine = load_machine(definition, options.machine.as_deref())?;
@@ -48,6 +50,11 @@ pub fn generate(
     let extras =
         Extras { saves: options.serde, recorder: options.recorder, tests, namespace: None };
     let source = codegen::generate(&machine, Language::of_file(output), &extras);
+    if !files::holds(output, source.as_bytes())
+        && let Some(reason) = overwrite::unless_forced(output, Product::Code)
+    {
+        return Err(Error::new(format!("{} {reason}: remove it first", output.display())));
+    }
     files::write(output, source.as_bytes()).map_err(|error| Error::file("write", output, &error))
 }
 

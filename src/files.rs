@@ -71,7 +71,12 @@ pub fn write_with<T, E: From<io::Error>>(
     let mut temporary = temporary_beside(&path)?;
     let result = fill(temporary.as_file_mut())?;
     if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
+        // Windows moves nothing over a read-only file.
+        if cfg!(windows) && old.permissions().readonly() {
+            fs::set_permissions(&path, temporary.as_file().metadata()?.permissions())?;
+        } else {
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
     }
     temporary.as_file().sync_data()?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
@@ -79,7 +84,7 @@ pub fn write_with<T, E: From<io::Error>>(
 }
 
 /// Whether it names a stream of this process, which may lead to a file that others write too.
-fn is_open_stream(path: &Path) -> bool {
+pub fn is_open_stream(path: &Path) -> bool {
     ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it))
 }
 

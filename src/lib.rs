@@ -23,6 +23,7 @@ pub mod fuzzing;
 mod lint;
 mod machine_files;
 mod model;
+mod overwrite;
 #[cfg(feature = "cli")]
 mod paths;
 mod program;

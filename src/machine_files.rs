@@ -22,20 +22,13 @@ pub fn load(name: &Path, bytes: Vec<u8>, file: Option<&Path>) -> io::Result<Docu
     Ok(document)
 }
 
-/// Why `path` must not be written, in words that can follow its name: it is one of `inputs` or an
-/// engine's file, under any name.
-pub fn reason_not_to_write(path: &Path, inputs: &[&Path]) -> Option<&'static str> {
-    let real = path.canonicalize().ok().filter(|it| it.is_file())?;
-    let is_engines = match Format::of_found_file(&real) {
+/// Whether it is a file of Crossfire's, Unity's or Godot's.
+pub fn is_engines(path: &Path) -> bool {
+    match Format::of_found_file(path) {
         Some(Format::Unity | Format::Godot) => true,
-        Some(Format::Crossfire) => shows_machine(&real).unwrap_or(false),
+        Some(Format::Crossfire) => shows_machine(path).unwrap_or(false),
         Some(Format::Yaml) | None => false,
-    };
-    if is_engines {
-        return Some("is an engine's file, which fsm only reads");
     }
-    let is_input = inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == real));
-    is_input.then_some("is an input, and will not be overwritten")
 }
 
 fn shows_machine(scene: &Path) -> io::Result<bool> {

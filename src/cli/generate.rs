@@ -8,6 +8,7 @@ use super::input::{MachineArgs, read_script, refuse_stdin_twice};
 use super::output::OutputArgs;
 use crate::codegen::{self, Extras, Language, ScriptTest};
 use crate::model::name::code;
+use crate::overwrite::Product;
 
 /// Write a machine as one Rust, C# or TypeScript file that has no dependencies
 #[derive(clap::Args)]
@@ -94,7 +95,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         return args.output.check(source, console);
     }
     let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
-    args.output.write(source, &inputs, console)?;
+    args.output.write_product(Product::Code, source.as_bytes(), &inputs, console)?;
     Ok(Answer::Yes)
 }
 

@@ -6,9 +6,10 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
 use super::signals;
+use crate::files;
+use crate::overwrite::{self, Product};
 use crate::render::Style;
 pub use crate::tasks::paths::is_stdout;
-use crate::{files, machine_files};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum TextOrJson {
@@ -23,6 +24,10 @@ pub struct OutputArgs {
     /// Write the result to FILE instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// Replace a file even if it is read-only, a definition, a script or hand-written code
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl OutputArgs {
@@ -35,15 +40,30 @@ impl OutputArgs {
         if self.path().is_some() { console.style_for(false) } else { console.style() }
     }
 
-    /// Writes the result, unless that would replace one of `inputs`.
+    /// For every file that the command writes.
+    pub fn writer<'a>(&self, product: Product, inputs: &'a [&'a Path]) -> Writer<'a> {
+        Writer { product, inputs, force: self.force }
+    }
+
+    /// Writes a report.
     pub fn write(
         &self,
         contents: impl AsRef<[u8]>,
         inputs: &[&Path],
         console: &Console,
     ) -> Result<(), Error> {
+        self.write_product(Product::Report, contents.as_ref(), inputs, console)
+    }
+
+    pub fn write_product(
+        &self,
+        product: Product,
+        contents: &[u8],
+        inputs: &[&Path],
+        console: &Console,
+    ) -> Result<(), Error> {
         match self.path() {
-            Some(path) => write_file(path, contents.as_ref(), inputs),
+            Some(path) => self.writer(product, inputs).write(path, contents),
             None => console.print(contents),
         }
     }
@@ -62,7 +82,7 @@ impl OutputArgs {
                 "name the file *.fsm.yaml",
             ));
         }
-        self.write(yaml, &[input], console)
+        self.write_product(Product::Definition, yaml.as_bytes(), &[input], console)
     }
 
     /// For `--check`: whether the file already holds `contents`.
@@ -86,14 +106,38 @@ impl OutputArgs {
     }
 }
 
-pub fn write_file(path: &Path, contents: &[u8], inputs: &[&Path]) -> Result<(), Error> {
-    refuse_input(path, inputs)?;
-    signals::guard_writes();
-    files::write(path, contents).map_err(|error| Error::file("write", path, &error))
+/// Writes files, but not over what would be missed.
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    pub product: Product,
+    pub inputs: &'a [&'a Path],
+    pub force: bool,
 }
 
-/// Fails if `path` is one of `inputs` or an engine's file, under any name.
-pub fn refuse_input(path: &Path, inputs: &[&Path]) -> Result<(), Error> {
-    let Some(reason) = machine_files::reason_not_to_write(path, inputs) else { return Ok(()) };
-    Err(Error::with_help(format!("{} {reason}", display_name(path)), "write to another file"))
+impl Writer<'_> {
+    pub fn write(self, path: &Path, contents: &[u8]) -> Result<(), Error> {
+        self.check_for(path, contents)?;
+        signals::guard_writes();
+        files::write(path, contents).map_err(|error| Error::file("write", path, &error))
+    }
+
+    /// As `check`, but a file that is already right needs no force, since it is not touched.
+    pub fn check_for(self, path: &Path, contents: &[u8]) -> Result<(), Error> {
+        Self { force: self.force || files::holds(path, contents), ..self }.check(path)
+    }
+
+    /// Fails if `path` may not be replaced.
+    pub fn check(self, path: &Path) -> Result<(), Error> {
+        let refuse =
+            |reason, help| Err(Error::with_help(format!("{} {reason}", display_name(path)), help));
+        if let Some(reason) = overwrite::never(path, self.inputs) {
+            return refuse(reason, "write to another file");
+        }
+        if !self.force
+            && let Some(reason) = overwrite::unless_forced(path, self.product)
+        {
+            return refuse(reason, "write to another file, or replace it with --force");
+        }
+        Ok(())
+    }
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
-use crate::files;
 use crate::formats::yaml::rename::{self, Refusal, Renamed, Subject};
 use crate::formats::{self, Definition};
 use crate::model::machine::ANIM_DONE;
 use crate::model::name::{code, listed, suggestion};
 use crate::model::{HookId, Machine, Origin, limits};
+use crate::{files, overwrite};
 
 pub struct Request<'a> {
     pub file: &'a Path,
@@ -85,8 +85,7 @@ pub fn apply(request: &Request) -> Result<Change, Error> {
 
 fn write(path: &Path, change: &Change) -> Result<(), Error> {
     let file = display_name(path);
-    // Replacing a file asks only for its folder's leave, and would get round a lock on it.
-    if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
+    if overwrite::is_read_only(path) {
         return Err(Error::with_help(format!("{file} is read-only"), "make it writable first"));
     }
     // An editor does not wait for its turn.

@@ -17,6 +17,7 @@ mod lint;
 mod loading;
 mod merge;
 mod new;
+mod overwriting;
 mod page;
 mod real_size;
 mod release;

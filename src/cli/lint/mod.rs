@@ -8,13 +8,14 @@ use super::budget::BudgetArgs;
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{display_name, read_text};
-use super::output::{OutputArgs, write_file};
+use super::output::OutputArgs;
 use super::search;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
 use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
+use crate::overwrite::Product;
 use crate::render::Severity;
 use crate::tasks::lint::{Linted, Linter, Request, is_of_interest};
 use crate::tasks::paths::seen_from;
@@ -153,7 +154,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         let names: Vec<String> = linted.iter().map(|file| seen_from(path, &file.path)).collect();
         if args.write_baseline.is_some() {
             linted.iter().zip(&names).for_each(|(file, name)| baseline.accept(&file.report, name));
-            write_file(path, baseline.text().as_bytes(), &inputs)?;
+            args.output.writer(Product::Report, &inputs).write(path, baseline.text().as_bytes())?;
         }
         accepted = linted
             .iter_mut()
@@ -169,7 +170,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         }
     }
     if let Some(folder) = &args.witness_dir {
-        errors.extend(witnesses::save(folder, &mut linted).err());
+        let writer = args.output.writer(Product::Script, &inputs);
+        errors.extend(witnesses::save(folder, &mut linted, writer).err());
     }
 
     let report = Report {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Linted;
 use crate::cli::error::Error;
 use crate::cli::input::{display_name, is_stdin};
-use crate::cli::output::write_file;
+use crate::cli::output::Writer;
 use crate::lint::Finding;
 use crate::model::name::printable;
 use crate::sim::parse::MachineLine;
@@ -17,7 +17,7 @@ use crate::{files, formats};
 /// The start of each script, by which a later run knows that it may be replaced.
 const MARK: &str = "# Witness of ";
 
-pub fn save(folder: &Path, linted: &mut [Linted]) -> Result<(), Error> {
+pub fn save(folder: &Path, linted: &mut [Linted], writer: Writer) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|error| Error::file("create", folder, &error))?;
     let mut namer = Namer { folder, used: FxHashMap::default() };
     for file in linted {
@@ -33,7 +33,7 @@ pub fn save(folder: &Path, linted: &mut [Linted]) -> Result<(), Error> {
                 false => MachineLine::spell(&seen_from(&path, &file.path), name),
             };
             let script = format!("{MARK}{rule}: {}\n{machine}\n{witness}", printable(message));
-            write_file(&path, script.as_bytes(), &[])?;
+            writer.write(&path, script.as_bytes())?;
             entry.witness_file = Some(display_name(&path));
         }
     }
@@ -54,7 +54,8 @@ impl Namer<'_> {
             *count += 1;
             let suffix = if *count == 1 { String::new() } else { format!("-{count}") };
             let path = self.folder.join(format!("{stem}{suffix}.sim"));
-            if files::read(&path).map_or(true, |bytes| bytes.starts_with(MARK.as_bytes())) {
+            let is_witness = |bytes: Vec<u8>| bytes.starts_with(MARK.as_bytes());
+            if !path.exists() || files::read(&path).is_ok_and(is_witness) {
                 return path;
             }
         }

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::Run;
 use crate::cli::error::Error;
 use crate::cli::input::display_name;
-use crate::cli::output::{is_stdout, refuse_input, write_file};
+use crate::cli::output::is_stdout;
 use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
+use crate::overwrite::Product;
 use crate::paths::in_real_folder;
 use crate::render::Style;
 use crate::tasks::play::{Input, Played, Unmet};
@@ -30,7 +31,6 @@ impl<'a> Run<'a> {
             return Err(Error::with_help("the page and the trace would go to one place", help));
         }
         // A live recording cannot be played again, so this should not fail only at its end.
-        refuse_input(file, &[self.path, &self.args.machine.file])?;
         folder_of(file).metadata().map_err(|error| Error::file("write", file, &error))?;
 
         let mut recorder = Recorder::new(self.machine);
@@ -42,7 +42,7 @@ impl<'a> Run<'a> {
         if is_stdout {
             self.console.print(text)?;
         } else {
-            write_file(file, text.as_bytes(), &[])?;
+            self.args.output.writer(Product::Report, &[]).write(file, text.as_bytes())?;
         }
         if recorder.is_cut() {
             warn("the run is too long for one page, which holds only its end");

@@ -3,14 +3,16 @@
 mod html;
 mod prompt;
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{self, Loaded, MachineArgs, is_stdin};
-use super::output::{OutputArgs, refuse_input};
+use super::output::{OutputArgs, is_stdout};
 use crate::model::Machine;
+use crate::overwrite::Product;
 use crate::sim::trace::{self, Trace};
 use crate::sim::{self, Observer};
 use crate::tasks::play::{Input, Played};
@@ -67,7 +69,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let path = args.script.as_deref().unwrap_or(Path::new("-"));
     input::refuse_stdin_twice(&args.machine.file, path)?;
     let input = Input::open(path)?;
-    refuse_included(&args, path, &input)?;
+    check_outputs(&args, path, &input)?;
     let machine = load(&args.machine, &input)?.machine;
     // After the trace, warnings are still on the screen. A live recording has no such moment.
     let is_live = is_stdin(path) && matches!(input, Input::Recording(_));
@@ -85,12 +87,17 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     Ok(report(&played?, console))
 }
 
-/// What a script includes is an input too.
-fn refuse_included(args: &Args, path: &Path, input: &Input) -> Result<(), Error> {
-    let Input::Script(text) = input else { return Ok(()) };
-    for output in args.output.path().into_iter().chain(args.html.as_deref()) {
-        let included = sim::parse::included_by(path, text);
-        refuse_input(output, &included.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+/// A live recording cannot be played again, so this comes before the run.
+fn check_outputs(args: &Args, path: &Path, input: &Input) -> Result<(), Error> {
+    let page = args.html.as_deref().filter(|page| !is_stdout(page));
+    for output in args.output.path().into_iter().chain(page) {
+        let included = match input {
+            Input::Script(text) => sim::parse::included_by(path, text),
+            Input::Recording(_) => BTreeSet::new(),
+        };
+        let mut inputs = vec![path, &args.machine.file];
+        inputs.extend(included.iter().map(PathBuf::as_path));
+        args.output.writer(Product::Report, &inputs).check(output)?;
     }
     Ok(())
 }
@@ -108,7 +115,7 @@ fn run_prompt(args: &Args, console: &Console) -> Outcome {
         let help = "name a script or a recording, or leave out the options for the trace";
         return Err(Error::with_help("there is nothing to trace", help));
     }
-    prompt::run(&args.machine.file, &args.machine.load()?, args.why, console)
+    prompt::run(&args.machine.file, &args.machine.load()?, args.why, args.output.force, console)
 }
 
 /// The script's `machine` line picks among several machines, unless `--machine` does.
@@ -144,7 +151,6 @@ impl<'a> Run<'a> {
         let Some(file) = self.args.output.path() else {
             return self.trace(input, observer, warn, io::stdout().lock());
         };
-        refuse_input(file, &[self.path, &self.args.machine.file])?;
         super::signals::guard_writes();
         let written = crate::files::write_with(file, |out| self.trace(input, observer, warn, out));
         written.map_err(|error| match error {

@@ -9,9 +9,10 @@ use crate::analysis::tour::{Tours, tours};
 use crate::cli::console::Console;
 use crate::cli::error::{Answer, Error, Outcome};
 use crate::cli::input::{self, Loaded, display_name, is_stdin};
-use crate::cli::output::{is_stdout, refuse_input, write_file};
+use crate::cli::output::{Writer, is_stdout};
 use crate::model::name::{counted, listed, printable};
 use crate::model::{Machine, Span, TransitionId};
+use crate::overwrite::Product;
 use crate::sim::coverage::Coverage;
 use crate::sim::regression;
 use crate::tasks::{machine_line, play};
@@ -116,8 +117,9 @@ fn write_all(
     request: &Request,
     console: &Console,
 ) -> Result<(), Error> {
+    let writer = Writer { product: Product::Script, inputs: &[request.file], force: request.force };
     for (path, text) in scripts {
-        refuse_input(path, &[request.file])?;
+        writer.check_for(path, text.as_bytes())?;
         if path.is_file() && !request.force && !files::holds(path, text.as_bytes()) {
             let message = format!("{} exists", display_name(path));
             return Err(Error::with_help(
@@ -129,7 +131,7 @@ fn write_all(
     for (path, text) in scripts {
         let folder = path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder).map_err(|error| Error::file("create", folder, &error))?;
-        write_file(path, text.as_bytes(), &[request.file])?;
+        writer.write(path, text.as_bytes())?;
         console.print(format!("wrote {}\n", printable(&display_name(path))))?;
     }
     Ok(())

@@ -43,7 +43,7 @@ pub struct Args {
     output: OutputArgs,
 
     /// Write scripts that take every live transition of FILE's machine, and run nothing. They go
-    /// beside FILE, or to the file or folder that --output names
+    /// beside FILE, or to the file or folder that --output names, and replace others only with --force
     #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "min_coverage", "format"])]
     #[arg(help_heading = GENERATING)]
     generate: Option<PathBuf>,
@@ -51,10 +51,6 @@ pub struct Args {
     /// The machine to use, where the file holds several
     #[arg(short, long, value_name = "NAME", requires = "generate", help_heading = GENERATING)]
     machine: Option<String>,
-
-    /// Replace scripts that exist
-    #[arg(long, requires = "generate", help_heading = GENERATING)]
-    force: bool,
 
     /// Units of work to spend on finding the runs
     #[arg(long, value_name = "UNITS", default_value_t = DEFAULT_BUDGET)]
@@ -79,7 +75,7 @@ fn parse_percent(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args, console: &Console) -> Outcome {
     if let Some(file) = &args.generate {
-        let Args { force, budget, .. } = args;
+        let (force, budget) = (args.output.force, args.budget);
         let (machine, output) = (args.machine.as_deref(), args.output.output.as_deref());
         return generate::run(&generate::Request { file, machine, output, force, budget }, console);
     }

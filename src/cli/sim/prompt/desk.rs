@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use super::status;
 use crate::cli::error::Error;
 use crate::cli::input::{Loaded, display_name};
-use crate::cli::output::{refuse_input, write_file};
+use crate::cli::output::Writer;
 use crate::cli::signals::CtrlC;
 use crate::model::name::{clipped, code, counted, nearest, printable};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Problem, Span};
+use crate::overwrite::Product;
 use crate::render::{Severity, Style, Tint};
 use crate::sim::parse::{COMMANDS, parse_file};
 use crate::sim::trace::{Text, Trace};
@@ -57,6 +58,8 @@ pub struct Desk<'a> {
     warnings: Warnings,
     /// Files that `save` has written, or has warned that it would replace.
     replaceable: Vec<PathBuf>,
+    /// `--force`, for `save`.
+    pub force: bool,
     pub ctrl_c: CtrlC,
 }
 
@@ -86,6 +89,7 @@ impl<'a> Desk<'a> {
             session,
             warnings: Warnings::default(),
             replaceable: Vec::new(),
+            force: false,
             ctrl_c: CtrlC::default(),
         })
     }
@@ -252,7 +256,8 @@ impl<'a> Desk<'a> {
 
     fn save(&mut self, name: &str) -> Result<String, Error> {
         let path = script_path(name)?;
-        refuse_input(&path, &[self.file])?;
+        let writer = Writer { product: Product::Script, inputs: &[self.file], force: self.force };
+        writer.check(&path)?;
         if !self.replaceable.contains(&path) {
             self.replaceable.push(path.clone());
             if path.exists() {
@@ -264,7 +269,7 @@ impl<'a> Desk<'a> {
         lines.extend(self.lines.iter().map(|(_, line)| line.clone()));
         lines.push(Command::Expect(self.outcome()).spell(self.machine()));
         lines.dedup_by(|a, b| a == b && a.starts_with("expect"));
-        write_file(&path, (lines.join("\n") + "\n").as_bytes(), &[self.file])?;
+        writer.write(&path, (lines.join("\n") + "\n").as_bytes())?;
         Ok(format!(
             "saved {} to {}\n",
             counted(lines.len(), "line"),

@@ -20,7 +20,7 @@ use crate::cli::input::Loaded;
 
 const HISTORY_LINES: usize = 1_000;
 
-pub fn run(file: &Path, loaded: &Loaded, says_why: bool, console: &Console) -> Outcome {
+pub fn run(file: &Path, loaded: &Loaded, says_why: bool, force: bool, console: &Console) -> Outcome {
     let mut editor = editor().map_err(unusable)?;
     editor.set_helper(Some(Completions::new(&loaded.machine)));
     let history = history_file();
@@ -30,6 +30,7 @@ pub fn run(file: &Path, loaded: &Loaded, says_why: bool, console: &Console) -> O
     }
     let mut out = io::stdout();
     let mut desk = Desk::start(file, loaded, says_why, console.style(), &mut out)?;
+    desk.force = force;
     desk.ctrl_c.catch();
     loop {
         let lines = match editor.readline(&desk.prompt()) {
