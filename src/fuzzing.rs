@@ -94,7 +94,7 @@ pub fn script(bytes: &[u8]) {
 pub fn recording(bytes: &[u8]) {
     _ = sim::recording::sniff(&mut &*bytes);
     with_machine(|machine| {
-        let Ok(mut recording) = Recording::new(bytes, machine) else { return };
+        let Ok(mut recording) = Recording::new(bytes, machine, Default::default()) else { return };
         let mut session = Session::start(machine, &mut ());
         while let Ok(true) = recording.advance() {
             _ = recording.row().play(&mut session, &mut ());

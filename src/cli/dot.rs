@@ -8,6 +8,7 @@ use super::error::{Answer, Error, Outcome};
 use super::graphviz;
 use super::input::{Loaded, MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
+use super::time_unit::TimeUnitArgs;
 use crate::diagram::graph::{Diagram, Direction, Marks, Selection, View};
 use crate::diagram::{dot, mermaid};
 use crate::formats::Definition;
@@ -64,6 +65,9 @@ pub struct Args {
     /// Mark the path that a script or a recording takes
     #[arg(long, value_name = "SCRIPT")]
     trace: Option<PathBuf>,
+
+    #[command(flatten)]
+    time: TimeUnitArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -113,7 +117,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
-        let played = play(script, &machine, &mut marks, &mut |it| console.warn(it))?;
+        let played = play(script, args.time.column(), &machine, &mut marks, &mut |it| console.warn(it))?;
         answer = super::sim::report(&played, console);
     }
     let diagram = Diagram::new(View {

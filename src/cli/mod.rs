@@ -23,6 +23,7 @@ mod search;
 mod signals;
 mod sim;
 mod test;
+mod time_unit;
 
 use std::process::ExitCode;
 

@@ -14,7 +14,7 @@ use crate::model::{Machine, Problem, Span, limits};
 use crate::render::{Diagnostic, Severity, Source, Style};
 use crate::sim::expect::Mismatch;
 use crate::sim::parse::parse_file;
-use crate::sim::recording::{self, Content, ReadError, Recording, Remark};
+use crate::sim::recording::{self, Content, ReadError, Recording, Remark, TimeColumn};
 use crate::sim::warnings::Warnings;
 use crate::sim::{Failure, Observer, Script, Session};
 
@@ -63,22 +63,23 @@ impl Unmet {
 /// Starts `machine` and plays the script or recording at `path` on it; `-` is stdin.
 pub fn play<'m>(
     path: &Path,
+    time: TimeColumn,
     machine: &'m Machine,
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, Error> {
-    Input::open(path)?.play(path, machine, observer, warn)
+    Input::open(path, time)?.play(path, machine, observer, warn)
 }
 
 /// What a machine is run on.
 pub enum Input {
     Script(String),
     /// Not read yet, as it may have any length.
-    Recording(Box<dyn Read>),
+    Recording(Box<dyn Read>, TimeColumn),
 }
 
 impl Input {
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path, time: TimeColumn) -> Result<Self, Error> {
         if Format::of_found_file(path).is_some() {
             let message =
                 format!("{} is a machine, not a script or a recording", display_name(path));
@@ -99,7 +100,7 @@ impl Input {
         };
         let reader = Cursor::new(head).chain(reader);
         if content == Content::Recording {
-            return Ok(Self::Recording(Box::new(reader)));
+            return Ok(Self::Recording(Box::new(reader), time));
         }
         match decode(crate::files::read_bounded(reader, 0).map_err(cannot_read)?) {
             (text, None) => Ok(Self::Script(text)),
@@ -120,7 +121,7 @@ impl Input {
                 let scope = Scope { machine, names: &Names::of(machine) };
                 play_script(&parse_file(path, &text, scope)?, machine, observer, warn)
             }
-            Self::Recording(reader) => play_recording(path, reader, machine, observer, warn)
+            Self::Recording(reader, time) => play_recording(path, reader, time, machine, observer, warn)
                 .map_err(|error| match error {
                     ReadError::Io(error) => Error::file("read", path, &error),
                     ReadError::Content(remark) => {
@@ -162,11 +163,12 @@ pub fn play_script<'m>(
 fn play_recording<'m>(
     path: &Path,
     reader: Box<dyn Read>,
+    time: TimeColumn,
     machine: &'m Machine,
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, ReadError> {
-    let mut recording = Recording::new(reader, machine)?;
+    let mut recording = Recording::new(reader, machine, time)?;
     // The first row comes before the start, so that a file that is refused at once has no trace.
     let mut has_row = advance(&mut recording, path, warn)?;
     let mut observers = (Warnings::default(), observer);

@@ -234,3 +234,19 @@ fn only_a_second_machine_line_is_blamed_for_being_one() {
     sim("hero", "machine a\nmachine\n\ntick", &[]).exits(2).never_says("already has");
     sim("hero", "machine a\nmachine b", &[]).exits(2).complains("already has");
 }
+
+#[test]
+fn a_time_column_is_the_clock_once_its_unit_is_clear() {
+    let project = Project::new()
+        .with_fixture("recordings/sleeps-after-a-second.fsm.yaml")
+        .with_fixture("recordings/two-rows-a-second.csv")
+        .with("ms.csv", "time,speed\n500,0\n1000,0\n1500,0\n");
+    let run = |command, more: &[&str]| {
+        project.fsm(&[&[command, "sleeps-after-a-second.fsm.yaml"], more].concat())
+    };
+    run("sim", &["two-rows-a-second.csv"]).exits(0).prints("1.000s  idle → sleep");
+    run("sim", &["ms.csv"]).exits(2).complains("unit is not clear").complains("--time-unit");
+    run("sim", &["ms.csv", "--time-unit", "ms"]).exits(0).prints("1.000s  idle → sleep");
+    run("sim", &["ms.csv", "--time-unit", "none"]).exits(0).prints("3 ticks in idle");
+    run("dot", &["--trace", "ms.csv", "--time-unit", "ms"]).exits(0).prints("#1");
+}

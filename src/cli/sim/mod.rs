@@ -11,6 +11,7 @@ use super::console::Console;
 use super::error::{Answer, Error, Outcome};
 use super::input::{self, Loaded, MachineArgs, is_stdin};
 use super::output::{OutputArgs, is_stdout};
+use super::time_unit::TimeUnitArgs;
 use crate::model::Machine;
 use crate::overwrite::Product;
 use crate::sim::trace::{self, Trace};
@@ -51,6 +52,9 @@ pub struct Args {
     html: Option<PathBuf>,
 
     #[command(flatten)]
+    time: TimeUnitArgs,
+
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -68,11 +72,11 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     }
     let path = args.script.as_deref().unwrap_or(Path::new("-"));
     input::refuse_stdin_twice(&args.machine.file, path)?;
-    let input = Input::open(path)?;
+    let input = Input::open(path, args.time.column())?;
     check_outputs(&args, path, &input)?;
     let machine = load(&args.machine, &input)?.machine;
     // After the trace, warnings are still on the screen. A live recording has no such moment.
-    let is_live = is_stdin(path) && matches!(input, Input::Recording(_));
+    let is_live = is_stdin(path) && matches!(input, Input::Recording(..));
     let mut warnings = Vec::new();
     let mut warn = |warning: &str| match is_live {
         true => console.warn(warning),
@@ -93,7 +97,7 @@ fn check_outputs(args: &Args, path: &Path, input: &Input) -> Result<(), Error> {
     for output in args.output.path().into_iter().chain(page) {
         let included = match input {
             Input::Script(text) => sim::parse::included_by(path, text),
-            Input::Recording(_) => BTreeSet::new(),
+            Input::Recording(..) => BTreeSet::new(),
         };
         let mut inputs = vec![path, &args.machine.file];
         inputs.extend(included.iter().map(PathBuf::as_path));

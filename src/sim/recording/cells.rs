@@ -63,12 +63,16 @@ impl Columns<'_> {
             },
             Role::State => store(&mut row.state, self.names.states.find_often(text)),
             Role::Dt => store(&mut row.dt, self.duration(text, row.line)),
-            Role::Label(kind) if row.label.1.is_empty() => {
-                row.label.0 = kind;
-                row.label.1.push_str(text);
+            Role::Label(kind) => {
+                row.offer_label(kind, text);
                 true
             }
-            Role::Label(_) | Role::Ignored => true,
+            Role::Time => {
+                row.offer_label("time", text);
+                text.clone_into(&mut row.time);
+                true
+            }
+            Role::Ignored => true,
         };
         if is_read { Ok(()) } else { self.refuse(column, text, row.line) }
     }
@@ -176,7 +180,7 @@ impl Columns<'_> {
                 return ("is not a state", suggestion(text, "states", known));
             }
             Role::Parameter(id) => Some(&machine[id].kind),
-            Role::Dt | Role::Label(_) | Role::Ignored => None,
+            Role::Dt | Role::Label(_) | Role::Time | Role::Ignored => None,
         };
         let (fault, help) = match (kind, self.numbers.read(text)) {
             (Some(kind @ Kind::Enum { .. }), _) => {

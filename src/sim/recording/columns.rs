@@ -8,6 +8,7 @@ use super::Remark;
 use super::cells::Names;
 use super::index::Index;
 use super::numbers::Numbers;
+use super::stamp::Unit;
 use crate::model::name::{code, listed, nearest, shown};
 use crate::model::{Machine, VariableId};
 
@@ -18,7 +19,7 @@ const BUILT_IN: [(&str, Role); 6] = [
     ("state", Role::State),
     ("frame", Role::Label("frame")),
     ("tick", Role::Label("tick")),
-    ("time", Role::Label("time")),
+    ("time", Role::Time),
 ];
 /// Unknown columns that are warned of by name.
 const NAMED_IN_WARNINGS: usize = 50;
@@ -29,14 +30,17 @@ pub enum Role {
     Event,
     Dt,
     State,
+    /// A count of ticks.
     Label(&'static str),
+    /// A label that may be the clock too.
+    Time,
     Ignored,
 }
 
 impl Role {
     /// Whether it makes a difference to the run.
     pub fn has_meaning(self) -> bool {
-        !matches!(self, Self::Label(_) | Self::Ignored)
+        !matches!(self, Self::Label(_) | Self::Time | Self::Ignored)
     }
 }
 
@@ -64,6 +68,11 @@ pub struct Columns<'a> {
     pub(super) names: Names<'a>,
     roles: Index<'a, Role>,
     has_meaning: bool,
+    pub(super) has_dt: bool,
+    pub(super) counts_ticks: bool,
+    has_time: bool,
+    /// What the name of the `time` column says.
+    pub(super) time_unit: Option<Unit>,
     unknown: Vec<String>,
 }
 
@@ -77,18 +86,33 @@ impl<'a> Columns<'a> {
             names: Names::of(machine),
             roles: Index::new(parameters.chain(BUILT_IN)),
             has_meaning: false,
+            has_dt: false,
+            counts_ticks: false,
+            has_time: false,
+            time_unit: None,
             unknown: Vec::new(),
         }
     }
 
     /// How many different things `names` would mean as a header.
     pub fn count_known(&self, names: &[String]) -> usize {
-        names.iter().filter_map(|name| self.roles.find(name)).collect::<FxHashSet<_>>().len()
+        names.iter().filter_map(|name| self.role_of(name)).collect::<FxHashSet<_>>().len()
+    }
+
+    fn role_of(&self, name: &str) -> Option<Role> {
+        self.roles.find(name).or_else(|| Unit::of_time_column(name).map(|_| Role::Time))
     }
 
     /// Takes note of a column, and warns if it means nothing.
     pub fn add(&mut self, name: &str, place: Option<usize>, line: u64) -> Column {
-        let role = self.roles.find(name).unwrap_or(Role::Ignored);
+        let role = self.role_of(name).filter(|&role| role != Role::Time || !self.has_time);
+        let role = role.unwrap_or(Role::Ignored);
+        match role {
+            Role::Dt => self.has_dt = true,
+            Role::Label(_) => self.counts_ticks = true,
+            Role::Time => (self.has_time, self.time_unit) = (true, Unit::of_time_column(name)),
+            _ => {}
+        }
         let column = Column { name: name.to_owned(), place, role };
         self.has_meaning |= role.has_meaning();
         // A column with no name is an index, or comes of a separator at the end of each row.
@@ -127,6 +151,9 @@ impl<'a> Columns<'a> {
     }
 
     fn why_unknown(&self, name: &str) -> String {
+        if self.role_of(name) == Some(Role::Time) {
+            return "an earlier column gives the time".to_owned();
+        }
         if let Some(id) = self.machine.variable_named(name) {
             return match self.machine[id].is_field {
                 true => format!(

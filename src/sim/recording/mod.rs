@@ -2,6 +2,7 @@
 
 mod bytes;
 mod cells;
+mod clock;
 mod columns;
 mod header;
 mod index;
@@ -10,12 +11,17 @@ mod lines;
 mod numbers;
 mod sniff;
 mod split;
+mod stamp;
 mod table;
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
+pub use clock::TimeColumn;
 pub use sniff::{Content, content_of_name, sniff};
+pub use stamp::Unit;
 
+use self::clock::Clock;
 use self::columns::Columns;
 use self::json::JsonLines;
 use self::lines::Lines;
@@ -23,6 +29,9 @@ use self::table::Table;
 use super::expect::{self, Mismatch};
 use super::{Expectation, Observer, Session};
 use crate::model::{EventId, Machine, Nanos, StateId, Value, VariableId};
+
+/// Rows that may be read before the first is played, to see what their `time` means.
+const ROWS_AHEAD: usize = 64;
 
 /// Something wrong or doubtful in a recording.
 #[derive(Debug, PartialEq, Eq)]
@@ -70,6 +79,9 @@ pub struct Row {
     values: Vec<(VariableId, Value)>,
     /// In order, each with the fields that are given.
     events: Vec<(EventId, Vec<(VariableId, Value)>)>,
+    /// The text of its `time`, and that as a number if it may be the clock.
+    time: String,
+    stamp: Option<f64>,
     dt: Option<Nanos>,
     state: Option<StateId>,
 }
@@ -100,9 +112,18 @@ impl Row {
     fn begin(&mut self, line: u64) {
         self.line = line;
         self.label.1.clear();
+        self.time.clear();
         self.values.clear();
         self.events.clear();
-        (self.dt, self.state) = (None, None);
+        (self.stamp, self.dt, self.state) = (None, None, None);
+    }
+
+    #[inline]
+    fn offer_label(&mut self, kind: &'static str, text: &str) {
+        if self.label.1.is_empty() {
+            self.label.0 = kind;
+            self.label.1.push_str(text);
+        }
     }
 
     /// Whether it does nothing but tick.
@@ -122,33 +143,67 @@ pub struct Recording<'a> {
     lines: Lines<'a>,
     layout: Layout,
     columns: Columns<'a>,
+    time_column: TimeColumn,
+    clock: Clock<'a>,
     row: Row,
+    /// Read, and not yet played.
+    ahead: VecDeque<Row>,
     has_rows: bool,
 }
 
 impl<'a> Recording<'a> {
-    pub fn new(input: impl Read + 'a, machine: &'a Machine) -> Result<Self, ReadError> {
+    pub fn new(input: impl Read + 'a, machine: &'a Machine, time_column: TimeColumn) -> Result<Self, ReadError> {
         Ok(Self {
             lines: Lines::new(input)?,
             layout: Layout::Unknown,
             columns: Columns::new(machine),
+            time_column,
+            clock: Clock::new(machine, time_column),
             row: Row::default(),
+            ahead: VecDeque::new(),
             has_rows: false,
         })
     }
 
-    /// Reads the next row, if there is one.
+    /// Goes on to the next row, if there is one.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, ReadError> {
+        if !self.has_rows {
+            self.begin()?;
+        }
+        if let Some(row) = self.ahead.pop_front() {
+            self.row = row;
+        } else if !self.read_row()? {
+            return Ok(false);
+        }
+        if self.may_have_clock() {
+            self.row.dt = self.clock.tick_for(&self.row)?;
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn may_have_clock(&self) -> bool {
+        match self.time_column {
+            TimeColumn::Unexplained => !self.columns.has_dt && !self.columns.counts_ticks,
+            TimeColumn::In(_) => !self.columns.has_dt,
+            TimeColumn::Label => false,
+        }
+    }
+
+    #[inline]
+    fn read_row(&mut self) -> Result<bool, ReadError> {
         let Self { lines, columns, row, .. } = self;
         let has_row = match &mut self.layout {
             Layout::Table(table) => table.read(lines, columns, row)?,
             Layout::Json(json) => json.read(lines, columns, row)?,
-            Layout::Unknown => return self.begin(),
+            Layout::Unknown => false,
         };
         self.has_rows |= has_row;
         if !has_row {
             self.end()?;
+        } else if self.may_have_clock() {
+            self.clock.read(&mut self.row, self.columns.time_unit)?;
         }
         Ok(has_row)
     }
@@ -159,7 +214,7 @@ impl<'a> Recording<'a> {
 
     /// Whether the next row has yet to come from the input, which may take any time.
     pub fn is_drained(&self) -> bool {
-        self.lines.is_drained()
+        self.ahead.is_empty() && self.lines.is_drained()
     }
 
     pub fn has_warnings(&self) -> bool {
@@ -172,7 +227,7 @@ impl<'a> Recording<'a> {
     }
 
     #[cold]
-    fn begin(&mut self) -> Result<bool, ReadError> {
+    fn begin(&mut self) -> Result<(), ReadError> {
         let start = self.lines.mark();
         let is_json = loop {
             match self.lines.next()? {
@@ -185,10 +240,18 @@ impl<'a> Recording<'a> {
         self.layout = if is_json {
             Layout::Json(JsonLines::default())
         } else {
-            Layout::Table(Table::new(header::read(&mut self.lines, &mut self.columns)?))
+            let header = header::read(&mut self.lines, &mut self.columns)?;
+            self.clock.numbers.separator = header.separator;
+            Layout::Table(Table::new(header))
         };
         self.lines.unmark();
-        self.advance()
+        while self.ahead.len() < ROWS_AHEAD && self.read_row()? {
+            self.ahead.push_back(std::mem::take(&mut self.row));
+            if !self.may_have_clock() || !self.clock.is_in_doubt() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// A recording that could not have failed must not pass.

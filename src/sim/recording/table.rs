@@ -39,7 +39,7 @@ impl Table {
         Self {
             separator,
             width: columns.iter().rposition(|it| it.role.has_meaning()).map_or(0, |last| last + 1),
-            has_labels: columns.iter().any(|it| matches!(it.role, Role::Label(_))),
+            has_labels: columns.iter().any(|it| matches!(it.role, Role::Label(_) | Role::Time)),
             columns,
             empty_row: None,
             has_rows: false,

@@ -48,7 +48,7 @@ fn words(remark: &Remark) -> String {
 fn read_from(input: impl Read) -> (Result<String, String>, Vec<String>) {
     let machine = machine_from(MACHINE);
     let mut warnings = Vec::new();
-    let commands = Recording::new(input, &machine).and_then(|mut recording| {
+    let commands = Recording::new(input, &machine, TimeColumn::Unexplained).and_then(|mut recording| {
         let mut commands = Vec::new();
         while recording.advance()? {
             let Row { values, events, dt, state, .. } = recording.row();
@@ -276,4 +276,117 @@ fn an_endless_row_is_refused_in_a_few_words() {
     }
     let long_cell = format!("speed\n{}\n", "x".repeat(500_000));
     assert!(read_from(long_cell.as_bytes()).0.unwrap_err().len() < 300);
+}
+
+/// The length of each tick in microseconds, or none at `tick_rate`, for a `time` column that holds
+/// the words of `times`. CSV and JSON Lines have to agree.
+fn ticks_under(name: &str, times: &str, said: TimeColumn) -> Result<Vec<Option<Nanos>>, String> {
+    let machine = machine_from(MACHINE);
+    let ticks = |text: String| {
+        let mut recording = Recording::new(text.as_bytes(), &machine, said)?;
+        let mut ticks = Vec::new();
+        while recording.advance()? {
+            ticks.push(recording.row().dt.map(|dt| dt / 1_000));
+        }
+        Ok(ticks)
+    };
+    let rows = |spell: &dyn Fn(&str) -> String| times.split(' ').map(spell).collect::<String>();
+    let table = format!("{name};speed\n{}", rows(&|time| format!("{time};0\n")));
+    let json = rows(&|time| match time.parse::<f64>() {
+        Ok(_) => format!("{{\"{name}\": {time}, \"speed\": 0}}\n"),
+        Err(_) => format!("{{\"{name}\": \"{time}\", \"speed\": 0}}\n"),
+    });
+    let [table, json] = [table, json].map(|text| {
+        ticks(text).map_err(|error| match error {
+            ReadError::Content(remark) => words(&Remark { line: None, ..*remark }),
+            ReadError::Io(error) => panic!("{error}"),
+        })
+    });
+    assert_eq!(table, json, "{times}");
+    table
+}
+
+fn ticks(times: &str) -> Result<Vec<Option<Nanos>>, String> {
+    ticks_under("time", times, TimeColumn::Unexplained)
+}
+
+#[test]
+fn a_time_that_agrees_with_the_tick_rate_is_a_label() {
+    let spellings: [&dyn Fn(f64) -> String; 9] = [
+        &|time| format!("{time}"),
+        &|time| format!("{}", time as f32),
+        &|time| format!("{time:.3}"),
+        &|time| format!("{time:.1}"),
+        &|time| format!("{time:.5e}"),
+        &|time| format!("{}", time.floor()),
+        &|time| format!("{:.0}", time * 1e3),
+        &|time| format!("{:.6}", time + 1_714_564_800.0),
+        &|time| format!("12:00:{time:06.3}"),
+    ];
+    for spell in spellings {
+        let times: Vec<String> = (0..1_000).map(|tick| spell(f64::from(tick) / 60.0)).collect();
+        assert_eq!(ticks(&times.join(" ")), Ok(vec![None; 1_000]), "{}", times[1]);
+    }
+    assert_eq!(ticks("dawn noon dusk"), Ok(vec![None; 3]));
+}
+
+#[test]
+fn a_time_that_disagrees_is_the_clock() {
+    const HALF: Nanos = 500_000;
+    for (times, expected) in [
+        ("0.5 1.0 1.5", vec![HALF, HALF, HALF]),
+        ("0,5 1 1,5", vec![HALF, HALF, HALF]),
+        ("0 0.5 1", vec![0, HALF, HALF]),
+        ("0 1 1.5", vec![0, 2 * HALF, HALF]),
+        ("0.1 0.2 0.3", vec![100_000; 3]),
+        ("0.5 1.0  2.0", vec![HALF, HALF, 0, 2 * HALF]),
+        ("500ms 1s 1500ms", vec![HALF, HALF, HALF]),
+        ("0:00.5 0:01.0 1:01.0", vec![HALF, HALF, 120 * HALF]),
+        ("1714564800.1 1714564800.6", vec![16_666, HALF]),
+        ("2024-05-01T12:59:59.5Z 2024-05-01T13:00:00.0Z", vec![16_666, HALF]),
+    ] {
+        assert_eq!(ticks(times), Ok(expected.into_iter().map(Some).collect()), "{times}");
+    }
+}
+
+#[test]
+fn a_late_hitch_makes_the_time_the_clock_from_there_on() {
+    let expected = vec![None, None, None, Some(499_999), Some(17_000)];
+    assert_eq!(ticks("0.017 0.033 0.050 0.550 0.567"), Ok(expected));
+}
+
+#[test]
+fn a_name_or_the_user_gives_the_unit() {
+    let halves = Ok(vec![Some(500_000); 2]);
+    for name in ["time_ms", "Time (ms)", "timeMs"] {
+        assert_eq!(ticks_under(name, "500 1000", TimeColumn::Unexplained), halves, "{name}");
+    }
+    assert_eq!(ticks_under("time", "500 1000", TimeColumn::In(Unit::Millisecond)), halves);
+    assert_eq!(ticks_under("time", "9 5.5 1:30", TimeColumn::Label), Ok(vec![None; 3]));
+}
+
+#[test]
+fn a_time_that_is_not_clear_stops_the_run() {
+    for (times, cause) in [
+        ("1 2 3", "its unit is not clear"),
+        ("0 33 67", "its unit is not clear"),
+        ("0.0 33.3 33.9 66.7", "its unit is not clear"),
+        ("0.50 0.50 0.50", "its unit is not clear"),
+        ("1:30 1:31", "`1:30` is not clear"),
+        ("1min 2min", "`1min` is not clear"),
+        ("0.5 1.0 0.5", "`0.5` is earlier"),
+        ("0.5 900ms", "another form"),
+        ("2024-05-01T12:00:00 2024-05-02T12:00:01", "another form or date"),
+        ("0s 1e300s", "is over 100000000 seconds"),
+    ] {
+        let error = ticks(times).expect_err(times);
+        assert!(error.contains(cause) && error.contains("--time-unit"), "{times}: {error}");
+    }
+}
+
+#[test]
+fn beside_a_count_of_ticks_or_a_dt_the_time_is_a_label() {
+    assert_means("time,frame,speed\n5,1,\n2,2,\n", "tick\ntick\n");
+    assert_means("{\"time\":5,\"tick\":1,\"speed\":null}\n{\"time\":9}\n", "tick\ntick\n");
+    assert_means("time,dt\n0.5,0.1\n1.0,\n", "tick dt=0.1s\ntick\n");
 }
