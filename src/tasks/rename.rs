@@ -71,7 +71,7 @@ pub fn plan(request: &Request) -> Result<Change, Error> {
     let (kind, subject) = find(&definition.machine, request)?;
     check_free(&definition.machine, kind, request.new)?;
     let renamed = rename::rename(path, &old_bytes, &old_text, definition, subject, request.new)
-        .map_err(|refusal| refused(refusal, request))?;
+        .map_err(|refusal| refused(refusal, request, &old_text))?;
     Ok(Change { kind, old_text, old_bytes, renamed })
 }
 
@@ -180,7 +180,7 @@ fn check_free(machine: &Machine, kind: Kind, new: &str) -> Result<(), Error> {
     Err(Error::with_help(message, "pick another name"))
 }
 
-fn refused(refusal: Refusal, request: &Request) -> Error {
+fn refused(refusal: Refusal, request: &Request, source: &str) -> Error {
     let (old, new) = (code(request.old), code(request.new));
     match refusal {
         Refusal::NotAName => Error::with_help(
@@ -193,7 +193,12 @@ fn refused(refusal: Refusal, request: &Request) -> Error {
         ),
         Refusal::ChangesMore(cause) => Error::with_help(
             format!("renaming {old} to {new} would change more than the name: {cause}"),
-            "if a YAML alias shares the name with something else, write the alias out first",
+            match source.contains('&') {
+                true => {
+                    "if a YAML alias shares the name with something else, write the alias out first"
+                }
+                false => "pick another name, or make the change by hand",
+            },
         ),
     }
 }

@@ -183,3 +183,11 @@ fn a_definition_that_does_not_load_is_not_touched() {
     let project = Project::new().with_fixture("faulty/typos.fsm.yaml");
     project.fsm(&["rename", "typos.fsm.yaml", "idle", "rest"]).exits(2).complains("`idel`");
 }
+
+#[test]
+fn a_state_called_a_quotation_mark_is_renamed() {
+    let definition = |name: &str| format!("initial: \"{name}\"\nstates: [\"{name}\", b]\n");
+    let project = Project::new().with("a.fsm.yaml", definition("\\\""));
+    project.fsm(&["rename", "a.fsm.yaml", "\"", "quote"]).exits(0);
+    assert_eq!(project.read("a.fsm.yaml"), definition("quote"));
+}

@@ -129,9 +129,26 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
+    use crate::model::name::as_label;
     use crate::testing::{Sketch, seeds};
 
-    const AWKWARD: [&str; 24] = [
+    const AWKWARD: [&str; 40] = [
+        "\"",
+        "'",
+        "\\",
+        "`",
+        "''",
+        "\"a",
+        "'a",
+        "\\a",
+        "a\"",
+        "a'",
+        "a\\",
+        "a ",
+        "- a",
+        "|",
+        "#",
+        "r",
         "plain",
         "Größe",
         "main-menu",
@@ -219,6 +236,53 @@ assume: n < @const
                 assert_eq!(back.replace('"', ""), expected, "{sort} by way of {awkward}");
             }
         }
+    }
+
+    /// The ways to write `text` as a value in a block, some of which may not be sound.
+    fn styles(text: &str) -> [String; 9] {
+        let in_codes: String = text.chars().map(|c| format!("\\u{:04x}", u32::from(c))).collect();
+        [
+            text.to_owned(),
+            format!("!!str {text}"),
+            format!("&anchor '{}'", text.replace('\'', "''")),
+            format!("'{}'", text.replace('\'', "''")),
+            serde_json::Value::from(text).to_string(),
+            format!("\"{in_codes}\""),
+            format!("|-\n      {text}"),
+            format!(">- # note\n      {text}"),
+            format!("|2-\n      {text}"),
+        ]
+    }
+
+    #[test]
+    fn an_awkward_name_is_renamed_in_any_style() {
+        let path = Path::new("a.fsm.yaml");
+        let (rng, mut tried) = (&mut Rng::with_seed(1), 0);
+        for old in AWKWARD.into_iter().chain(["a\tb", "a\n"]) {
+            let key = serde_json::Value::from(old);
+            let conditions = styles(&format!("in({}) and p", as_label(old)));
+            for (name, condition) in styles(old).into_iter().zip(conditions) {
+                let alias = if name.starts_with("&anchor") { "*anchor" } else { "x" };
+                let source = format!(
+                    "initial: x\nparams: {{p: bool}}\nstates: {{x: , {key}: }}\ntransitions:\n  \
+                     - from: {name}\n    to: {alias}\n    when: {condition}\n    on: go\n"
+                );
+                for new in ["calm", rng.choice(AWKWARD).unwrap(), rng.choice(AWKWARD).unwrap()] {
+                    let Some(definition) =
+                        formats::load(path, source.clone().into()).definitions.pop()
+                    else {
+                        break;
+                    };
+                    let subject = Subject::State(StateId::new(1));
+                    let result = rename(path, source.as_bytes(), &source, definition, subject, new);
+                    let text =
+                        result.unwrap_or_else(|it| panic!("{it:?}: to {new:?} in:\n{source}")).text;
+                    assert_eq!(text.matches("# note").count(), source.matches("# note").count());
+                    tried += 1;
+                }
+            }
+        }
+        assert!(tried > 800, "{tried}");
     }
 
     #[test]

@@ -97,7 +97,9 @@ impl<'de> Reader<'_, 'de> {
         }
         let quoted = self.builder.source[..start].ends_with(['"', '\'']);
         let is_closed = self.builder.source[start + value.len()..].starts_with(['"', '\'']);
-        if is_closed && !quoted && !value.is_empty() {
+        let follows_its_double =
+            value.starts_with('\'') && self.builder.source[..start].ends_with('\'');
+        if is_closed && (!quoted || follows_its_double) && !value.is_empty() {
             // The parser also lends the tail of an escape that happens to spell the value.
             return self.unescaped(value);
         }
