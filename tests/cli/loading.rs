@@ -430,3 +430,26 @@ expect that stop and clear == 1 and in(finished) and running(start)";
         .fsm_with_input(&["sim", "a.fsm.yaml"], script)
         .exits(0);
 }
+
+#[test]
+fn a_name_in_place_of_a_value_is_called_what_it_is() {
+    for (action, message) in [
+        ("was_paused = paused", "`paused` is a parameter, and only a literal or a const"),
+        ("best = score", "`score` is a var, and only a literal or a const"),
+        ("best += score", "`score` is a var, and only a literal or a const"),
+        ("mood = paused", "`paused` is a parameter, and only a literal or a const"),
+    ] {
+        let definition = format!(
+            "initial: a
+params: {{paused: bool}}
+vars:
+  was_paused: bool
+  best: {{type: int, min: 0, max: 9}}
+  score: {{type: int, min: 0, max: 9}}
+  mood: {{type: enum, values: [calm, score]}}
+states: {{a: {{enter: [mood = score, {action}]}}}}"
+        );
+        let project = Project::new().with("a.fsm.yaml", definition);
+        project.fsm(&["gen", "a.fsm.yaml"]).exits(2).complains(message).complains("1 mistake");
+    }
+}

@@ -153,6 +153,16 @@ impl<'a> Scope<'a> {
         )))
     }
 
+    /// The mistake of naming something that changes, where only a literal or a const can stand.
+    fn not_a_literal(self, name: &str, span: Span) -> Option<Problem> {
+        let Some(id) = self.find_variable(name) else { return self.unreadable(name, span) };
+        let sort = if self.machine[id].is_var { "a var" } else { "a parameter" };
+        let message =
+            format!("{} is {sort}, and only a literal or a const can stand here", code(name));
+        let help = "to go by its value, give each case a transition that tests it with `when`";
+        Some(Problem::mismatch(span, message).help(help))
+    }
+
     pub fn find_timer(self, name: &str) -> Option<TimerId> {
         self.names.timers.get(name).copied()
     }
@@ -259,7 +269,7 @@ impl<'a> Scope<'a> {
         }
         let found = parse_number(text).or_else(|| Some(self.constant(text)?.value));
         found.ok_or_else(|| {
-            if let Some(problem) = self.unreadable(text, span) {
+            if let Some(problem) = self.not_a_literal(text, span) {
                 return problem;
             }
             let looks_like_name = text.starts_with(crate::model::name::starts_word)
@@ -279,7 +289,7 @@ impl<'a> Scope<'a> {
         if let Some(value) = kind.parse(text) {
             return Ok(value);
         }
-        if let Some(problem) = self.unreadable(text, span) {
+        if let Some(problem) = self.not_a_literal(text, span) {
             return Err(problem);
         }
         let (name, found) = (code(&variable.name), code(text));
