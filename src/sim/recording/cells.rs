@@ -151,7 +151,7 @@ impl Columns<'_> {
     /// Says what is wrong with a cell, unless it stands for an empty one.
     #[cold]
     fn refuse(&mut self, column: &Column, text: &str, line: u64) -> Result<(), ReadError> {
-        if EMPTY.iter().any(|empty| empty.eq_ignore_ascii_case(text.trim())) {
+        if stands_for_empty(text) {
             return Ok(());
         }
         let (fault, help) = if text == column.name && column.place.is_some() {
@@ -209,6 +209,10 @@ impl Columns<'_> {
         };
         (fault, help.to_owned())
     }
+}
+
+pub fn stands_for_empty(text: &str) -> bool {
+    EMPTY.iter().any(|empty| empty.eq_ignore_ascii_case(text.trim()))
 }
 
 /// Keeps what was read, and returns whether anything was.

@@ -3,6 +3,7 @@
 //! While the column agrees with `tick_rate` to within its rounding, ticks keep their exact length.
 //! From then on, each lasts until the time of its row.
 
+use super::cells::stands_for_empty;
 use super::numbers::Numbers;
 use super::stamp::{Stamp, Unit, whole_digits};
 use super::{Remark, Row};
@@ -74,20 +75,25 @@ impl<'a> Clock<'a> {
     /// Reads the time of a row. That may be some rows before it is played.
     pub fn read(&mut self, row: &mut Row, unit_of_column: Option<Unit>) -> Result<(), Remark> {
         self.rows += 1;
-        if !row.time.contains(char::is_numeric) {
+        let is_word = self.first.is_none() && !row.time.contains(char::is_numeric);
+        if is_word || stands_for_empty(&row.time) {
             return Ok(());
         }
         let refuse = |fault: &str, help: &str| {
             Err(Remark::new(row.line, format!("the time {} {fault}", code(&row.time))).help(help))
         };
         let Some(stamp) = Stamp::read(&row.time, &mut self.numbers) else {
-            return refuse("is not clear", &format!("write `1.5`, `1500ms` or `0:01.5`; {AS_LABEL}"));
+            return refuse(
+                "is not clear",
+                &format!("write `1.5`, `1500ms` or `0:01.5`; {AS_LABEL}"),
+            );
         };
         let (amount, has_unit) = (stamp.amount, stamp.has_unit);
         self.digits = self.digits.max(stamp.digits);
         match &self.first {
             None => {
-                self.unit = if has_unit { Some(Unit::Second) } else { self.unit.or(unit_of_column) };
+                self.unit =
+                    if has_unit { Some(Unit::Second) } else { self.unit.or(unit_of_column) };
                 self.agrees_in.retain(|&unit| self.unit.is_none_or(|known| known == unit));
                 self.first = Some(Mark { stamp, row: self.rows - 1 });
             }
@@ -104,7 +110,8 @@ impl<'a> Clock<'a> {
                 // A game that adds up its time in 32 bits drifts by about this much.
                 let drift = 1e-6 + due * 1e-4;
                 self.agrees_in.retain(|unit| {
-                    (elapsed * unit.in_seconds() - due).abs() <= rounding * unit.in_seconds() + drift
+                    (elapsed * unit.in_seconds() - due).abs()
+                        <= rounding * unit.in_seconds() + drift
                 });
                 self.second.get_or_insert(amount);
             }

@@ -152,7 +152,11 @@ pub struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    pub fn new(input: impl Read + 'a, machine: &'a Machine, time_column: TimeColumn) -> Result<Self, ReadError> {
+    pub fn new(
+        input: impl Read + 'a,
+        machine: &'a Machine,
+        time_column: TimeColumn,
+    ) -> Result<Self, ReadError> {
         Ok(Self {
             lines: Lines::new(input)?,
             layout: Layout::Unknown,

@@ -171,12 +171,13 @@ impl Table {
         }
         let label = &row.label.1;
         let is_worded = !label.is_empty() && !label.contains(|c: char| c.is_ascii_digit());
-        if is_worded && !row.is_idle() && self.is_first(Oddity::Totals) {
+        let is_footer = is_worded && (row.is_idle() || names_totals(label));
+        if is_worded && !is_footer && self.is_first(Oddity::Totals) {
             let remark =
                 Remark::new(row.line, format!("the row {} is played as a tick", code(label)));
             warnings.push(remark.help("remove it if it holds totals"));
         }
-        if is_worded && row.is_idle() {
+        if is_footer {
             if self.is_first(Oddity::Footer) {
                 let message =
                     format!("rows like {}, which hold no input, are skipped", code(label));
@@ -197,6 +198,29 @@ impl Table {
         self.warned_of.extend(is_first.then_some(oddity));
         is_first
     }
+}
+
+/// Whether it is what spreadsheets call a row that sums up the others.
+fn names_totals(label: &str) -> bool {
+    const WORDS: [&str; 16] = [
+        "total",
+        "totals",
+        "subtotal",
+        "sum",
+        "average",
+        "avg",
+        "mean",
+        "summe",
+        "gesamt",
+        "ergebnis",
+        "somme",
+        "totale",
+        "totaal",
+        "итого",
+        "合計",
+        "σ",
+    ];
+    label.to_lowercase().split(|c: char| !c.is_alphabetic()).any(|word| WORDS.contains(&word))
 }
 
 /// Adds lines to `text` up to one that closes a quote. Returns whether there is one.

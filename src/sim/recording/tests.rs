@@ -48,21 +48,23 @@ fn words(remark: &Remark) -> String {
 fn read_from(input: impl Read) -> (Result<String, String>, Vec<String>) {
     let machine = machine_from(MACHINE);
     let mut warnings = Vec::new();
-    let commands = Recording::new(input, &machine, TimeColumn::Unexplained).and_then(|mut recording| {
-        let mut commands = Vec::new();
-        while recording.advance()? {
-            let Row { values, events, dt, state, .. } = recording.row();
-            let mut values = values.clone();
-            values.sort_by_key(|&(id, _)| (machine[id].name == "on_ground", id));
-            commands.extend((!values.is_empty()).then_some(Command::Set(values)));
-            commands
-                .extend(events.iter().cloned().map(|(event, fields)| Command::Send(event, fields)));
-            commands.push(Command::Tick { count: 1, dt: *dt });
-            commands.extend(state.map(|id| Command::Expect(Expectation::State(id))));
-        }
-        warnings.extend(recording.take_warnings().iter().map(words));
-        Ok(script::spell(&commands, &machine))
-    });
+    let commands =
+        Recording::new(input, &machine, TimeColumn::Unexplained).and_then(|mut recording| {
+            let mut commands = Vec::new();
+            while recording.advance()? {
+                let Row { values, events, dt, state, .. } = recording.row();
+                let mut values = values.clone();
+                values.sort_by_key(|&(id, _)| (machine[id].name == "on_ground", id));
+                commands.extend((!values.is_empty()).then_some(Command::Set(values)));
+                commands.extend(
+                    events.iter().cloned().map(|(event, fields)| Command::Send(event, fields)),
+                );
+                commands.push(Command::Tick { count: 1, dt: *dt });
+                commands.extend(state.map(|id| Command::Expect(Expectation::State(id))));
+            }
+            warnings.extend(recording.take_warnings().iter().map(words));
+            Ok(script::spell(&commands, &machine))
+        });
     let outcome = commands.map_err(|error| match error {
         ReadError::Content(remark) => words(&remark),
         ReadError::Io(error) => panic!("{error}"),
@@ -135,10 +137,11 @@ fn no_row_is_lost_in_silence_to_a_line_below_it() {
 }
 
 #[test]
-fn a_row_of_totals_draws_a_warning_in_any_alphabet() {
-    for label in ["Total", "Итого", "Σ"] {
-        let (_, warnings) = read(format!("frame,speed\n1,1\n{label},50\n"));
-        assert!(warnings.concat().contains("is played as a tick"), "{label}");
+fn a_row_of_totals_is_no_tick() {
+    for label in ["Total", "TOTALS:", "Grand Total", "Average", "Summe", "Итого", "Σ"] {
+        let (script, warnings) = read(format!("frame,speed\n1,1\n{label},50\n"));
+        assert_eq!(script.unwrap(), "set speed = 1\ntick\n", "{label}");
+        assert!(warnings.concat().contains("are skipped"), "{label}");
     }
 }
 
@@ -215,7 +218,8 @@ fn what_is_doubtful_draws_one_warning() {
         ("speed,lives\n1,1\n,\n2,2\n,\n3,3\n", 3, "3: empty rows are skipped"),
         ("frame,speed,lives\n1,1,1\n2,4\n3\n", 3, "3: the row has 2 cells of 3"),
         ("frame,speed\n1,1\nEnd of log\nTotal,\n", 1, "3: rows like `End of log`"),
-        ("frame,speed\n1,1\nTotal,1\n", 2, "3: the row `Total` is played as a tick"),
+        ("frame,speed\n1,1\nTotal,1\n", 1, "3: rows like `Total`"),
+        ("frame,speed\n1,1\nboss,1\n", 2, "3: the row `boss` is played as a tick"),
         ("speed\n1,234\n", 1, "2: `1,234` is read as 1.234"),
         ("frame\tspeed\n1\t1,234\n2\t2,345\n", 2, "2: `1,234` is read as 1.234"),
     ] {
@@ -339,7 +343,7 @@ fn a_time_that_disagrees_is_the_clock() {
         ("0 0.5 1", vec![0, HALF, HALF]),
         ("0 1 1.5", vec![0, 2 * HALF, HALF]),
         ("0.1 0.2 0.3", vec![100_000; 3]),
-        ("0.5 1.0  2.0", vec![HALF, HALF, 0, 2 * HALF]),
+        ("0.5 1.0 NA 2.0", vec![HALF, HALF, 0, 2 * HALF]),
         ("500ms 1s 1500ms", vec![HALF, HALF, HALF]),
         ("0:00.5 0:01.0 1:01.0", vec![HALF, HALF, 120 * HALF]),
         ("1714564800.1 1714564800.6", vec![16_666, HALF]),
@@ -377,7 +381,8 @@ fn a_time_that_is_not_clear_stops_the_run() {
         ("0.5 1.0 0.5", "`0.5` is earlier"),
         ("0.5 900ms", "another form"),
         ("2024-05-01T12:00:00 2024-05-02T12:00:01", "another form or date"),
-        ("0s 1e300s", "is over 100000000 seconds"),
+        ("0.5 #N/A 1.5", "`#N/A` is not clear"),
+        ("0s 200000000s", "is over 100000000 seconds"),
     ] {
         let error = ticks(times).expect_err(times);
         assert!(error.contains(cause) && error.contains("--time-unit"), "{times}: {error}");
