@@ -68,7 +68,8 @@ pub fn never(path: &Path, inputs: &[&Path]) -> Option<Protected> {
 
 /// Why `product` may replace `path` only by force.
 pub fn unless_forced(path: &Path, product: Product) -> Option<Protected> {
-    let real = path.canonicalize().ok().filter(|it| it.is_file() && !files::is_open_stream(path))?;
+    let real =
+        path.canonicalize().ok().filter(|it| it.is_file() && !files::is_open_stream(path))?;
     if is_read_only(&real) {
         return Some(Protected::ReadOnly);
     }
@@ -115,7 +116,7 @@ fn is_definition(path: &Path, text: &str) -> bool {
 
 fn is_own_page(extension: &str, text: &str) -> bool {
     matches!(extension, "html" | "htm")
-        && text.trim_start().starts_with('<')
+        && ["<!doctype html", "<html"].iter().any(|tag| text.to_lowercase().contains(tag))
         && !text.contains(REPLAY_PAGE_MARK)
 }
 

@@ -20,7 +20,13 @@ use crate::cli::input::Loaded;
 
 const HISTORY_LINES: usize = 1_000;
 
-pub fn run(file: &Path, loaded: &Loaded, says_why: bool, force: bool, console: &Console) -> Outcome {
+pub fn run(
+    file: &Path,
+    loaded: &Loaded,
+    says_why: bool,
+    force: bool,
+    console: &Console,
+) -> Outcome {
     let mut editor = editor().map_err(unusable)?;
     editor.set_helper(Some(Completions::new(&loaded.machine)));
     let history = history_file();
