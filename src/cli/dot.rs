@@ -15,6 +15,7 @@ use crate::formats::Definition;
 use crate::lint;
 use crate::model::name::{code, suggestion};
 use crate::model::{Machine, Rule};
+use crate::tasks::configured::configure;
 use crate::tasks::play::play;
 
 /// Draw a machine, as DOT, Mermaid, SVG or PNG
@@ -112,12 +113,14 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     if args.lint {
         let mut authored = Definition { draft, machine: machine.clone() };
         authored.drop_implied_transitions();
+        configure(&mut authored, &args.input.file)?;
         marks = findings(&authored.machine, console);
     }
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
-        let played = play(script, args.time.column(), &machine, &mut marks, &mut |it| console.warn(it))?;
+        let played =
+            play(script, args.time.column(), &machine, &mut marks, &mut |it| console.warn(it))?;
         answer = super::sim::report(&played, console);
     }
     let diagram = Diagram::new(View {

@@ -15,7 +15,7 @@ mod tick_length;
 mod wording;
 
 use self::context::Context;
-pub use self::finding::Finding;
+pub use self::finding::{Finding, is_allowed};
 use self::registry::{About, Check};
 use self::rules::analysis_incomplete;
 use crate::analysis::{Budget, DEFAULT_BUDGET, Game};

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::engine::{Runner, Watcher};
-use crate::model::{EventId, Nanos, Span, StateId, TransitionId, Value, VariableId};
+use crate::model::{Condition, EventId, Nanos, Span, StateId, TransitionId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -42,6 +42,12 @@ pub trait Observer {
 
     fn after(&mut self, _step: &Step) {}
 
+    /// A travel to `state` is about to be made.
+    fn travelling(&mut self, _state: StateId) {}
+
+    /// An `expect that` or a `tick until` has been met.
+    fn expected(&mut self, _condition: &Condition, _runner: &Runner) {}
+
     /// A parameter or a field was given a value out of its range, and has the nearest one instead.
     fn clamped(&mut self, _id: VariableId, _given: Value, _runner: &Runner) {}
 
@@ -76,6 +82,14 @@ impl<O: Observer + ?Sized> Observer for &mut O {
 
     fn after(&mut self, step: &Step) {
         (**self).after(step);
+    }
+
+    fn travelling(&mut self, state: StateId) {
+        (**self).travelling(state);
+    }
+
+    fn expected(&mut self, condition: &Condition, runner: &Runner) {
+        (**self).expected(condition, runner);
     }
 
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
@@ -120,6 +134,18 @@ impl<O: Observer> Observer for Option<O> {
         }
     }
 
+    fn travelling(&mut self, state: StateId) {
+        if let Some(observer) = self {
+            observer.travelling(state);
+        }
+    }
+
+    fn expected(&mut self, condition: &Condition, runner: &Runner) {
+        if let Some(observer) = self {
+            observer.expected(condition, runner);
+        }
+    }
+
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {
         if let Some(observer) = self {
             observer.clamped(id, given, runner);
@@ -160,6 +186,16 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
     fn after(&mut self, step: &Step) {
         self.0.after(step);
         self.1.after(step);
+    }
+
+    fn travelling(&mut self, state: StateId) {
+        self.0.travelling(state);
+        self.1.travelling(state);
+    }
+
+    fn expected(&mut self, condition: &Condition, runner: &Runner) {
+        self.0.expected(condition, runner);
+        self.1.expected(condition, runner);
     }
 
     fn clamped(&mut self, id: VariableId, given: Value, runner: &Runner) {

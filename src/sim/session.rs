@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step, Watch};
-use super::script::{Command, Line, Script};
+use super::script::{Command, Expectation, Line, Script};
 use crate::engine::{Fields, Runner};
 use crate::model::machine::Passed;
 use crate::model::{
@@ -154,6 +154,7 @@ impl<'m> Session<'m> {
                     let mismatch = expect::never_came(condition, *within, &self.runner);
                     return Err(placed(Failure::Unmet(mismatch)));
                 }
+                observer.expected(condition, &self.runner);
             }
             Command::Travel(state, data) => self.travel(*state, data, observer),
             Command::Repeat(times, body) => {
@@ -170,6 +171,9 @@ impl<'m> Session<'m> {
             Command::Expect(_) if observer.is_interrupted() => {}
             Command::Expect(expectation) => {
                 expect::check(expectation, self).map_err(Failure::Unmet).map_err(placed)?;
+                if let Expectation::That(condition) = expectation {
+                    observer.expected(condition, &self.runner);
+                }
             }
         }
         Ok(())
@@ -240,6 +244,7 @@ impl<'m> Session<'m> {
     }
 
     fn travel(&mut self, state: StateId, data: &Passed, observer: &mut impl Observer) {
+        observer.travelling(state);
         observer.before(Cause::Travel, &self.runner);
         self.runner.travel(state, data, &mut Watch::new(None, observer));
         self.record(Cause::Travel, 1, observer);

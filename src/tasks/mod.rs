@@ -1,5 +1,7 @@
 //! What joins several of the other folders, for any front end. Nothing here prints or exits.
 
+pub mod breaches;
+pub mod configured;
 pub mod convert;
 mod error;
 pub mod input;

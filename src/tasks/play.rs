@@ -27,6 +27,7 @@ pub struct Played<'m> {
 /// An expectation that failed, and where it stands.
 pub struct Unmet {
     pub mismatch: Mismatch,
+    pub help: Option<&'static str>,
     pub file: String,
     pub line: usize,
     place: Place,
@@ -40,6 +41,14 @@ enum Place {
 }
 
 impl Unmet {
+    /// `script` is from `parse_file`.
+    pub fn in_script(script: &Script, span: Span, mismatch: Mismatch) -> Self {
+        let (_, line) = script.files.places().of(span);
+        let (file, span) = script.files.locate(span);
+        let place = Place::Script(file.text.clone(), span);
+        Self { mismatch, help: None, file: display_name(&file.path), line, place }
+    }
+
     /// Text that ends in a line break.
     pub fn render(&self, style: Style) -> String {
         let (text, span) = match &self.place {
@@ -54,7 +63,7 @@ impl Unmet {
             code: None,
             message: self.mismatch.to_string(),
             labels: vec![(*span, String::new())],
-            help: None,
+            help: self.help.map(str::to_owned),
         };
         diagnostic.render(&Source::new(&self.file, text), style)
     }
@@ -121,13 +130,16 @@ impl Input {
                 let scope = Scope { machine, names: &Names::of(machine) };
                 play_script(&parse_file(path, &text, scope)?, machine, observer, warn)
             }
-            Self::Recording(reader, time) => play_recording(path, reader, time, machine, observer, warn)
-                .map_err(|error| match error {
-                    ReadError::Io(error) => Error::file("read", path, &error),
-                    ReadError::Content(remark) => {
-                        Error::Message { message: placed(path, &remark), help: remark.help }
+            Self::Recording(reader, time) => {
+                play_recording(path, reader, time, machine, observer, warn).map_err(|error| {
+                    match error {
+                        ReadError::Io(error) => Error::file("read", path, &error),
+                        ReadError::Content(remark) => {
+                            Error::Message { message: placed(path, &remark), help: remark.help }
+                        }
                     }
-                }),
+                })
+            }
         }
     }
 }
@@ -147,16 +159,15 @@ pub fn play_script<'m>(
         let (file, line) = places.of(span);
         warn(&format!("{}:{line}: {warning}", display_name(file)));
     }
-    let Err((failure, span)) = outcome else { return Ok(Played { session, unmet: None }) };
-    let (_, line) = places.of(span);
-    let (file, span) = script.files.locate(span);
-    let text = file.text.clone();
-    match failure {
-        Failure::Unmet(mismatch) => {
-            let (file, place) = (display_name(&file.path), Place::Script(text, span));
-            Ok(Played { session, unmet: Some(Unmet { mismatch, file, line, place }) })
+    match outcome {
+        Ok(()) => Ok(Played { session, unmet: None }),
+        Err((Failure::Unmet(mismatch), span)) => {
+            Ok(Played { session, unmet: Some(Unmet::in_script(script, span, mismatch)) })
         }
-        Failure::TooBusy => Err(problems_in(&file.path, text, vec![too_busy(span)])),
+        Err((Failure::TooBusy, span)) => {
+            let (file, span) = script.files.locate(span);
+            Err(problems_in(&file.path, file.text.clone(), vec![too_busy(span)]))
+        }
     }
 }
 
@@ -187,7 +198,7 @@ fn play_recording<'m>(
             let label =
                 if text.is_empty() { String::new() } else { format!("{kind} {}: ", shown(text)) };
             let (file, line) = (display_name(path), row.line as usize);
-            let unmet = Unmet { mismatch, file, line, place: Place::Row(label) };
+            let unmet = Unmet { mismatch, help: None, file, line, place: Place::Row(label) };
             return Ok(Played { session, unmet: Some(unmet) });
         }
         if recording.is_drained() && observers.waiting().is_break() && is_pipe {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Error;
+use super::breaches::Breaches;
 use super::input::{self, Loaded, display_name, problems_in, read_text};
 use super::machine_line::resolve;
 use super::play::{Unmet, play_script};
+use super::{Error, configured};
 use crate::formats::Format;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Problem, Rule};
@@ -18,6 +19,9 @@ use crate::sim::Command;
 use crate::sim::coverage::{Coverage, Share};
 use crate::sim::parse::{included_by, machine_line, parse_file};
 use crate::sim::recording::{Content, content_of_name};
+
+/// How a saved witness starts. It is there to show a fault, and may pass others on its way.
+pub const WITNESS_MARK: &str = "# Witness of ";
 
 pub struct Results {
     /// In the order of their files.
@@ -172,7 +176,8 @@ fn read(path: &Path) -> Result<(Option<Subject>, String), Error> {
 }
 
 fn load(file: &Path, name: Option<&str>) -> Result<Loaded, Error> {
-    input::pick(file, input::read_document(file)?, name, "`machine FILE name=NAME`")
+    let loaded = input::pick(file, input::read_document(file)?, name, "`machine FILE name=NAME`")?;
+    configured::for_scripts(loaded, file)
 }
 
 fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Coverage) {
@@ -180,7 +185,8 @@ fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Cov
     let mut coverage = Coverage::new(scope.machine);
     let cases = scripts.into_iter().map(|Pending { place, path, text }| {
         let mut warnings = Vec::new();
-        let verdict = run_script(path, &text, scope, &mut coverage, &mut warnings);
+        let breaches = Breaches::new(&loaded.draft, &loaded.machine);
+        let verdict = run_script(path, &text, scope, breaches, &mut coverage, &mut warnings);
         let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Arc::new(error)));
         (place, Case { script: display_name(path), verdict, warnings })
     });
@@ -191,6 +197,7 @@ fn run_script(
     path: &Path,
     text: &str,
     scope: Scope,
+    mut breaches: Breaches,
     coverage: &mut Coverage,
     warnings: &mut Vec<String>,
 ) -> Result<Verdict, Error> {
@@ -198,8 +205,14 @@ fn run_script(
     let is_check = |it: &&Command| matches!(it, Command::Expect(_) | Command::TickUntil { .. });
     let expectations = script.commands().into_iter().filter(is_check).count();
     let warn = &mut |warning: &str| warnings.push(warning.to_owned());
-    let played = play_script(&script, scope.machine, coverage, warn)?;
-    Ok(played.unmet.map_or(Verdict::Passed { expectations }, Verdict::Failed))
+    let played = play_script(&script, scope.machine, &mut (coverage, &mut breaches), warn)?;
+    let breach = breaches.first().filter(|_| !text.starts_with(WITNESS_MARK)).map(|breach| {
+        let mut unmet = Unmet::in_script(&script, breach.line, breach.mismatch.clone());
+        unmet.help =
+            Some("if the script is meant to show this, add `expect that` with the condition");
+        unmet
+    });
+    Ok(played.unmet.or(breach).map_or(Verdict::Passed { expectations }, Verdict::Failed))
 }
 
 fn broken(path: &Path, error: Arc<Error>) -> Case {

@@ -378,3 +378,11 @@ fn focus_takes_a_sub_state_machine() {
     assert!(drawn.contains(&"Jump -> Fall : [not rising]".to_owned()));
     assert!(!drawn.iter().any(|arrow| arrow.starts_with("Hurt ->")));
 }
+
+#[test]
+fn the_marks_of_lint_follow_the_configuration() {
+    let project = Project::new().with("a.fsm.yaml", "{initial: a, states: [a, cutscene]}");
+    project.fsm(&["dot", "a.fsm.yaml", "--lint"]).exits(0).prints("unreachable");
+    project.write("fsm.config.yaml", "machines: [{files: a.fsm.yaml, external: [cutscene]}]");
+    project.fsm(&["dot", "a.fsm.yaml", "--lint"]).exits(0).never_says("unreachable");
+}

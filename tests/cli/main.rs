@@ -16,6 +16,7 @@ mod limits;
 mod lint;
 mod loading;
 mod merge;
+mod never;
 mod new;
 mod overwriting;
 mod page;

@@ -12,10 +12,8 @@ use crate::lint::Finding;
 use crate::model::name::printable;
 use crate::sim::parse::MachineLine;
 use crate::tasks::paths::seen_from;
+use crate::tasks::test::WITNESS_MARK;
 use crate::{files, formats};
-
-/// The start of each script, by which a later run knows that it may be replaced.
-const MARK: &str = "# Witness of ";
 
 pub fn save(folder: &Path, linted: &mut [Linted], writer: Writer) -> Result<(), Error> {
     std::fs::create_dir_all(folder).map_err(|error| Error::file("create", folder, &error))?;
@@ -32,7 +30,8 @@ pub fn save(folder: &Path, linted: &mut [Linted], writer: Writer) -> Result<(), 
                 true => "# With --stdin-filename, this line would name the machine.".to_owned(),
                 false => MachineLine::spell(&seen_from(&path, &file.path), name),
             };
-            let script = format!("{MARK}{rule}: {}\n{machine}\n{witness}", printable(message));
+            let script =
+                format!("{WITNESS_MARK}{rule}: {}\n{machine}\n{witness}", printable(message));
             writer.write(&path, script.as_bytes())?;
             entry.witness_file = Some(display_name(&path));
         }
@@ -54,7 +53,7 @@ impl Namer<'_> {
             *count += 1;
             let suffix = if *count == 1 { String::new() } else { format!("-{count}") };
             let path = self.folder.join(format!("{stem}{suffix}.sim"));
-            let is_witness = |bytes: Vec<u8>| bytes.starts_with(MARK.as_bytes());
+            let is_witness = |bytes: Vec<u8>| bytes.starts_with(WITNESS_MARK.as_bytes());
             if !path.exists() || files::read(&path).is_ok_and(is_witness) {
                 return path;
             }

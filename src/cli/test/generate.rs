@@ -14,8 +14,9 @@ use crate::model::name::{counted, listed, printable};
 use crate::model::{Machine, Span, TransitionId};
 use crate::overwrite::Product;
 use crate::sim::coverage::Coverage;
-use crate::sim::regression;
-use crate::tasks::{machine_line, play};
+use crate::sim::{Command, regression};
+use crate::tasks::breaches::Breaches;
+use crate::tasks::{configured, machine_line, play};
 use crate::{files, formats};
 
 const HEADER: &str =
@@ -35,6 +36,7 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
         return Err(Error::with_help("a script cannot name stdin as its machine", "name a file"));
     }
     let loaded = input::load(request.file, request.machine)?;
+    let loaded = configured::for_scripts(loaded, request.file)?;
     let Tours { mut runs, undecided } =
         tours(&loaded.machine, &Budget::for_machine(request.budget, &loaded.machine));
     let too_busy = |_| Error::new(play::too_busy(Span::default()).message);
@@ -46,9 +48,13 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
     }
     let mut coverage = Coverage::new(&loaded.machine);
     let mut scripts = Vec::new();
-    for (inputs, number) in runs.iter().zip(1..) {
+    let mut breaks_a_never = false;
+    for (inputs, number) in runs.into_iter().zip(1..) {
+        let breaches = Breaches::new(&loaded.draft, &loaded.machine);
+        let inputs = breaches.expected_in(inputs, &loaded.machine).map_err(too_busy)?;
+        breaks_a_never |= inputs.iter().any(|it| matches!(it, Command::Expect(_)));
         let path = numbered(&first, number);
-        let body = regression::script(&loaded.machine, inputs, &mut coverage).map_err(too_busy)?;
+        let body = regression::script(&loaded.machine, &inputs, &mut coverage).map_err(too_busy)?;
         let line = machine_line::spell(&path, request.file, &loaded);
         scripts.push((path, format!("{HEADER}\n{line}\n{body}")));
     }
@@ -60,6 +66,9 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
         if stale.exists() {
             console.note(&format!("{} is not one of them, and is left", display_name(&stale)));
         }
+    }
+    if breaks_a_never {
+        console.warn("the scripts break a `never`, and expect that; `fsm lint` shows the fault");
     }
     report_missed(&loaded.machine, &coverage, &undecided, console);
     Ok(Answer::Yes)
