@@ -8,12 +8,14 @@ use super::error::{Answer, Error, Outcome};
 use super::graphviz;
 use super::input::{Loaded, MachineArgs, display_name, refuse_stdin_twice};
 use super::output::OutputArgs;
+use super::time_unit::TimeUnitArgs;
 use crate::diagram::graph::{Diagram, Direction, Marks, Selection, View};
 use crate::diagram::{dot, mermaid};
 use crate::formats::Definition;
 use crate::lint;
 use crate::model::name::{code, suggestion};
 use crate::model::{Machine, Rule};
+use crate::tasks::configured::configure;
 use crate::tasks::play::play;
 
 /// Draw a machine, as DOT, Mermaid, SVG or PNG
@@ -64,6 +66,9 @@ pub struct Args {
     /// Mark the path that a script or a recording takes
     #[arg(long, value_name = "SCRIPT")]
     trace: Option<PathBuf>,
+
+    #[command(flatten)]
+    time: TimeUnitArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -108,12 +113,14 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     if args.lint {
         let mut authored = Definition { draft, machine: machine.clone() };
         authored.drop_implied_transitions();
+        configure(&mut authored, &args.input.file)?;
         marks = findings(&authored.machine, console);
     }
     let mut answer = Answer::Yes;
     if let Some(script) = &args.trace {
         // The path up to a failed expectation is still worth drawing.
-        let played = play(script, &machine, &mut marks, &mut |it| console.warn(it))?;
+        let played =
+            play(script, args.time.column(), &machine, &mut marks, &mut |it| console.warn(it))?;
         answer = super::sim::report(&played, console);
     }
     let diagram = Diagram::new(View {

@@ -16,7 +16,7 @@ mod tests;
 mod wording;
 
 use self::context::Context;
-pub use self::finding::Finding;
+pub use self::finding::{Finding, is_allowed};
 use self::registry::{About, Check};
 use self::rules::analysis_incomplete;
 

@@ -14,7 +14,7 @@ use crate::model::{Machine, Problem, Span, limits};
 use crate::render::{Diagnostic, Severity, Source, Style};
 use crate::sim::expect::Mismatch;
 use crate::sim::parse::parse_file;
-use crate::sim::recording::{self, Content, ReadError, Recording, Remark};
+use crate::sim::recording::{self, Content, ReadError, Recording, Remark, TimeColumn};
 use crate::sim::warnings::Warnings;
 use crate::sim::{Failure, Observer, Script, Session};
 
@@ -27,6 +27,7 @@ pub struct Played<'m> {
 /// An expectation that failed, and where it stands.
 pub struct Unmet {
     pub mismatch: Mismatch,
+    pub help: Option<&'static str>,
     pub file: String,
     pub line: usize,
     place: Place,
@@ -40,6 +41,14 @@ enum Place {
 }
 
 impl Unmet {
+    /// `script` is from `parse_file`.
+    pub fn in_script(script: &Script, span: Span, mismatch: Mismatch) -> Self {
+        let (_, line) = script.files.places().of(span);
+        let (file, span) = script.files.locate(span);
+        let place = Place::Script(file.text.clone(), span);
+        Self { mismatch, help: None, file: display_name(&file.path), line, place }
+    }
+
     /// Text that ends in a line break.
     pub fn render(&self, style: Style) -> String {
         let (text, span) = match &self.place {
@@ -54,7 +63,7 @@ impl Unmet {
             code: None,
             message: self.mismatch.to_string(),
             labels: vec![(*span, String::new())],
-            help: None,
+            help: self.help.map(str::to_owned),
         };
         diagnostic.render(&Source::new(&self.file, text), style)
     }
@@ -63,22 +72,23 @@ impl Unmet {
 /// Starts `machine` and plays the script or recording at `path` on it; `-` is stdin.
 pub fn play<'m>(
     path: &Path,
+    time: TimeColumn,
     machine: &'m Machine,
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, Error> {
-    Input::open(path)?.play(path, machine, observer, warn)
+    Input::open(path, time)?.play(path, machine, observer, warn)
 }
 
 /// What a machine is run on.
 pub enum Input {
     Script(String),
     /// Not read yet, as it may have any length.
-    Recording(Box<dyn Read>),
+    Recording(Box<dyn Read>, TimeColumn),
 }
 
 impl Input {
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path, time: TimeColumn) -> Result<Self, Error> {
         if Format::of_found_file(path).is_some() {
             let message =
                 format!("{} is a machine, not a script or a recording", display_name(path));
@@ -99,7 +109,7 @@ impl Input {
         };
         let reader = Cursor::new(head).chain(reader);
         if content == Content::Recording {
-            return Ok(Self::Recording(Box::new(reader)));
+            return Ok(Self::Recording(Box::new(reader), time));
         }
         match decode(crate::files::read_bounded(reader, 0).map_err(cannot_read)?) {
             (text, None) => Ok(Self::Script(text)),
@@ -120,13 +130,16 @@ impl Input {
                 let scope = Scope { machine, names: &Names::of(machine) };
                 play_script(&parse_file(path, &text, scope)?, machine, observer, warn)
             }
-            Self::Recording(reader) => play_recording(path, reader, machine, observer, warn)
-                .map_err(|error| match error {
-                    ReadError::Io(error) => Error::file("read", path, &error),
-                    ReadError::Content(remark) => {
-                        Error::Message { message: placed(path, &remark), help: remark.help }
+            Self::Recording(reader, time) => {
+                play_recording(path, reader, time, machine, observer, warn).map_err(|error| {
+                    match error {
+                        ReadError::Io(error) => Error::file("read", path, &error),
+                        ReadError::Content(remark) => {
+                            Error::Message { message: placed(path, &remark), help: remark.help }
+                        }
                     }
-                }),
+                })
+            }
         }
     }
 }
@@ -146,27 +159,27 @@ pub fn play_script<'m>(
         let (file, line) = places.of(span);
         warn(&format!("{}:{line}: {warning}", display_name(file)));
     }
-    let Err((failure, span)) = outcome else { return Ok(Played { session, unmet: None }) };
-    let (_, line) = places.of(span);
-    let (file, span) = script.files.locate(span);
-    let text = file.text.clone();
-    match failure {
-        Failure::Unmet(mismatch) => {
-            let (file, place) = (display_name(&file.path), Place::Script(text, span));
-            Ok(Played { session, unmet: Some(Unmet { mismatch, file, line, place }) })
+    match outcome {
+        Ok(()) => Ok(Played { session, unmet: None }),
+        Err((Failure::Unmet(mismatch), span)) => {
+            Ok(Played { session, unmet: Some(Unmet::in_script(script, span, mismatch)) })
         }
-        Failure::TooBusy => Err(problems_in(&file.path, text, vec![too_busy(span)])),
+        Err((Failure::TooBusy, span)) => {
+            let (file, span) = script.files.locate(span);
+            Err(problems_in(&file.path, file.text.clone(), vec![too_busy(span)]))
+        }
     }
 }
 
 fn play_recording<'m>(
     path: &Path,
     reader: Box<dyn Read>,
+    time: TimeColumn,
     machine: &'m Machine,
     observer: &mut impl Observer,
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, ReadError> {
-    let mut recording = Recording::new(reader, machine)?;
+    let mut recording = Recording::new(reader, machine, time)?;
     // The first row comes before the start, so that a file that is refused at once has no trace.
     let mut has_row = advance(&mut recording, path, warn)?;
     let mut observers = (Warnings::default(), observer);
@@ -185,7 +198,7 @@ fn play_recording<'m>(
             let label =
                 if text.is_empty() { String::new() } else { format!("{kind} {}: ", shown(text)) };
             let (file, line) = (display_name(path), row.line as usize);
-            let unmet = Unmet { mismatch, file, line, place: Place::Row(label) };
+            let unmet = Unmet { mismatch, help: None, file, line, place: Place::Row(label) };
             return Ok(Played { session, unmet: Some(unmet) });
         }
         if recording.is_drained() && observers.waiting().is_break() && is_pipe {

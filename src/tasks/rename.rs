@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
-use crate::files;
 use crate::formats::yaml::rename::{self, Refusal, Renamed, Subject};
 use crate::formats::{self, Definition};
 use crate::model::machine::ANIM_DONE;
 use crate::model::name::{code, listed, suggestion};
 use crate::model::{HookId, Machine, Origin, limits};
+use crate::{files, overwrite};
 
 pub struct Request<'a> {
     pub file: &'a Path,
@@ -71,7 +71,7 @@ pub fn plan(request: &Request) -> Result<Change, Error> {
     let (kind, subject) = find(&definition.machine, request)?;
     check_free(&definition.machine, kind, request.new)?;
     let renamed = rename::rename(path, &old_bytes, &old_text, definition, subject, request.new)
-        .map_err(|refusal| refused(refusal, request))?;
+        .map_err(|refusal| refused(refusal, request, &old_text))?;
     Ok(Change { kind, old_text, old_bytes, renamed })
 }
 
@@ -85,8 +85,7 @@ pub fn apply(request: &Request) -> Result<Change, Error> {
 
 fn write(path: &Path, change: &Change) -> Result<(), Error> {
     let file = display_name(path);
-    // Replacing a file asks only for its folder's leave, and would get round a lock on it.
-    if path.metadata().is_ok_and(|it| it.permissions().readonly()) {
+    if overwrite::is_read_only(path) {
         return Err(Error::with_help(format!("{file} is read-only"), "make it writable first"));
     }
     // An editor does not wait for its turn.
@@ -181,7 +180,7 @@ fn check_free(machine: &Machine, kind: Kind, new: &str) -> Result<(), Error> {
     Err(Error::with_help(message, "pick another name"))
 }
 
-fn refused(refusal: Refusal, request: &Request) -> Error {
+fn refused(refusal: Refusal, request: &Request, source: &str) -> Error {
     let (old, new) = (code(request.old), code(request.new));
     match refusal {
         Refusal::NotAName => Error::with_help(
@@ -194,7 +193,12 @@ fn refused(refusal: Refusal, request: &Request) -> Error {
         ),
         Refusal::ChangesMore(cause) => Error::with_help(
             format!("renaming {old} to {new} would change more than the name: {cause}"),
-            "if a YAML alias shares the name with something else, write the alias out first",
+            match source.contains('&') {
+                true => {
+                    "if a YAML alias shares the name with something else, write the alias out first"
+                }
+                false => "pick another name, or make the change by hand",
+            },
         ),
     }
 }
