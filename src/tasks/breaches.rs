@@ -5,7 +5,7 @@ use crate::engine::Runner;
 use crate::lint::is_allowed;
 use crate::model::name::code;
 use crate::model::time::as_duration;
-use crate::model::{Clause, Condition, Draft, Machine, Nanos, Rule, Span, StateId};
+use crate::model::{Clause, Condition, Machine, Nanos, Rule, Span, StateId};
 use crate::sim::expect::{Mismatch, values_read};
 use crate::sim::{Cause, Command, Expectation, Failure, Observer, Session, Step};
 
@@ -24,7 +24,7 @@ pub struct Breaches {
 
 #[derive(Clone, Default)]
 struct Entry {
-    counts_ticks: bool,
+    
     /// After the last tick.
     is_broken: bool,
     is_expected: bool,
@@ -39,11 +39,10 @@ pub struct Breach {
 }
 
 impl Breaches {
-    pub fn new(draft: &Draft, machine: &Machine) -> Self {
-        let entry = |place| Entry { counts_ticks: counts_ticks(draft, place), ..Entry::default() };
+    pub fn new(machine: &Machine) -> Self {
         Self {
             game: Game::of(machine),
-            entries: (0..machine.never.len()).map(entry).collect(),
+            entries: vec![Entry::default(); machine.never.len()],
             is_ruled_out: false,
             steady_time: 0,
             line: Span::default(),
@@ -124,7 +123,7 @@ impl Observer for Breaches {
         };
         for (place, (entry, clause)) in self.entries.iter_mut().zip(&machine.never).enumerate() {
             entry.is_broken = runner.violates(place);
-            let is_checked = !entry.counts_ticks || clause.held_for <= Some(self.steady_time);
+            let is_checked = !clause.is_in_ticks || clause.held_for <= Some(self.steady_time);
             if entry.is_broken
                 && entry.first.is_none()
                 && is_checked
@@ -145,14 +144,7 @@ impl Observer for Breaches {
     }
 }
 
-/// Whether the `for` of the entry at `place` is in ticks, itself or through a const.
-fn counts_ticks(draft: &Draft, place: usize) -> bool {
-    let Some(written) = &draft.never[place].held_for else { return false };
-    let name = written.value.trim().trim_matches('`');
-    let constant = draft.consts.iter().find(|(it, _)| it.value == name);
-    let duration = constant.map_or(written, |(_, value)| value).value.trim();
-    duration.ends_with("tick") || duration.ends_with("ticks")
-}
+
 
 fn allows(runner: &Runner) -> bool {
     let states: Vec<_> = runner.active_states().collect();

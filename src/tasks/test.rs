@@ -185,7 +185,7 @@ fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Cov
     let mut coverage = Coverage::new(scope.machine);
     let cases = scripts.into_iter().map(|Pending { place, path, text }| {
         let mut warnings = Vec::new();
-        let breaches = Breaches::new(&loaded.draft, &loaded.machine);
+        let breaches = Breaches::new(&loaded.machine);
         let verdict = run_script(path, &text, scope, breaches, &mut coverage, &mut warnings);
         let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Arc::new(error)));
         (place, Case { script: display_name(path), verdict, warnings })

@@ -50,7 +50,7 @@ pub fn run(request: &Request, console: &Console) -> Outcome {
     let mut scripts = Vec::new();
     let mut breaks_a_never = false;
     for (inputs, number) in runs.into_iter().zip(1..) {
-        let breaches = Breaches::new(&loaded.draft, &loaded.machine);
+        let breaches = Breaches::new(&loaded.machine);
         let inputs = breaches.expected_in(inputs, &loaded.machine).map_err(too_busy)?;
         breaks_a_never |= inputs.iter().any(|it| matches!(it, Command::Expect(_)));
         let path = numbered(&first, number);

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{is_engine_file, is_script, search};
 use crate::files::{self, folder_of};
 use crate::formats::{self, Format};
+use crate::model::name::code;
 use crate::model::{Problem, Rule, Text};
 use crate::paths::{real_folder, relative, relative_to_here};
 
@@ -76,7 +77,8 @@ impl Config {
     }
 
     /// Holds each entry against all of its files, whether they are `linted` or not. Gives the globs
-    /// of those that have none, which a partial checkout can cause as well as a slip.
+    /// of those that have none, which a partial checkout can cause as well as a slip. But a `never`
+/// that is held against nothing would pass in silence.
     fn check(&self, linted: &[PathBuf]) -> Result<Vec<&str>, Unusable> {
         if self.settings.machines.is_empty() {
             return Ok(Vec::new());
@@ -93,6 +95,10 @@ impl Config {
             let is_meant = |name: &Path| name.ancestors().any(|it| entry.files.is_match(it));
             let meant = files.iter().filter(|(name, _)| is_meant(name));
             if meant.clone().next().is_none() {
+if let (Some(glob), [_, ..]) = (entry.patterns.first(), &entry.never[..]) {
+    let message = format!("{} matches no file, so its `never` is not checked", code(&glob.value));
+    problems.push(Problem::new(Rule::UnknownName, glob.span, message).help("correct the path, or remove the entry"));
+}
                 idle.extend(entry.patterns.iter().map(|it| it.value.as_str()));
             }
             let meant = meant.filter(|(name, _)| !is_script(name));
