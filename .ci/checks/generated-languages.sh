@@ -39,6 +39,10 @@ for line in 'FAILED stuck.sim:2' 'C# 1' 'Error: stuck.sim:2' 'TS 1'; do
 done
 echo "fixtures: their scripts pass, and a false expectation fails at its line"
 
+TSC=$tools/tsc "$root/fixtures/release/siege/build.sh" "$scratch/siege"
+(cd siege/made && dotnet ../game.dll | diff csharp.txt - && node ../main.mjs | diff typescript.txt -)
+echo "release: its games compile, load their saves and play the same"
+
 # Writes each block of a language in a page to a file of its own.
 examples() {
     awk -v fence="\`\`\`$1" -v extension="$2" '

@@ -1,5 +1,5 @@
-//! What users wrote against release 0.1, or stored with it, still works. `fixtures/release/make.sh`
-//! says how the files were made. None of them may be edited to make a test pass.
+//! What users wrote against a release, or stored with it, still works. The scripts in
+//! `fixtures/release` say how the files were made. None may be edited to make a test pass.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -40,11 +40,16 @@ fn cargo(game: &Project, subcommand: &str) -> Run {
     Run::of(command.current_dir(game.path("made")))
 }
 
-#[test]
-fn a_game_compiles_loads_its_saves_and_plays_the_same() {
-    let game = stored("game");
+fn stored_game(folder: &str) -> Project {
+    let game = stored(folder);
     game.write("Cargo.toml", game.read("manifest.toml"));
     fs::copy(root().join("Cargo.lock"), game.path("Cargo.lock")).unwrap();
+    game
+}
+
+#[test]
+fn a_game_compiles_loads_its_saves_and_plays_the_same() {
+    let game = stored_game("game");
     run(&game, "gen quest.fsm.yaml -o quest.rs --serde --recorder --tests quest.sim").exits(0);
     run(&game, "gen lamp.fsm.yaml -o lamp.rs --serde").exits(0);
     run(&game, "gen names.fsm.yaml -o names.rs --serde --recorder").exits(0);
@@ -56,6 +61,33 @@ fn a_game_compiles_loads_its_saves_and_plays_the_same() {
     }
     assert_eq!(played.lines().count(), expected.lines().count());
     cargo(&game, "test").exits(0).prints(" 1 passed");
+}
+
+#[test]
+fn a_nested_game_loads_the_saves_of_three_languages() {
+    let game = stored_game("siege");
+    run(&game, "gen siege.fsm.yaml -o siege.rs --serde").exits(0);
+    assert_eq!(cargo(&game, "run").exits(0).stdout, game.read("made/rust.txt"));
+}
+
+#[test]
+fn a_configuration_makes_changes_and_silences_the_same_findings() {
+    let project = stored("configured");
+    // Other rules may come to find more.
+    const RULES: [&str; 5] = [
+        "flicker",
+        "invariant-violated",
+        "overlapping-conditions",
+        "trap-state",
+        "unreachable-state",
+    ];
+    let verdicts = |report: Value| -> BTreeSet<String> {
+        let findings = report["findings"].as_array().unwrap().iter();
+        let findings = findings.filter(|it| RULES.iter().any(|&rule| it["rule"] == rule));
+        findings.map(|it| format!("{} {} {}", it["file"], it["rule"], it["severity"])).collect()
+    };
+    let old = serde_json::from_str(&project.read("made/lint.json")).unwrap();
+    assert_eq!(verdicts(run(&project, "lint --format json").exits(1).json()), verdicts(old));
 }
 
 #[test]
@@ -93,7 +125,8 @@ fn every_rule_keeps_its_name() {
         nondeterministic-transition invariant-violated stack-misuse unreachable-state \
         dead-transition overlapping-conditions flicker trap-state held-button unbalanced-lifecycle \
         endless-wait unused-name ignored-condition skipped-file analysis-incomplete \
-        order-dependent stale-trigger one-frame-state chatter wildcard-escape";
+        order-dependent stale-trigger one-frame-state chatter wildcard-escape soft-lock \
+        stranded-state lost-release stepped-over unknown-in-script never-set missing-clip";
     let allowing = RULES.replace(' ', " --allow ");
     run(&stored("project"), &format!("lint hero.fsm.yaml --allow {allowing}")).exits(0);
 }

@@ -3,7 +3,7 @@
 #
 #   csharp.sh library OUT.dll ARGUMENT...   as C# 9 against .NET Standard, as Unity 2021.3 does
 #   csharp.sh standard OUT.dll ARGUMENT...  the same, as a program for `dotnet OUT.dll`
-#   csharp.sh program OUT.dll ARGUMENT...   a program that may use all of the installed .NET
+#   csharp.sh program OUT.dll ARGUMENT...   a program that may use all of .NET, and Json.NET
 set -eu
 kind=$1
 out=$2
@@ -18,7 +18,10 @@ sdk=$(dotnet --list-sdks | newest)
 runtime=$(dotnet --list-runtimes | grep '^Microsoft.NETCore.App ' | newest)
 
 if [ "$kind" = program ]; then
-    for library in "$runtime"/System.*.dll "$runtime/netstandard.dll"; do
+    # The SDK has a copy for its own use.
+    json=$sdk/Newtonsoft.Json.dll
+    cp -f "$json" "$(dirname "$out")"
+    for library in "$runtime"/System.*.dll "$runtime/netstandard.dll" "$json"; do
         set -- "-r:$library" "$@"
     done
 else
