@@ -39,6 +39,32 @@ for line in 'FAILED stuck.sim:2' 'C# 1' 'Error: stuck.sim:2' 'TS 1'; do
 done
 echo "fixtures: their scripts pass, and a false expectation fails at its line"
 
+cp "$root"/tests/languages/fuse.* .
+"$FSM" gen fuse.fsm.yaml --saves --recorder -o fuse.g.cs
+"$FSM" gen fuse.fsm.yaml --saves -o fuse.ts
+"$csharp" program fuse.dll fuse.g.cs "$root/tests/languages/Fuse.cs"
+dotnet fuse.dll
+"$tools/tsc" --strict --target es2020 --module nodenext fuse.ts
+node fuse.test.mjs
+echo "fuse: odd frames make whole ticks, and text that looks like a date is saved as it is"
+
+# The game has a type for every word in the file, right beside the generated ones. The nearest name
+# wins, so this stands for those further out too. Global usings are checked apart.
+siege=$root/fixtures/release/siege/siege
+"$FSM" gen "$siege.fsm.yaml" --saves --recorder --tests "$siege.sim" --namespace Game.Hero -o crowded.cs
+sed -En 's/^    (public|internal) [a-z ]*(class|struct|enum|interface) (\w+).*/\3/p' crowded.cs >own
+grep -oE '\b[A-Za-z_]\w*' crowded.cs | sort -u | grep -vxFf own |
+    sed 's/.*/class @& {} class @&<T0> {} class @&<T0, T1> {}/' >types
+{
+    echo 'global using Godot.Collections; global using static Godot.Collections.Array;'
+    echo 'namespace Godot.Collections { class Array {} class Dictionary<K, V> {} class State {} }'
+    echo 'namespace Game.System {} namespace Game.Math {} class Convert {}'
+    echo 'namespace Game.Hero {' && cat types && echo '}'
+} >neighbours.cs
+"$csharp" program crowded.dll -define:FSM_TESTS -nowarn:CS8981 crowded.cs neighbours.cs
+dotnet crowded.dll
+echo "names: C# compiles beside any of the game's"
+
 TSC=$tools/tsc "$root/fixtures/release/siege/build.sh" "$scratch/siege"
 (cd siege/made && dotnet ../game.dll | diff csharp.txt - && node ../main.mjs | diff typescript.txt -)
 echo "release: its games compile, load their saves and play the same"

@@ -217,7 +217,7 @@ pub trait Render {
 /// The screens of a small game. Pause suspends play, so the world is neither stepped nor rebuilt.
 #[rustfmt::skip]
 #[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Machine {
     state: State,
     time_in_state: u64,
@@ -231,7 +231,27 @@ pub struct Machine {
     pause_was_held: bool,
     quit_was_held: bool,
     jump_was_held: bool,
+    leftover: u64,
+    start_went_down: bool,
+    pause_went_down: bool,
+    quit_went_down: bool,
+    jump_went_down: bool,
     suspended: [Option<Layer>; 1],
+}
+
+/// It compares what a save would hold, and not what waits for the next tick.
+#[rustfmt::skip]
+#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
+impl PartialEq for Machine {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state && self.time_in_state == other.time_in_state
+            && self.data == other.data && self.start == other.start && self.pause == other.pause
+            && self.quit == other.quit && self.jump == other.jump && self.lives == other.lives
+            && self.start_was_held == other.start_was_held
+            && self.pause_was_held == other.pause_was_held
+            && self.quit_was_held == other.quit_was_held
+            && self.jump_was_held == other.jump_was_held && self.suspended == other.suspended
+    }
 }
 
 #[rustfmt::skip]
@@ -254,6 +274,10 @@ impl Machine {
         let nanos = dt.as_nanos().min(u64::MAX as u128) as u64;
         let mut arrived = false;
         let mut taken = false;
+        self.start_went_down = false;
+        self.pause_went_down = false;
+        self.quit_went_down = false;
+        self.jump_went_down = false;
         self.time_in_state = self.time_in_state.saturating_add(nanos);
         match self.state {
             State::Menu if self.start && !self.start_was_held => {
@@ -308,6 +332,53 @@ impl Machine {
         self.quit_was_held = self.quit;
         self.jump_was_held = self.jump;
         taken
+    }
+
+    /// Runs the whole ticks that `dt` and the time left over cover, and returns how many. After
+    /// 8 it drops the rest. A button that went down and up since the last tick is down for one.
+    #[inline]
+    pub fn advance<H: Hooks + ?Sized>(&mut self, dt: core::time::Duration, hooks: &mut H) -> u32 {
+        let mut time = self.leftover.saturating_add(dt.as_nanos().min(u64::MAX as u128) as u64);
+        let mut ticks = 0;
+        while time >= 16_666_567 && ticks < 8 {
+            let mut tapped_start = self.start_went_down && !self.start;
+            if tapped_start {
+                self.set_start(true);
+            }
+            let mut tapped_pause = self.pause_went_down && !self.pause;
+            if tapped_pause {
+                self.set_pause(true);
+            }
+            let mut tapped_quit = self.quit_went_down && !self.quit;
+            if tapped_quit {
+                self.set_quit(true);
+            }
+            let mut tapped_jump = self.jump_went_down && !self.jump;
+            if tapped_jump {
+                self.set_jump(true);
+            }
+            self.tick(core::time::Duration::from_nanos(16_666_667), hooks);
+            if tapped_start {
+                self.set_start(false);
+            }
+            if tapped_pause {
+                self.set_pause(false);
+            }
+            if tapped_quit {
+                self.set_quit(false);
+            }
+            if tapped_jump {
+                self.set_jump(false);
+            }
+            time = time.saturating_sub(16_666_667);
+            ticks += 1;
+        }
+        if time >= 16_666_567 {
+            self.leftover = 0;
+        } else {
+            self.leftover = time;
+        }
+        ticks
     }
 
     /// Takes what transitions on the event are open, and returns whether there was one. If
@@ -398,27 +469,36 @@ impl Machine {
         self.lives
     }
 
+    /// The time that has been advanced and is not yet a tick, to interpolate by.
+    pub const fn leftover(&self) -> core::time::Duration {
+        core::time::Duration::from_nanos(self.leftover)
+    }
+
     /// Sets whether `start` is held.
     #[inline]
     pub fn set_start(&mut self, value: bool) {
+        self.start_went_down = self.start_went_down || (value && !self.start);
         self.start = value;
     }
 
     /// Sets whether `pause` is held.
     #[inline]
     pub fn set_pause(&mut self, value: bool) {
+        self.pause_went_down = self.pause_went_down || (value && !self.pause);
         self.pause = value;
     }
 
     /// Sets whether `quit` is held.
     #[inline]
     pub fn set_quit(&mut self, value: bool) {
+        self.quit_went_down = self.quit_went_down || (value && !self.quit);
         self.quit = value;
     }
 
     /// Sets whether `jump` is held.
     #[inline]
     pub fn set_jump(&mut self, value: bool) {
+        self.jump_went_down = self.jump_went_down || (value && !self.jump);
         self.jump = value;
     }
 
@@ -436,6 +516,11 @@ impl Machine {
             pause_was_held: false,
             quit_was_held: false,
             jump_was_held: false,
+            leftover: 0,
+            start_went_down: false,
+            pause_went_down: false,
+            quit_went_down: false,
+            jump_went_down: false,
             suspended: [None; 1],
         }
     }

@@ -146,6 +146,16 @@ impl Namer {
         given
     }
 
+    /// A word of the generator's own, with `_` after it if a name has that identifier already.
+    pub fn name_or_underscored(&mut self, space: &mut Namespace, word: &str) -> String {
+        let stem = space.case.convert(word);
+        let mut identifier = Identifier { whole: stem.clone(), stem, case: space.case };
+        while !self.claim(&identifier, &[], &mut space.taken) {
+            identifier.whole.push('_');
+        }
+        identifier.whole
+    }
+
     fn claim(
         &mut self,
         identifier: &Identifier,

@@ -160,6 +160,7 @@ pub trait Printer {
             Statement::Set(place, value) => {
                 code.line(format!("{} = {};", self.expr(place), self.expr(value)));
             }
+            Statement::Increment(place) => code.line(format!("{} += 1;", self.expr(place))),
             Statement::Store { place, value, range } => {
                 self.write_store(&self.expr(place), &self.expr(value), range, code);
             }

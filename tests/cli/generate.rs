@@ -150,7 +150,7 @@ fn setters_keep_their_range_and_the_machine_is_a_small_value() {
     assert_eq!(machine.time_in_state(), Duration::from_nanos(u64::MAX));
 
     let project = game("hero", &[], r#"fn main() { print!("{}", size_of::<Machine>()) }"#);
-    assert_eq!(play(&project), "16");
+    assert_eq!(play(&project), "24");
     assert!(!project.read("machine.rs").contains("suspended:"));
 }
 
@@ -274,6 +274,70 @@ fn a_failed_write_stops_the_recording_and_not_the_game() {
             print!("{} {}", hero.state(), hero.finish().is_err());
         }"#;
     assert_eq!(play(&game("hero", &["--recorder"], code)), "jump true");
+}
+
+#[test]
+fn advance_runs_whole_ticks_and_keeps_what_is_left_unless_there_was_a_hitch() {
+    let (mut machine, tick) = (shop::Machine::default(), shop::Machine::TICK);
+    let mut advance = |dt| (machine.advance(dt, &mut ()), machine.leftover());
+    let (none, part) = (Duration::ZERO, Duration::from_millis(10));
+    assert_eq!(advance(none), (0, none));
+    assert_eq!(advance(part), (0, part));
+    assert_eq!(advance(tick * 2 - part), (2, none));
+    assert_eq!(advance(tick * 8 + part), (8, part));
+    assert_eq!(advance(tick * 9), (8, none));
+    assert_eq!(advance(part), (0, part));
+    assert_eq!(advance(Duration::MAX), (8, none));
+    for _ in 0..1000 {
+        assert_eq!(advance(tick - Duration::from_nanos(7)), (1, none));
+    }
+    assert_eq!(machine.time_in_state(), tick * 1026);
+}
+
+#[test]
+fn what_waits_for_a_tick_is_neither_saved_nor_compared() {
+    let mut machine = shop::Machine::default();
+    machine.advance(shop::Machine::TICK / 2, &mut ());
+    machine.set_back(true);
+    machine.set_back(false);
+    let loaded: shop::Machine = serde_json::from_value(json!(machine)).unwrap();
+    assert_eq!((loaded, loaded.leftover()), (machine, Duration::ZERO));
+}
+
+#[test]
+fn a_tap_between_ticks_is_down_for_one_and_is_recorded_so() {
+    let code = r#"
+        mod fuse;
+        use fuse::*;
+        fn main() {
+            let mut fuse = Recorder::new(String::new(), &mut ());
+            for is_held in [true, false] {
+                fuse.set_stamp(is_held);
+                fuse.advance(Machine::TICK / 4, &mut ());
+            }
+            assert_eq!(fuse.advance(Machine::TICK * 2, &mut ()), 2);
+            assert_eq!((fuse.stamps(), fuse.stamp()), (1, false));
+            print!("{}", fuse.script());
+        }"#;
+    let definition = fs::read_to_string(root().join("tests/languages/fuse.fsm.yaml")).unwrap();
+    let project = Project::new().with("main.rs", code).with("fuse.fsm.yaml", definition);
+    project.fsm(&["gen", "fuse.fsm.yaml", "--recorder", "-o", "fuse.rs"]).exits(0);
+    let expected = "# A recording of fuse\nset stamp = true\nset stamp = false\n\
+        set stamp = true\ntick\nexpect state lit\nset stamp = false\ntick\n";
+    assert_eq!(play(&project), expected);
+}
+
+#[test]
+fn advance_and_leftover_give_way_to_the_names_of_a_definition() {
+    let definition = "{initial: a, states: [a], params: {advance: bool}, consts: {leftover: 1}}";
+    let code =
+        |language| Project::new().fsm_with_input(&["gen", "-", "--lang", language], definition);
+    code("rust").prints("fn advance(&self)").prints("fn advance_<H").prints("fn leftover(&self)");
+    code("csharp")
+        .prints("int Advance_<H>")
+        .prints("int Leftover = 1")
+        .prints("double Leftover_ =>");
+    code("typescript").prints("get advance()").prints(" advance_(dt").prints("get leftover()");
 }
 
 fn machine_in_the_shop() -> shop::Machine {

@@ -2,6 +2,7 @@
 
 use super::syntax::{CSharp, INLINE, field_of, is_property, write_doc};
 use crate::codegen::code::{BREAK, Code, commas};
+use crate::codegen::plan::Cell;
 use crate::codegen::plan::statement::{Routine, Statement, Type};
 use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::name::code as quoted;
@@ -33,7 +34,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     code.block("public partial struct Machine", |code| {
         write_constants(sharp, code);
         code.blank();
-        write_fields(sharp, "private", |_| true, code);
+        write_fields(sharp, plan.cells.all.iter(), |cell| is_for_advance(sharp, cell), code);
         (0..plan.stack_size).for_each(|place| code.line(format!("private Layer layer{place};")));
         if plan.has_stack() {
             code.line("private byte depth;");
@@ -56,7 +57,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     });
     write_doc("What is active, or what a `push` suspended, with all that it keeps.", code);
     code.block("public struct Layer", |code| {
-        write_fields(sharp, "internal", |is_in_layer| is_in_layer, code);
+        write_fields(sharp, plan.cells.in_layer(), |_| true, code);
         plan.queries
             .iter()
             .chain(&plan.default_data)
@@ -67,16 +68,28 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     );
 }
 
+/// The recorder's `Advance` has to reach these.
+fn is_for_advance(sharp: CSharp, cell: &Cell) -> bool {
+    let cells = &sharp.plan.cells;
+    let mut buttons = cells.went_down.keys().map(|id| &cells[cells.variables[id]]);
+    cell.is_between_ticks || buttons.any(|button| button.name == cell.name)
+}
+
 /// A struct keeps the order of its fields, so the widest go first and leave no gaps.
-fn write_fields(sharp: CSharp, access: &str, is_wanted: fn(bool) -> bool, code: &mut Code) {
-    let mut cells: Vec<_> =
-        sharp.plan.cells.all.iter().filter(|it| is_wanted(it.is_in_layer)).collect();
+fn write_fields<'a>(
+    sharp: CSharp,
+    cells: impl Iterator<Item = &'a Cell>,
+    is_internal: impl Fn(&Cell) -> bool,
+    code: &mut Code,
+) {
+    let mut cells: Vec<_> = cells.collect();
     cells.sort_by_key(|cell| match cell.of_type {
         Type::Nanos | Type::Data => 0,
         Type::Plain(DataType::Int | DataType::Float) | Type::Optional(Type::Event) => 1,
         _ => 2,
     });
     for cell in cells {
+        let access = if is_internal(cell) { "internal" } else { "private" };
         code.line(format!("{access} {} {};", sharp.type_name(cell.of_type), field_of(&cell.name)));
     }
 }
@@ -116,9 +129,9 @@ fn write_steps(sharp: CSharp, code: &mut Code) {
 
     let doc = "As `Tick`, for a time in nanoseconds.".to_owned();
     let tick = Routine { name: "TickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
-    for (step, returns) in [(&tick, "bool"), (&steps.send, "bool"), (&steps.travel, "void")] {
+    for step in [&tick, &sharp.plan.advance, &steps.send, &steps.travel] {
         sharp.write_routine(step, "private", code);
-        write_overloads(sharp, returns, &step.name, &step.parameters[..1], code);
+        write_overloads(sharp, &sharp.return_type(step), &step.name, &step.parameters[..1], code);
     }
 }
 
@@ -184,7 +197,7 @@ fn write_stack(sharp: CSharp, code: &mut Code) {
         ";",
         |code| {
             (0..=bottom).for_each(|at| code.line(format!("{at} when place >= 0 => layer{at},")));
-            code.line("_ => throw new ArgumentOutOfRangeException(nameof(place)),");
+            code.line("_ => throw new global::System.ArgumentOutOfRangeException(nameof(place)),");
         },
     );
     code.blank();

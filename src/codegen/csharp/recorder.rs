@@ -10,11 +10,11 @@ use crate::model::{DataType, limits};
 
 /// A step is written before it is made, so that the script of a crash ends with its cause.
 const METHODS: &str = r#"
-    private readonly System.IO.TextWriter script;
+    private readonly global::System.IO.TextWriter script;
     private Machine machine;
 
     /// <summary>Starts a machine and its script.</summary>
-    public Recorder(System.IO.TextWriter script, $HOOKS) {
+    public Recorder(global::System.IO.TextWriter script, $HOOKS) {
         this.script = script;
         script.Write($HEADING + "\n");
         machine = Machine.Start($PASSED);
@@ -28,7 +28,7 @@ const METHODS: &str = r#"
 
     /// <summary>As `Machine.TickNanos`.</summary>
     public bool TickNanos(ulong nanos, $HOOKS) {
-        ulong dt = Math.Min(nanos, $LONGEST);
+        ulong dt = global::System.Math.Min(nanos, $LONGEST);
         script.Write(dt == $TICK ? "tick\n" : $"tick dt={dt / 1_000_000_000}.{dt % 1_000_000_000:D9}s\n");
         return WriteOutcome(machine.TickNanos(nanos, $PASSED));
     }"#;
@@ -43,16 +43,18 @@ const HELPERS: &str = r#"
 
     private static string Spell(bool value) => value ? "true" : "false";
 
-    private static string Spell(int value) => value.ToString(CultureInfo.InvariantCulture);
+    private static string Spell(int value) =>
+        value.ToString(global::System.Globalization.CultureInfo.InvariantCulture);
 
     /// <summary>A script has no way to spell NaN or infinity.</summary>
     private static string Spell(float value) {
-        float finite = float.IsNaN(value) ? 0 : Math.Max(float.MinValue, Math.Min(value, float.MaxValue));
-        return finite.ToString("R", CultureInfo.InvariantCulture);
+        float finite = float.IsNaN(value) ? 0
+            : global::System.Math.Max(float.MinValue, global::System.Math.Min(value, float.MaxValue));
+        return finite.ToString("R", global::System.Globalization.CultureInfo.InvariantCulture);
     }
 
     private static string Spell(string text) {
-        var quoted = new System.Text.StringBuilder("\"");
+        global::System.Text.StringBuilder quoted = new("\"");
         foreach (char c in text ?? "") {
             quoted.Append(char.IsControl(c) ? "\\u{" + ((int)c).ToString("x") + "}" : c is '"' or '\\' ? "\\" + c : c.ToString());
         }
@@ -60,7 +62,8 @@ const HELPERS: &str = r#"
     }
 
     private static string Label(string name) {
-        bool isPlain = Array.TrueForAll(name.ToCharArray(), c => char.IsLetterOrDigit(c) || c is '_' or '-');
+        bool isPlain = global::System.Array.TrueForAll(
+            name.ToCharArray(), c => char.IsLetterOrDigit(c) || c is '_' or '-');
         return isPlain && name.Length > 0 ? name : Spell(name);
     }"#;
 
@@ -82,6 +85,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
             code.line("private static readonly IHooks none = new NoHooks();");
         }
         code.lines(&methods);
+        write_advance(sharp, hooks, code);
         write_send(sharp, hooks, code);
         write_travel(sharp, hooks, code);
         plan.setters.iter().for_each(|setter| write_setter(sharp, setter, code));
@@ -94,6 +98,14 @@ pub fn write(sharp: CSharp, code: &mut Code) {
 struct Hooks {
     parameter: &'static str,
     passed: &'static str,
+}
+
+fn write_advance(sharp: CSharp, hooks: Hooks, code: &mut Code) {
+    let advance = &sharp.plan.advance;
+    write_doc(advance.doc.as_deref().unwrap_or_default(), code);
+    code.block(format!("public int {}(double dt, {})", advance.name, hooks.parameter), |code| {
+        CSharp { holder: "machine.", hooks: "hooks", ..sharp }.write_body(&advance.body, code);
+    });
 }
 
 fn write_send(sharp: CSharp, hooks: Hooks, code: &mut Code) {
@@ -156,7 +168,7 @@ fn write_setter(sharp: CSharp, setter: &Setter, code: &mut Code) {
         if setter.renews {
             return [call, write].iter().for_each(|line| code.line(line));
         }
-        code.line(format!("var old = {value};"));
+        code.line(sharp.declaration("old", sharp.plan.cells[setter.cell].of_type, &value));
         code.line(call);
         code.block(format!("if ({value} != old)"), |code| code.line(write));
     });

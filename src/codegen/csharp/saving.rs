@@ -1,50 +1,51 @@
-//! Saves, as plain classes for a JSON library to write and read.
+//! Saving to plain classes, for a JSON library to write, and loading from them.
 
+use super::saved_classes::{self, LIST, MAP, entry_field};
 use super::syntax::{CSharp, datum, write_doc};
-use crate::codegen::code::{BREAK, Code, commas};
+use crate::codegen::code::{BREAK, Code, GAP, commas};
 use crate::codegen::plan::statement::Type;
 use crate::codegen::plan::{Saves, Section};
 use crate::codegen::printer::Printer;
 use crate::model::{DataType, Field};
 
-const MAP: &str = "Dictionary<string, object>";
-
 /// A library gives a value of a map in a type of its own choice, so each is read from its text.
 const READERS: &str = r#"
-    /// <summary>What a save has under a key: one value, or none.</summary>
-    internal static IEnumerable<object> At(Dictionary<string, object> map, string key) {
-        if (map != null && map.TryGetValue(key, out object value) && value != null) {
-            yield return value;
-        }
-    }
+    private static readonly global::System.IFormatProvider invariant =
+        global::System.Globalization.CultureInfo.InvariantCulture;
 
-    internal static object Or(Dictionary<string, object> map, string key, object fallback) {
-        foreach (object value in At(map, key)) {
-            return value;
-        }
-        return fallback ?? throw new FormatException("the state's data is missing");
-    }
+    /// <summary>What a save has under a key, or null.</summary>
+    internal static object ValueAt($MAP map, string key) =>
+        map != null && map.TryGetValue(key, out object value) ? value : null;
 
-    internal static string AsString(object value) => Convert.ToString(value, CultureInfo.InvariantCulture);
+    internal static string TextAt($MAP map, string key) =>
+        ValueAt(map, key) is object value ? AsString(value) : null;
+
+    /// <summary>The same as one value, or none.</summary>
+    internal static object[] At($MAP map, string key) =>
+        ValueAt(map, key) is object value ? new[] { value } : new object[0];
+
+    internal static string AsString(object value) => global::System.Convert.ToString(value, invariant);
 
     internal static bool AsBool(object value) => bool.Parse(AsString(value));
 
-    internal static ulong AsNanos(object value) => ulong.Parse(AsString(value), CultureInfo.InvariantCulture);
+    internal static ulong AsNanos(object value) => ulong.Parse(AsString(value), invariant);
 
-    internal static int AsInt(object value) => (int)Math.Max(int.MinValue, Math.Min(AsDouble(value), int.MaxValue));
+    internal static int AsInt(object value) =>
+        (int)global::System.Math.Max(int.MinValue, global::System.Math.Min(AsDouble(value), int.MaxValue));
 
     internal static float AsFloat(object value) => value is float exact ? exact : Finite((float)AsDouble(value));
 
-    private static double AsDouble(object value) => double.Parse(AsString(value), CultureInfo.InvariantCulture);
+    private static double AsDouble(object value) => double.Parse(AsString(value), invariant);
 
     /// <summary>JSON has no way to spell NaN or infinity.</summary>
     internal static float Finite(float value) =>
-        float.IsNaN(value) ? 0 : Math.Max(float.MinValue, Math.Min(value, float.MaxValue));
+        float.IsNaN(value) ? 0
+            : global::System.Math.Max(float.MinValue, global::System.Math.Min(value, float.MaxValue));
 
-    private static FormatException Unknown(object name) => new FormatException($"\"{name}\" is not a known name");"#;
+    internal static global::System.FormatException Refusal(string cause) => new(cause);"#;
 
 pub fn write(sharp: CSharp, saves: &Saves, code: &mut Code) {
-    write_classes(sharp, saves, code);
+    saved_classes::write(sharp, saves, code);
     code.blank();
     code.block("public partial struct Machine", |code| {
         write_save(sharp, saves, code);
@@ -56,53 +57,25 @@ pub fn write(sharp: CSharp, saves: &Saves, code: &mut Code) {
     });
     code.blank();
     code.block("internal static class Saved", |code| {
-        code.lines(READERS);
+        code.lines(&READERS.replace("$MAP", MAP));
         for listing in sharp.plan.names.listings(sharp.plan.machine) {
             let name = sharp.enum_name(listing.of_type);
-            let parse = format!(
-                "Names.TryParse(AsString(name), out {name} value) ? value : throw Unknown(name)"
-            );
+            let refusal = r#"throw Refusal($"\"{name}\" is not a known name")"#;
+            let parse =
+                format!("Names.TryParse(AsString(name), out {name} value) ? value{GAP}: {refusal}");
             code.blank();
             code.line(format!("internal static {name} Read{name}(object name) =>{BREAK}{parse};"));
         }
     });
 }
 
-fn write_classes(sharp: CSharp, saves: &Saves, code: &mut Code) {
-    let plan = sharp.plan;
-    let property =
-        |(of_type, name): (&str, &str)| format!("public {of_type} {name} {{ get; set; }}");
-    let mut parts = vec![("SavedLayer", "active")];
-    parts.extend(plan.has_stack().then_some(("List<SavedLayer>", "suspended")));
-    parts.extend(saves.sections.iter().map(|section| (MAP, section.key)));
-    write_doc(
-        "A machine as plain data, in the shape that its Rust and TypeScript versions use too.",
-        code,
-    );
-    code.list("public sealed class Save", "", parts.into_iter().map(property));
-
-    let mut visit = vec![("string", "state"), ("ulong", "time_ns")];
-    visit.extend(plan.stores_animation().then_some(("string", "animation")));
-    visit.extend(plan.has_data().then_some((MAP, "data")));
-    code.blank();
-    code.list("public class SavedVisit", "", visit.into_iter().map(property));
-    let cues = saves.cues.as_ref().map(|_| (MAP, "cues"));
-    let others = plan.is_nested().then_some(("List<SavedVisit>", "others"));
-    code.blank();
-    code.list(
-        "public sealed class SavedLayer : SavedVisit",
-        "",
-        cues.into_iter().chain(others).map(property),
-    );
-}
-
 /// A suspended layer is saved by making it the active one of a copy.
 fn write_save(sharp: CSharp, saves: &Saves, code: &mut Code) {
     write_doc("The machine as plain data, for a JSON library to write.", code);
     code.block("public readonly Save ToSave()", |code| {
-        code.line("var save = new Save { active = SaveLayer() };");
+        code.line("Save save = new() { active = SaveLayer() };");
         if sharp.plan.has_stack() {
-            code.line("save.suspended = new List<SavedLayer>();");
+            code.line("save.suspended = new();");
             code.block("for (Machine copy = this; copy.depth > 0;)", |code| {
                 code.line(format!("copy.{}();", sharp.plan.lifecycle.pop_layer));
                 code.line("save.suspended.Insert(0, copy.SaveLayer());");
@@ -127,18 +100,15 @@ fn write_load(sharp: CSharp, saves: &Saves, code: &mut Code) {
     code.blank();
     code.block("private void Load(Save save)", |code| {
         if plan.has_stack() {
-            code.block(
-                "foreach (SavedLayer layer in save.suspended ?? new List<SavedLayer>())",
-                |code| {
-                    code.block(format!("if (depth == {})", plan.stack_size), |code| {
-                        code.line(r#"throw new FormatException("too many states are suspended");"#);
-                    });
-                    code.line("LoadLayer(layer);");
-                    code.line(format!("{}();", plan.lifecycle.push_layer));
-                },
-            );
+            code.block("foreach (SavedLayer layer in save.suspended ?? new())", |code| {
+                code.block(format!("if (depth == {})", plan.stack_size), |code| {
+                    code.line(r#"throw Saved.Refusal("too many states are suspended");"#);
+                });
+                code.line("LoadLayer(layer);");
+                code.line(format!("{}();", plan.lifecycle.push_layer));
+            });
         }
-        code.line(r#"LoadLayer(save.active ?? throw new FormatException("no state is active"));"#);
+        code.line(r#"LoadLayer(save.active ?? throw Saved.Refusal("no state is active"));"#);
         saves
             .sections
             .iter()
@@ -159,7 +129,7 @@ fn write_section(sharp: CSharp, owner: &str, section: &Section, code: &mut Code)
         };
         format!("[{}] = {value},", sharp.string(&entry.key))
     });
-    code.list(format!("{owner}.{} = new {MAP}", section.key), ";", entries);
+    code.list(format!("{owner}.{} = new()", section.key), ";", entries);
 }
 
 fn read(sharp: CSharp, of_type: Type, value: &str) -> String {
@@ -179,10 +149,8 @@ fn write_load_of_section(sharp: CSharp, owner: &str, section: &Section, code: &m
         code.block(
             format!("foreach (object saved in Saved.At({owner}.{}, {key}))", section.key),
             |code| {
-                code.line(format!(
-                    "var value = {};",
-                    read(sharp, sharp.plan.cells[entry.cell].of_type, "saved")
-                ));
+                let of_type = sharp.plan.cells[entry.cell].of_type;
+                code.line(sharp.declaration("value", of_type, &read(sharp, of_type, "saved")));
                 sharp.write_body(&entry.load, code);
             },
         );
@@ -192,11 +160,11 @@ fn write_load_of_section(sharp: CSharp, owner: &str, section: &Section, code: &m
 fn write_save_of_layer(sharp: CSharp, saves: &Saves, code: &mut Code) {
     code.blank();
     code.block("private readonly SavedLayer SaveLayer()", |code| {
-        code.line("var layer = new SavedLayer();");
+        code.line("SavedLayer layer = new();");
         code.line("SaveVisit(State, layer);");
         saves.cues.iter().for_each(|cues| write_section(sharp, "layer", cues, code));
         if saves.nesting.is_some() {
-            code.line("layer.others = new List<SavedVisit>();");
+            code.line("layer.others = new();");
             code.block(sharp.each_state(), |code| {
                 code.block("if (state != State && Is(state))", |code| {
                     code.line("layer.others.Add(SaveVisit(state, new SavedVisit()));");
@@ -216,15 +184,16 @@ fn write_save_of_layer(sharp: CSharp, saves: &Saves, code: &mut Code) {
         if let Some(data) = &saves.visit_data {
             code.line(format!("Data data = {};", sharp.expr(data)));
             let entries = saves.data.iter().map(|entry| {
-                let (key, value) = (sharp.string(&entry.key), format!("data.{}", entry.getter));
+                let (field, value) =
+                    (entry_field(saves, &entry.key), format!("data.{}", entry.getter));
                 match entry.data_type {
                     DataType::Float => format!(
-                        "[{key}] = {value} == null ? null : (object)Saved.Finite({value}.Value),"
+                        "{field} = {value} == null ? null : (object)Saved.Finite({value}.Value),"
                     ),
-                    _ => format!("[{key}] = {value},"),
+                    _ => format!("{field} = {value},"),
                 }
             });
-            code.list(format!("visit.data = new {MAP}"), ";", entries);
+            code.list("visit.Typed = new()", ";", entries);
         }
         code.line("return visit;");
     });
@@ -241,7 +210,7 @@ fn write_load_of_layer(sharp: CSharp, saves: &Saves, code: &mut Code) {
         let Some(nesting) = &saves.nesting else {
             return code.line("LoadVisit(Saved.ReadState(layer.state), layer);");
         };
-        code.line("var visits = new List<SavedVisit>(layer.others ?? new List<SavedVisit>()) { layer };");
+        code.line(format!("{LIST}<SavedVisit> visits = new(layer.others ?? new()) {{ layer }};"));
         code.line(format!("{}();", nesting.clear.name));
         code.block("foreach (SavedVisit visit in visits)", |code| {
             code.line(format!("{}(Saved.ReadState(visit.state));", nesting.select.name));
@@ -249,7 +218,7 @@ fn write_load_of_layer(sharp: CSharp, saves: &Saves, code: &mut Code) {
         code.line(format!("{}();", nesting.trim.name));
         let last = sharp.plan.machine.states.len() - 1;
         code.block(format!("for (int place = {last}; place >= 0; place--)"), |code| {
-            code.line("var state = (State)place;");
+            code.line("State state = (State)place;");
             code.block("if (Is(state))", |code| {
                 code.line("LoadVisit(state, visits.Find(it => it.state == state.Name()) ?? new SavedVisit());");
             });
@@ -261,8 +230,9 @@ fn write_load_of_visit(sharp: CSharp, saves: &Saves, code: &mut Code) {
     let plan = sharp.plan;
     let load = |field: &Field| {
         let entry = saves.data_entry(&field.name, field.data_type);
-        let default = field.default.as_ref().map_or("null".to_owned(), datum);
-        let saved = format!("Saved.Or(visit.data, {}, {default})", sharp.string(&entry.key));
+        let missing = r#"throw Saved.Refusal("the state's data is missing")"#;
+        let default = field.default.as_ref().map_or(missing.to_owned(), datum);
+        let saved = format!("saved?.{}{GAP}?? {default}", entry_field(saves, &entry.key));
         format!("data.{} = {};", entry.getter, read(sharp, Type::Plain(field.data_type), &saved))
     };
     code.blank();
@@ -274,6 +244,7 @@ fn write_load_of_visit(sharp: CSharp, saves: &Saves, code: &mut Code) {
         }
         if plan.has_data() {
             code.line(format!("Data data = {}(state);", plan.lifecycle.default_data));
+            code.line("SavedVisit.Entries saved = visit.Typed;");
             arguments.push("data");
         }
         for &id in plan.names.structs.keys() {

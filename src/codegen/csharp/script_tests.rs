@@ -8,18 +8,18 @@ use crate::codegen::printer::Printer;
 
 /// The hooks of every test. They keep what expectations ask about.
 const LOG: &str = r#"
-    private readonly List<string> path = new List<string>();
-    private readonly List<string> actions = new List<string>();
-    private readonly Dictionary<string, long> calls = new Dictionary<string, long>();
+    private readonly global::System.Collections.Generic.List<string> path = new();
+    private readonly global::System.Collections.Generic.List<string> actions = new();
+    private readonly global::System.Collections.Generic.Dictionary<string, long> calls = new();
 
     /// <summary>Returns 1 if the test fails.</summary>
-    public static int Run(string name, Action<ScriptLog> test) {
+    public static int Run(string name, global::System.Action<ScriptLog> test) {
         try {
             test(new ScriptLog());
-            Console.WriteLine("ok " + name);
+            global::System.Console.WriteLine("ok " + name);
             return 0;
-        } catch (Exception failure) {
-            Console.WriteLine("FAILED " + failure.Message);
+        } catch (global::System.Exception failure) {
+            global::System.Console.WriteLine("FAILED " + failure.Message);
             return 1;
         }
     }
@@ -32,8 +32,8 @@ const LOG: &str = r#"
     public void Expect(Machine machine, bool holds, string line) => Check(holds, line, machine.State.Name());
 
     public void ExpectList(string list, string[] expected, string line) {
-        List<string> found = list == "path" ? path : actions;
-        Check(System.Linq.Enumerable.SequenceEqual(found, expected), line, string.Join(", ", found));
+        string[] found = (list == "path" ? path : actions).ToArray();
+        Check(global::System.Linq.Enumerable.SequenceEqual(found, expected), line, string.Join(", ", found));
     }
 
     public void ExpectCalls(string hook, long expected, string line) {
@@ -49,7 +49,7 @@ const LOG: &str = r#"
 
     private static void Check(bool holds, string line, object found) {
         if (!holds) {
-            throw new Exception($"{line} (found {found})");
+            throw new global::System.Exception($"{line} (found {found})");
         }
     }"#;
 
@@ -98,8 +98,9 @@ fn write_tests(sharp: CSharp, code: &mut Code) {
         code.block(
             format!("private static void {}(ScriptLog log)", names.local("test", &test.name)),
             |code| {
-                code.line("var machine = Machine.Start(log);");
-                CSharp { receiver: "machine.", ..sharp }.write_test_lines(&test.lines, 0, code);
+                code.line("Machine machine = Machine.Start(log);");
+                let in_test = CSharp { receiver: "machine.", hooks: "log.Step()", ..sharp };
+                in_test.write_test_lines(&test.lines, 0, code);
             },
         );
     }

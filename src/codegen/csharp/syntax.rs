@@ -12,7 +12,8 @@ use crate::model::name::is_unprintable;
 use crate::model::value::format_float;
 use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
 
-pub const INLINE: &str = "[MethodImpl(MethodImplOptions.AggressiveInlining)]";
+pub const INLINE: &str = "[global::System.Runtime.CompilerServices.MethodImpl(\
+    global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining)]";
 /// The JIT inlines next to nothing unasked. These are the most statements for which it is asked:
 /// a game calls a step in few places, and a step calls a helper in many.
 const INLINED_STEP: usize = 64;
@@ -23,6 +24,10 @@ pub struct CSharp<'a> {
     pub plan: &'a Plan<'a>,
     /// What comes before a member of the machine: nothing, or `machine.` in a test.
     pub receiver: &'static str,
+    /// What comes between that and a cell: `machine.` in the recorder.
+    pub holder: &'static str,
+    /// The hooks, as an argument.
+    pub hooks: &'static str,
 }
 
 impl CSharp<'_> {
@@ -47,14 +52,17 @@ impl CSharp<'_> {
     pub fn signature(self, routine: &Routine, access: &str) -> String {
         let access = if routine.doc.is_some() { "public" } else { access };
         let readonly = if routine.is_query { " readonly" } else { "" };
-        let returns = routine.returns.map_or("void".to_owned(), |it| self.type_name(it));
-        let head = format!("{access}{readonly} {returns} {}", routine.name);
+        let head = format!("{access}{readonly} {} {}", self.return_type(routine), routine.name);
         let parameters = self.parameters(&routine.parameters);
         match routine.takes(Type::Hooks) {
             true => format!("{head}<H>({parameters}){GAP}where H : IHooks"),
             false if is_property(routine) => head,
             false => format!("{head}({parameters})"),
         }
+    }
+
+    pub fn return_type(self, routine: &Routine) -> String {
+        routine.returns.map_or("void".to_owned(), |it| self.type_name(it))
     }
 
     pub fn parameters(self, parameters: &[(String, Type)]) -> String {
@@ -134,6 +142,7 @@ impl Printer for CSharp<'_> {
             Type::Enum(id) => &self.plan.names.enums[&id].name,
             Type::Nanos => "ulong",
             Type::Duration => "double",
+            Type::Count => "int",
             Type::State => "State",
             Type::Event => "Event",
             // Both engines have a type `Animation`, and so has the machine a property.
@@ -170,13 +179,16 @@ impl Printer for CSharp<'_> {
 
     fn simple(&self, expr: &Expr) -> Text {
         match expr {
-            Expr::Cell(id) => tight(self.member(&field_of(&self.plan.cells[*id].name))),
+            Expr::Cell(id) => {
+                let field = field_of(&self.plan.cells[*id].name);
+                tight(self.member(&format!("{}{field}", self.holder)))
+            }
             Expr::StackHasRoom => {
                 (format!("depth < {}", self.plan.stack_size), Binding::Comparison)
             }
             Expr::StackHasStates => ("depth > 0".to_owned(), Binding::Comparison),
             Expr::Dt => ("nanos / 1e9".to_owned(), Binding::Arithmetic),
-            _ => tight(if self.receiver.is_empty() { "ref hooks" } else { "log.Step()" }),
+            _ => tight(self.hooks),
         }
     }
 
@@ -208,6 +220,7 @@ impl Printer for CSharp<'_> {
             Unary::IsSome => test(format!("{value} != null")),
             Unary::Duration if *operand == NO_TIME => tight("0"),
             Unary::Duration => (format!("{value} / 1e9"), Binding::Arithmetic),
+            Unary::Nanos => tight(format!("Nanos.Of({value})")),
             Unary::State => tight(format!("{value}.State")),
             Unary::HasDatum(name, wanted) => test(format!(
                 "{value}.{} == {}",
@@ -217,7 +230,10 @@ impl Printer for CSharp<'_> {
             &Unary::Sum { amount, bound, is_wide } => {
                 let (sign, stop) = if amount < 0 { ('-', "Max") } else { ('+', "Min") };
                 let (cast, long) = if is_wide { ("(int)", "L") } else { ("", "") };
-                tight(format!("{cast}Math.{stop}({value} {sign} {}{long}, {bound})", amount.abs()))
+                tight(format!(
+                    "{cast}global::System.Math.{stop}({value} {sign} {}{long}, {bound})",
+                    amount.abs()
+                ))
             }
         }
     }
@@ -267,7 +283,7 @@ impl Printer for CSharp<'_> {
         code.block(format!("switch ({})", self.expr(choice.subject)), |code| {
             for arm in choice.arms {
                 let states = if arm.states.is_empty() {
-                    "var _".to_owned()
+                    "State _".to_owned()
                 } else {
                     self.pattern(&arm.states)
                 };

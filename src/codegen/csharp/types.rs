@@ -44,8 +44,8 @@ fn write_names(sharp: CSharp, listing: &Listing, code: &mut Code) {
     code.items(&format!("public static string Name(this {name} value) => of{name}[(int)value];"));
     code.blank();
     code.block(format!("public static bool TryParse(string name, out {name} value)"), |code| {
-        code.line(format!("int place = Array.IndexOf(of{name}, name);"));
-        code.line(format!("value = ({name})Math.Max(place, 0);"));
+        code.line(format!("int place = global::System.Array.IndexOf(of{name}, name);"));
+        code.line(format!("value = ({name})global::System.Math.Max(place, 0);"));
         code.line("return place >= 0;");
     });
 }

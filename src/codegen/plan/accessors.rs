@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::statement::{
     CellId, Expr, FALSE, Literal, NO_TIME, Routine, STOPPED, Statement, TRUE, Type, Unary, either,
-    local, nanos, returns,
+    local, nanos, returns, set,
 };
 use crate::model::name::code as quoted;
 use crate::model::value::whole;
@@ -102,7 +102,7 @@ pub fn setters(context: &Context) -> Vec<Setter> {
                 name: context.names.variables[id.index()].affixed(verb, ""),
                 doc: Some(doc),
                 parameters: parameter.into_iter().collect(),
-                body: context.store(id, value),
+                body: note_press(context, id).into_iter().chain(context.store(id, value)).collect(),
                 ..Routine::default()
             };
             setters.push(Setter { variable: id, cell, routine, renews });
@@ -132,6 +132,13 @@ pub fn setters(context: &Context) -> Vec<Setter> {
         }
     }
     setters
+}
+
+/// So that `advance` knows of a press that is over before the next tick.
+fn note_press(context: &Context, id: VariableId) -> Option<Statement> {
+    let &went_down = context.cells.went_down.get(&id)?;
+    let is_press = Expr::all([local("value"), context.variable(id).negated()]);
+    Some(set(went_down, Expr::any([went_down.into(), is_press])))
 }
 
 /// A trigger or a cue, which is set and cleared rather than given a value.

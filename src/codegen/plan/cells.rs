@@ -14,7 +14,7 @@ use super::ScriptTest;
 use super::names::Names;
 use super::statement::{CellId, Expr, FALSE, Literal, NO_TIME, NONE, STOPPED, Type, state};
 use crate::model::machine::{ANIM_DONE, Passed};
-use crate::model::{Condition, Kind, StateId, Value, VariableId};
+use crate::model::{Condition, Kind, Machine, StateId, Value, VariableId};
 use crate::program::{LaneId, Program, SlotId};
 
 pub struct Cell {
@@ -23,6 +23,8 @@ pub struct Cell {
     pub initial: Expr,
     /// A `push` suspends it.
     pub is_in_layer: bool,
+    /// It holds what `advance` has yet to give to a tick, and so is neither saved nor compared.
+    pub is_between_ticks: bool,
 }
 
 #[derive(Default)]
@@ -39,6 +41,8 @@ pub struct Cells {
     pub variables: BTreeMap<VariableId, CellId>,
     /// The buttons whose edges something asks for, as they were on the last tick.
     pub held: BTreeMap<VariableId, CellId>,
+    /// Whether each button has gone down since the last tick.
+    pub went_down: BTreeMap<VariableId, CellId>,
     pub buffer_ages: BTreeMap<VariableId, CellId>,
     /// By timer: what it has left.
     pub timers: Vec<CellId>,
@@ -99,8 +103,22 @@ impl Cells {
         self.all.iter().filter(|cell| cell.is_in_layer)
     }
 
+    /// Returns the cell for the time left over.
+    pub fn add_between_ticks(&mut self, machine: &Machine, names: &mut Names) -> CellId {
+        let leftover = self.add(names.member_or_underscored("leftover"), Type::Nanos, NO_TIME);
+        for id in machine.variable_ids().filter(|&id| machine[id].kind == Kind::Button) {
+            let name = names.member(&format!("{} went down", machine[id].name));
+            let went_down = self.add(name, Type::BOOL, FALSE);
+            self.went_down.insert(id, went_down);
+        }
+        for cell in &mut self.all[leftover.index()..] {
+            cell.is_between_ticks = true;
+        }
+        leftover
+    }
+
     fn add(&mut self, name: String, of_type: Type, initial: Expr) -> CellId {
-        self.all.push(Cell { name, of_type, initial, is_in_layer: false });
+        self.all.push(Cell { name, of_type, initial, is_in_layer: false, is_between_ticks: false });
         CellId::new(self.all.len() - 1)
     }
 

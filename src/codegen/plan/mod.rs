@@ -3,6 +3,7 @@
 //! It knows no language, only that language's `Conventions` for names.
 
 mod accessors;
+mod advance;
 mod cells;
 mod context;
 mod hooks;
@@ -19,6 +20,8 @@ mod steps;
 use std::ops::Deref;
 
 pub use self::accessors::{Constant, Setter};
+use self::advance::Advance;
+pub use self::cells::Cell;
 use self::context::Context;
 pub use self::hooks::Hook;
 pub use self::lifecycle::Lifecycle;
@@ -39,6 +42,7 @@ pub struct Plan<'m> {
     pub constants: Vec<Constant>,
     pub hooks: Vec<Hook>,
     pub steps: Steps,
+    pub advance: Routine,
     /// Both the machine and a layer have these.
     pub queries: Vec<Routine>,
     pub getters: Vec<Routine>,
@@ -57,7 +61,9 @@ impl<'m> Plan<'m> {
         let mut context = Context::new(machine, &extras.tests, conventions);
         // What is public is named first, and so keeps its name.
         let constants = accessors::constants(&mut context);
-        let getters = accessors::getters(&mut context);
+        let mut getters = accessors::getters(&mut context);
+        let advance = Advance::new(&mut context);
+        getters.push(advance.leftover);
         let lifecycle = Lifecycle::new(&mut context);
         let query_names = Queries::new(&mut context);
         let step_names = StepNames::new(&mut context);
@@ -70,6 +76,7 @@ impl<'m> Plan<'m> {
             constants,
             hooks: hooks::plan(&context),
             steps,
+            advance: advance.routine,
             queries: describer.routines(&lifecycle.default_data),
             getters,
             setters: accessors::setters(&context),

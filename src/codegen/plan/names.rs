@@ -143,6 +143,11 @@ impl<'m> Names<'m> {
         self.namer.name(&mut self.members, [request]).remove(0).whole
     }
 
+    /// A public member whose name is not reserved, because games have names of their own by it.
+    pub fn member_or_underscored(&mut self, word: &str) -> String {
+        self.namer.name_or_underscored(&mut self.members, word)
+    }
+
     pub fn constants(&mut self, names: &[&String]) -> Vec<Identifier> {
         self.members.continue_in(self.conventions.constant);
         let constants = self.namer.name(&mut self.members, names.iter().copied());

@@ -16,6 +16,8 @@ pub enum Type {
     Nanos,
     /// A time as games in the language give it.
     Duration,
+    /// A small whole number that is not negative.
+    Count,
     State,
     Event,
     Animation,
@@ -92,6 +94,8 @@ pub enum Unary {
     IsSome,
     /// Of nanoseconds.
     Duration,
+    /// Of a `Duration`. It saturates, and what is NaN or negative is zero.
+    Nanos,
     /// Of `Data`.
     State,
     /// `Data` has this value under this name.
@@ -110,6 +114,8 @@ pub enum Statement {
     /// Declares a local that may be set later.
     Let(String, Type, Expr),
     Set(Expr, Expr),
+    /// Adds one to a `Count`.
+    Increment(Expr),
     /// Sets a number that the game gave, within a range. NaN is ignored.
     Store {
         place: Expr,
@@ -414,7 +420,7 @@ pub fn for_each_read(body: &[Statement], visit: &mut impl FnMut(&Expr)) {
             Statement::Let(.., value) | Statement::Set(_, value) | Statement::Return(value) => {
                 vec![value]
             }
-            Statement::Store { value, .. } => vec![value],
+            Statement::Store { value, .. } | Statement::Increment(value) => vec![value],
             Statement::If(test, ..) | Statement::While(test, _) => vec![test],
             Statement::Choose(subject, arms, _) => {
                 arms.iter().map(|arm| &arm.guard).chain([subject]).collect()

@@ -106,7 +106,7 @@ impl Planner<'_> {
 
     fn tick(&self) -> Routine {
         let context = self.context;
-        let mut body = Vec::new();
+        let mut body: Vec<_> = context.cells.went_down.values().map(|&it| set(it, FALSE)).collect();
         let mut stages = context.program.tick.clone();
         stages.retain(|&stage| match stage {
             // `never` is for lint and the simulator to check.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Folder, as_game, every_extra, source};
+use super::{Folder, as_game, every_extra, reload_until_advance, source};
 use crate::codegen::{Extras, Language};
 
-const START: &str = "var machine = Machine.Start(log);";
+const START: &str = "Machine machine = Machine.Start(log);";
 const OPENING: &str = "var spare = new ScriptLog();
     var recorder = new Recorder(global::Game.Recording = new System.IO.StringWriter(), spare);";
 const RELOAD: &str = "machine = Machine.FromSave((Save)global::Game.Reload(machine.ToSave()));";
@@ -46,8 +46,10 @@ pub fn play(seeds: Range<u64>) -> Folder {
                 Extras { namespace: Some(format!("{name}{seed}")), ..extras },
             )
         };
+        let mut reload = reload_until_advance(RELOAD);
         let game = as_game(&named("Game", every_extra()), START, [OPENING, RELOAD], |call| {
-            call.replacen("machine", "recorder", 1).replace("log.Step()", "spare.Step()") + RELOAD
+            call.replacen("machine", "recorder", 1).replace("log.Step()", "spare.Step()")
+                + reload(call)
         });
         folder.write(&format!("game_{seed}.cs"), game);
         folder.write(&format!("plain_{seed}.cs"), named("Plain", Extras::default()));

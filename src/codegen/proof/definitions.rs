@@ -25,7 +25,7 @@ const AWKWARD: &[&str] = &[
     "class", "constructor", "__proto__", "prototype", "toString", "event", "Math", "System", "Clip",
     "Kind", "Names", "Nanos", "Equals", "string", "Target", "stack", "depth", "begin", "settle",
     "state_in", "a left", "a timer", "default_data", "taken", "spent", "𠮷", "@ts-expect-error",
-    "${x}", "$HOOKS", "Main", "x {",
+    "${x}", "$HOOKS", "Main", "x {", "leftover", "a went down", "time", "ticks", "dt",
 ];
 const WORDS: [&str; 9] =
     ["air", "crouch", "dash", "grounded", "idle", "jump", "locomotion", "up", "attacking"];

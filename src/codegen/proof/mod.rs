@@ -4,6 +4,7 @@
 
 mod csharp;
 mod definitions;
+mod frames;
 mod rust;
 mod scripts;
 mod typescript;
@@ -47,7 +48,8 @@ fn source(seed: u64, language: Language, extras: Extras) -> String {
     let script =
         parse_file(Path::new("random.sim"), &text, Scope { machine, names: &Names::of(machine) });
     let script = script.unwrap_or_else(|it| panic!("{:?} in:\n{text}", it.problems));
-    generate(machine, language, &Extras { tests: vec![ScriptTest::new(script)], ..extras })
+    let extras = Extras { tests: vec![ScriptTest::new(script)], ..extras };
+    frames::with_calls(generate(machine, language, &extras), machine, language)
 }
 
 fn every_extra() -> Extras {
@@ -60,7 +62,7 @@ fn as_game(
     source: &str,
     start: &str,
     [opening, ending]: [&str; 2],
-    after: impl Fn(&str) -> String,
+    mut after: impl FnMut(&str) -> String,
 ) -> String {
     let (head, body) = source.split_once(start).unwrap();
     let margin = head.len() - head.trim_end_matches(' ').len();
@@ -81,6 +83,15 @@ fn as_game(
         }
     }
     game
+}
+
+/// For each call in turn, `reload` until `advance` is first called: a save lacks what that keeps.
+fn reload_until_advance(reload: &'static str) -> impl FnMut(&str) -> &'static str {
+    let mut has_advanced = false;
+    move |call| {
+        has_advanced |= call.to_lowercase().starts_with("machine.advance(");
+        if has_advanced { "" } else { reload }
+    }
 }
 
 /// Where programs are built and run. It is kept if one fails.

@@ -94,6 +94,7 @@ fn every_form_is_among_the_machines_tried() {
         "held_in",
         "sent_",
         "_age",
+        "tapped_",
     ];
     for form in forms {
         assert!(sources.iter().filter(|it| it.contains(form)).count() >= 2, "{form}");

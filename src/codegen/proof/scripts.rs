@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::definitions;
+use super::frames::{self, Frames};
 use crate::engine::{Effect, Runner};
 use crate::model::machine::ANIM_DONE;
 use crate::model::time::SECOND;
@@ -28,11 +29,37 @@ pub fn random<'m>(
             commands.extend(step_outcome(session.runner()));
         }
     }
+    commands.extend(play_frames(&mut session, rng, steps / 4));
     let hooks = (0..machine.hooks.len()).map(HookId::new);
     commands.extend(hooks.map(|id| Command::Expect(Expectation::Calls(id, session.calls(id)))));
     commands.push(Command::Expect(Expectation::Path(session.path().states.clone())));
-    commands.extend(step_outcome(session.runner()));
+    commands.extend(situation(session.runner()));
     (commands, session)
+}
+
+/// Calls of `advance`, with other input between them.
+fn play_frames(session: &mut Session, rng: &mut Rng, count: usize) -> Vec<Command> {
+    let machine = session.runner().machine();
+    let frame = |dt| Command::Tick { count: 1, dt: Some(dt) };
+    let buttons: Vec<_> =
+        machine.variable_ids().filter(|&id| machine[id].kind == Kind::Button).collect();
+    let (mut frames, mut commands) = (Frames::default(), Vec::new());
+    // The tick forgets earlier presses, and the frame tells a game to stop reloading.
+    let mut inputs = vec![Command::TICK, frame(frames::lengths(machine)[0])];
+    for _ in 0..count {
+        inputs.extend(input(session.runner(), rng).filter(|it| {
+            matches!(it, Command::Set(_) | Command::Send(..) | Command::Tick { count: 1, dt: None })
+        }));
+        if let Some(&button) = rng.choice(&buttons) {
+            let changes = [rng.usize(..4) > 0, rng.usize(..4) == 0];
+            inputs.extend(changes.map(|it| Command::Set(vec![(button, Value::Bool(it))])));
+        }
+        inputs.extend(rng.choice(frames::lengths(machine)).map(frame));
+        inputs.iter().for_each(|input| frames.run(input, session));
+        commands.append(&mut inputs);
+        commands.extend(situation(session.runner()));
+    }
+    commands
 }
 
 fn input(runner: &Runner, rng: &mut Rng) -> Option<Command> {
@@ -111,6 +138,11 @@ fn datum(data_type: DataType, rng: &mut Rng) -> Datum {
 }
 
 fn step_outcome(runner: &Runner) -> Vec<Command> {
+    let actions = Command::Expect(Expectation::Actions(runner.hooks().collect()));
+    [vec![actions], situation(runner)].concat()
+}
+
+fn situation(runner: &Runner) -> Vec<Command> {
     let machine = runner.machine();
     let as_now = |term: Condition| if runner.holds(&term) { term } else { term.negated() };
     // To ask for `anim_done` would give every machine a field for it.
@@ -121,7 +153,6 @@ fn step_outcome(runner: &Runner) -> Vec<Command> {
     let frames = runner.snapshot().suspended.iter();
 
     let mut expected = vec![
-        Expectation::Actions(runner.hooks().collect()),
         Expectation::That(Condition::All(values.chain(timers.map(as_now)).collect())),
         Expectation::Suspended(frames.filter_map(|frame| frame.leaves(machine).last()).collect()),
     ];

@@ -3,7 +3,7 @@
 use std::env;
 use std::ops::Range;
 
-use super::{Folder, as_game, every_extra, source};
+use super::{Folder, as_game, every_extra, reload_until_advance, source};
 use crate::codegen::{Extras, Language};
 
 const START: &str = "const machine = Machine.start(log.step());";
@@ -26,13 +26,14 @@ pub fn play(seeds: Range<u64>) -> Folder {
     let mut folder = Folder::new();
     let mut main = "import { writeFileSync } from 'node:fs';\n".to_owned();
     for seed in seeds {
+        let mut reload = reload_until_advance(RELOAD);
         let game = as_game(
             &source(seed, Language::TypeScript, every_extra()),
             START,
             [OPENING, ENDING],
             |call| {
                 call.replacen("machine", "recorder", 1).replace("log.step()", "spare.step()")
-                    + RELOAD
+                    + reload(call)
             },
         );
         folder.write(

@@ -2,8 +2,8 @@
 
 use super::syntax::{Rust, write_doc};
 use super::{DURATION, start_item, traits};
-use crate::codegen::code::{Code, commas};
-use crate::codegen::plan::statement::{Routine, Type};
+use crate::codegen::code::{Code, chained, commas};
+use crate::codegen::plan::statement::{Routine, Type, Unary, local};
 use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::name::code as quoted;
 
@@ -16,6 +16,7 @@ const SUSPENDED: &str = "
 pub fn write(rust: Rust, code: &mut Code) {
     let plan = rust.plan;
     write_struct(rust, code);
+    write_equality(rust, code);
     start_item("", code);
     code.block("impl Machine", |code| {
         write_constants(rust, code);
@@ -57,16 +58,27 @@ fn write_struct(rust: Rust, code: &mut Code) {
         code,
     );
     if plan.saves.is_some() {
-        code.line("#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]");
+        code.line("#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]");
         code.line(r#"#[serde(into = "saving::Save", try_from = "saving::Save")]"#);
     } else {
-        code.line("#[derive(Clone, Copy, Debug, PartialEq)]");
+        code.line("#[derive(Clone, Copy, Debug)]");
     }
     let cells =
         plan.cells.all.iter().map(|it| format!("{}: {},", it.name, rust.type_name(it.of_type)));
     let stack =
         plan.has_stack().then(|| format!("suspended: [Option<Layer>; {}],", plan.stack_size));
     code.list("pub struct Machine", "", cells.chain(stack));
+}
+
+fn write_equality(rust: Rust, code: &mut Code) {
+    let cells = rust.plan.cells.all.iter().filter(|cell| !cell.is_between_ticks);
+    let stack = rust.plan.has_stack().then_some("suspended");
+    let fields = cells.map(|cell| cell.name.as_str()).chain(stack);
+    let all_equal = chained(fields.map(|field| format!("self.{field} == other.{field}")), "&&");
+    start_item("It compares what a save would hold, and not what waits for the next tick.", code);
+    code.block("impl PartialEq for Machine", |code| {
+        code.block("fn eq(&self, other: &Self) -> bool", |code| code.line(all_equal));
+    });
 }
 
 fn write_constants(rust: Rust, code: &mut Code) {
@@ -91,7 +103,9 @@ fn write_steps(rust: Rust, code: &mut Code) {
     });
     let mut tick = steps.tick.clone();
     tick.parameters[0] = ("dt".to_owned(), Type::Duration);
-    rust.write_routine(&tick, &["let nanos = dt.as_nanos().min(u64::MAX as u128) as u64;"], code);
+    let nanos = format!("let nanos = {};", rust.expr(&local("dt").then(Unary::Nanos)));
+    rust.write_routine(&tick, &[&nanos], code);
+    rust.write_routine(&rust.plan.advance, &[], code);
     rust.write_routine(&steps.send, &[], code);
     rust.write_routine(&steps.travel, &["let target: Target = target.into();"], code);
 }

@@ -136,6 +136,7 @@ pub fn write(rust: Rust, code: &mut Code) {
         code.blank();
         code.block("impl<W: Write> Recorder<W>", |code| {
             code.items(METHODS);
+            Rust { holder: "machine.", ..rust }.write_routine(&plan.advance, &[], code);
             write_send(rust, code);
             write_travel(rust, code);
             plan.setters.iter().for_each(|setter| write_setter(rust, setter, code));

@@ -17,12 +17,14 @@ pub struct Rust<'a> {
     /// What leads to the file's types from the module that is being written.
     pub path: &'static str,
     pub receiver: &'static str,
+    /// What comes between the receiver and a cell: `machine.` in the recorder.
+    pub holder: &'static str,
     pub hooks: &'static str,
 }
 
 impl<'a> Rust<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, path: "", receiver: "self", hooks: "hooks" }
+        Self { plan, path: "", receiver: "self", holder: "", hooks: "hooks" }
     }
 
     /// `prologue` is lines that come before its body.
@@ -162,6 +164,7 @@ impl Printer for Rust<'_> {
             Type::Enum(id) => own(&self.plan.names.enums[&id].name),
             Type::Nanos => "u64".to_owned(),
             Type::Duration => DURATION.to_owned(),
+            Type::Count => "u32".to_owned(),
             Type::State => own("State"),
             Type::Event => own("Event"),
             Type::Animation => own("Animation"),
@@ -199,7 +202,7 @@ impl Printer for Rust<'_> {
     fn simple(&self, expr: &Expr) -> Text {
         let top = self.plan.stack_size.saturating_sub(1);
         tight(match expr {
-            Expr::Cell(id) => self.member(&self.plan.cells[*id].name),
+            Expr::Cell(id) => self.member(&format!("{}{}", self.holder, self.plan.cells[*id].name)),
             Expr::StackHasRoom => self.member(&format!("suspended[{top}].is_none()")),
             Expr::StackHasStates => self.member("suspended[0].is_some()"),
             Expr::Dt => "dt".to_owned(),
@@ -221,6 +224,10 @@ impl Printer for Rust<'_> {
             Unary::IsSome => format!("{value}.is_some()"),
             Unary::Duration if *operand == NO_TIME => format!("{DURATION}::ZERO"),
             Unary::Duration => format!("{DURATION}::from_nanos({value})"),
+            Unary::Nanos => {
+                let nanos = format!("{value}.as_nanos().min(u64::MAX as u128) as u64");
+                return (nanos, Binding::Arithmetic);
+            }
             Unary::State => format!("{value}.state()"),
             Unary::HasDatum(name, wanted) => {
                 let getter = self.plan.names.data[name].getter(wanted.data_type());

@@ -120,6 +120,7 @@ fn write_steps(script: TypeScript, code: &mut Code) {
     let doc = "As `tick`, for a whole number of nanoseconds that is not negative.".to_owned();
     let tick = Routine { name: "tickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
     script.write_routine(&tick, &[], code);
+    script.write_routine(&script.plan.advance, &[], code);
     script.write_routine(&steps.send, &[], code);
     if !script.plan.has_data() {
         return script.write_routine(&steps.travel, &[], code);

@@ -7,7 +7,7 @@ mod script_tests;
 mod syntax;
 mod types;
 
-use self::syntax::TypeScript;
+use self::syntax::{Place, TypeScript};
 use super::Extras;
 use super::code::{Braces, Code};
 use super::identifier::Case;
@@ -72,7 +72,7 @@ const HELPERS: [(&str, &str); 4] = [
 pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let plan = Plan::new(machine, extras, &CONVENTIONS);
     let constants = Default::default();
-    let script = TypeScript { plan: &plan, is_outside: false, data_constants: &constants };
+    let script = TypeScript { plan: &plan, place: Place::Machine, data_constants: &constants };
     let mut code = Code::new(2, Braces::OnSameLine);
     write_heading(&plan, &mut code);
     types::write(script, &mut code);

@@ -1,6 +1,6 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
-use super::syntax::{TypeScript, write_doc};
+use super::syntax::{Place, TypeScript, write_doc};
 use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::statement::Type;
 use crate::codegen::plan::{Setter, Written};
@@ -59,6 +59,7 @@ pub fn write(script: TypeScript, code: &mut Code) {
     write_doc("A machine that writes all it is fed as a script, which `fsm sim` replays.", code);
     code.block("export class Recorder", |code| {
         code.lines(&methods);
+        TypeScript { place: Place::Recorder, ..script }.write_routine(&plan.advance, &[], code);
         write_send(script, code);
         write_travel(script, code);
         plan.setters.iter().for_each(|setter| write_setter(script, setter, code));

@@ -1,6 +1,6 @@
 //! Scripts as functions that `runTests` runs against the generated code.
 
-use super::syntax::{TypeScript, write_doc};
+use super::syntax::{Place, TypeScript, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::statement::{FALSE, TRUE};
 use crate::codegen::printer::Printer;
@@ -61,7 +61,7 @@ pub fn write(script: TypeScript, code: &mut Code) {
         code.block(format!("function {name}(): void"), |code| {
             code.line("const log = new ScriptLog();");
             code.line("const machine = Machine.start(log.step());");
-            TypeScript { is_outside: true, ..script }.write_test_lines(&test.lines, 0, code);
+            TypeScript { place: Place::Test, ..script }.write_test_lines(&test.lines, 0, code);
         });
     }
     code.blank();

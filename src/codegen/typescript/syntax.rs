@@ -13,11 +13,20 @@ use crate::model::name::as_string;
 use crate::model::value::format_float;
 use crate::model::{Comparison, DataType, Datum, EventId, Nanos, VariableId};
 
+/// Where the code that is being written stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Machine,
+    /// It has its own setters and steps, and the cells are those of its `machine`.
+    Recorder,
+    /// The machine is the local `machine`.
+    Test,
+}
+
 #[derive(Clone, Copy)]
 pub struct TypeScript<'a> {
     pub plan: &'a Plan<'a>,
-    /// The code is in a test, where the machine is the local `machine`.
-    pub is_outside: bool,
+    pub place: Place,
     /// Each value of `Data`, with its name. They are made once, so that a step allocates nothing.
     pub data_constants: &'a RefCell<BTreeMap<String, String>>,
 }
@@ -82,10 +91,10 @@ impl TypeScript<'_> {
 
     /// From outside, brackets reach what is protected.
     fn protected(self, name: &str) -> String {
-        if self.is_outside {
-            format!("machine[{}]", as_string(name))
-        } else {
-            format!("this.{name}")
+        match self.place {
+            Place::Machine => format!("this.{name}"),
+            Place::Recorder => format!("this.machine[{}]", as_string(name)),
+            Place::Test => format!("machine[{}]", as_string(name)),
         }
     }
 
@@ -122,7 +131,8 @@ impl Printer for TypeScript<'_> {
     fn type_name(&self, of_type: Type) -> String {
         let name = match of_type {
             Type::Plain(DataType::Bool) => "boolean",
-            Type::Plain(DataType::Int | DataType::Float) | Type::Nanos | Type::Duration => "number",
+            Type::Plain(DataType::Int | DataType::Float) => "number",
+            Type::Nanos | Type::Duration | Type::Count => "number",
             Type::Plain(DataType::Text) => "string",
             Type::Enum(id) => &self.plan.names.enums[&id].name,
             Type::State => "State",
@@ -180,7 +190,7 @@ impl Printer for TypeScript<'_> {
             }
             Expr::StackHasStates => ("this._depth > 0".to_owned(), Binding::Comparison),
             Expr::Dt => ("nanos / 1e9".to_owned(), Binding::Arithmetic),
-            _ => tight(if self.is_outside { "log.step()" } else { "hooks" }),
+            _ => tight(if self.place == Place::Test { "log.step()" } else { "hooks" }),
         }
     }
 
@@ -206,6 +216,7 @@ impl Printer for TypeScript<'_> {
                 _ if *operand == NO_TIME => tight("0"),
                 _ => (format!("{value} / 1e9"), Binding::Arithmetic),
             },
+            Unary::Nanos => tight(format!("toNanos({value})")),
             Unary::State => tight(format!("{value}.state")),
             Unary::HasDatum(name, wanted) => {
                 let name = as_string(self.data_field(name));
@@ -248,10 +259,10 @@ impl Printer for TypeScript<'_> {
 
     fn member(&self, name: &str) -> String {
         let is_protected = self.plan.queries.iter().any(|it| it.name == name && it.doc.is_none());
-        if self.is_outside && !is_protected {
-            format!("machine.{name}")
-        } else {
-            self.protected(name)
+        match self.place {
+            _ if is_protected => self.protected(name),
+            Place::Test => format!("machine.{name}"),
+            Place::Machine | Place::Recorder => format!("this.{name}"),
         }
     }
 
