@@ -42,7 +42,7 @@ echo "fixtures: their scripts pass, and a false expectation fails at its line"
 cp "$root"/tests/languages/fuse.* .
 "$FSM" gen fuse.fsm.yaml --saves --recorder -o fuse.g.cs
 "$FSM" gen fuse.fsm.yaml --saves -o fuse.ts
-"$csharp" program fuse.dll fuse.g.cs "$root/tests/languages/Fuse.cs"
+"$csharp" program fuse.dll -define:DEBUG fuse.g.cs "$root/tests/languages/Fuse.cs"
 dotnet fuse.dll
 "$tools/tsc" --strict --target es2020 --module nodenext fuse.ts
 node fuse.test.mjs

@@ -33,6 +33,10 @@ var recorder = new Recorder(script);
 Check((recorder.Advance(0.01), recorder.Advance(0.03)), (0, 2));
 Check(script.ToString(), "# A recording of fuse\ntick\ntick\n");
 
+bool isRefused = false;
+try { default(Machine).Tick(0.1); } catch (InvalidOperationException) { isRefused = true; }
+Check(isRefused, true);
+
 // Json.NET takes these for dates wherever it is not told that they are text.
 foreach (string note in new[] { "2024-01-02T03:04:05Z", "2024-01-02T03:04:05.120+02:00", "/Date(0)/" })
 {

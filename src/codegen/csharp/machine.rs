@@ -26,6 +26,15 @@ const NANOS: &str = "
         internal static ulong Minus(ulong time, ulong less) => time > less ? time - less : 0;
     }";
 
+/// Nothing keeps a game from making a struct without `Start`. A release build pays nothing for this.
+const START_CHECK: &str = r#"
+    [global::System.Diagnostics.Conditional("DEBUG")]
+    private readonly void checkStarted() {
+        if (!started) {
+            throw new global::System.InvalidOperationException("make the machine with Machine.Start");
+        }
+    }"#;
+
 pub fn write(sharp: CSharp, code: &mut Code) {
     let (plan, machine) = (sharp.plan, sharp.plan.machine);
     let what =
@@ -39,6 +48,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
         if plan.has_stack() {
             code.line("private byte depth;");
         }
+        code.line("private bool started;");
         write_steps(sharp, code);
         plan.queries
             .iter()
@@ -50,6 +60,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
             write_stack(sharp, code);
         }
         write_constructors(sharp, code);
+        code.items(START_CHECK);
         [&plan.steps.start]
             .into_iter()
             .chain(&plan.helpers)
@@ -130,7 +141,9 @@ fn write_steps(sharp: CSharp, code: &mut Code) {
     let doc = "As `Tick`, for a time in nanoseconds.".to_owned();
     let tick = Routine { name: "TickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
     for step in [&tick, &sharp.plan.advance, &steps.send, &steps.travel] {
-        sharp.write_routine(step, "private", code);
+        let mut checked = step.clone();
+        checked.body.insert(0, Statement::Call("checkStarted".to_owned(), Vec::new()));
+        sharp.write_routine(&checked, "private", code);
         write_overloads(sharp, &sharp.return_type(step), &step.name, &step.parameters[..1], code);
     }
 }
@@ -179,6 +192,7 @@ fn write_constructors(sharp: CSharp, code: &mut Code) {
     let cells = &sharp.plan.cells;
     let initial =
         cells.all.iter().map(|it| format!("{} = {},", field_of(&it.name), sharp.expr(&it.initial)));
+    let initial = initial.chain(["started = true,".to_owned()]);
     code.blank();
     code.list("private static Machine BeforeStart() => new Machine", ";", initial);
     let copies = cells.in_layer().map(|cell| format!("{0} = {0},", field_of(&cell.name)));
