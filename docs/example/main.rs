@@ -25,7 +25,7 @@ fn main() {
         screens.set_pause(key == 'p');
         screens.set_quit(key == 'q');
         screens.set_jump(key == 'j');
-        screens.tick(FRAME, &mut world);
+        screens.advance(FRAME, &mut world);
         // A hook cannot change the machine that calls it, so the world leaves word of a crash.
         if std::mem::take(&mut world.has_crashed) {
             screens.send(Event::Crash, &mut world);

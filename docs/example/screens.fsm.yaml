@@ -1,5 +1,6 @@
 doc: The screens of a small game. Pause suspends play, so the world is neither stepped nor rebuilt.
 initial: menu
+tick_rate: 10
 params: {start: button, pause: button, quit: button, jump: button}
 vars:
   lives: {type: int, min: 0, max: 3}

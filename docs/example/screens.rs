@@ -257,8 +257,8 @@ impl PartialEq for Machine {
 #[rustfmt::skip]
 #[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]
 impl Machine {
-    /// One tick at the definition's rate of 60 a second.
-    pub const TICK: core::time::Duration = core::time::Duration::from_nanos(16_666_667);
+    /// One tick at the definition's rate of 10 a second.
+    pub const TICK: core::time::Duration = core::time::Duration::from_nanos(100_000_000);
 
     /// Gives everything its default and enters the initial state.
     pub fn new<H: Hooks + ?Sized>(hooks: &mut H) -> Self {
@@ -340,7 +340,7 @@ impl Machine {
     pub fn advance<H: Hooks + ?Sized>(&mut self, dt: core::time::Duration, hooks: &mut H) -> u32 {
         let mut time = self.leftover.saturating_add(dt.as_nanos().min(u64::MAX as u128) as u64);
         let mut ticks = 0;
-        while time >= 16_666_567 && ticks < 8 {
+        while time >= 99_999_900 && ticks < 8 {
             let mut tapped_start = self.start_went_down && !self.start;
             if tapped_start {
                 self.set_start(true);
@@ -357,7 +357,7 @@ impl Machine {
             if tapped_jump {
                 self.set_jump(true);
             }
-            self.tick(core::time::Duration::from_nanos(16_666_667), hooks);
+            self.tick(core::time::Duration::from_nanos(100_000_000), hooks);
             if tapped_start {
                 self.set_start(false);
             }
@@ -370,10 +370,10 @@ impl Machine {
             if tapped_jump {
                 self.set_jump(false);
             }
-            time = time.saturating_sub(16_666_667);
+            time = time.saturating_sub(100_000_000);
             ticks += 1;
         }
-        if time >= 16_666_567 {
+        if time >= 99_999_900 {
             self.leftover = 0;
         } else {
             self.leftover = time;
