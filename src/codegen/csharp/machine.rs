@@ -2,6 +2,7 @@
 
 use super::syntax::{CSharp, INLINE, field_of, is_property, write_doc};
 use crate::codegen::code::{BREAK, Code, commas};
+use crate::codegen::plan::Cell;
 use crate::codegen::plan::statement::{Routine, Statement, Type};
 use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::name::code as quoted;
@@ -25,6 +26,15 @@ const NANOS: &str = "
         internal static ulong Minus(ulong time, ulong less) => time > less ? time - less : 0;
     }";
 
+/// Nothing keeps a game from making a struct without `Start`. A release build pays nothing for this.
+const START_CHECK: &str = r#"
+    [global::System.Diagnostics.Conditional("DEBUG")]
+    private readonly void checkStarted() {
+        if (!started) {
+            throw new global::System.InvalidOperationException("make the machine with Machine.Start");
+        }
+    }"#;
+
 pub fn write(sharp: CSharp, code: &mut Code) {
     let (plan, machine) = (sharp.plan, sharp.plan.machine);
     let what =
@@ -33,11 +43,12 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     code.block("public partial struct Machine", |code| {
         write_constants(sharp, code);
         code.blank();
-        write_fields(sharp, "private", |_| true, code);
+        write_fields(sharp, plan.cells.all.iter(), |cell| is_for_advance(sharp, cell), code);
         (0..plan.stack_size).for_each(|place| code.line(format!("private Layer layer{place};")));
         if plan.has_stack() {
             code.line("private byte depth;");
         }
+        code.line("private bool started;");
         write_steps(sharp, code);
         plan.queries
             .iter()
@@ -49,6 +60,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
             write_stack(sharp, code);
         }
         write_constructors(sharp, code);
+        code.items(START_CHECK);
         [&plan.steps.start]
             .into_iter()
             .chain(&plan.helpers)
@@ -56,7 +68,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     });
     write_doc("What is active, or what a `push` suspended, with all that it keeps.", code);
     code.block("public struct Layer", |code| {
-        write_fields(sharp, "internal", |is_in_layer| is_in_layer, code);
+        write_fields(sharp, plan.cells.in_layer(), |_| true, code);
         plan.queries
             .iter()
             .chain(&plan.default_data)
@@ -67,16 +79,28 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     );
 }
 
+/// The recorder's `Advance` has to reach these.
+fn is_for_advance(sharp: CSharp, cell: &Cell) -> bool {
+    let cells = &sharp.plan.cells;
+    let mut buttons = cells.went_down.keys().map(|id| &cells[cells.variables[id]]);
+    cell.is_between_ticks || buttons.any(|button| button.name == cell.name)
+}
+
 /// A struct keeps the order of its fields, so the widest go first and leave no gaps.
-fn write_fields(sharp: CSharp, access: &str, is_wanted: fn(bool) -> bool, code: &mut Code) {
-    let mut cells: Vec<_> =
-        sharp.plan.cells.all.iter().filter(|it| is_wanted(it.is_in_layer)).collect();
+fn write_fields<'a>(
+    sharp: CSharp,
+    cells: impl Iterator<Item = &'a Cell>,
+    is_internal: impl Fn(&Cell) -> bool,
+    code: &mut Code,
+) {
+    let mut cells: Vec<_> = cells.collect();
     cells.sort_by_key(|cell| match cell.of_type {
         Type::Nanos | Type::Data => 0,
         Type::Plain(DataType::Int | DataType::Float) | Type::Optional(Type::Event) => 1,
         _ => 2,
     });
     for cell in cells {
+        let access = if is_internal(cell) { "internal" } else { "private" };
         code.line(format!("{access} {} {};", sharp.type_name(cell.of_type), field_of(&cell.name)));
     }
 }
@@ -116,9 +140,11 @@ fn write_steps(sharp: CSharp, code: &mut Code) {
 
     let doc = "As `Tick`, for a time in nanoseconds.".to_owned();
     let tick = Routine { name: "TickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
-    for (step, returns) in [(&tick, "bool"), (&steps.send, "bool"), (&steps.travel, "void")] {
-        sharp.write_routine(step, "private", code);
-        write_overloads(sharp, returns, &step.name, &step.parameters[..1], code);
+    for step in [&tick, &sharp.plan.advance, &steps.send, &steps.travel] {
+        let mut checked = step.clone();
+        checked.body.insert(0, Statement::Call("checkStarted".to_owned(), Vec::new()));
+        sharp.write_routine(&checked, "private", code);
+        write_overloads(sharp, &sharp.return_type(step), &step.name, &step.parameters[..1], code);
     }
 }
 
@@ -166,6 +192,7 @@ fn write_constructors(sharp: CSharp, code: &mut Code) {
     let cells = &sharp.plan.cells;
     let initial =
         cells.all.iter().map(|it| format!("{} = {},", field_of(&it.name), sharp.expr(&it.initial)));
+    let initial = initial.chain(["started = true,".to_owned()]);
     code.blank();
     code.list("private static Machine BeforeStart() => new Machine", ";", initial);
     let copies = cells.in_layer().map(|cell| format!("{0} = {0},", field_of(&cell.name)));
@@ -184,7 +211,7 @@ fn write_stack(sharp: CSharp, code: &mut Code) {
         ";",
         |code| {
             (0..=bottom).for_each(|at| code.line(format!("{at} when place >= 0 => layer{at},")));
-            code.line("_ => throw new ArgumentOutOfRangeException(nameof(place)),");
+            code.line("_ => throw new global::System.ArgumentOutOfRangeException(nameof(place)),");
         },
     );
     code.blank();
