@@ -2,14 +2,15 @@
 //!
 //! Each round is kept as layers, each with the step that found it, so that a path can be read off.
 //! Waits and other sums are taken by leaps. The cost is a step of the system for each kind of act
-//! in each round.
+//! in each round. Going forward, a higher stack waits until the lower ones are done, as "at most so
+//! many steps, shared among eight frames" has no small diagram.
 
 use std::ops::Range;
 
-use super::logic::{Cube, Set};
-use super::system::{Act, Leap, Point, Query, System};
+use super::logic::{Cube, Set, least};
+use super::system::{Act, Leap, Point, Quantity, Query, System};
 use super::{Decided, Game};
-use crate::model::{Machine, StateId};
+use crate::model::{Machine, StateId, limits};
 
 /// Most searches end sooner than it is worth working out the leaps.
 const ROUNDS_WITHOUT_LEAPS: usize = 3;
@@ -26,8 +27,7 @@ pub struct Bounds {
     /// Where they stay.
     pub within: Set,
     pub travel: Vec<StateId>,
-    /// If not, they only wait.
-    pub takes_edges: bool,
+
     /// Going backward: inputs that hold before and after each step.
     pub keeps: Set,
     /// Going backward: bits that a leap may change, though it is only meant to add to others.
@@ -41,11 +41,12 @@ impl Bounds {
     }
 
     pub fn within(within: Set) -> Self {
-        Self { within, travel: Vec::new(), takes_edges: true, keeps: Set::ALL, blurs: Cube::EMPTY }
+        Self { within, travel: Vec::new(), keeps: Set::ALL, blurs: Cube::EMPTY }
     }
 }
 
 /// One step of a path, made `times` times from within `set`.
+#[derive(Clone)]
 pub struct Leg {
     pub act: Act,
     pub times: u64,
@@ -58,8 +59,9 @@ pub struct Flood {
     /// The states that are active somewhere within the bounds.
     states: Vec<StateId>,
     layers: Vec<Layer>,
-    /// The first layer that no step has been made from.
-    frontier: usize,
+    /// What no step has been made from, and the first layer that may have some of it.
+    pending: Set,
+    first_pending: usize,
     rounds: usize,
     leaps: Option<Vec<Leap>>,
     pub seen: Set,
@@ -91,23 +93,20 @@ impl Flood {
             bounds,
             states,
             layers: Vec::new(),
-            frontier: 0,
+            pending: Set::NONE,
+            first_pending: 0,
             rounds: 0,
             leaps: None,
             seen: Set::NONE,
         };
         flood.seen = flood.with_cues(system, start)?;
+        flood.pending = flood.seen;
         flood.layers.push(Layer { set: flood.seen, by: None, from: 0..0 });
         Ok(flood)
     }
 
-    /// A wait in one of many regions is no time at rest for the others, so leaps do not pay there.
-    pub fn without_leaps(self) -> Self {
-        Self { leaps: Some(Vec::new()), ..self }
-    }
-
     pub fn is_complete(&self) -> bool {
-        self.frontier == self.layers.len()
+        self.pending.is_empty()
     }
 
     pub fn completed(mut self, system: &System) -> Decided<Self> {
@@ -121,16 +120,16 @@ impl Flood {
     pub fn advance(&mut self, system: &System) -> Decided<()> {
         if self.rounds == ROUNDS_WITHOUT_LEAPS && self.leaps.is_none() {
             let within = system.and(self.bounds.within, self.bounds.keeps)?;
-            self.leaps = Some(system.leaps(within, &self.states, self.bounds.takes_edges)?);
+            self.leaps = Some(system.leaps(within, &self.states)?);
         }
-        let from = self.frontier..self.layers.len();
-        let frontier = self.union(system, from.clone())?;
+        let from = self.first_pending..self.layers.len();
+        let frontier = self.frontier(system)?;
+        let put_off = system.minus(self.pending, frontier)?;
         let states = match self.direction {
             Direction::Forward => &system.states_in(frontier)?,
             Direction::Backward => &self.states,
         };
-        let mut acts =
-            if self.bounds.takes_edges { system.acts_in(states) } else { vec![Act::Tick] };
+        let mut acts = system.acts_in(states);
         acts.extend(self.bounds.travel.iter().copied().map(Act::Travel));
         let leaps = self.leaps.as_deref().unwrap_or_default();
         let advances =
@@ -144,7 +143,14 @@ impl Flood {
                 Advance::Leap(_) => (found, from.end..from.end + layers.len()),
             };
             let next = match (self.direction, advance) {
-                (Direction::Forward, Advance::Step(act)) => system.after(act, set, states)?,
+                (Direction::Forward, Advance::Step(act)) => {
+                    let query = Query {
+                        states: Some(states),
+                        forgets_inputs: true,
+                        ..Query::new(act, Set::ALL)
+                    };
+                    system.after(query, set)?
+                }
                 (Direction::Forward, Advance::Leap(place)) => {
                     system.after_leap(&leaps[place], set)?
                 }
@@ -157,12 +163,26 @@ impl Flood {
                 layers.push(Layer { set: new, by: Some(advance), from });
             }
         }
-        (self.seen, self.frontier, self.rounds) = (seen, from.end, self.rounds + 1);
+        (self.pending, self.seen, self.rounds) =
+            (system.or(put_off, found)?, seen, self.rounds + 1);
+        if put_off.is_empty() {
+            self.first_pending = from.end;
+        }
         self.layers.extend(layers);
         Ok(())
     }
 
-    /// Going forward: a shortest path to the part of `goal` that has been seen. Each leg's set is
+    fn frontier(&self, system: &System) -> Decided<Set> {
+        if self.direction == Direction::Backward {
+            return Ok(self.pending);
+        }
+        let up_to = |depth: u64| {
+            system.minus(self.pending, system.at_least(Quantity::Depth, depth as i64 + 1)?)
+        };
+        up_to(least(0..=limits::STACK_DEPTH as u64, |depth| Ok(!up_to(depth)?.is_empty()))?)
+    }
+
+    /// Going forward: a short path to the part of `goal` that has been seen. Each leg's set is
     /// free of coarse counters as far as the rest of the path lets it be.
     pub fn path_to(&self, system: &System, goal: Set) -> Decided<Option<Vec<Leg>>> {
         let coarse = system.bits_of(system.inventory.ids().filter(|&id| system.is_coarse(id)))?;
@@ -231,15 +251,11 @@ impl Flood {
     ) -> Decided<Set> {
         let after = system.and(after, self.bounds.keeps)?;
         match advance {
-            Advance::Step(act) => {
-                let avoids: &dyn Fn(_) -> bool = &|_| !self.bounds.takes_edges;
-                system.before(Query {
-                    avoids: Some(avoids),
-                    states: Some(states),
-                    forgets_inputs,
-                    ..Query::new(act, after)
-                })
-            }
+            Advance::Step(act) => system.before(Query {
+                states: Some(states),
+                forgets_inputs,
+                ..Query::new(act, after)
+            }),
             Advance::Leap(place) => {
                 let set = system
                     .exists(system.before_leap(self.leap(place), after)?, self.bounds.blurs)?;

@@ -24,7 +24,6 @@ pub struct Breaches {
 
 #[derive(Clone, Default)]
 struct Entry {
-    
     /// After the last tick.
     is_broken: bool,
     is_expected: bool,
@@ -143,8 +142,6 @@ impl Observer for Breaches {
         }
     }
 }
-
-
 
 fn allows(runner: &Runner) -> bool {
     let states: Vec<_> = runner.active_states().collect();

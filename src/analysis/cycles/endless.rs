@@ -47,8 +47,32 @@ pub fn situations(system: &System, scope: &Scope) -> Decided<Set> {
     Ok(set)
 }
 
+/// As `situations`, but only those on a cycle. A step forward from what runs reach meets none of
+/// the combinations of states that make a step back so costly where regions move each other.
+pub fn situations_on_cycles(reach: &Reach, scope: &Scope) -> Decided<Set> {
+    let system = &reach.system;
+    let held = system.and(system.steady_buttons()?, system.bits.triggers.set())?;
+    let mut set = system.and(system.and(scope.within, held)?, reach.invariant()?)?;
+    loop {
+        let narrower = with_moving_tick(system, scope, set, |query| system.after(query, set))?;
+        if narrower == set {
+            return Ok(set);
+        }
+        set = narrower;
+    }
+}
+
 /// Where a tick moves the lane and ends in `after`.
 fn moving(system: &System, scope: &Scope, after: Set) -> Decided<Set> {
+    with_moving_tick(system, scope, after, |query| system.before(query))
+}
+
+fn with_moving_tick(
+    system: &System,
+    scope: &Scope,
+    after: Set,
+    step: impl FnOnce(Query) -> Decided<Set>,
+) -> Decided<Set> {
     let in_lane = |state: Option<StateId>| {
         state.is_none_or(|state| system.program.layout.lane_of(state) == scope.lane)
     };
@@ -59,7 +83,7 @@ fn moving(system: &System, scope: &Scope, after: Set) -> Decided<Set> {
         is_quiet: true,
         ..Query::new(Act::Tick, after)
     };
-    system.before(query.with(Probe::Arrives(&in_lane)))
+    step(query.with(Probe::Arrives(&in_lane)))
 }
 
 fn can_move(system: &System, edge: TransitionId, lane: LaneId) -> bool {

@@ -103,9 +103,28 @@ impl Finder<'_, '_> {
         loop {
             let scope =
                 Scope { lane, states: None, within, may_take: &|edge| !self.is_set_aside(edge) };
-            let cycle = endless::cycle(self.reach, &scope, endless::situations(system, &scope)?)?;
+            let cycle = endless::cycle(self.reach, &scope, self.either_way(&scope)?)?;
             if !self.report(cycle) {
                 return Ok(());
+            }
+        }
+    }
+
+    /// The two directions take turns, with more work each time.
+    fn either_way(&self, scope: &Scope) -> Decided<Set> {
+        let (system, mut allowance) = (&self.reach.system, 500_000_u64);
+        loop {
+            if let Some(set) =
+                system.budget.attempt(allowance, || endless::situations(system, scope))?
+            {
+                return Ok(set);
+            }
+            allowance = allowance.saturating_mul(4);
+            if let Some(set) = system
+                .budget
+                .attempt(allowance, || endless::situations_on_cycles(self.reach, scope))?
+            {
+                return Ok(set);
             }
         }
     }

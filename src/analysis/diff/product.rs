@@ -227,8 +227,7 @@ impl<'r, 'a> Search<'r, 'a> {
                 let reads =
                     |edge: TransitionId| machine[edge].guard.condition.variables().contains(&own);
                 let can_be_read = || {
-                    runner.program().has_instant_passes()
-                        || self.rivals.inventories[side].cleared.contains(&own)
+                    self.rivals.inventories[side].outlast_the_pass.contains(&own)
                         || runner.candidates().into_iter().any(reads)
                 };
                 machine[own].lasts.is_some()

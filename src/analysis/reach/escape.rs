@@ -17,7 +17,7 @@ use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Quantity, Query, RegisterId, Sums, System};
 use crate::model::StateId;
 
-/// What a try at ruling out the points that are in doubt may cost.
+/// What a stage may cost before another is tried.
 const ALLOWANCE: u64 = 2_000_000;
 
 /// None of the sets reads an input.
@@ -37,8 +37,7 @@ impl Reach<'_> {
         find: impl Fn(Set) -> Decided<Option<T>>,
     ) -> Decided<Option<(T, Set)>> {
         let exact = &*self.system;
-        let suspects = exact.and(from, self.possible()?)?;
-        if exact.is_within(suspects, goal)? {
+        if exact.is_within(from, goal)? {
             return Ok(None);
         }
         let coarse = &*self.system_with(&[])?;
@@ -46,14 +45,24 @@ impl Reach<'_> {
         let found_in = |lost: Set| Ok(find(lost)?.map(|found| (found, lost)));
 
         let mut certain = coarse.not(coarse.translate(exact, exact.not(goal)?)?)?;
-        let wanted = coarse.translate(exact, suspects)?;
+        let widened = |certain: Set, scope: Set, reached: Set| {
+            let within = coarse.translate(exact, exact.and(scope, reached)?)?;
+            let wanted = coarse.translate(exact, exact.and(from, reached)?)?;
+            Certainty::within(coarse, within, &bounds.travel)?.widen(certain, wanted)
+        };
         // Most ways out need not leave `from` first.
         let mut scopes = vec![from, bounds.within];
         scopes.dedup();
+        let mut reached = Set::ALL;
         for scope in scopes {
-            let search =
-                Certainty::within(coarse, coarse.translate(exact, scope)?, &bounds.travel)?;
-            certain = self.with_share(|| search.widen(certain, wanted))?;
+            certain = match exact.budget.attempt(ALLOWANCE, || widened(certain, scope, reached))? {
+                Some(wider) => wider,
+                // What no run gets to may be what is so hard.
+                None => {
+                    reached = self.with_share(|| self.invariant()).unwrap_or(Set::ALL);
+                    self.with_share(|| widened(certain, scope, reached))?
+                }
+            };
             if let Ok(None) = exact.budget.within(ALLOWANCE, || find(outside(certain)?)) {
                 return Ok(None);
             }
@@ -66,15 +75,16 @@ impl Reach<'_> {
             })
         };
         let start = coarse.or(certain, coarse.translate(exact, goal)?)?;
-        let possible = back(coarse, start, coarse.translate(exact, bounds.within)?)?;
-        let surely_lost = found_in(outside(possible)?)?;
+        let possible =
+            back(coarse, start, coarse.translate(exact, exact.and(bounds.within, reached)?)?)?;
+        let surely_lost = found_in(exact.and(outside(possible)?, reached)?)?;
         if surely_lost.is_some() || possible == certain {
             return Ok(surely_lost);
         }
         let start = exact.or(goal, exact.translate(coarse, certain)?)?;
         let hopeful =
             back(exact, start, exact.and(bounds.within, exact.translate(coarse, possible)?)?)?;
-        found_in(exact.minus(from, hopeful)?)
+        found_in(exact.minus(exact.and(from, reached)?, hopeful)?)
     }
 }
 
@@ -98,28 +108,38 @@ impl<'s, 'm> Certainty<'s, 'm> {
 
     /// Adds to `certain` until it holds `wanted`, or there is nothing to add.
     fn widen(&self, mut certain: Set, wanted: Set) -> Decided<Set> {
-        let system = self.system;
-        let only_ticks = &self.acts[..1];
-        'rounds: while !system.is_within(wanted, certain)? {
+        let (only_ticks, others) = self.acts.split_at(1);
+        while !self.system.is_within(wanted, certain)? {
             let known = certain;
-            for acts in [only_ticks, &self.acts] {
-                for id in
-                    system.registers_in(certain)?.into_iter().filter(|&id| system.is_coarse(id))
-                {
-                    for &sign in directions(system.quantity(id)) {
-                        certain =
-                            system.or(certain, self.by_advancing(id, sign, acts, certain)?)?;
-                    }
-                }
-                for &act in acts {
-                    if system.is_within(wanted, certain)? {
-                        break 'rounds;
-                    }
-                    certain = system.or(certain, self.before(act, Sums::Certain, certain)?)?;
-                }
+            certain = self.by_waiting(only_ticks, certain)?;
+            if self.system.is_within(wanted, certain)? {
+                break;
+            }
+            certain = self.by_steps(only_ticks, certain)?;
+            if certain == known {
+                certain = self.by_steps(others, certain)?;
+            }
+            if certain == known && !others.is_empty() {
+                certain = self.by_waiting(&self.acts, certain)?;
             }
             if certain == known {
                 break;
+            }
+        }
+        Ok(certain)
+    }
+
+    fn by_steps(&self, acts: &[Act], certain: Set) -> Decided<Set> {
+        acts.iter().try_fold(certain, |set, &act| {
+            self.system.or(set, self.before(act, Sums::Certain, set)?)
+        })
+    }
+
+    fn by_waiting(&self, acts: &[Act], mut certain: Set) -> Decided<Set> {
+        let system = self.system;
+        for id in system.registers_in(certain)?.into_iter().filter(|&id| system.is_coarse(id)) {
+            for &sign in directions(system.quantity(id)) {
+                certain = system.or(certain, self.by_advancing(id, sign, acts, certain)?)?;
             }
         }
         Ok(certain)

@@ -4,11 +4,11 @@
 //!
 //! 1. Look among the runs made so far, on real values (`explore`).
 //! 2. Rule it out by the shape of the machine alone (`outline`).
-//! 3. With regions, search back from the set to one of those runs. That meets only the regions
-//!    that have a bearing on it.
+//! 3. With regions, search back from the set, and steer one of those runs there (`steer`). That
+//!    meets only the regions that have a bearing on it.
 //! 4. Search a coarse system, in which counters are cells. What cannot happen there cannot happen.
 //!    If it can, follow that path on real values (`proof`).
-//! 5. If the path breaks, make more runs, and make exact the counters at which it broke. Then
+//! 5. If the path breaks, steer, make more runs, and make exact the counters at which it broke. Then
 //!    search again, with twice the work. This is counterexample-guided abstraction refinement
 //!    (Clarke, Grumberg, Jha, Lu and Veith 2000).
 
@@ -20,6 +20,7 @@ mod outline;
 mod proof;
 mod runs;
 mod search;
+mod steer;
 
 use std::cell::{OnceCell, Ref, RefCell};
 use std::rc::Rc;

@@ -46,6 +46,14 @@ impl<'m> Proof<'m> {
             || self.flood.is_complete() && !self.system.meets(self.flood.seen, open)?)
     }
 
+    /// All that it can get to, as a set of the `full` system.
+    pub fn everything(&mut self, full: &System) -> Decided<Set> {
+        while !self.flood.is_complete() {
+            self.flood.advance(&self.system)?;
+        }
+        full.translate(&self.system, self.flood.seen)
+    }
+
     /// Searches only as far as it has to.
     pub fn decide(&mut self, full: &System, set: Set) -> Decided<Outcome<'m>> {
         let (system, goal) = (&self.system, self.goal(full, set)?);

@@ -3,12 +3,12 @@
 use std::cell::RefMut;
 
 use super::proof::{Outcome, Proof};
+use super::steer::Steered;
 use super::{Reach, RunId};
 use crate::analysis::Decided;
-use crate::analysis::flood::{Bounds, Direction, Flood};
+
 use crate::analysis::logic::Set;
 use crate::analysis::system::RegisterId;
-use crate::analysis::witness::Witness;
 
 /// What the first turn of each of the last three stages gets.
 const FIRST_ALLOWANCE: u64 = 400_000;
@@ -28,15 +28,23 @@ impl<'m> Reach<'m> {
         found
     }
 
+    /// Holds every situation that a run gets to, and no step leads out of it.
+    pub fn invariant(&self) -> Decided<Set> {
+        self.proof(&[])?.everything(&self.system)
+    }
+
     fn refine(&self, set: Set, exact: &mut Vec<RegisterId>) -> Decided<Option<RunId>> {
         let budget = &self.system.budget;
-        let mut allowance = FIRST_ALLOWANCE;
+        let (mut allowance, mut may_steer) = (FIRST_ALLOWANCE, true);
         let possible = self.system.and(set, self.possible()?)?;
         loop {
-            if self.system.program.layout.lanes.len() > 1
-                && let Some(found) = budget.attempt(allowance, || self.retrace(set))?
-            {
-                return Ok(found);
+            if may_steer && (self.system.program.layout.lanes.len() > 1 || !exact.is_empty()) {
+                match budget.attempt(allowance, || self.steer(set))? {
+                    Some(Steered::Never) => return Ok(None),
+                    Some(Steered::There(run)) => return Ok(Some(run)),
+                    Some(Steered::Astray) => may_steer = false,
+                    None => {}
+                }
             }
             match budget.attempt(allowance, || self.proof(exact)?.decide(&self.system, possible))? {
                 Some(Outcome::Never) => return Ok(None),
@@ -61,25 +69,6 @@ impl<'m> Reach<'m> {
             }
             allowance = allowance.saturating_mul(2);
         }
-    }
-
-    fn retrace(&self, set: Set) -> Decided<Option<RunId>> {
-        let system = &*self.system;
-        let goal = system.exists(set, system.bits.inputs)?;
-        let mut flood =
-            Flood::new(system, Direction::Backward, goal, Bounds::of(&self.game, system.machine))?
-                .without_leaps();
-        let run = loop {
-            match self.runs().first_in(flood.seen, None)? {
-                Some(run) => break run,
-                None if flood.is_complete() => return Ok(None),
-                None => flood.advance(system)?,
-            }
-        };
-        let mut witness = Witness::new(self, run);
-        witness.follow(&flood)?;
-        let (commands, runner) = witness.into_run();
-        self.explorer.borrow_mut().adopt(commands, runner).map(Some)
     }
 
     fn is_ruled_out_backward(&self, set: Set) -> Decided<bool> {

@@ -63,7 +63,7 @@ impl<'a> Query<'a> {
         Self { probe: Some(probe), ..self }
     }
 
-    fn watch(&self) -> Watch<'a> {
+    pub(super) fn watch(&self) -> Watch<'a> {
         let arrivals =
             if let Some(Probe::Arrives(wanted)) = self.probe { Some(wanted) } else { None };
         Watch { arrivals, sums: self.sums }

@@ -63,37 +63,56 @@ impl Watch<'_> {
 }
 
 impl System<'_> {
-    /// What `set` becomes.
-    pub(super) fn image(&self, changes: &[Change], mut set: Set) -> Decided<Set> {
+    /// What `set` becomes. The arrivals that are `wanted` set the mark.
+    pub(super) fn image(
+        &self,
+        changes: &[Change],
+        mut set: Set,
+        wanted: Option<Arrivals>,
+    ) -> Decided<Set> {
         for change in changes {
             if set.is_empty() {
                 break;
             }
             self.budget.charge(1)?;
             set = match *change {
-                Change::Set(id, rank) => {
-                    let value = self[id].holding(self, rank)?;
-                    self.and(self.exists(set, value)?, value.set())?
-                }
+                Change::Set(id, rank) => self.assigned(set, id, rank)?,
                 Change::Add(id, amount) => self.sum_image(id, self.sum(id, amount), set)?,
                 Change::If(condition, ref then, ref otherwise) => {
                     if self.meets(set, condition)? {
-                        let then = self.image(then, self.and(set, condition)?)?;
-                        self.or(then, self.image(otherwise, self.minus(set, condition)?)?)?
+                        let then = self.image(then, self.and(set, condition)?, wanted)?;
+                        self.or(then, self.image(otherwise, self.minus(set, condition)?, wanted)?)?
                     } else {
-                        self.image(otherwise, set)?
+                        self.image(otherwise, set, wanted)?
                     }
                 }
                 Change::Forget(id) => self.exists(set, self.bits_of([id])?)?,
                 Change::Move { there, .. } => self.rename(set, there)?,
-                Change::Arrival(_) => set,
+                Change::Arrival(state) => match self.id(Quantity::Scratch(Scratch::Mark)) {
+                    Some(mark) if wanted.is_some_and(|wanted| wanted(state)) => {
+                        self.assigned(set, mark, 1)?
+                    }
+                    _ => set,
+                },
             };
         }
         Ok(set)
     }
 
+    fn assigned(&self, set: Set, id: RegisterId, rank: i64) -> Decided<Set> {
+        let value = self[id].holding(self, rank)?;
+        self.and(self.exists(set, value)?, value.set())
+    }
+
     /// Where `set` holds afterwards.
     pub(super) fn preimage(&self, changes: &[Change], mut set: Set, watch: Watch) -> Decided<Set> {
+        if self.program.layout.lanes.len() > 1 {
+            self.budget.charge(1 + changes.len() as u64 / 4)?;
+            let read = self.read_by(set)?;
+            if !changes.iter().any(|change| bears_on(change, &read, watch)) {
+                return Ok(set);
+            }
+        }
         for change in changes.iter().rev() {
             if set == Set::NONE || set == Set::ALL && watch.advancing().is_none() {
                 break;
@@ -135,7 +154,7 @@ impl System<'_> {
         self.minus(around, self.sum_preimage(id, sum, self.minus(around, set)?)?)
     }
 
-    fn read_by(&self, set: Set) -> Decided<Rc<[RegisterId]>> {
+    pub(super) fn read_by(&self, set: Set) -> Decided<Rc<[RegisterId]>> {
         self.supports.get(set, || Ok(self.registers_in(set)?.into()))
     }
 

@@ -73,9 +73,16 @@ impl System<'_> {
     /// The states that are active somewhere in `set`, in the order of the file.
     pub fn states_in(&self, set: Set) -> Decided<Vec<StateId>> {
         let mut states = Vec::new();
+        // Most sets say nothing of most regions.
+        let read = (self.program.layout.lanes.len() > 1).then(|| self.read_by(set)).transpose()?;
         for lane in self.program.layout.lane_ids() {
             let Some(id) = self.id(Quantity::Innermost(lane)) else { continue };
             let of_lane = &self.inventory.lane_states[lane.index()];
+            if read.as_ref().is_some_and(|read| !set.is_empty() && read.binary_search(&id).is_err())
+            {
+                states.extend(of_lane.iter().flat_map(|&state| self.machine.lineage(state)));
+                continue;
+            }
             let mut pending = vec![(1, of_lane.len() as u64)];
             while let Some((first, last)) = pending.pop() {
                 if !self.meets(set, self[id].number.within(self, first..=last)?)? {

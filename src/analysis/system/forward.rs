@@ -3,24 +3,28 @@
 use rustc_hash::FxHashMap;
 
 use super::conditions::Pass;
-use super::{Act, Quantity, RegisterId, System};
+use super::{Act, Quantity, Query, RegisterId, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Cube, Set};
 use crate::model::{StateId, TransitionId, VariableId};
 
 impl System<'_> {
-    /// What is remembered after `act` from `set`, with any inputs. `states` has to hold those that
-    /// are active in `set`.
-    pub fn after(&self, act: Act, set: Set, states: &[StateId]) -> Decided<Set> {
-        let frame = self.frame(act)?;
-        let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.assumed_for(act)])?;
-        let mut set = self.image(&frame.head, set)?;
-        set = self.pass_image(&self.candidates(act, Some(states))?, Pass::First, set)?;
+    /// Where a step that is as `query` asks leads from `set`. Its probe can only be for arrivals.
+    pub fn after(&self, query: Query, set: Set) -> Decided<Set> {
+        let (frame, arrivals) = (self.frame(query.act)?, query.watch().arrivals);
+        let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.assumed_for(query.act)])?;
+        let mut set = self.image(&frame.head, set, arrivals)?;
+        set =
+            self.pass_image(&self.candidates(query.act, query.states)?, Pass::First, set, &query)?;
         if self.program.has_instant_passes() {
-            set = self.instant_passes_image(set)?;
+            set = self.instant_passes_image(set, &query)?;
         }
-        set = self.image(&frame.tail, set)?;
-        self.exists(self.exists(set, self.bits.scratch)?, self.bits.inputs)
+        set = self.and(self.image(&frame.tail, set, None)?, query.after)?;
+        if arrivals.is_some() {
+            set = self.and(set, self.scratch(Scratch::Mark)?)?;
+        }
+        set = self.exists(set, self.bits.scratch)?;
+        if query.forgets_inputs { self.exists(set, self.bits.inputs) } else { Ok(set) }
     }
 
     /// The edges of a step's first pass that have a source among `states`, in order.
@@ -55,20 +59,26 @@ impl System<'_> {
         acts
     }
 
-    fn instant_passes_image(&self, mut set: Set) -> Decided<Set> {
+    fn instant_passes_image(&self, mut set: Set, query: &Query) -> Decided<Set> {
         let (fresh, prelude) = (self.has_fresh_leaf()?, self.before_instant_pass()?);
         let mut done = Set::NONE;
         while !set.is_empty() {
             done = self.or(done, self.minus(set, fresh)?)?;
-            set = self.image(&prelude, self.and(set, fresh)?)?;
-            set = self.pass_image(&self.inventory.instant_edges, Pass::Instant, set)?;
+            set = self.image(&prelude, self.and(set, fresh)?, None)?;
+            set = self.pass_image(&self.inventory.instant_edges, Pass::Instant, set, query)?;
         }
         Ok(done)
     }
 
-    fn pass_image(&self, edges: &[TransitionId], pass: Pass, mut set: Set) -> Decided<Set> {
+    fn pass_image(
+        &self,
+        edges: &[TransitionId],
+        pass: Pass,
+        mut set: Set,
+        query: &Query,
+    ) -> Decided<Set> {
         let has_one_lane = self.program.layout.lanes.len() == 1;
-        let local = if pass == Pass::First {
+        let local = if pass == Pass::First && query.forgets_inputs {
             self.inputs_of_the_pass_alone(edges, true)
         } else {
             Vec::new()
@@ -85,7 +95,12 @@ impl System<'_> {
                 if !self.meets(set, open)? {
                     continue;
                 }
-                let moved = self.image(&self.effects(way)?, self.and(set, open)?)?;
+                let taking = if query.avoids.is_some_and(|avoids| avoids(edge)) {
+                    Set::NONE
+                } else {
+                    self.and(set, open)?
+                };
+                let moved = self.image(&self.effects(way)?, taking, query.watch().arrivals)?;
                 set = self.minus(set, open)?;
                 if has_one_lane {
                     ended = self.or(ended, self.exists(moved, all_local)?)?;
@@ -117,24 +132,9 @@ impl System<'_> {
                 }
             });
         }
-        let counted = self.program.counts.iter().map(|count| &count.transition);
-        let others = self
-            .inventory
-            .instant_edges
-            .iter()
-            .chain(counted)
-            .map(|&id| &machine[id].guard.condition);
-        let clauses = machine.never.iter().chain(&machine.assume).map(|clause| &clause.condition);
-        for variable in others
-            .chain(clauses)
-            .flat_map(|it| it.variables())
-            .chain(self.game.never_sets.iter().copied())
-        {
-            readers.remove(&variable);
-        }
         readers.retain(|variable, _| {
-            self.id(Quantity::WasHeld(*variable)).is_none()
-                && !self.inventory.cleared.contains(variable)
+            !self.inventory.outlast_the_pass.contains(variable)
+                && !self.game.never_sets.contains(variable)
         });
         let inputs = readers
             .into_iter()

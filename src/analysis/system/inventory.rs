@@ -26,8 +26,8 @@ pub struct Inventory<'m> {
     /// The tick's transitions that an instant pass can take, in order.
     pub instant_edges: Vec<TransitionId>,
     pub counters: Vec<RegisterId>,
-    /// The triggers and cues that some action clears.
-    pub cleared: FxHashSet<VariableId>,
+    /// The variables that a step reads or clears somewhere else than in a test of its first pass.
+    pub outlast_the_pass: FxHashSet<VariableId>,
 }
 
 pub struct Item {
@@ -54,9 +54,10 @@ impl<'m> Inventory<'m> {
             time_cuts: time_cuts(machine),
             instant_edges: instant_edges(machine),
             counters: Vec::new(),
-            cleared: machine.actions().filter_map(Action::cleared).collect(),
+            outlast_the_pass: FxHashSet::default(),
             program,
         };
+        inventory.outlast_the_pass = outlast_the_pass(&inventory);
         let quantities = order::of(&inventory);
         for (place, &quantity) in quantities.iter().enumerate() {
             inventory.ids.insert(quantity, RegisterId::new(place));
@@ -138,10 +139,8 @@ impl<'m> Inventory<'m> {
             Quantity::Count(count) => count_to(machine[self.program[count].transition].held_for),
             Quantity::Lasting(place) => count_to(machine.never[place].held_for),
             Quantity::Suspended(_, original) => {
-                let original = self.ids.iter().find(|&(_, &id)| id == original);
-                let item = self
-                    .item(original.map_or(Quantity::Depth, |(&quantity, _)| quantity), compared);
-                return Item { quantity, counter: None, ..item };
+                let Item { ranks, cuts, .. } = &self[original];
+                return Item { quantity, ranks: ranks.clone(), cuts: cuts.clone(), counter: None };
             }
         };
         Cut::tidy(&mut cuts, &ranks);
@@ -203,6 +202,17 @@ fn time_cuts(machine: &Machine) -> Vec<Vec<Cut>> {
         cuts
     };
     machine.states.iter().map(of_state).collect()
+}
+
+fn outlast_the_pass(inventory: &Inventory) -> FxHashSet<VariableId> {
+    let (machine, program) = (inventory.machine, &inventory.program);
+    let counted = program.counts.iter().map(|count| &count.transition);
+    let others =
+        inventory.instant_edges.iter().chain(counted).map(|&id| &machine[id].guard.condition);
+    let clauses = machine.never.iter().chain(&machine.assume).map(|clause| &clause.condition);
+    let remembered = conditions_of(machine).flat_map(Condition::edges).map(|(button, _)| button);
+    let cleared = machine.actions().filter_map(Action::cleared);
+    others.chain(clauses).flat_map(Condition::variables).chain(remembered).chain(cleared).collect()
 }
 
 fn instant_edges(machine: &Machine) -> Vec<TransitionId> {

@@ -22,13 +22,13 @@ pub struct Leap {
 
 impl System<'_> {
     /// The leaps within `set`, in which no other states are active than `states`. Those of one step
-    /// come in rising order. Without `takes_edges` there are only waits.
-    pub fn leaps(&self, set: Set, states: &[StateId], takes_edges: bool) -> Decided<Vec<Leap>> {
+    /// come in rising order. Where a step can take several edges, there are only waits.
+    pub fn leaps(&self, set: Set, states: &[StateId]) -> Decided<Vec<Leap>> {
         let is_counted = |&id: &RegisterId| self.is_leapt(id);
         if !self.inventory.counters.iter().any(is_counted) {
             return Ok(Vec::new());
         }
-        let takes_edges = takes_edges && self.program.takes_one_edge_a_step();
+        let takes_edges = self.program.takes_one_edge_a_step();
         let mut leaps = Vec::new();
         for act in if takes_edges { self.acts_in(states) } else { vec![Act::Tick] } {
             let held = self.all([Ok(set), self.assumed_for(act), self.steady_buttons()])?;

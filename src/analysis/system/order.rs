@@ -15,6 +15,7 @@ pub fn of(inventory: &Inventory) -> Vec<Quantity> {
         condition.for_each_term(&mut |term| read.extend(quantities_in(term, machine)));
     }
     let mut order = Order { inventory, read, list: Vec::new(), listed: FxHashSet::default() };
+    order.add(Quantity::Scratch(Scratch::Mark));
     let mut by_lane = vec![Vec::new(); layout.lanes.len()];
     for id in busiest_first(machine).into_iter().chain(machine.transition_ids()) {
         let lane = machine[id].from.first().map_or(LaneId::TOP, |&source| layout.lane_of(source));
@@ -31,30 +32,22 @@ pub fn of(inventory: &Inventory) -> Vec<Quantity> {
             order.add(Quantity::Lasting(place));
         }
     }
-    let has_stack = machine.transitions.iter().any(|it| matches!(it.movement, Move::Push(_)));
-    let mut first = vec![Quantity::Scratch(Scratch::Mark)];
-    if has_stack {
-        first.push(Quantity::Depth);
-        first.extend(stack(&order.list, first.len()));
+    if machine.transitions.iter().any(|it| matches!(it.movement, Move::Push(_))) {
+        let stack = stack(&order.list);
+        order.list.extend(stack);
     }
-    [first, order.list].concat()
+    order.list
 }
 
-/// For each place on the stack, a copy of what a `push` saves of `list`. They come after `before`
-/// other quantities and ahead of `list`. The places above the top of the stack hold nothing, so
-/// saving and restoring keep the order of the bits.
-fn stack(list: &[Quantity], before: usize) -> Vec<Quantity> {
+/// The depth, and for each place on the stack a copy of what a `push` saves of `list`. They come
+/// last, the bottom last of all, so that a step which leaves them alone need not go through them.
+fn stack(list: &[Quantity]) -> Vec<Quantity> {
     let is_saved = |&place: &usize| {
         matches!(list[place], Quantity::Innermost(_) | Quantity::Time(_) | Quantity::Cue(_))
     };
-    let saved: Vec<usize> = (0..list.len()).filter(is_saved).collect();
-    let first = before + limits::STACK_DEPTH * saved.len();
-    let copies = |place| {
-        saved
-            .iter()
-            .map(move |&original| Quantity::Suspended(place, RegisterId::new(first + original)))
-    };
-    (0..limits::STACK_DEPTH).flat_map(copies).collect()
+    let saved = (0..list.len()).filter(is_saved).map(RegisterId::new);
+    let copies = |place| saved.clone().map(move |original| Quantity::Suspended(place, original));
+    [Quantity::Depth].into_iter().chain((0..limits::STACK_DEPTH).rev().flat_map(copies)).collect()
 }
 
 /// The quantity that holds a variable's value.

@@ -125,11 +125,6 @@ impl<'s, 'm> Witness<'s, 'm> {
         Ok(())
     }
 
-    /// The commands as they were made, and where they end.
-    pub fn into_run(self) -> (Vec<Command>, Runner<'m>) {
-        (self.commands, self.runner)
-    }
-
     pub fn into_commands(self) -> Vec<Command> {
         tidy(self.commands, self.system.machine)
     }

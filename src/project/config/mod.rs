@@ -78,7 +78,7 @@ impl Config {
 
     /// Holds each entry against all of its files, whether they are `linted` or not. Gives the globs
     /// of those that have none, which a partial checkout can cause as well as a slip. But a `never`
-/// that is held against nothing would pass in silence.
+    /// that is held against nothing would pass in silence.
     fn check(&self, linted: &[PathBuf]) -> Result<Vec<&str>, Unusable> {
         if self.settings.machines.is_empty() {
             return Ok(Vec::new());
@@ -95,10 +95,16 @@ impl Config {
             let is_meant = |name: &Path| name.ancestors().any(|it| entry.files.is_match(it));
             let meant = files.iter().filter(|(name, _)| is_meant(name));
             if meant.clone().next().is_none() {
-if let (Some(glob), [_, ..]) = (entry.patterns.first(), &entry.never[..]) {
-    let message = format!("{} matches no file, so its `never` is not checked", code(&glob.value));
-    problems.push(Problem::new(Rule::UnknownName, glob.span, message).help("correct the path, or remove the entry"));
-}
+                if let (Some(glob), [_, ..]) = (entry.patterns.first(), &entry.never[..]) {
+                    let message = format!(
+                        "{} matches no file, so its `never` is not checked",
+                        code(&glob.value)
+                    );
+                    problems.push(
+                        Problem::new(Rule::UnknownName, glob.span, message)
+                            .help("correct the path, or remove the entry"),
+                    );
+                }
                 idle.extend(entry.patterns.iter().map(|it| it.value.as_str()));
             }
             let meant = meant.filter(|(name, _)| !is_script(name));
