@@ -30,6 +30,13 @@ lint_time() {
     fastest 3 "'$FSM' lint $1"
 }
 
+# Nothing for a machine that is checked at one rate anyway.
+at_one_rate() {
+    "$FSM" lint "$1" | grep -q '30, 60 and 144' || return 0
+    { cat "$1" && echo 'tick_rate: 60'; } >fixed.fsm.yaml
+    lint_time fixed.fsm.yaml
+}
+
 merge_time() {
     "$FSM" merge "$1" >/dev/null
     fastest 3 "'$FSM' merge $1"
@@ -63,8 +70,8 @@ cat <<END
 | 16 buttons, 20 states | $buttons | |
 | A counter to 1,000 | $counter | |
 
-| Machine | lint, ms | MB | merge, ms | test --generate, ms | Spin, ms |
-|---|--:|--:|--:|--:|--:|
+| Machine | lint, ms | At one rate, ms | MB | merge, ms | test --generate, ms | Spin, ms |
+|---|--:|--:|--:|--:|--:|--:|
 END
 for file in "$here"/machines/*; do
     file=$(basename "$file")
@@ -74,7 +81,7 @@ for file in "$here"/machines/*; do
     merge=$(fastest 3 "'$FSM' merge $file")
     tour=$(fastest 3 "'$FSM' test --generate $file --force")
     peer=$(if [ -f "$name.pml" ]; then spin_time "$name"; fi)
-    echo "| $name | $lint | $(megabytes "$FSM" lint "$file") | $merge | $tour | $peer |"
+    echo "| $name | $lint | $(at_one_rate "$file") | $(megabytes "$FSM" lint "$file") | $merge | $tour | $peer |"
 done
 cat <<END
 

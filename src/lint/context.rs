@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::Options;
-use super::finding::is_allowed;
+use super::finding::{Finding, is_allowed};
 use super::rules::{nondeterministic_transition, rivals, stack_misuse, stepped_over};
 use crate::analysis::reach::{Reach, possible_states};
 use crate::analysis::system::System;
@@ -40,6 +40,7 @@ pub(super) struct Shared {
     pub rivals: OnceCell<Vec<rivals::Pair>>,
     pub passed_over: OnceCell<Vec<stack_misuse::PassedOver>>,
     pub stepped_over: OnceCell<Vec<stepped_over::Miss>>,
+    pub stranded: OnceCell<Vec<Finding>>,
     /// By state: whether it is a leaf that no transition ever leaves.
     pub is_never_left: crate::analysis::system::Memo<StateId, bool>,
 }

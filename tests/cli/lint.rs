@@ -369,7 +369,7 @@ fn a_message_says_all_that_it_rests_on() {
         assert!(messages(case).iter().any(|it| it.contains(words)), "{:?}", messages(case))
     };
     says("flicker-omits-var", "while grab and stamina == 0");
-    says("dt-parry", "at 60 ticks a second");
+    says("dt-parry", "at 30 and 60 ticks a second");
     says("stale-in-two-states", "`lose` set in empty or windup");
 }
 
@@ -382,7 +382,11 @@ fn a_machine_that_gets_stuck_is_quiet_once_fixed() {
         ("music-plays-on", "to: credits", "reset: credits"),
         ("repeat-hides-release", "released(key)", "not key"),
         ("lives-skip-zero", "lives == 0", "lives <= 0"),
-        ("corpse-stands-up", "after: 4s,", "after: 4s, when: in(well),"),
+        (
+            "corpse-stands-up",
+            "[standing, lying]}\ntransitions:",
+            "{standing: , lying: , still: {final: true}}}\ntransitions:\n  - {from: [standing, lying], when: in(dead), to: still}",
+        ),
     ];
     for (name, fault, fix) in fixes {
         let text = fs::read_to_string(format!("fixtures/faulty/stuck/{name}.fsm.yaml"))

@@ -31,3 +31,4 @@ mod test;
 mod traces;
 mod unity;
 mod unity_project;
+mod verdicts;

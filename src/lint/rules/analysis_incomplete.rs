@@ -127,7 +127,7 @@ transitions:
         let orphan = "orphan is unreachable: no transition leads to it";
         assert_eq!(messages(0)[1..], [orphan]);
         let open = "the work budget ran out on `n`, which leaves undecided: unreachable-state (done), \
-                    dead-transition (count → done) and trap-state (count)";
+                    dead-transition (count → done), trap-state (count) and soft-lock (count)";
         assert_eq!(messages(1_000_000), [open, orphan]);
         assert!(messages(Options::default().budget)[1].starts_with("done is unreachable"));
     }

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use super::{stack_misuse, stepped_over, trap_state};
+use super::{stack_misuse, stepped_over, stranded_state, trap_state};
 use crate::analysis::flood::Bounds;
 use crate::analysis::reach::{Escape, RunId};
 use crate::analysis::system::Quantity;
@@ -17,9 +17,9 @@ pub const ABOUT: About = About {
         getting there.\n\nWith `home`, it is also reported where the machine can never again get to one \
         of those states or to a top-level `final` one.\n\nA leaf is left alone if it lies in a `final` \
         or `external` state or is the only one of its region, and where `trap-state`, `dead-transition`, \
-        `stack-misuse` or `stepped-over` gives the cause. It is a note for a region that rests in its \
-        `initial` while others move, for an initial state that only ever pushes others, and in Unity and \
-        Godot files.",
+        `stack-misuse`, `stranded-state` or `stepped-over` gives the cause. So is an initial state that \
+        only ever pushes others, for as long as it can. It is a note for a region that rests in its \
+        `initial` while others move, and in Unity and Godot files.",
     example: "\
 initial: connect
 vars: {attempts: {type: int, min: 0, max: 3}}
@@ -47,9 +47,13 @@ fn check(cx: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let explained = explained_states(cx);
+    let is_explained = |state: StateId| {
+        let is_stranded = |finding: &Finding| finding.states.last() == Some(&state);
+        explained.binary_search(&state).is_ok()
+            || stranded_state::findings(cx).iter().any(is_stranded)
+    };
     let is_suspect = |&leaf: &StateId| {
-        trap_state::is_suspect(cx, leaf)
-            && !machine.lineage(leaf).any(|it| explained.binary_search(&it).is_ok())
+        trap_state::is_suspect(cx, leaf) && !machine.lineage(leaf).any(is_explained)
     };
     let search = |leaf| cx.decide(ABOUT.rule, Subject::State(leaf), || lock(cx, leaf, &explained));
     let mut locks: Vec<Lock> = machine.state_ids().filter(is_suspect).filter_map(search).collect();
@@ -118,7 +122,7 @@ fn lock(cx: &Context, leaf: StateId, explained: &[StateId]) -> Decided<Option<Lo
     let is_another =
         |state: Option<StateId>| state.is_none_or(|it| it != leaf && machine[it].is_leaf());
     match search(system.minus(here, others)?, reach.arriving(&is_another)?, false)? {
-        None if wants_notes(cx) => search(here, leaving, true),
+        None if wants_notes(cx) && !exits.is_empty() => search(here, leaving, true),
         standstill => Ok(standstill),
     }
 }
@@ -294,7 +298,8 @@ fn values(cx: &Context, set: Set, witness: &Witness, leaves: &[StateId]) -> Deci
 #[cfg(test)]
 mod tests {
     use super::ABOUT;
-    use crate::lint::tests::{messages, messages_in, quiet_with, witness};
+    use crate::lint::tests::{findings_in, messages, messages_in, quiet_with, witness};
+    use crate::render::Severity;
 
     #[test]
     fn names_the_values_that_lock_it() {
@@ -308,6 +313,49 @@ mod tests {
         quiet_with(&ABOUT, &[("[connect, wait]", "{connect: , wait: {update: attempts -= 1}}")]);
         quiet_with(&ABOUT, &[("[connect, wait]", "{connect: , wait: {final: true}}")]);
         quiet_with(&ABOUT, &[("attempts < 3", "attempts > 5")]);
+    }
+
+    #[test]
+    fn a_pause_screen_is_no_way_out() {
+        let pause = [
+            ("wait]", "wait, paused]"),
+            (
+                "transitions:",
+                "transitions:\n  - {from: \"*\", on: pause, push: paused}\n  - {from: paused, on: back, pop: true}",
+            ),
+        ];
+        assert_eq!(messages(&ABOUT, &pause), ["wait is never left once attempts == 3"]);
+        let base = "initial: a\nstates: [a, b]\ntransitions: [{from: a, on: go, push: b}, {from: b, on: go, pop: true}]";
+        assert_eq!(messages_in(&ABOUT, base), [""; 0]);
+    }
+
+    #[test]
+    fn a_region_may_rest_while_others_move() {
+        let yaml = "
+initial: both
+vars: {seen: bool}
+states:
+  both:
+    parallel: true
+    states:
+      hint: {initial: hidden, states: [hidden, shown]}
+      body: {initial: stand, states: [stand, run]}
+transitions:
+  - {from: hidden, when: not seen, do: seen = true, to: shown}
+  - {from: shown, after: 2s, to: hidden}
+  - {from: stand, on: go, to: run}
+  - {from: run, on: stop, to: stand}";
+        let levels = |yaml: &str| {
+            findings_in(&ABOUT, yaml)
+                .into_iter()
+                .map(|it| (it.severity, it.message))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(levels(yaml), [(Severity::Note, "hidden is never left once seen".to_owned())]);
+        assert_eq!(
+            levels(&yaml.replace("on: go,", "on: go, when: not seen,")),
+            [(Severity::Warning, "hidden and stand are never left once seen".to_owned())]
+        );
     }
 
     #[test]

@@ -30,6 +30,15 @@ transitions:
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
+    findings(cx).to_vec()
+}
+
+/// The last state of each is the one that stays suspended.
+pub fn findings<'c>(cx: &'c Context) -> &'c [Finding] {
+    cx.shared.stranded.get_or_init(|| search(cx))
+}
+
+fn search(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
     let mut pushed: Vec<StateId> = machine
         .transitions

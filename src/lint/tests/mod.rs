@@ -16,7 +16,7 @@ pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
     super::check(machine, &Game::of(machine), options)
 }
 
-fn findings_in(about: &About, yaml: &str) -> Vec<Finding> {
+pub fn findings_in(about: &About, yaml: &str) -> Vec<Finding> {
     let mut findings = check(&machine_from(yaml), &Options { notes: true, ..Options::default() });
     assert!(findings.iter().all(|it| it.rule != Rule::AnalysisIncomplete), "{findings:#?}");
     findings.retain(|finding| finding.rule == about.rule);

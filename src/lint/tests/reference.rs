@@ -28,13 +28,13 @@ never:
 `fsm explain RULE` prints the same text as the sections below.
 
 A *run* is anything the game can do: set parameters within their ranges and `assume`, send events,
-tick at `tick_rate`, and travel to `external` states. Inputs are *held still* when no parameter
+tick at one of the machine's [frame rates](time.md#frame-rates), and travel to `external` states. Inputs are *held still* when no parameter
 changes, no event or travel comes, and no trigger or cue is set again.
 
 When a finding says \"never\", no run contradicts it. When it says that something can happen, it has a
 *witness*: a script that `fsm sim` replays. Notes are looked for only with `--notes`,
 `--fail-on note` or `--deny`, and the human format shows three of a rule in each machine. A finding
-that might not hold for shorter ticks ends in \"at 60 ticks a second\". To silence a rule, see [Lint in CI](ci.md#choosing-what-is-reported).
+that holds at only some of the rates names them. To silence a rule, see [Lint in CI](ci.md#choosing-what-is-reported).
 
 | Rule | Level | Means |
 |---|---|---|

@@ -18,9 +18,13 @@ impl Oracle<'_> {
             self.of_rule(Rule::SoftLock).partition(|it| it.message.contains("no way back"));
         let found: BTreeSet<(StateId, Severity)> =
             locks.iter().flat_map(|it| it.states.iter().map(|&leaf| (leaf, it.severity))).collect();
+        let stranded: Vec<StateId> =
+            self.of_rule(Rule::StrandedState).filter_map(|it| it.states.last().copied()).collect();
         let is_suspect = |&leaf: &StateId| {
             self.is_meant_to_be_left(leaf)
-                && !machine.lineage(leaf).any(|it| explained.contains(&it))
+                && !machine
+                    .lineage(leaf)
+                    .any(|it| explained.contains(&it) || stranded.contains(&it))
         };
         let mut locked = Vec::new();
         for leaf in machine.state_ids() {
@@ -85,8 +89,8 @@ impl Oracle<'_> {
             vec![if is_initial && is_in_region { at_rest } else { Some(Severity::Warning) }];
         if !self.taken().any(|taken| taken.left.contains(&leaf) && leaves(taken)) {
             let has_dead = machine.transition_ids().any(|id| !self.live.contains(&id));
-            levels
-                .extend(is_initial.then_some(at_rest).into_iter().chain(has_dead.then_some(None)));
+            let is_base = is_initial && !stands_still;
+            levels.extend((has_dead || is_base).then_some(None));
         }
         levels
     }
