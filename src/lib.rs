@@ -17,7 +17,7 @@ mod diagram;
 mod engine;
 mod files;
 mod formats;
-#[cfg(all(fuzzing, feature = "cli"))]
+#[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;

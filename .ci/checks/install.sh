@@ -1,16 +1,15 @@
 #!/bin/sh
 # The crate installs from git and from its package, and the result runs outside the checkout.
-# Debug builds in one shared folder keep this quick.
+# Debug builds, with the dependencies of the tests, keep this quick.
 set -eu
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-built=$(dirname "$(dirname "$FSM")")/install
 
 install_and_run() {
     name=$1
     shift
-    cargo install --quiet --locked --debug --target-dir "$built" --root "$work/$name" "$@"
+    cargo install --quiet --locked --debug --target-dir "${CARGO_TARGET_DIR:-$root/target}" --root "$work/$name" "$@"
     (cd "$work/$name" && bin/fsm new hero && bin/fsm lint && bin/fsm test) >/dev/null 2>&1
     echo "installed from $name: new, lint and test work"
 }

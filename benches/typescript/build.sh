@@ -3,7 +3,7 @@
 set -eu
 fsm=$(realpath "$(command -v "${FSM:?name a binary of fsm}")")
 cd "$(dirname "$0")"
-npm install --no-package-lock --no-audit --no-fund --ignore-scripts --loglevel=error >&2
+npm ci --no-audit --no-fund --ignore-scripts --loglevel=error >&2
 mkdir -p generated
 "$fsm" gen ../generated/fighter.fsm.yaml -o generated/fighter.ts
 "$fsm" gen ../../fixtures/hero.fsm.yaml -o generated/hero.ts

@@ -4,7 +4,7 @@
 //! it before the end of its input, so `quick` reads the everyday part of YAML in its place.
 //! `shape` refuses what would keep serde_yaml busy for too long.
 
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "fuzzing"))]
 pub mod agreement;
 mod bounds;
 mod builder;
