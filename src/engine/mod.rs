@@ -20,7 +20,7 @@ use crate::model::{
     Action, AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId, TimerId,
     TransitionId, Value, VariableId,
 };
-use crate::program::{Operation, Program, Stage};
+use crate::program::{Operation, Owner, Program, Stage};
 
 /// The values that an event comes with. A field that is left out has its default.
 pub type Fields = [(VariableId, Value)];
@@ -132,10 +132,9 @@ impl<'m> Runner<'m> {
 
     /// Whether the entry of `never` at `place` is violated. It is meant to be asked after a tick.
     pub fn violates(&self, place: usize) -> bool {
-        let clause = &self.machine.never[place];
-        match clause.held_for {
-            Some(duration) => self.now.ages.never[place] >= duration,
-            None => self.holds(&clause.condition),
+        match self.program.clocks_of(Owner::Claim(place)).next() {
+            Some(clock) => self.has_reached(clock),
+            None => self.holds(&self.machine.never[place].condition),
         }
     }
 
@@ -218,8 +217,8 @@ impl<'m> Runner<'m> {
     pub fn set(&mut self, id: VariableId, value: Value) {
         let variable = &self.machine[id];
         self.now.values[id.index()] = variable.kind.clamp(value);
-        if variable.lasts.is_some() {
-            self.renew_buffer(id);
+        if !self.now.ages.clocks.is_empty() {
+            self.reset_clocks(Owner::Signal(id));
         }
     }
 
@@ -278,13 +277,13 @@ impl<'m> Runner<'m> {
         for stage in stages(program) {
             match stage {
                 Stage::Age => self.age(program, dt),
-                Stage::Count => self.count(program, dt, watcher),
+                Stage::Clocks => self.run_clocks(program, *stage, dt, watcher),
                 Stage::Pass => self.pass(program, event, watcher),
                 Stage::InstantPasses => self.instant_passes(program, watcher),
                 Stage::Update => self.update(),
                 Stage::RememberButtons => self.remember_buttons(program),
-                Stage::ClearBuffers => self.clear_buffers(program),
-                Stage::CountNever => self.count_never(dt),
+                Stage::Lapse => self.lapse(program),
+                Stage::Claims => self.run_clocks(program, *stage, dt, &mut ()),
             }
         }
         self.marks.clear();

@@ -3,7 +3,7 @@
 use super::{Effect, Frame, Phase, Runner, Visit};
 use crate::model::machine::Passed;
 use crate::model::{Action, AnimationId, StateId, TransitionId, Value, VariableId};
-use crate::program::{Operation, Way};
+use crate::program::{Operation, Owner, Way};
 
 /// The state that a move names, and what it gives to that one.
 #[derive(Clone, Copy)]
@@ -18,10 +18,8 @@ impl Runner<'_> {
     pub(super) fn perform(&mut self, operation: Operation, edge: Option<TransitionId>) {
         match operation {
             Operation::UseUp(trigger) => self.clear(trigger),
-            Operation::ResetCounts => {
-                for count in edge.into_iter().flat_map(|id| self.program.counts_of(id)) {
-                    self.now.ages.counts[count.index()] = 0;
-                }
+            Operation::ResetClocks => {
+                edge.into_iter().for_each(|id| self.reset_clocks(Owner::Edge(id)))
             }
             Operation::MakeWayFor(target) => self.exit(self.in_the_way_of(target)),
             Operation::ExitActive => self.exit_active(),
@@ -63,11 +61,11 @@ impl Runner<'_> {
         let is_inside = |visit: &Visit| machine.is_within(visit.state, outermost);
         while let Some(place) = self.now.active.iter().rposition(is_inside) {
             let state = self.now.active.remove(place).state;
-            if let Some(parent) = machine[state].parent
-                && machine[parent].history
-                && state != outermost
+            if state != outermost
+                && let Some(bookmark) =
+                    machine[state].parent.and_then(|it| self.program.bookmark_of(it))
             {
-                self.now.remember(parent, state);
+                self.now.bookmarks[bookmark.index()] = state;
             }
             self.deactivate(state);
             self.run(&machine[state].exit, Phase::Exit(state));
@@ -85,12 +83,11 @@ impl Runner<'_> {
         self.now.suspended.push(Frame { visits, cues: cues.collect() });
     }
 
-    /// Counts are made zero on the way out, so that equal situations have equal snapshots.
     fn deactivate(&mut self, state: StateId) {
         let slot = self.program.layout.slot_of(state);
-        for (count, held) in self.program.counts.iter().zip(&mut self.now.ages.counts) {
-            if count.slot == slot {
-                *held = 0;
+        for (clock, time) in self.program.clocks.iter().zip(&mut self.now.ages.clocks) {
+            if clock.slot == Some(slot) {
+                *time = 0;
             }
         }
         self.marks.spent.retain(|&leaf| leaf != state);
@@ -129,9 +126,7 @@ impl Runner<'_> {
         match self.program.way_on(state, target.state) {
             Way::Nowhere => {}
             Way::Child(child) => self.enter(child, target),
-            Way::Remembered { initial } => {
-                self.enter(self.now.remembered(state).unwrap_or(initial), target)
-            }
+            Way::Bookmarked(bookmark) => self.enter(self.now.bookmarks[bookmark.index()], target),
             Way::Regions(regions) => regions.iter().for_each(|&region| self.enter(region, target)),
         }
     }

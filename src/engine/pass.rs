@@ -1,7 +1,7 @@
 //! Which transitions a step takes.
 
 use super::{Effect, Runner};
-use crate::model::{Condition, EventId, Nanos, StateId, TransitionId, VariableId, limits};
+use crate::model::{Condition, EventId, StateId, TransitionId, VariableId, limits};
 use crate::program::{Program, Sources, Test};
 
 /// Looks on while a step chooses. `()` does nothing.
@@ -29,9 +29,9 @@ pub trait Watcher {
         tests.iter().all(|test| runner.passes(test, id, source))
     }
 
-    /// As `passes`, for whether the condition of a transition with `for` holds on this tick.
+    /// As `passes`, for whether the condition of a clock holds on this tick.
     #[inline]
-    fn counts(&mut self, runner: &Runner, condition: &Condition) -> bool {
+    fn runs(&mut self, runner: &Runner, condition: &Condition) -> bool {
         runner.holds(condition)
     }
 }
@@ -127,11 +127,6 @@ impl<'m> Runner<'m> {
         self.marks.is_instant_pass
     }
 
-    /// The count that a transition with `for` has in `source`.
-    pub fn held_for(&self, id: TransitionId, source: StateId) -> Nanos {
-        self.program.count_in(id, source).map_or(0, |count| self.now.ages.counts[count.index()])
-    }
-
     #[inline(always)]
     pub fn passes(&self, test: &Test, id: TransitionId, source: StateId) -> bool {
         match *test {
@@ -139,7 +134,9 @@ impl<'m> Runner<'m> {
             Test::After(duration) => self.time_in(source) >= duration,
             Test::Before(duration) => self.time_in(source) < duration,
             Test::Holds(condition) => self.holds(condition),
-            Test::HeldFor(duration) => self.held_for(id, source) >= duration,
+            Test::Reached => {
+                self.program.clock_in(id, source).is_some_and(|it| self.has_reached(it))
+            }
             Test::StackHasRoom => self.now.suspended.len() < limits::STACK_DEPTH,
             Test::StackHasStates => !self.now.suspended.is_empty(),
         }

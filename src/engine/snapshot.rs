@@ -14,8 +14,8 @@ pub struct Snapshot {
     pub values: Vec<Value>,
     /// The buttons that were held on the last tick, in rising order.
     pub held: Vec<VariableId>,
-    /// Each state with `history` that has exited, with the child that was active. In rising order.
-    pub history: Vec<(StateId, StateId)>,
+    /// By bookmark: its child.
+    pub bookmarks: Vec<StateId>,
     pub ages: Ages,
 }
 
@@ -24,12 +24,8 @@ pub struct Snapshot {
 pub struct Ages {
     /// By timer: what it has left to run. None if it is stopped, and zero if it has expired.
     pub timers: Vec<Option<Nanos>>,
-    /// By the place among the program's buffers. Zero for one that is clear.
-    pub buffers: Vec<Nanos>,
-    /// By count.
-    pub counts: Vec<Nanos>,
-    /// By entry of `never`: for how long it has held. Zero for one without `for`.
-    pub never: Vec<Nanos>,
+    /// By clock.
+    pub clocks: Vec<Nanos>,
 }
 
 /// What a `push` suspended.
@@ -60,12 +56,10 @@ impl Snapshot {
             suspended: Vec::new(),
             values: machine.variables.iter().map(|variable| variable.default).collect(),
             held: Vec::new(),
-            history: Vec::new(),
+            bookmarks: program.bookmarks.iter().map(|bookmark| bookmark.initial).collect(),
             ages: Ages {
                 timers: vec![None; machine.timers.len()],
-                buffers: vec![0; program.buffers.len()],
-                counts: vec![0; program.counts.len()],
-                never: vec![0; machine.never.len()],
+                clocks: vec![0; program.clocks.len()],
             },
         }
     }
@@ -77,18 +71,6 @@ impl Snapshot {
 
     pub fn was_held(&self, button: VariableId) -> bool {
         self.held.contains(&button)
-    }
-
-    /// The child that was active when `state` last exited.
-    pub fn remembered(&self, state: StateId) -> Option<StateId> {
-        self.history.iter().find(|&&(parent, _)| parent == state).map(|&(_, child)| child)
-    }
-
-    pub(super) fn remember(&mut self, state: StateId, child: StateId) {
-        match self.history.binary_search_by_key(&state, |&(parent, _)| parent) {
-            Ok(place) => self.history[place].1 = child,
-            Err(place) => self.history.insert(place, (state, child)),
-        }
     }
 }
 

@@ -1,33 +1,28 @@
 //! What the passing of time does, a tick at a time or many at once.
 
 use super::{Effect, Runner, Watcher};
-use crate::model::{Nanos, StateId, VariableId};
-use crate::program::{Program, Test};
+use crate::model::Nanos;
+use crate::program::{ClockId, Owner, Program, Stage, Test};
 
 impl Runner<'_> {
     #[inline]
     pub(super) fn age(&mut self, program: &Program, dt: Nanos) {
         self.age_states(dt);
         if program.has_ages() {
-            self.age_timers_and_buffers(program, dt);
+            self.age_timers(dt);
         }
     }
 
-    fn age_timers_and_buffers(&mut self, program: &Program, dt: Nanos) {
+    fn age_timers(&mut self, dt: Nanos) {
         self.earlier_ages.clone_from(&self.now.ages);
         for timer in self.machine.timer_ids() {
             let Some(left @ 1..) = self.time_left(timer) else { continue };
-            if self.ages_in(self.machine[timer].within) {
+            if self.machine[timer].within.is_none_or(|state| self.is_active(state)) {
                 self.now.ages.timers[timer.index()] = Some(left.saturating_sub(dt));
                 if left <= dt {
                     self.effects.push(Effect::Expired(timer));
                     self.is_steady = false;
                 }
-            }
-        }
-        for (place, &trigger) in program.buffers.iter().enumerate() {
-            if self.value(trigger).is_true() && self.ages_in(self.machine[trigger].within) {
-                grow(&mut self.now.ages.buffers[place], dt);
             }
         }
     }
@@ -39,38 +34,40 @@ impl Runner<'_> {
         }
     }
 
-    fn ages_in(&self, within: Option<StateId>) -> bool {
-        within.is_none_or(|state| self.is_active(state))
-    }
-
-    pub(super) fn count(&mut self, program: &Program, dt: Nanos, watcher: &mut impl Watcher) {
-        for (place, count) in program.counts.iter().enumerate() {
-            let holds = count.sources.iter().any(|&source| self.is_active(source))
-                && watcher.counts(self, &self.machine[count.transition].guard.condition);
-            grow_or_reset(&mut self.now.ages.counts[place], holds, dt);
-        }
-    }
-
-    pub(super) fn count_never(&mut self, dt: Nanos) {
-        for (place, clause) in self.machine.never.iter().enumerate() {
-            let holds = clause.held_for.is_some() && self.holds(&clause.condition);
-            grow_or_reset(&mut self.now.ages.never[place], holds, dt);
-        }
-    }
-
-    pub(super) fn clear_buffers(&mut self, program: &Program) {
-        for (place, &trigger) in program.buffers.iter().enumerate() {
-            if Some(self.now.ages.buffers[place]) >= self.machine[trigger].lasts {
-                self.clear(trigger);
-                self.effects.push(Effect::Lapsed(trigger));
+    pub(super) fn run_clocks(
+        &mut self,
+        program: &Program,
+        stage: Stage,
+        dt: Nanos,
+        watcher: &mut impl Watcher,
+    ) {
+        for id in program.clocks_in(stage) {
+            let clock = &program[id];
+            let is_in_place =
+                clock.states.is_empty() || clock.states.iter().any(|&it| self.is_active(it));
+            if is_in_place && watcher.runs(self, &clock.condition) {
+                grow(&mut self.now.ages.clocks[id.index()], dt);
+            } else if clock.restarts {
+                self.now.ages.clocks[id.index()] = 0;
             }
         }
     }
 
-    pub(super) fn renew_buffer(&mut self, trigger: VariableId) {
-        if let Ok(place) = self.program.buffers.binary_search(&trigger) {
-            self.now.ages.buffers[place] = 0;
+    pub(super) fn lapse(&mut self, program: &Program) {
+        for id in program.clock_ids() {
+            if let Some(signal) = program[id].signal().filter(|_| self.has_reached(id)) {
+                self.clear(signal);
+                self.effects.push(Effect::Lapsed(signal));
+            }
         }
+    }
+
+    pub(super) fn has_reached(&self, clock: ClockId) -> bool {
+        self.now.ages.clocks[clock.index()] >= self.program[clock].limit
+    }
+
+    pub(super) fn reset_clocks(&mut self, owner: Owner) {
+        self.program.clocks_of(owner).for_each(|id| self.now.ages.clocks[id.index()] = 0);
     }
 
     /// How many more ticks would do exactly what the last step did, with inputs held, if that was a
@@ -100,14 +97,7 @@ impl Runner<'_> {
                 *left = left.map(|left| left - duration);
             }
         }
-        let growing = [
-            (&mut now.buffers, &earlier.buffers),
-            (&mut now.counts, &earlier.counts),
-            (&mut now.never, &earlier.never),
-        ];
-        for (age, earlier) in
-            growing.into_iter().flat_map(|(now, earlier)| now.iter_mut().zip(earlier))
-        {
+        for (age, earlier) in now.clocks.iter_mut().zip(&earlier.clocks) {
             if age != earlier {
                 grow(age, duration);
             }
@@ -132,7 +122,6 @@ impl Runner<'_> {
     /// Until something that aged on the last tick gets to its end. None if that tick did more to
     /// one of them than to age it.
     fn time_to_next_age(&self, dt: Nanos) -> Option<Nanos> {
-        let (machine, program) = (self.machine, &self.program);
         let (now, earlier) = (&self.now.ages, &self.earlier_ages);
         let mut soonest = Nanos::MAX;
         for (&left, &earlier) in now.timers.iter().zip(&earlier.timers) {
@@ -142,20 +131,16 @@ impl Runner<'_> {
                 _ => return None,
             }
         }
-        let buffers = program.buffers.iter().map(|&trigger| machine[trigger].lasts);
-        let counts = program.counts.iter().map(|count| machine[count.transition].held_for);
-        let deadlines =
-            buffers.chain(counts).chain(machine.never.iter().map(|clause| clause.held_for));
-        let ages = now.buffers.iter().chain(&now.counts).chain(&now.never);
-        let earlier_ages = earlier.buffers.iter().chain(&earlier.counts).chain(&earlier.never);
-        for ((&age, &earlier), deadline) in ages.zip(earlier_ages).zip(deadlines) {
+        for ((&age, &earlier), clock) in
+            now.clocks.iter().zip(&earlier.clocks).zip(&self.program.clocks)
+        {
             if age == earlier {
                 continue;
             }
             if age != earlier.saturating_add(dt) {
                 return None;
             }
-            soonest = soonest.min(time_until(deadline?, age));
+            soonest = soonest.min(time_until(clock.limit, age));
         }
         Some(soonest)
     }
@@ -163,10 +148,6 @@ impl Runner<'_> {
 
 fn grow(age: &mut Nanos, duration: Nanos) {
     *age = age.saturating_add(duration);
-}
-
-fn grow_or_reset(count: &mut Nanos, holds: bool, dt: Nanos) {
-    *count = if holds { count.saturating_add(dt) } else { 0 };
 }
 
 /// A deadline that has passed is never met again.

@@ -28,8 +28,8 @@ pub enum Test<'m> {
     /// The time in the source is less than this.
     Before(Nanos),
     Holds(&'m Condition),
-    /// The edge's count in the source is at least this.
-    HeldFor(Nanos),
+    /// The edge's clock in the source has reached its limit.
+    Reached,
     StackHasRoom,
     StackHasStates,
 }
@@ -38,13 +38,13 @@ pub enum Test<'m> {
 pub enum Operation<'m> {
     /// Clears a trigger.
     UseUp(VariableId),
-    /// Makes all of the edge's counts zero.
-    ResetCounts,
+    /// Makes all of the edge's clocks zero.
+    ResetClocks,
     /// Exits what stands in the way of this state. Of the innermost active state that has it
     /// below, or of the top, that is the active child; in a parallel state, it is this state itself.
     ///
     /// To exit a state is to exit the active states at or below it, in the reverse order of the
-    /// file. Each runs its `exit`, and one with `history` remembers its child.
+    /// file. Each runs its `exit`, and one with a bookmark sets that.
     MakeWayFor(StateId),
     /// Exits the active top-level state.
     ExitActive,
@@ -58,7 +58,7 @@ pub enum Operation<'m> {
     /// Enters the target's ancestors that are not active, the target, and on to leaves as
     /// `Program::way_on` says, in the order of the file.
     ///
-    /// To enter a state is to make its time and its counts zero, clear the cues that
+    /// To enter a state is to make its time zero, clear the cues that
     /// `Program::clears_cue` names, and run its `enter`.
     Enter {
         target: StateId,
@@ -91,7 +91,7 @@ fn tests(transition: &Transition) -> Vec<Test<'_>> {
     if transition.guard.condition != Condition::Constant(true) {
         tests.push(Test::Holds(&transition.guard.condition));
     }
-    tests.extend(transition.held_for.map(Test::HeldFor));
+    tests.extend(transition.held_for.map(|_| Test::Reached));
     match transition.movement {
         Move::Push(_) => tests.push(Test::StackHasRoom),
         Move::Pop => tests.push(Test::StackHasStates),
@@ -115,6 +115,6 @@ fn operations(transition: &Transition) -> Vec<Operation<'_>> {
         Move::Internal => &[actions],
     };
     let triggers = transition.guard.triggers.iter().copied().map(Operation::UseUp);
-    let counts = transition.held_for.map(|_| Operation::ResetCounts);
-    triggers.chain(counts).chain(movement.iter().copied()).collect()
+    let clocks = transition.held_for.map(|_| Operation::ResetClocks);
+    triggers.chain(clocks).chain(movement.iter().copied()).collect()
 }

@@ -9,43 +9,40 @@
 
 mod edge;
 mod layout;
+mod memory;
 
 use std::ops::Index;
 
 pub use self::edge::{Edge, Operation, Sources, Test};
 pub use self::layout::{LaneId, Layout, SlotId};
-use crate::model::ids::ids;
+pub use self::memory::{Bookmark, BookmarkId, Clock, ClockId, Owner};
 use crate::model::{Condition, Kind, Machine, StateId, TransitionId, VariableId};
-
-ids!(CountId);
 
 pub struct Program<'m> {
     pub machine: &'m Machine,
     pub layout: Layout,
     /// By transition.
     edges: Vec<Edge<'m>>,
-    /// In the order of their transitions.
-    pub counts: Vec<Count>,
+    pub clocks: Vec<Clock<'m>>,
+    pub bookmarks: Vec<Bookmark>,
     pub buttons: Vec<VariableId>,
     pub cues: Vec<VariableId>,
-    /// The triggers that have `lasts`.
-    pub buffers: Vec<VariableId>,
+
     /// The stages of a tick that this machine needs, in order.
     pub tick: Vec<Stage>,
     /// Those of an event.
     pub event: Vec<Stage>,
     /// Those that follow the move of a start or a travel.
     pub arrival: Vec<Stage>,
-    has_ages: bool,
 }
 
 /// A part of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// The time in each active state grows, and then timers and buffers age.
+    /// The time in each active state grows, and timers run down.
     Age,
-    /// Each count of an active source grows if its condition holds, and is otherwise zero.
-    Count,
+    /// The clocks of signals and edges run.
+    Clocks,
     /// A pass over the edges of the step's input, with no leaf spent.
     Pass,
     /// While the last pass or move entered `instant` leaves that are still active: a pass over the
@@ -55,19 +52,10 @@ pub enum Stage {
     /// `update` runs for each active state that this tick did not enter or resume, in order.
     Update,
     RememberButtons,
-    /// Each buffer that has reached its age is cleared.
-    ClearBuffers,
-    /// The count of each `never` with `for` grows if its condition holds, and is otherwise zero.
-    CountNever,
-}
-
-/// For how long the condition of a transition with `for` has held. Sources that share a slot are
-/// never active at once, so they share a count. It is zero when a state in the slot is entered or
-/// resumed.
-pub struct Count {
-    pub transition: TransitionId,
-    pub slot: SlotId,
-    pub sources: Vec<StateId>,
+    /// Each signal whose clock has reached its limit is cleared.
+    Lapse,
+    /// The clocks of claims run.
+    Claims,
 }
 
 /// Where entering goes on from a state.
@@ -75,11 +63,7 @@ pub enum Way<'m> {
     /// It is a leaf.
     Nowhere,
     Child(StateId),
-    /// To the child that was active when the state last exited, or else to this one.
-    Remembered {
-        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the engine reads it"))]
-        initial: StateId,
-    },
+    Bookmarked(BookmarkId),
     Regions(&'m [StateId]),
 }
 
@@ -91,31 +75,29 @@ impl<'m> Program<'m> {
         let mut program = Self {
             machine,
             edges: machine.transitions.iter().map(Edge::new).collect(),
-            counts: counts(machine, &layout),
+            clocks: memory::clocks(machine, &layout),
+            bookmarks: memory::bookmarks(machine),
             layout,
             buttons: of_kind(Kind::Button).collect(),
             cues: of_kind(Kind::Cue).collect(),
-            buffers: of_kind(Kind::Trigger).filter(|&id| machine[id].lasts.is_some()).collect(),
+
             tick: Vec::new(),
             event: Vec::new(),
             arrival: Vec::new(),
-            has_ages: false,
         };
         program.tick = program.needed(&[
             Stage::Age,
-            Stage::Count,
+            Stage::Clocks,
             Stage::Pass,
             Stage::InstantPasses,
             Stage::Update,
             Stage::RememberButtons,
-            Stage::ClearBuffers,
-            Stage::CountNever,
+            Stage::Lapse,
+            Stage::Claims,
         ]);
         program.event = program.needed(&[Stage::Pass, Stage::InstantPasses]);
         program.arrival = program.needed(&[Stage::InstantPasses]);
-        let ages =
-            |stage: &Stage| matches!(stage, Stage::Count | Stage::ClearBuffers | Stage::CountNever);
-        program.has_ages = !machine.timers.is_empty() || program.tick.iter().any(ages);
+
         program
     }
 
@@ -123,21 +105,20 @@ impl<'m> Program<'m> {
         let machine = self.machine;
         let is_needed = |stage: &Stage| match stage {
             Stage::Age | Stage::Pass => true,
-            Stage::Count => !self.counts.is_empty(),
+            Stage::Clocks => self.clocks.iter().any(|clock| !clock.is_of_a_claim()),
             Stage::InstantPasses => machine.states.iter().any(|state| state.instant),
             Stage::Update => machine.states.iter().any(|state| !state.update.is_empty()),
             Stage::RememberButtons => !self.buttons.is_empty(),
-            Stage::ClearBuffers => !self.buffers.is_empty(),
-            Stage::CountNever => machine.never.iter().any(|clause| clause.held_for.is_some()),
+            Stage::Lapse => self.clocks.iter().any(|clock| clock.signal().is_some()),
+            Stage::Claims => self.clocks.iter().any(Clock::is_of_a_claim),
         };
         stages.iter().copied().filter(is_needed).collect()
     }
 
     /// Whether a tick ages anything but the active states.
     #[inline]
-    #[cfg(feature = "cli")]
     pub fn has_ages(&self) -> bool {
-        self.has_ages
+        !self.clocks.is_empty() || !self.machine.timers.is_empty()
     }
 
     pub fn has_instant_passes(&self) -> bool {
@@ -158,8 +139,7 @@ impl<'m> Program<'m> {
         let Some(initial) = own.initial else { return Way::Nowhere };
         match machine.lineage(target).find(|&inner| machine[inner].parent == Some(state)) {
             Some(child) => Way::Child(child),
-            None if own.history => Way::Remembered { initial },
-            None => Way::Child(initial),
+            None => self.bookmark_of(state).map_or(Way::Child(initial), Way::Bookmarked),
         }
     }
 
@@ -182,34 +162,29 @@ impl<'m> Program<'m> {
         Condition::All([Condition::In(state)].into_iter().chain(regions).collect())
     }
 
-    #[cfg(feature = "cli")]
-    pub fn count_ids(&self) -> impl Iterator<Item = CountId> + use<> {
-        (0..self.counts.len()).map(CountId::new)
+    pub fn clock_ids(&self) -> impl Iterator<Item = ClockId> + use<> {
+        (0..self.clocks.len()).map(ClockId::new)
     }
 
-    /// Those of a transition. There are none unless it has `for`.
-    pub fn counts_of(&self, id: TransitionId) -> impl Iterator<Item = CountId> + use<> {
-        let start = self.counts.partition_point(|count| count.transition < id);
-        (start..self.counts.partition_point(|count| count.transition <= id)).map(CountId::new)
+    /// Those that run in a stage.
+    pub fn clocks_in(&self, stage: Stage) -> impl Iterator<Item = ClockId> {
+        self.clock_ids().filter(move |&id| self[id].is_of_a_claim() == (stage == Stage::Claims))
     }
 
-    /// The count that a transition with `for` has in `source`.
-    pub fn count_in(&self, id: TransitionId, source: StateId) -> Option<CountId> {
-        self.counts_of(id).find(|&count| self[count].slot == self.layout.slot_of(source))
+    pub fn clocks_of(&self, owner: Owner) -> impl Iterator<Item = ClockId> + use<> {
+        let start = self.clocks.partition_point(|clock| clock.owner < owner);
+        (start..self.clocks.partition_point(|clock| clock.owner <= owner)).map(ClockId::new)
     }
-}
 
-fn counts(machine: &Machine, layout: &Layout) -> Vec<Count> {
-    let mut counts = Vec::new();
-    for transition in machine.transition_ids().filter(|&id| machine[id].held_for.is_some()) {
-        let mut sources: Vec<StateId> = machine.sources(transition).collect();
-        sources.sort_by_key(|&source| layout.slot_of(source));
-        for sharing in sources.chunk_by(|&a, &b| layout.slot_of(a) == layout.slot_of(b)) {
-            let slot = layout.slot_of(sharing[0]);
-            counts.push(Count { transition, slot, sources: sharing.to_vec() });
-        }
+    /// The one that `Test::Reached` reads.
+    pub fn clock_in(&self, edge: TransitionId, source: StateId) -> Option<ClockId> {
+        self.clocks_of(Owner::Edge(edge))
+            .find(|&id| self[id].slot == Some(self.layout.slot_of(source)))
     }
-    counts
+
+    pub fn bookmark_of(&self, state: StateId) -> Option<BookmarkId> {
+        self.bookmarks.binary_search_by_key(&state, |it| it.parent).ok().map(BookmarkId::new)
+    }
 }
 
 impl<'m> Index<TransitionId> for Program<'m> {
@@ -220,10 +195,18 @@ impl<'m> Index<TransitionId> for Program<'m> {
     }
 }
 
-impl Index<CountId> for Program<'_> {
-    type Output = Count;
+impl<'m> Index<ClockId> for Program<'m> {
+    type Output = Clock<'m>;
 
-    fn index(&self, id: CountId) -> &Count {
-        &self.counts[id.index()]
+    fn index(&self, id: ClockId) -> &Clock<'m> {
+        &self.clocks[id.index()]
+    }
+}
+
+impl Index<BookmarkId> for Program<'_> {
+    type Output = Bookmark;
+
+    fn index(&self, id: BookmarkId) -> &Bookmark {
+        &self.bookmarks[id.index()]
     }
 }

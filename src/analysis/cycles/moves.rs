@@ -1,12 +1,15 @@
 //! The moves from leaf to leaf that a cycle could be made of, where a step takes one edge.
 
+use rustc_hash::FxHashMap;
+
 use super::Excuses;
 use super::graph::Arrow;
 use crate::analysis::Decided;
-use crate::analysis::logic::Set;
+use crate::analysis::logic::{Cube, Set};
 use crate::analysis::reach::Reach;
 use crate::analysis::system::{Act, Pass, Probe, Quantity, Query, System};
 use crate::model::{Machine, Move, StateId, TransitionId};
+use crate::program::Test;
 
 /// By source, and then by transition.
 pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
@@ -24,21 +27,25 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
         .filter(|&it| has_stack && machine[it].is_leaf() && can_push(machine, it))
         .collect();
     let mut moves_on = None;
+    let unopposed = unopposed_by_source(system, memory)?;
     let mut arrows = Vec::new();
     for &edge in edges.iter().filter(|&&edge| !(excuses.transition)(edge)) {
         let outwaits_a_cycle = !keeps_states(system) && machine[edge].after > machine.dt();
-        if outwaits_a_cycle || system.given(system.guard(edge)?, system.bits.triggers)?.is_empty() {
+        if outwaits_a_cycle || quiet_guard(system, edge)?.is_empty() {
             continue;
         }
-        // Hundreds of `"*"` edges are each from hundreds of states, so those that lead to rest go first.
-        let after = match (machine[edge].wildcard, moves_on) {
-            (false, _) => Set::ALL,
-            (true, Some(set)) => set,
-            (true, None) => *moves_on.insert(next_tick_may_move(system, &edges)?),
+        let taken = if machine[edge].wildcard {
+            // Hundreds of these are each from hundreds of states, so those that lead to rest go first.
+            let after = match moves_on {
+                Some(set) => set,
+                None => *moves_on.insert(next_tick_may_move(system, &edges)?),
+            };
+            let query = Query { is_quiet: true, ..Query::new(Act::Tick, after) };
+            system.before(query.with(Probe::takes(edge, None)))?
+        } else {
+            system.and(quiet_guard(system, edge)?, system.assumed)?
         };
-        let query = Query { is_quiet: true, ..Query::new(Act::Tick, after) };
-        let taken =
-            system.and(system.before(query.with(Probe::takes(edge, None)))?, just_entered)?;
+        let taken = system.and(taken, just_entered)?;
         if taken.is_empty() {
             continue;
         }
@@ -47,11 +54,13 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
             None => pushers.clone(),
         };
         let sources = machine.sources(edge).filter(|&source| !(excuses.state)(source));
-        for from in sources
-            .flat_map(|source| machine.subtree(source))
-            .filter(|&it| machine[it].is_leaf() && reach.may_enter(it))
+        let leaves =
+            sources.flat_map(|source| machine.subtree(source).map(move |leaf| (source, leaf)));
+        for (source, from) in leaves.filter(|&(_, it)| machine[it].is_leaf() && reach.may_enter(it))
         {
-            let inputs = system.exists(system.and(taken, system.active(from)?)?, memory)?;
+            let open =
+                unopposed.get(&(edge, source)).copied().map_or_else(|| system.active(from), Ok)?;
+            let inputs = system.exists(system.and(taken, open)?, memory)?;
             system.budget.charge(4 * ends.len() as u64)?;
             if !inputs.is_empty() {
                 arrows.extend(ends.iter().map(|&to| Arrow { from, transition: edge, to, inputs }));
@@ -63,6 +72,30 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
     Ok(arrows)
 }
 
+fn quiet_guard(system: &System, edge: TransitionId) -> Decided<Set> {
+    system.given(system.guard(edge)?, system.bits.triggers)
+}
+
+/// For each edge and named source: the inputs with which no earlier edge of that source is sure to
+/// be taken. That is wider than the truth, but reads no state, and so costs next to nothing.
+fn unopposed_by_source(
+    system: &System,
+    memory: Cube,
+) -> Decided<FxHashMap<(TransitionId, StateId), Set>> {
+    let (machine, mut all) = (system.machine, FxHashMap::default());
+    for source in machine.state_ids() {
+        let mut open = Set::ALL;
+        for &edge in machine[source].transitions.iter().filter(|&&edge| machine[edge].answers(None))
+        {
+            all.insert((edge, source), open);
+            if system.program[edge].tests.iter().all(|test| matches!(test, Test::Holds(_))) {
+                open = system.minus(open, system.for_all(quiet_guard(system, edge)?, memory)?)?;
+            }
+        }
+    }
+    Ok(all)
+}
+
 /// Without a stack or nesting, all that is active after a move is new.
 fn keeps_states(system: &System) -> bool {
     system.id(Quantity::Depth).is_some() || system.program.layout.slots.len() > 1
@@ -72,7 +105,8 @@ fn keeps_states(system: &System) -> bool {
 fn just_entered(system: &System) -> Decided<Set> {
     let keeps_states = keeps_states(system);
     let is_cleared = |&id: &_| match system.quantity(id) {
-        Quantity::Time(_) | Quantity::Count(_) => !keeps_states,
+        Quantity::Time(_) => !keeps_states,
+        Quantity::Clock(id) => !keeps_states && system.program[id].slot.is_some(),
         Quantity::Cue(cue) => !keeps_states && system.machine[cue].within.is_none(),
         _ => false,
     };

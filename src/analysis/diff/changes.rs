@@ -207,87 +207,116 @@ fn variable(machine: &Machine, variable: &Variable) -> Item {
 }
 
 fn state(machine: &Machine, state: &State) -> Item {
+    let State {
+        name,
+        parent,
+        initial,
+        parallel,
+        history,
+        instant,
+        is_final,
+        external,
+        enter,
+        update,
+        exit,
+        plays,
+        fields,
+        children: _,
+        descendants: _,
+        transitions: _,
+        span: _,
+        doc: _,
+        allow: _,
+        is_implied: _,
+        has_behaviour: _,
+        groups: _,
+    } = state;
     let mut details: Vec<String> =
-        state.plays.iter().map(|&id| format!("plays {}", machine[id].name)).collect();
-    for (key, actions) in
-        [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)]
-    {
+        plays.iter().map(|&id| format!("plays {}", machine[id].name)).collect();
+    for (key, actions) in [("enter", enter), ("update", update), ("exit", exit)] {
         details.extend(
             (!actions.is_empty()).then(|| format!("{key} [{}]", machine.spell_actions(actions))),
         );
     }
-    details.extend(state.fields.iter().map(|field| match &field.default {
+    details.extend(fields.iter().map(|field| match &field.default {
         Some(Datum::Float(number)) => format!("{} = {number:?}", field.name),
         Some(datum) => format!("{} = {datum}", field.name),
         None => format!("needs {} {}", field.data_type.name(), field.name),
     }));
-    let places = [("in", state.parent), ("initial", state.initial)];
+    let places = [("in", *parent), ("initial", *initial)];
     details.extend(
         places
             .into_iter()
             .filter_map(|(key, other)| Some(format!("{key} {}", machine[other?].name))),
     );
     let flags = [
-        ("parallel", state.parallel),
-        ("history", state.history),
-        ("instant", state.instant),
-        ("final", state.is_final),
-        ("external", state.external),
+        ("parallel", parallel),
+        ("history", history),
+        ("instant", instant),
+        ("final", is_final),
+        ("external", external),
     ];
     details
-        .extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| flag.to_owned()));
-    named(&state.name, details)
+        .extend(flags.into_iter().filter(|(_, is_set)| **is_set).map(|(flag, _)| flag.to_owned()));
+    named(name, details)
 }
 
 fn transition(machine: &Machine, transition: &Transition) -> Item {
+    let Transition {
+        from,
+        wildcard,
+        closed_in,
+        events,
+        guard,
+        after,
+        before,
+        held_for,
+        movement,
+        actions,
+        with,
+        plays,
+        span: _,
+        is_implied: _,
+        legs: _,
+        doc: _,
+        allow: _,
+    } = transition;
     let names = |states: &mut dyn Iterator<Item = StateId>| {
         states.map(|it| machine[it].name.as_str()).collect::<Vec<_>>().join(", ")
     };
-    let target = transition.movement.target();
-    let from = match transition.from[..] {
-        _ if transition.wildcard => "*".to_owned(),
+    let target = movement.target();
+    let from = match from[..] {
+        _ if *wildcard => "*".to_owned(),
         [only] => machine[only].name.clone(),
-        _ => format!("[{}]", names(&mut transition.from.iter().copied())),
+        _ => format!("[{}]", names(&mut from.iter().copied())),
     };
-    let to = match (transition.movement, target.map(|it| &machine[it].name)) {
+    let to = match (*movement, target.map(|it| &machine[it].name)) {
         (Move::Push(_), Some(name)) => format!(" → push {name}"),
         (Move::Reset(_), Some(name)) => format!(" → reset {name}"),
         (_, Some(name)) => format!(" → {name}"),
         (Move::Pop, None) => " → pop".to_owned(),
         (_, None) => String::new(),
     };
-    let events: Vec<&str> =
-        transition.events.iter().map(|&event| machine[event].name.as_str()).collect();
+    let events: Vec<&str> = events.iter().map(|&event| machine[event].name.as_str()).collect();
     let on = if events.is_empty() { String::new() } else { format!(" on {}", events.join(", ")) };
     let identity = format!("{from}{to}{on}");
 
-    let closed_target = target.filter(|_| transition.wildcard);
+    let closed_target = target.filter(|_| *wildcard);
     let duration =
         |it: Option<Nanos>| it.map(|it| as_duration(it, machine.tick_length())).unwrap_or_default();
     let fields = target.map_or(&[][..], |it| &machine[it].fields);
-    let with: Vec<String> = transition
-        .with
-        .iter()
-        .map(|(place, it)| format!("{} = {it}", fields[*place].name))
-        .collect();
+    let with: Vec<String> =
+        with.iter().map(|(place, it)| format!("{} = {it}", fields[*place].name)).collect();
     let keyed = [
-        (
-            "except",
-            names(
-                &mut transition.closed_in.iter().copied().filter(|&it| Some(it) != closed_target),
-            ),
-        ),
-        (
-            "also from",
-            names(&mut closed_target.into_iter().filter(|it| !transition.closed_in.contains(it))),
-        ),
-        ("when", transition.guard.text.split_whitespace().collect::<Vec<_>>().join(" ")),
-        ("for", duration(transition.held_for)),
-        ("after", duration((transition.after > 0).then_some(transition.after))),
-        ("before", duration(transition.before)),
-        ("do", machine.spell_actions(&transition.actions)),
+        ("except", names(&mut closed_in.iter().copied().filter(|&it| Some(it) != closed_target))),
+        ("also from", names(&mut closed_target.into_iter().filter(|it| !closed_in.contains(it)))),
+        ("when", guard.text.split_whitespace().collect::<Vec<_>>().join(" ")),
+        ("for", duration(*held_for)),
+        ("after", duration((*after > 0).then_some(*after))),
+        ("before", duration(*before)),
+        ("do", machine.spell_actions(actions)),
         ("with", with.join(", ")),
-        ("plays", transition.plays.map_or(String::new(), |id| machine[id].name.clone())),
+        ("plays", plays.map_or(String::new(), |id| machine[id].name.clone())),
     ];
     let details = keyed
         .into_iter()

@@ -265,7 +265,7 @@ impl Watcher for Judge<'_, '_> {
         })
     }
 
-    fn counts(&mut self, runner: &Runner, condition: &Condition) -> bool {
+    fn runs(&mut self, runner: &Runner, condition: &Condition) -> bool {
         self.trial.unknowns.is_none()
             && self.answer(|judge| judge.rivals.holding(judge.side, condition, runner, judge.trial))
     }

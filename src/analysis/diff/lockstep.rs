@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::Rivals;
 use super::forks::{Pair, Trial};
-use super::unknowns::{CountKey, UNCHANGED, Unknowns, count_key};
+use super::unknowns::{ClockKey, UNCHANGED, Unknowns, clock_key};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Quantity};
 use crate::engine::{Frame, Runner, Snapshot};
-use crate::model::{Kind, Machine, Move, Nanos, StateId, TransitionId, Value, VariableId};
+use crate::model::{Kind, Move, Nanos, StateId, TransitionId, Value, VariableId};
+use crate::program::{Clock, Owner, Program};
 
 /// A pair costs memory as well as time.
 const WORK_A_PAIR: u64 = 40;
@@ -21,7 +22,7 @@ const WORK_A_PAIR: u64 = 40;
 pub fn proves(rivals: &Rivals) -> Decided<bool> {
     let mut unknowns = Unknowns::new(rivals, |_| true);
     unknowns.sets_stack_aside =
-        rivals.machines.iter().all(|machine| has_only_frames(machine, unknowns.vars.len()));
+        rivals.inventories.iter().all(|it| has_only_frames(&it.program, unknowns.vars.len()));
     if !is_comparable(rivals, &unknowns) {
         return Ok(false);
     }
@@ -35,16 +36,15 @@ pub fn proves(rivals: &Rivals) -> Decided<bool> {
 }
 
 /// Whether it pushes, and nothing but a frame itself bears on what follows a `pop` or a `reset`.
-fn has_only_frames(machine: &Machine, shared_vars: usize) -> bool {
+fn has_only_frames(program: &Program, shared_vars: usize) -> bool {
+    let machine = program.machine;
     let has = |kind: fn(Move) -> bool| machine.transitions.iter().any(|it| kind(it.movement));
     let can_reset = has(|it| matches!(it, Move::Reset(_)))
         || machine.state_ids().any(|it| machine.is_travel_target(it));
     has(|it| matches!(it, Move::Push(_)))
         && machine.variables.iter().filter(|it| it.is_var).count() == shared_vars
-        && machine
-            .states
-            .iter()
-            .all(|state| !state.history && (state.exit.is_empty() || !can_reset))
+        && program.bookmarks.is_empty()
+        && machine.states.iter().all(|state| state.exit.is_empty() || !can_reset)
 }
 
 /// No time passes here, so all that ages and is seen has to last as long in both.
@@ -93,21 +93,21 @@ impl<'l> Lockstep<'l> {
             open_signals: &signals,
             unknowns: Some(self.unknowns),
         };
-        let [old_counts, new_counts] = self.counts(&here, trial)?;
-        let meaning = |count: &Count| (count.key, count.holds);
-        if !old_counts.iter().map(meaning).eq(new_counts.iter().map(meaning))
+        let [old_clocks, new_clocks] = self.edge_clocks(&here, trial)?;
+        let meaning = |clock: &EdgeClock| (clock.key, clock.runs);
+        if !old_clocks.iter().map(meaning).eq(new_clocks.iter().map(meaning))
             || !self.age_alike(&here)
         {
             return Ok(false);
         }
         for act in rivals.acts(&here)? {
             for fork in rivals.forks(&here, Trial { act, ..trial })? {
-                let is_reset = |side: usize, count: &Count| {
-                    fork.runners[side].taken().any(|(id, _)| id == count.edge)
+                let is_reset = |side: usize, clock: &EdgeClock| {
+                    fork.runners[side].taken().any(|(id, _)| id == clock.edge)
                 };
-                let resets_agree = old_counts
+                let resets_agree = old_clocks
                     .iter()
-                    .zip(&new_counts)
+                    .zip(&new_clocks)
                     .all(|(old, new)| is_reset(0, old) == is_reset(1, new));
                 if !resets_agree || fork.parts_a_signal || !self.agree(Some(pair), &fork.runners) {
                     return Ok(false);
@@ -118,28 +118,22 @@ impl<'l> Lockstep<'l> {
         Ok(true)
     }
 
-    /// Those that a tick would make grow.
-    fn counts(&self, here: &[Runner; 2], trial: Trial) -> Decided<[Vec<Count>; 2]> {
-        let (mut counts, mut here) = ([Vec::new(), Vec::new()], here.clone());
+    fn edge_clocks(&self, here: &[Runner; 2], trial: Trial) -> Decided<[Vec<EdgeClock>; 2]> {
+        let (mut clocks, mut here) = ([Vec::new(), Vec::new()], here.clone());
         self.signals.iter().for_each(|&id| self.rivals.set(&mut here, id, Value::Bool(true)));
         for (side, runner) in here.iter().enumerate() {
-            for count in &runner.program().counts {
-                let Some(&source) = count.sources.iter().find(|&&source| runner.is_active(source))
-                else {
-                    continue;
-                };
-                let edge = count.transition;
-                let holds = self.rivals.holding(
-                    side,
-                    &runner.machine()[edge].guard.condition,
-                    runner,
-                    trial,
-                )?;
-                counts[side].push(Count { key: count_key(edge, source, runner), holds, edge });
+            for id in runner.program().clock_ids() {
+                let clock = &runner.program()[id];
+                if let Owner::Edge(edge) = clock.owner
+                    && let Some(&source) = clock.states.iter().find(|&&it| runner.is_active(it))
+                {
+                    let runs = self.rivals.holding(side, &clock.condition, runner, trial)?;
+                    clocks[side].push(EdgeClock { key: clock_key(id, source, runner), runs, edge });
+                }
             }
-            counts[side].sort_unstable();
+            clocks[side].sort_unstable();
         }
-        Ok(counts)
+        Ok(clocks)
     }
 
     fn age_alike(&self, [old, new]: &[Runner; 2]) -> bool {
@@ -151,11 +145,11 @@ impl<'l> Lockstep<'l> {
             .timers
             .iter()
             .map(|&[one, other]| (old.machine()[one].within, new.machine()[other].within));
-        let buffers = old.program().buffers.iter().filter_map(|&own| {
+        let signals = old.program().clocks.iter().filter_map(Clock::signal).filter_map(|own| {
             let other = self.rivals.interface.variables[own.index()][1]?;
             Some((old.machine()[own].within, new.machine()[other].within))
         });
-        timers.chain(buffers).all(|(one, other)| ages(old, one) == ages(new, other))
+        timers.chain(signals).all(|(one, other)| ages(old, one) == ages(new, other))
     }
 
     fn agree(&self, before: Option<&Pair>, runners @ [old, new]: &[Runner<'l>; 2]) -> bool {
@@ -237,7 +231,11 @@ impl<'l> Lockstep<'l> {
         let (machine, inventory) = (self.rivals.machines[side], &self.rivals.inventories[side]);
         let is_tested = |state: StateId| {
             !inventory.time_cuts(state).is_empty()
-                || inventory.program.counts.iter().any(|count| count.sources.contains(&state))
+                || inventory
+                    .program
+                    .clocks
+                    .iter()
+                    .any(|it| it.slot.is_some() && it.states.contains(&state))
         };
         snapshot.suspended.iter_mut().for_each(|frame| frame.cues.clear());
         let frames = snapshot.suspended.iter_mut().map(|frame| &mut frame.visits);
@@ -259,10 +257,10 @@ impl<'l> Lockstep<'l> {
     }
 }
 
-/// A transition with `for` that has an active source.
+/// The clock of an edge that has an active source.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Count {
-    key: CountKey,
-    holds: Set,
+struct EdgeClock {
+    key: ClockKey,
+    runs: Set,
     edge: TransitionId,
 }

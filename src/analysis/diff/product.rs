@@ -1,8 +1,8 @@
 //! Dijkstra's search over the runs of two machines at once, where a tick, an event or a travel
 //! costs one. Each machine is a real snapshot, and the inputs stay sets.
 //!
-//! The game may clear a trigger, so most are simply chosen anew for each step. A cue, and a buffer
-//! that may age differently in the two, is part of the snapshots.
+//! The game may clear a trigger, so most are simply chosen anew for each step. A cue, and a signal
+//! that may lapse differently in the two, is part of the snapshots.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -18,6 +18,7 @@ use crate::analysis::logic::Set;
 use crate::analysis::system::Act;
 use crate::engine::{Runner, Snapshot};
 use crate::model::{Kind, Nanos, StateId, TransitionId, Value, VariableId};
+use crate::program::Owner;
 
 /// A pair of snapshots costs memory as well as time.
 const WORK_A_PAIR: u64 = 80;
@@ -58,11 +59,13 @@ struct Search<'r, 'a> {
 }
 
 impl Rivals<'_> {
-    /// Whether a variable of the host is no buffer that lasts longer in one machine.
+    /// Whether a variable of the host is no signal that lapses sooner in one machine.
     pub fn lasts_alike(&self, id: VariableId) -> bool {
         let ticks = [0, 1].map(|side| {
-            let (machine, own) = (self.machines[side], self.interface.variables[id.index()][side]?);
-            Some(machine[own].lasts.map(|lasts| lasts.div_ceil(machine.dt())))
+            let (inventory, own) =
+                (&self.inventories[side], self.interface.variables[id.index()][side]?);
+            let clock = inventory.program.clocks_of(Owner::Signal(own)).next();
+            Some(clock.map(|clock| inventory.ticks(inventory.program[clock].limit)))
         });
         !matches!(ticks, [Some(old), Some(new)] if old != new) || self.inputs.get(id).is_none()
     }
@@ -140,16 +143,12 @@ impl<'r, 'a> Search<'r, 'a> {
             for own in machine.variable_ids().filter(|&own| !is_kept(own)) {
                 snapshot.values[own.index()] = machine[own].default;
             }
-            let (program, ages) = (runners[side].program(), &mut snapshot.ages);
-            for (age, count) in ages.counts.iter_mut().zip(&program.counts) {
-                *age = (*age).min(in_ticks(machine[count.transition].held_for.unwrap_or(0)));
+            for (time, clock) in
+                snapshot.ages.clocks.iter_mut().zip(&runners[side].program().clocks)
+            {
+                let matters = !clock.is_of_a_claim() && clock.signal().is_none_or(is_kept);
+                *time = if matters { in_ticks(clock.limit).min(*time) } else { 0 };
             }
-            ages.buffers
-                .iter_mut()
-                .zip(&program.buffers)
-                .filter(|(_, own)| !is_kept(**own))
-                .for_each(|(age, _)| *age = 0);
-            ages.never.fill(0);
             snapshot.held.clear();
             snapshot
         }))
@@ -230,7 +229,7 @@ impl<'r, 'a> Search<'r, 'a> {
                     self.rivals.inventories[side].outlast_the_pass.contains(&own)
                         || runner.candidates().into_iter().any(reads)
                 };
-                machine[own].lasts.is_some()
+                runner.program().clocks_of(Owner::Signal(own)).next().is_some()
                     || !runner.value(own).is_true() && (self.rivals.may_linger(id) || can_be_read())
             });
             if matters {

@@ -13,27 +13,65 @@ pub fn are_same(
     ignored: Ignored,
 ) -> bool {
     let variable = |it: &Variable| {
-        let name = (!it.is_var || !ignored.vars).then(|| it.name.clone());
-        (name, it.kind.clone(), it.default, it.is_var, it.lasts, it.within)
+        let Variable {
+            name,
+            kind,
+            default,
+            is_var,
+            is_field,
+            lasts,
+            within,
+            span: _,
+            unknown: _,
+            used_elsewhere: _,
+        } = it;
+        let name = (!is_var || !ignored.vars).then(|| name.clone());
+        (name, kind.clone(), *default, *is_var, *is_field, *lasts, *within)
     };
-    let timer = |it: &Timer| ((!ignored.vars).then(|| it.name.clone()), it.lasts, it.within);
-    let event = |it: &Event| {
-        (it.name.clone(), it.fields.iter().map(|field| field.variable).collect::<Vec<_>>())
+    let timer = |Timer { name, lasts, within, span: _ }: &Timer| {
+        ((!ignored.vars).then(|| name.clone()), *lasts, *within)
     };
-    old.initial == new.initial
-        && old.hooks == new.hooks
-        && old.animations == new.animations
+    let event = |Event { name, fields, span: _ }: &Event| {
+        (name.clone(), fields.iter().map(|field| field.variable).collect::<Vec<_>>())
+    };
+    let Machine {
+        initial,
+        hooks,
+        animations,
+        variables,
+        timers,
+        events,
+        states,
+        transitions,
+        // The interface has these.
+        tick_rate: _,
+        consts: _,
+        origin: _,
+        // These follow from the others, or say nothing of what it does.
+        wildcards: _,
+        frame_rates: _,
+        frame_rate: _,
+        name: _,
+        span: _,
+        doc: _,
+        allow: _,
+        hook_spans: _,
+        home: _,
+        never: _,
+        assume: _,
+        remarks: _,
+    } = old;
+    (initial, hooks, animations) == (&new.initial, &new.hooks, &new.animations)
         && interface.travel.iter().all(|[one, other]| one == other)
-        && old.variables.iter().map(variable).eq(new.variables.iter().map(variable))
-        && old.timers.iter().map(timer).eq(new.timers.iter().map(timer))
-        && old.events.iter().map(event).eq(new.events.iter().map(event))
-        && old
-            .states
+        && variables.iter().map(variable).eq(new.variables.iter().map(variable))
+        && timers.iter().map(timer).eq(new.timers.iter().map(timer))
+        && events.iter().map(event).eq(new.events.iter().map(event))
+        && states
             .iter()
             .map(|it| state(it, ignored))
             .eq(new.states.iter().map(|it| state(it, ignored)))
-        && old.transitions.iter().map(transition).eq(new.transitions.iter().map(transition))
-        && old.transitions.iter().zip(&new.transitions).all(|(one, other)| {
+        && transitions.iter().map(transition).eq(new.transitions.iter().map(transition))
+        && transitions.iter().zip(&new.transitions).all(|(one, other)| {
             mean_the_same([&one.guard.condition, &other.guard.condition], old, inputs)
         })
 }
@@ -54,11 +92,57 @@ fn mean_the_same([old, new]: [&Condition; 2], machine: &Machine, inputs: Option<
 }
 
 fn state(it: &State, ignored: Ignored) -> impl PartialEq {
-    let shape = (it.parent, it.initial, it.parallel, it.history, it.instant, it.is_final);
-    ((!ignored.names).then_some(&it.name), shape, it.action_lists(), it.plays, &it.fields)
+    let State {
+        name,
+        parent,
+        initial,
+        parallel,
+        history,
+        instant,
+        is_final,
+        enter,
+        update,
+        exit,
+        plays,
+        fields,
+        // The interface has this.
+        external: _,
+        // These follow from the others, or say nothing of what it does.
+        children: _,
+        descendants: _,
+        transitions: _,
+        span: _,
+        doc: _,
+        allow: _,
+        is_implied: _,
+        has_behaviour: _,
+        groups: _,
+    } = it;
+    let shape = (parent, initial, parallel, history, instant, is_final);
+    ((!ignored.names).then_some(name), shape, [enter, update, exit], plays, fields)
 }
 
+/// All but its condition.
 fn transition(it: &Transition) -> impl PartialEq {
-    let when = (&it.events, &it.guard.triggers, it.after, it.before, it.held_for);
-    (&it.from, it.wildcard, &it.closed_in, when, it.movement, &it.actions, &it.with, it.plays)
+    let Transition {
+        from,
+        wildcard,
+        closed_in,
+        events,
+        guard,
+        after,
+        before,
+        held_for,
+        movement,
+        actions,
+        with,
+        plays,
+        span: _,
+        is_implied: _,
+        legs: _,
+        doc: _,
+        allow: _,
+    } = it;
+    let when = (events, &guard.triggers, after, before, held_for);
+    (from, wildcard, closed_in, when, movement, actions, with, plays)
 }

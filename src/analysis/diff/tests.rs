@@ -11,7 +11,7 @@ use super::{Ignored, Verdict, compare};
 use crate::analysis::DEFAULT_BUDGET;
 use crate::engine::{Effect, Phase, Runner, Snapshot};
 use crate::formats::machine_from;
-use crate::model::{Kind, Machine, Value, VariableId};
+use crate::model::{Kind, Machine, Move, Value, VariableId};
 use crate::sim::{self, Command};
 use crate::testing::brute_force::{Act, Inputs, acts, all_inputs, is_read};
 use crate::testing::{Sketch, seeds};
@@ -35,8 +35,9 @@ fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
             let donor = sketch.transition(rng);
             let reads_a_field = donor.iter().any(|it| it.contains("power"));
             if !reads_a_field && (has_event(&donor) || !has_event(&sketch.transitions[place])) {
-                mutant.transitions[place]
-                    .retain(|it| !it.starts_with(key) && !it.starts_with("before"));
+                mutant.transitions[place].retain(|it| {
+                    !it.starts_with(key) && !it.starts_with("before") && !it.starts_with("for")
+                });
                 mutant.transitions[place]
                     .extend(donor.into_iter().filter(|it| it.starts_with(key)));
             }
@@ -152,11 +153,14 @@ fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Sna
     let longest = durations.flatten().max().unwrap_or(0).next_multiple_of(machine.dt());
     let visits =
         next.suspended.iter_mut().flat_map(|frame| &mut frame.visits).chain(&mut next.active);
-    visits
-        .map(|visit| &mut visit.time)
-        .chain(&mut next.ages.counts)
-        .for_each(|time| *time = longest.min(*time));
-    next.ages.never.fill(0);
+    visits.map(|visit| &mut visit.time).for_each(|time| *time = longest.min(*time));
+    for (time, clock) in next.ages.clocks.iter_mut().zip(&runner.program().clocks) {
+        *time = if clock.is_of_a_claim() {
+            0
+        } else {
+            clock.limit.next_multiple_of(machine.dt()).min(*time)
+        };
+    }
     (runner, next)
 }
 
@@ -238,8 +242,14 @@ fn agrees_with_brute_force(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64) {
         assert!(expected.is_some(), "{context}");
         assert_eq!(passes(&run.script, &old), Some(true), "{context}");
         assert_eq!(passes(&run.script, &new) != Some(true), run.is_witness, "{context}");
-        // A difference that no script can expect may come before the one that a witness shows.
-        let has_plain_look = old.hooks.is_empty() && !ignored.names;
+        // A difference that no script can expect, such as a call, may come before the one that a witness shows.
+        let is_plain = |it: &Machine| {
+            it.hooks.is_empty() && it.transitions.iter().all(|it| it.movement != Move::Internal)
+        };
+        let has_plain_look = is_plain(&old)
+            && is_plain(&new)
+            && !ignored.names
+            && old.states.iter().all(|it| it.is_leaf());
         assert!(
             !run.is_best || run.is_witness && !has_plain_look || steps <= expected.unwrap_or(0),
             "{context}"

@@ -1,6 +1,6 @@
 //! What `lockstep` does not keep track of, as bits that are the same for both machines.
 //!
-//! The snapshots then hold labels. The time of a visit names a clock, which visits share if they
+//! The snapshots then hold labels. The time of a visit is a label, which visits share if they
 //! began on the same step, and is zero only within that step. A timer is `UNCHANGED` until the step
 //! starts or stops it.
 
@@ -16,7 +16,7 @@ use crate::model::{
     Action, Comparison, Condition, Machine, Nanos, StateId, TimerId, TransitionId, Value,
     VariableId,
 };
-use crate::program::Test;
+use crate::program::{ClockId, Test};
 
 pub const UNCHANGED: Option<Nanos> = Some(Nanos::MAX);
 
@@ -33,17 +33,17 @@ pub struct Unknowns<'u> {
     registers: Memo<Unknown, Rc<Register>>,
 }
 
-/// The count of a transition with `for`: its source's clock, its ticks, and its place among those
-/// of the source that have `for`.
-pub type CountKey = (Nanos, u64, usize);
+/// The clock of an edge: the label of its source's time, its ticks, and its place among the clocks
+/// that run in that source.
+pub type ClockKey = (Nanos, u64, usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Unknown {
     Var(VariableId),
     /// Of this side's timer: 0 if stopped, 1 if running and 2 if expired.
     Timer(usize, TimerId),
-    Clock(Nanos),
-    Count(CountKey),
+    Time(Nanos),
+    Clock(ClockKey),
     /// Whether there is room above this many frames.
     Room(usize),
 }
@@ -137,7 +137,7 @@ impl<'u> Unknowns<'u> {
     /// Whether a test other than a condition is about something unknown.
     pub fn judges(&self, test: Test, source: StateId, runner: &Runner) -> bool {
         match test {
-            Test::After(_) | Test::Before(_) | Test::HeldFor(_) => runner.time_in(source) > 0,
+            Test::After(_) | Test::Before(_) | Test::Reached => runner.time_in(source) > 0,
             Test::StackHasRoom => self.sets_stack_aside && !runner.snapshot().suspended.is_empty(),
             Test::Outside(_) | Test::Holds(_) | Test::StackHasStates => false,
         }
@@ -154,25 +154,29 @@ impl<'u> Unknowns<'u> {
             // A tick's own time passes before its tests.
             1 if act == Act::Tick => Ok(Set::ALL),
             ticks => {
-                self.at_least(Unknown::Clock(runner.time_in(source)), self.longest, ticks as i64)
+                self.at_least(Unknown::Time(runner.time_in(source)), self.longest, ticks as i64)
             }
         };
         match test {
             Test::After(duration) => has_passed(duration),
             Test::Before(duration) => self.rivals.inputs.not(has_passed(duration)?),
-            Test::HeldFor(_) => self.at_least(Unknown::Count(count_key(id, source, runner)), 1, 1),
+            Test::Reached => match runner.program().clock_in(id, source) {
+                Some(clock) => {
+                    self.at_least(Unknown::Clock(clock_key(clock, source, runner)), 1, 1)
+                }
+                None => Ok(Set::NONE),
+            },
             _ => self.at_least(Unknown::Room(runner.snapshot().suspended.len()), 1, 1),
         }
     }
 }
 
-pub fn count_key(id: TransitionId, source: StateId, runner: &Runner) -> CountKey {
-    let machine = runner.machine();
-    let earlier = machine
-        .outgoing(source)
-        .into_iter()
-        .filter(|&other| other < id && machine[other].held_for.is_some());
-    (runner.time_in(source), ticks(machine, machine[id].held_for.unwrap_or(0)), earlier.count())
+pub fn clock_key(id: ClockId, source: StateId, runner: &Runner) -> ClockKey {
+    let program = runner.program();
+    let earlier = program.clocks[..id.index()]
+        .iter()
+        .filter(|it| it.slot.is_some() && it.states.contains(&source));
+    (runner.time_in(source), ticks(runner.machine(), program[id].limit), earlier.count())
 }
 
 fn ticks(machine: &Machine, duration: Nanos) -> u64 {

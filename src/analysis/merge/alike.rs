@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::partition::{self, Edge};
 use super::responses::{Dropped, Response, Responses};
 use crate::analysis::Decided;
-use crate::model::{Machine, StateId, TransitionId};
+use crate::model::{Machine, State, StateId, TransitionId};
 
 /// The block of each state. States in one block are alike in each of the `settings`.
 ///
@@ -77,11 +77,36 @@ fn refined(
 pub fn kinds(machine: &Machine) -> Vec<u32> {
     let watched = watched(machine);
     numbered(machine.state_ids().map(|id| {
-        let state = &machine[id];
-        let is_unique = !state.is_leaf() || machine.is_region(id) || watched.contains_key(&id);
+        let State {
+            children,
+            parent,
+            instant,
+            is_final,
+            enter,
+            update,
+            exit,
+            // Only a parent has these, and it is like no other.
+            descendants: _,
+            initial: _,
+            parallel: _,
+            history: _,
+            // These are compared later, become data, or say nothing of what it does.
+            transitions: _,
+            external: _,
+            plays: _,
+            fields: _,
+            name: _,
+            span: _,
+            doc: _,
+            allow: _,
+            is_implied: _,
+            has_behaviour: _,
+            groups: _,
+        } = &machine[id];
+        let is_unique = !children.is_empty() || machine.is_region(id) || watched.contains_key(&id);
         // At the top, `final` shows in the transitions alone.
-        let finishes = state.is_final && state.parent.is_some();
-        (is_unique.then_some(id), state.parent, state.instant, finishes, state.action_lists())
+        let finishes = *is_final && parent.is_some();
+        (is_unique.then_some(id), parent, instant, finishes, [enter, update, exit])
     }))
 }
 

@@ -9,8 +9,10 @@ use crate::analysis::Decided;
 use crate::analysis::logic::{Cube, Set};
 use crate::analysis::reach::Reach;
 use crate::analysis::system::{Act, Memo, Pass, Quantity, System};
-use crate::model::{Action, Condition, Machine, Move, StateId, TransitionId, VariableId};
-use crate::program::{CountId, SlotId, Test};
+use crate::model::{
+    Action, Condition, Machine, Move, StateId, Transition, TransitionId, VariableId,
+};
+use crate::program::{ClockId, SlotId, Test};
 
 /// What a transition does, but for where it leads.
 #[derive(PartialEq, Eq, Hash)]
@@ -22,14 +24,30 @@ pub struct Response<'m> {
 
 impl<'m> Response<'m> {
     pub fn of(machine: &'m Machine, id: TransitionId) -> Self {
-        let transition = &machine[id];
-        let mut triggers = transition.guard.triggers.clone();
+        let Transition {
+            movement,
+            actions,
+            guard,
+            // These say where it is taken, which the program has.
+            from: _,
+            wildcard: _,
+            closed_in: _,
+            events: _,
+            after: _,
+            before: _,
+            held_for: _,
+            // These become data, or say nothing of what it does.
+            with: _,
+            plays: _,
+            span: _,
+            is_implied: _,
+            legs: _,
+            doc: _,
+            allow: _,
+        } = &machine[id];
+        let mut triggers = guard.triggers.clone();
         triggers.sort_unstable();
-        Self {
-            kind: std::mem::discriminant(&transition.movement),
-            actions: &transition.actions,
-            triggers,
-        }
+        Self { kind: std::mem::discriminant(movement), actions, triggers }
     }
 }
 
@@ -48,13 +66,13 @@ pub struct Responses<'m> {
     pub system: Rc<System<'m>>,
     reach: OnceCell<Reach<'m>>,
     tables: Memo<StateId, Rc<[Branch]>>,
-    /// One count stands for all that count the same condition for as long in one slot.
-    counts: Memo<(SlotId, Set, i64), CountId>,
+    /// One clock stands for all that time the same condition for as long in one slot.
+    clocks: Memo<(Option<SlotId>, Set, i64), ClockId>,
 }
 
 impl<'m> Responses<'m> {
     pub fn new(system: Rc<System<'m>>) -> Self {
-        Self { system, reach: OnceCell::new(), tables: Memo::default(), counts: Memo::default() }
+        Self { system, reach: OnceCell::new(), tables: Memo::default(), clocks: Memo::default() }
     }
 
     pub fn reach(&self) -> &Reach<'m> {
@@ -148,18 +166,13 @@ impl<'m> Responses<'m> {
     fn open(&self, edge: TransitionId, source: StateId, here: Cube) -> Decided<Set> {
         let (system, way) = (&self.system, self.system.way_from(edge, source));
         let others =
-            system.passing_tests(way, Pass::First, |test| !matches!(test, Test::HeldFor(_)))?;
+            system.passing_tests(way, Pass::First, |test| !matches!(test, Test::Reached))?;
         let others = system.given(others, here)?;
-        let (Some(duration), Some(own)) =
-            (system.machine[edge].held_for, system.program.count_in(edge, source))
-        else {
-            return Ok(others);
-        };
-        let ticks = system.inventory.ticks(duration);
-        let count = self.counts.get(
-            (system.program[own].slot, system.given(system.guard(edge)?, here)?, ticks),
-            || Ok(own),
-        )?;
-        system.and(others, system.at_least(Quantity::Count(count), ticks)?)
+        let Some(own) = system.program.clock_in(edge, source) else { return Ok(others) };
+        let clock = &system.program[own];
+        let runs = system.given(system.condition(&clock.condition)?, here)?;
+        let shared =
+            self.clocks.get((clock.slot, runs, system.inventory.ticks(clock.limit)), || Ok(own))?;
+        system.and(others, system.reached(shared)?)
     }
 }

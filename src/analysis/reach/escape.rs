@@ -178,7 +178,7 @@ fn directions(quantity: Quantity) -> &'static [i64] {
     match quantity {
         Quantity::Var(_) => &[1, -1],
         Quantity::TimeLeft(_) => &[-1],
-        Quantity::Time(_) | Quantity::Count(_) => &[1],
+        Quantity::Time(_) | Quantity::Clock(_) => &[1],
         _ => &[],
     }
 }

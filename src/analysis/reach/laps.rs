@@ -18,7 +18,7 @@ pub fn perform(system: &System, runner: &mut Runner, commands: &[Command]) -> De
 pub struct Lap<'s, 'm> {
     system: &'s System<'m>,
     start: Point,
-    buffers: Vec<u64>,
+    other_clocks: Vec<u64>,
     /// By counter: how far down and how far up it could be moved with no value leaving its cell.
     room: Vec<(i64, i64)>,
 }
@@ -28,8 +28,12 @@ impl<'s, 'm> Lap<'s, 'm> {
         let (inventory, now) = (&system.inventory, runner.snapshot());
         system.budget.charge(4 + now.values.len() as u64 / 4)?;
         let room = vec![(i64::MAX, i64::MAX); inventory.counters.len()];
-        let mut lap =
-            Self { system, start: inventory.point(now), buffers: now.ages.buffers.clone(), room };
+        let mut lap = Self {
+            system,
+            start: inventory.point(now),
+            other_clocks: inventory.other_clocks(now),
+            room,
+        };
         lap.note_counters(now);
         Ok(lap)
     }
@@ -58,7 +62,7 @@ impl<'s, 'm> Lap<'s, 'm> {
         let is_back = |id: RegisterId| inventory[id].counter.is_some() || self.start[id] == end[id];
         if end == self.start
             || !inventory.ids().all(is_back)
-            || runner.snapshot().ages.buffers != self.buffers
+            || inventory.other_clocks(runner.snapshot()) != self.other_clocks
         {
             return None;
         }
@@ -128,7 +132,7 @@ impl<'s, 'm> Lap<'s, 'm> {
 
     fn changed_nothing(&self, runner: &Runner) -> bool {
         self.system.inventory.point(runner.snapshot()) == self.start
-            && runner.snapshot().ages.buffers == self.buffers
+            && self.system.inventory.other_clocks(runner.snapshot()) == self.other_clocks
     }
 
     fn note_counters(&mut self, now: &Snapshot) {

@@ -74,7 +74,8 @@ pub fn possible_states(
         while let Some(state) = entered.pop() {
             match program.way_on(state, target) {
                 Way::Nowhere => {}
-                Way::Child(child) | Way::Remembered { initial: child } => entered.push(child),
+                Way::Child(child) => entered.push(child),
+                Way::Bookmarked(bookmark) => entered.push(program[bookmark].initial),
                 Way::Regions(regions) => entered.extend(regions),
             }
             if !std::mem::replace(&mut is_possible[state.index()], true) {
@@ -89,11 +90,11 @@ pub fn possible_states(
             }
         }
     }
-    // A history may come back to a state that was only ever entered on the way to one below it.
+    // A bookmark may lead back to a state that was only ever entered on the way to one below it.
     let remembered = machine.state_ids().filter(|&state| {
         is_possible[state.index()]
             && !is_target[state.index()]
-            && machine[state].parent.is_some_and(|it| machine[it].history)
+            && machine[state].parent.is_some_and(|it| program.bookmark_of(it).is_some())
     });
     let mut wider = game.clone();
     remembered.for_each(|state| wider.add_external(state));

@@ -4,7 +4,7 @@ use super::{Act, Memo, Quantity, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 use crate::model::{Comparison, Condition, StateId, TransitionId, Value, VariableId, limits};
-use crate::program::{LaneId, Sources, Test};
+use crate::program::{ClockId, LaneId, Sources, Test};
 
 /// One way for an edge to be taken: from a named source, or from whatever `"*"` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,6 +107,11 @@ impl System<'_> {
             Some(id) => self[id].at_least(self, rank),
             None => Ok(Set::constant(rank <= 0)),
         }
+    }
+
+    /// Where a clock has reached its limit.
+    pub fn reached(&self, clock: ClockId) -> Decided<Set> {
+        self.at_least(Quantity::Clock(clock), self.inventory.ticks(self.program[clock].limit))
     }
 
     pub fn is_set(&self, quantity: Quantity) -> Decided<Set> {
@@ -278,10 +283,9 @@ impl System<'_> {
             Test::Before(duration) => self.not(self.at_least(time, ticks(duration))?),
             Test::Holds(_) if pass == Pass::First => self.guard(way.edge),
             Test::Holds(condition) => self.condition_in(condition, pass),
-            Test::HeldFor(duration) => match self.program.count_in(way.edge, source) {
-                Some(count) => self.at_least(Quantity::Count(count), ticks(duration)),
-                None => Ok(Set::NONE),
-            },
+            Test::Reached => {
+                self.program.clock_in(way.edge, source).map_or(Ok(Set::NONE), |it| self.reached(it))
+            }
             Test::StackHasRoom => {
                 self.not(self.at_least(Quantity::Depth, limits::STACK_DEPTH as i64)?)
             }

@@ -30,10 +30,7 @@ impl Counter {
             Quantity::Var(var) if matches!(machine[var].kind, Kind::Int { .. }) => {
                 changes_to(var, machine)
             }
-            Quantity::Time(_)
-            | Quantity::TimeLeft(_)
-            | Quantity::Count(_)
-            | Quantity::Lasting(_) => (vec![0], vec![1]),
+            Quantity::Time(_) | Quantity::TimeLeft(_) | Quantity::Clock(_) => (vec![0], vec![1]),
             _ => return None,
         };
         let (least, most) = (*ranks.start(), *ranks.end());

@@ -38,14 +38,13 @@ impl Inventory<'_> {
             }
             Quantity::WasHeld(button) => now.was_held(button).into(),
             Quantity::Innermost(_) | Quantity::Time(_) => self.read_visits(id, &now.active),
-            Quantity::History(state) => {
-                let child = now.remembered(state).or(machine[state].initial);
-                machine[state].children.partition_point(|&other| Some(other) < child) as i64
+            Quantity::Bookmark(id) => {
+                let children = &machine[self.program[id].parent].children;
+                children.partition_point(|&other| other < now.bookmarks[id.index()]) as i64
             }
             Quantity::TimeLeft(timer) => self.ticks(now.ages.timers[timer.index()].unwrap_or(0)),
             Quantity::IsStarted(timer) => now.ages.timers[timer.index()].is_some().into(),
-            Quantity::Count(count) => self.ticks(now.ages.counts[count.index()]),
-            Quantity::Lasting(place) => self.ticks(now.ages.never[place]),
+            Quantity::Clock(id) => self.ticks(now.ages.clocks[id.index()]),
             Quantity::Depth => now.suspended.len() as i64,
             Quantity::Suspended(place, original) => {
                 match (now.suspended.get(place), self[original].quantity) {
@@ -77,6 +76,12 @@ impl Inventory<'_> {
         rank.unwrap_or(0)
     }
 
+    /// The clocks that a point leaves out.
+    pub fn other_clocks(&self, now: &Snapshot) -> Vec<Nanos> {
+        let others = self.program.clock_ids().filter(|&id| self.id(Quantity::Clock(id)).is_none());
+        others.map(|id| now.ages.clocks[id.index()]).collect()
+    }
+
     /// The cuts of a counter that are worth stopping at. Those of a time are the active state's.
     pub fn landmarks(&self, id: RegisterId, now: &Snapshot) -> &[Cut] {
         match (self[id].quantity, &self[id].counter) {
@@ -105,8 +110,7 @@ impl Inventory<'_> {
                 in_slot.for_each(|visit| visit.time = duration());
             }
             Quantity::TimeLeft(timer) => now.ages.timers[timer.index()] = Some(duration()),
-            Quantity::Count(count) => now.ages.counts[count.index()] = duration(),
-            Quantity::Lasting(place) => now.ages.never[place] = duration(),
+            Quantity::Clock(id) => now.ages.clocks[id.index()] = duration(),
             _ => {}
         }
     }

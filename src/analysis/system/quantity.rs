@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::model::ids::ids;
-use crate::model::{Comparison, Kind, StateId, TimerId, TransitionId, Value, VariableId};
-use crate::program::{CountId, LaneId, SlotId};
+use crate::model::{Comparison, Kind, Machine, TimerId, TransitionId, Value, VariableId};
+use crate::program::{BookmarkId, ClockId, LaneId, SlotId};
 
 ids!(RegisterId);
 
@@ -23,14 +23,12 @@ pub enum Quantity {
     Innermost(LaneId),
     /// The time in the slot's active state, if anything tests that.
     Time(SlotId),
-    /// The place among its children of the one that a state with `history` would enter.
-    History(StateId),
+    /// The place of its child among the children.
+    Bookmark(BookmarkId),
     TimeLeft(TimerId),
     /// The timer is running or has expired.
     IsStarted(TimerId),
-    Count(CountId),
-    /// For how long the entry of `never` at this place has held.
-    Lasting(usize),
+    Clock(ClockId),
     /// How many sets of states are suspended.
     Depth,
     /// What a register held when the set of states at this place on the stack was suspended.
@@ -52,8 +50,9 @@ pub enum Scratch {
     Taken(TransitionId),
     /// An edge of a button no longer holds in instant passes. True is for a press.
     EdgeUsed(VariableId, bool),
-    /// A buffer of one tick has aged, and so is cleared.
-    Aged(VariableId),
+    /// The clock of a signal has run. The game can set the signal anew for each step, which makes the
+    /// clock zero, so it matters only if one tick takes it to its limit.
+    HasRun(ClockId),
 }
 
 /// Where a *cell* starts: a range of values that no condition tells apart.
@@ -91,6 +90,15 @@ pub fn cell_around(rank: i64, cuts: &[Cut], ranks: &RangeInclusive<i64>) -> Rang
     let place = cuts.partition_point(|cut| cut.rank <= rank);
     let start = place.checked_sub(1).map_or(*ranks.start(), |place| cuts[place].rank);
     start..=cuts.get(place).map_or(*ranks.end(), |cut| cut.rank - 1)
+}
+
+/// The quantity that holds a variable's value.
+pub fn quantity_of(id: VariableId, machine: &Machine) -> Quantity {
+    match machine[id].kind {
+        _ if machine[id].is_var => Quantity::Var(id),
+        Kind::Cue => Quantity::Cue(id),
+        _ => Quantity::Input(id),
+    }
 }
 
 pub fn ranks_of(kind: &Kind) -> RangeInclusive<i64> {

@@ -14,8 +14,8 @@ use super::ScriptTest;
 use super::names::Names;
 use super::statement::{CellId, Expr, FALSE, Literal, NO_TIME, NONE, STOPPED, Type, state};
 use crate::model::machine::{ANIM_DONE, Passed};
-use crate::model::{Condition, Kind, Machine, StateId, Value, VariableId};
-use crate::program::{LaneId, Program, SlotId};
+use crate::model::{Condition, Kind, Machine, Value, VariableId};
+use crate::program::{LaneId, Program, SlotId, Stage};
 
 pub struct Cell {
     pub name: String,
@@ -43,13 +43,13 @@ pub struct Cells {
     pub held: BTreeMap<VariableId, CellId>,
     /// Whether each button has gone down since the last tick.
     pub went_down: BTreeMap<VariableId, CellId>,
-    pub buffer_ages: BTreeMap<VariableId, CellId>,
+
     /// By timer: what it has left.
     pub timers: Vec<CellId>,
-    /// By count.
-    pub counts: Vec<CellId>,
-    /// The child that each state with `history` is to enter.
-    pub history: BTreeMap<StateId, CellId>,
+    /// By clock. Those of claims come last in a program, and have none.
+    pub clocks: Vec<CellId>,
+    /// By bookmark.
+    pub bookmarks: Vec<CellId>,
     /// The event being handled, if events have fields.
     pub event: Option<CellId>,
 }
@@ -178,11 +178,6 @@ impl Cells {
             let held = self.add(name, Type::BOOL, FALSE);
             self.held.insert(id, held);
         }
-        for &id in &program.buffers {
-            let name = names.member(&format!("{} age", machine[id].name));
-            let age = self.add(name, Type::Nanos, NO_TIME);
-            self.buffer_ages.insert(id, age);
-        }
     }
 
     fn add_memory(&mut self, program: &Program, names: &mut Names) {
@@ -192,16 +187,18 @@ impl Cells {
                 self.add(names.member(&format!("{} timer", timer.name)), Type::Nanos, STOPPED);
             self.timers.push(left);
         }
-        for count in &program.counts {
-            let name = names.member(&format!("held in {}", machine[count.sources[0]].name));
-            let held = self.add(name, Type::Nanos, NO_TIME);
-            self.counts.push(held);
+        for clock in program.clocks_in(Stage::Clocks).map(|id| &program[id]) {
+            let words = match clock.signal() {
+                Some(signal) => format!("{} age", machine[signal].name),
+                None => format!("held in {}", machine[clock.states[0]].name),
+            };
+            let time = self.add(names.member(&words), Type::Nanos, NO_TIME);
+            self.clocks.push(time);
         }
-        for id in machine.state_ids().filter(|&id| machine[id].history) {
-            let Some(initial) = machine[id].initial else { continue };
-            let name = names.member(&format!("{} history", machine[id].name));
-            let child = self.add(name, Type::State, state(initial));
-            self.history.insert(id, child);
+        for bookmark in &program.bookmarks {
+            let name = names.member(&format!("{} history", machine[bookmark.parent].name));
+            let child = self.add(name, Type::State, state(bookmark.initial));
+            self.bookmarks.push(child);
         }
         if !names.fields.is_empty() {
             let name = names.fixed("current event");

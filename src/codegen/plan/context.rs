@@ -14,7 +14,7 @@ use crate::model::{
     Action, AnimationId, Comparison, Condition, DataType, Datum, EventId, HookId, Kind, Machine,
     Move, StateId, Variable, VariableId, limits,
 };
-use crate::program::{LaneId, Program};
+use crate::program::{ClockId, LaneId, Owner, Program};
 
 pub struct Context<'m> {
     pub machine: &'m Machine,
@@ -235,8 +235,15 @@ impl<'m> Context<'m> {
     pub fn store(&self, id: VariableId, value: Expr) -> Vec<Statement> {
         let cell = self.cells.variables.get(&id);
         let stored = cell.map(|&cell| self.store_in(cell.into(), id, value));
-        let renewed = self.cells.buffer_ages.get(&id).map(|&age| set(age, NO_TIME));
-        stored.into_iter().chain(renewed).collect()
+        stored.into_iter().chain(self.reset_clocks(Owner::Signal(id))).collect()
+    }
+
+    pub fn reset_clocks(&self, owner: Owner) -> impl Iterator<Item = Statement> {
+        self.program.clocks_of(owner).map(|id| set(self.cells.clocks[id.index()], NO_TIME))
+    }
+
+    pub fn has_reached(&self, clock: ClockId) -> Expr {
+        at_least(self.cells.clocks[clock.index()], self.program[clock].limit)
     }
 
     /// Sets `place`, within the range of the variable `id`.

@@ -171,8 +171,8 @@ impl Moves<'_> {
         }
         let Some(parent) = machine[first].parent else { return all_cases(target.clone(), ways) };
         let undecided = match context.program.way_on(parent, parent) {
-            Way::Child(initial) => state(initial),
-            _ => context.cells.history[&parent].into(),
+            Way::Bookmarked(bookmark) => context.cells.bookmarks[bookmark.index()].into(),
+            _ => state(machine[parent].initial.unwrap_or(first)),
         };
         cases(target.clone(), ways, becomes(undecided))
     }
@@ -206,7 +206,7 @@ impl Moves<'_> {
         let mut body = self.among_members(family, family.members.iter().map(exit_inner).collect());
         body.extend(self.by_member(family, |member| context.actions(&machine[member].exit)));
         body.push(context.notify("exited", tip.clone()));
-        body.extend(self.reset_counts(|slot| slot == self.slot_of(first)));
+        body.extend(self.reset_clocks(|slot| slot == self.slot_of(first)));
         // The last top-level state stays, for the hooks of `do` to see.
         if let Some(parent) = machine[first].parent {
             body.push(set(tip, state(parent)));
@@ -228,11 +228,11 @@ impl Moves<'_> {
 
     fn remember_child(self, parent: StateId) -> Vec<Statement> {
         let (context, tip) = (self.context, self.context.tip_near(parent));
-        let Some(&history) = context.cells.history.get(&parent) else { return Vec::new() };
+        let Some(bookmark) = context.program.bookmark_of(parent) else { return Vec::new() };
         let remember = |&child: &StateId| {
             let tips = context.tips_within(child);
             let value = if tips == [child] { tip.clone() } else { state(child) };
-            (tips, vec![set(history, value)])
+            (tips, vec![set(context.cells.bookmarks[bookmark.index()], value)])
         };
         all_cases(tip.clone(), context.machine[parent].children.iter().map(remember).collect())
     }
@@ -250,7 +250,7 @@ impl Moves<'_> {
         let pop = Statement::Call(self.names.pop_layer.clone(), Vec::new());
 
         let mut suspend = vec![tell_each("suspended"), push];
-        suspend.extend(self.reset_counts(|_| true));
+        suspend.extend(self.reset_clocks(|_| true));
         if context.is_nested() {
             suspend.extend(self.empty_slots());
             for lane in context.program.layout.lane_ids().filter(|&lane| lane != LaneId::TOP) {
@@ -299,9 +299,12 @@ impl Moves<'_> {
         set(cell, self.context.cells[cell].initial.clone())
     }
 
-    fn reset_counts(self, is_left: impl Fn(SlotId) -> bool) -> Vec<Statement> {
-        let counts = self.context.program.counts.iter().zip(&self.context.cells.counts);
-        counts.filter(|(count, _)| is_left(count.slot)).map(|(_, &it)| set(it, NO_TIME)).collect()
+    fn reset_clocks(self, is_left: impl Fn(SlotId) -> bool) -> Vec<Statement> {
+        let clocks = self.context.program.clocks.iter().zip(&self.context.cells.clocks);
+        clocks
+            .filter(|(clock, _)| clock.slot.is_some_and(&is_left))
+            .map(|(_, &it)| set(it, NO_TIME))
+            .collect()
     }
 
     /// Runs what belongs to the member that is the tip of its lane.
@@ -326,7 +329,7 @@ impl Moves<'_> {
         let firsts = match self.context.program.way_on(id, id) {
             Way::Nowhere => &[],
             Way::Regions(regions) => regions,
-            Way::Child(_) | Way::Remembered { .. } => &self.context.machine[id].children[..1],
+            Way::Child(_) | Way::Bookmarked(_) => &self.context.machine[id].children[..1],
         };
         firsts.iter().copied()
     }

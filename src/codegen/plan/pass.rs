@@ -11,11 +11,11 @@ use rustc_hash::FxHashSet;
 use super::context::{Context, Scope, at_least};
 use super::lifecycle::{FIRST, Moves};
 use super::statement::{
-    Arm, Expr, FALSE, NO_TIME, Statement, TRUE, Type, choose, contains, either, for_each_read,
-    local, retain, set, when,
+    Arm, Expr, FALSE, Statement, TRUE, Type, choose, contains, either, for_each_read, local,
+    retain, set, when,
 };
 use crate::model::{EventId, StateId, TransitionId, VariableId};
-use crate::program::{LaneId, Operation, SlotId, Sources, Test};
+use crate::program::{LaneId, Operation, Owner, SlotId, Sources, Test};
 
 /// A `"*"` with more sources than this is spelt by the states it leaves out, if they are fewer.
 const LISTED_SOURCES: usize = 4;
@@ -57,7 +57,7 @@ pub struct Pass<'a> {
 struct Branch {
     edge: TransitionId,
     lane: LaneId,
-    /// One of the sources. They all keep their time and their count alike.
+    /// One of the sources. They all keep their time and their clock alike.
     source: StateId,
     tips: Vec<StateId>,
     /// The edge has sources in another lane too.
@@ -188,7 +188,7 @@ impl Pass<'_> {
         let is_timed = program[edge].tests.iter().any(is_timed);
         let kind = |source: StateId| {
             let time = is_timed.then(|| self.time_in(source));
-            (context.lane_of(source), time, program.count_in(edge, source))
+            (context.lane_of(source), time, program.clock_in(edge, source))
         };
         let is_split = sources.iter().any(|&it| context.lane_of(it) != context.lane_of(sources[0]));
         let branch = |alike: &[StateId]| {
@@ -252,10 +252,10 @@ impl Pass<'_> {
                 Test::After(duration) => at_least(self.time_in(source), duration),
                 Test::Before(duration) => at_least(self.time_in(source), duration).negated(),
                 Test::Holds(condition) => context.condition(condition, &self),
-                Test::HeldFor(duration) => match context.program.count_in(edge, source) {
-                    Some(count) => at_least(context.cells.counts[count.index()], duration),
-                    None => FALSE,
-                },
+                Test::Reached => context
+                    .program
+                    .clock_in(edge, source)
+                    .map_or(FALSE, |it| context.has_reached(it)),
                 Test::StackHasRoom | Test::StackHasStates if !context.has_stack() => FALSE,
                 Test::StackHasRoom => Expr::StackHasRoom,
                 Test::StackHasStates => Expr::StackHasStates,
@@ -339,9 +339,10 @@ impl Pass<'_> {
         for &operation in operations {
             match operation {
                 Operation::UseUp(trigger) => body.extend(context.store(trigger, FALSE)),
-                Operation::ResetCounts => {
-                    let counts = edge.into_iter().flat_map(|id| context.program.counts_of(id));
-                    body.extend(counts.map(|id| set(context.cells.counts[id.index()], NO_TIME)));
+                Operation::ResetClocks => {
+                    body.extend(
+                        edge.into_iter().flat_map(|id| context.reset_clocks(Owner::Edge(id))),
+                    );
                 }
                 Operation::MakeWayFor(target) => body.push(moves.exit(outermost.unwrap_or(target))),
                 Operation::ExitActive => body.push(moves.exit(FIRST)),

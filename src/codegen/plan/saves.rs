@@ -14,7 +14,7 @@ use super::statement::{
     nanos, set, state, when,
 };
 use crate::model::{Comparison, DataType, Kind, StateId};
-use crate::program::{Count, LaneId};
+use crate::program::{Bookmark, Clock, LaneId};
 
 pub struct Saves {
     /// What belongs to the machine as a whole. None is empty.
@@ -172,8 +172,9 @@ fn timers(context: &Context) -> Section {
 }
 
 fn buffers(context: &Context) -> Section {
-    let ages = context.cells.buffer_ages.iter();
-    let entries = ages.map(|(&id, &cell)| plain(&context.machine[id].name, cell));
+    let clocks = context.program.clocks.iter().zip(&context.cells.clocks);
+    let entries = clocks
+        .filter_map(|(clock, &cell)| Some(plain(&context.machine[clock.signal()?].name, cell)));
     Section { key: "buffers", entries: entries.collect() }
 }
 
@@ -181,24 +182,26 @@ fn buffers(context: &Context) -> Section {
 fn counts(context: &Context) -> Section {
     let machine = context.machine;
     let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-    let mut entry = |(count, &cell): (&Count, &CellId)| {
-        let condition = machine[count.transition].guard.condition.spell(machine);
-        let key = format!("{} when {condition}", machine[count.sources[0]].name);
+    let mut entry = |(clock, &cell): (&Clock, &CellId)| {
+        let key =
+            format!("{} when {}", machine[clock.states[0]].name, clock.condition.spell(machine));
         let uses = uses.entry(key.clone()).or_default();
         *uses += 1;
         if *uses == 1 { plain(&key, cell) } else { plain(&format!("{key} #{uses}"), cell) }
     };
-    let entries = context.program.counts.iter().zip(&context.cells.counts).map(&mut entry);
+    let clocks = context.program.clocks.iter().zip(&context.cells.clocks);
+    let entries = clocks.filter(|(clock, _)| clock.signal().is_none()).map(&mut entry);
     Section { key: "counts", entries: entries.collect() }
 }
 
 fn history(context: &Context) -> Section {
-    let entry = |(&id, &cell): (&StateId, &CellId)| {
-        let parent = &context.machine[id];
+    let bookmarks = context.program.bookmarks.iter().zip(&context.cells.bookmarks);
+    let entry = |(bookmark, &cell): (&Bookmark, &CellId)| {
+        let parent = &context.machine[bookmark.parent];
         let is_child = local("value").among(parent.children.clone());
         Entry { load: when(is_child, vec![set(cell, local("value"))]), ..plain(&parent.name, cell) }
     };
-    Section { key: "history", entries: context.cells.history.iter().map(entry).collect() }
+    Section { key: "history", entries: bookmarks.map(entry).collect() }
 }
 
 fn data_entries(context: &Context) -> Vec<DataEntry> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::context::{Context, at_least};
+use super::context::Context;
 use super::lifecycle::{FIRST, Moves, hooks};
 use super::pass::{Input, Mark, Pass, checked_field, declare_marks};
 use super::statement::{
@@ -110,7 +110,7 @@ impl Planner<'_> {
         let mut stages = context.program.tick.clone();
         stages.retain(|&stage| match stage {
             // `never` is for lint and the simulator to check.
-            Stage::CountNever => false,
+            Stage::Claims => false,
             Stage::RememberButtons => !context.cells.held.is_empty(),
             _ => true,
         });
@@ -119,15 +119,15 @@ impl Planner<'_> {
         for stage in stages {
             body.extend(match stage {
                 Stage::Age => self.age(),
-                Stage::Count => self.count(),
+                Stage::Clocks => self.run_clocks(),
                 Stage::Pass => {
                     self.pass(Input::Tick, ends_with_pass).over(&self.edges[&None], &otherwise)
                 }
                 Stage::InstantPasses => self.instant_passes(true),
                 Stage::Update => self.update(),
                 Stage::RememberButtons => self.remember_buttons(),
-                Stage::ClearBuffers => self.clear_buffers(),
-                Stage::CountNever => Vec::new(),
+                Stage::Lapse => self.lapse(),
+                Stage::Claims => Vec::new(),
             });
         }
         if !always_returns(&body) {
@@ -236,25 +236,20 @@ impl Planner<'_> {
                 Expr::all([Expr::from(left).equals(STOPPED).negated(), ages_in(timer.within)]);
             body.extend(when(ages, vec![set(left, Expr::from(left).minus(local("nanos")))]));
         }
-        for (&id, &age) in &cells.buffer_ages {
-            let ages = Expr::all([context.variable(id), ages_in(machine[id].within)]);
-            body.extend(when(ages, vec![grow(age)]));
-        }
+
         body
     }
 
-    fn count(&self) -> Vec<Statement> {
+    fn run_clocks(&self) -> Vec<Statement> {
         let context = self.context;
         let mut body = Vec::new();
-        for (count, &cell) in context.program.counts.iter().zip(&context.cells.counts) {
-            let tips = count.sources.iter().flat_map(|&source| context.tips_within(source));
-            let is_active = context.tip_near(count.sources[0]).among(tips.collect());
-            let holds = context.condition(&context.machine[count.transition].guard.condition, &());
-            body.extend(either(
-                Expr::all([is_active, holds]),
-                vec![grow(cell)],
-                vec![set(cell, NO_TIME)],
-            ));
+        for (clock, &cell) in context.program.clocks.iter().zip(&context.cells.clocks) {
+            let tips = clock.states.iter().flat_map(|&state| context.tips_within(state));
+            let is_in_place =
+                clock.states.first().map_or(TRUE, |&it| context.tip_near(it).among(tips.collect()));
+            let runs = Expr::all([is_in_place, context.condition(&clock.condition, &())]);
+            let otherwise = Vec::from_iter(clock.restarts.then(|| set(cell, NO_TIME)));
+            body.extend(either(runs, vec![grow(cell)], otherwise));
         }
         body
     }
@@ -281,14 +276,12 @@ impl Planner<'_> {
         held.map(|(&button, &held)| set(held, self.context.variable(button))).collect()
     }
 
-    fn clear_buffers(&self) -> Vec<Statement> {
-        let context = self.context;
-        let mut body = Vec::new();
-        for (&id, &age) in &context.cells.buffer_ages {
-            let is_old = context.machine[id].lasts.map_or(FALSE, |lasts| at_least(age, lasts));
-            body.extend(when(is_old, context.store(id, FALSE)));
-        }
-        body
+    fn lapse(&self) -> Vec<Statement> {
+        let (context, program) = (self.context, &self.context.program);
+        let signals = program.clock_ids().filter_map(|id| Some((id, program[id].signal()?)));
+        signals
+            .flat_map(|(id, signal)| when(context.has_reached(id), context.store(signal, FALSE)))
+            .collect()
     }
 
     fn takes_one_edge(&self) -> bool {

@@ -24,6 +24,7 @@ use crate::formats::machine_from;
 use crate::model::machine::ANIM_DONE;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{self, Machine};
+use crate::program::Stage;
 use crate::sim::parse::{parse, parse_file};
 use crate::sim::{Session, script};
 use crate::testing::{Sketch, seeds};
@@ -143,7 +144,7 @@ fn end_of(session: &Session) -> Snapshot {
     let mut end = session.runner().snapshot().clone();
     end.values[ANIM_DONE.index()] = model::Value::Bool(false);
     end.suspended.iter_mut().for_each(|frame| frame.cues.retain(|&cue| cue != ANIM_DONE));
-    end.ages.never.clear();
+    end.ages.clocks.truncate(session.runner().program().clocks_in(Stage::Clocks).count());
     end
 }
 

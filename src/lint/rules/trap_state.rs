@@ -92,10 +92,11 @@ pub fn step_out(
 /// Where taking a transition from `source` makes `state` inactive.
 pub fn leaving(system: &System, id: TransitionId, source: StateId, state: StateId) -> Decided<Set> {
     let (machine, here) = (system.machine, system.active(state)?);
-    if matches!(machine[id].movement, Move::To(target) if machine.lie_side_by_side(target, state)) {
-        return Ok(Set::NONE);
+    match machine[id].movement {
+        Move::To(target) if machine.lie_side_by_side(target, state) => Ok(Set::NONE),
+        Move::To(target) if !machine.can_coexist(target, state) => Ok(here),
+        _ => system.minus(here, system.leading_into(system.way_from(id, source), here)?),
     }
-    system.minus(here, system.leading_into(system.way_from(id, source), here)?)
 }
 
 /// The moves from the states that can be active with `state`, each with its source.

@@ -78,9 +78,11 @@ impl Reasons<'_, '_> {
             }
             Test::Holds(condition) => self.blame(condition, true),
             // A condition that does not hold is reason enough.
-            Test::HeldFor(_) if !runner.holds(&machine[self.id].guard.condition) => {}
-            Test::HeldFor(needed) => {
-                let held = runner.held_for(self.id, self.source);
+            Test::Reached if !runner.holds(&machine[self.id].guard.condition) => {}
+            Test::Reached => {
+                let Some(clock) = runner.program().clock_in(self.id, self.source) else { return };
+                let (held, needed) =
+                    (runner.snapshot().ages.clocks[clock.index()], runner.program()[clock].limit);
                 self.add(Gist::Count, format!("held for {}", progress(held, needed)));
             }
             Test::StackHasRoom => {

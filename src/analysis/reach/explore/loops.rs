@@ -8,7 +8,7 @@ use crate::analysis::reach::novelty::{Fact, News, facts, hash};
 use crate::analysis::reach::runs::RunId;
 use crate::analysis::system::{Act, Point, Quantity, RegisterId, settings_as_commands};
 use crate::model::{Kind, StateId, TransitionId, VariableId};
-use crate::program::Stage;
+use crate::program::{Owner, Stage};
 use crate::sim::Command;
 
 /// The most runs that one lap is made of.
@@ -29,7 +29,7 @@ impl<'m> Explorer<'m> {
             let (transition, condition) = (&machine[*edge], &machine[*edge].guard.condition);
             let reads_vars = || condition.variables().iter().any(|&id| machine[id].is_var);
             transition.after > 0
-                || transition.held_for.is_some()
+                || self.system.program.clocks_of(Owner::Edge(*edge)).next().is_some()
                 || !condition.timers().is_empty()
                 || reads_vars()
         };
@@ -51,30 +51,24 @@ impl<'m> Explorer<'m> {
         Ok(())
     }
 
-    /// Lets ticks pass that take no edge from `states`: with any inputs, and with those that a `for`
-    /// counts.
+    /// Lets ticks pass that take no edge from `states`: with any inputs, and with those that make a
+    /// clock run.
     fn wait_in(&mut self, run: RunId, states: &[StateId], edges: &[TransitionId]) -> Decided<()> {
         let (system, machine) = (self.system.clone(), self.system.machine);
         let changes_with_time = |&state: &StateId| {
             !system.inventory.time_cuts(state).is_empty()
                 || machine[state].update.iter().any(|it| it.hook().is_none())
         };
-        let counts = system
-            .program
-            .tick
-            .iter()
-            .any(|stage| matches!(stage, Stage::Count | Stage::CountNever));
-        if !counts
-            && machine.timers.is_empty()
+        if !system.program.has_ages()
             && system.program.layout.lanes.len() == 1
             && !states.iter().any(changes_with_time)
         {
             return Ok(());
         }
-        let counted = edges.iter().map(|&edge| &machine[edge]).filter(|it| it.held_for.is_some());
-        let lasting = machine.never.iter().filter(|clause| clause.held_for.is_some());
+        let program = &system.program;
+        let clocks = edges.iter().flat_map(|&edge| program.clocks_of(Owner::Edge(edge)).take(1));
         let conditions =
-            counted.map(|it| &it.guard.condition).chain(lasting.map(|clause| &clause.condition));
+            clocks.chain(program.clocks_in(Stage::Claims)).map(|id| &*program[id].condition);
         for aim in [Ok(Set::ALL)].into_iter().chain(conditions.map(|it| system.condition(it))) {
             let Some(branch) = self.idle_step(run, states, aim?)? else { continue };
             if self.facts_at(&branch) == self.facts_of(run) || self.offer(&branch)? != News::Facts {
@@ -84,12 +78,26 @@ impl<'m> Explorer<'m> {
         Ok(())
     }
 
-    /// A tick that takes no edge from `states` and ends in `aim`. The inputs as they are will often do.
+    /// A tick that takes no edge from `states` and ends in `aim`. The inputs as they are will often do,
+    /// and else some with which no condition holds.
     fn idle_step(&self, run: RunId, states: &[StateId], aim: Set) -> Decided<Option<Branch<'m>>> {
+        let system = &self.system;
+        let idle_with = |inputs: Set| {
+            let branch = self.stepped(self.branch(run), Act::Tick, inputs)?;
+            Ok(branch.filter(|branch| branch.runner.taken().next().is_none()))
+        };
         if aim == Set::ALL {
-            let plain = self.stepped(self.branch(run), Act::Tick, self.system.assumed)?;
-            if plain.as_ref().is_some_and(|branch| branch.runner.taken().next().is_none()) {
-                return Ok(plain);
+            if let Some(branch) = idle_with(system.assumed)? {
+                return Ok(Some(branch));
+            }
+            let own = states.iter().flat_map(|&state| &system.machine[state].transitions);
+            let hasty = own.filter(|&&edge| {
+                system.machine[edge].answers(None) && system.machine[edge].after == 0
+            });
+            let open = system
+                .any(hasty.map(|&edge| system.given(system.guard(edge)?, system.bits.triggers)))?;
+            if let Some(branch) = idle_with(system.minus(system.assumed, open)?)? {
+                return Ok(Some(branch));
             }
         }
         self.stepped(self.branch(run), Act::Tick, self.system.idle(states, aim)?)

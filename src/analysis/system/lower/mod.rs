@@ -12,7 +12,7 @@ use crate::analysis::Decided;
 use crate::analysis::logic::{Renaming, Set};
 use crate::model::machine::Passed;
 use crate::model::{Action, StateId};
-use crate::program::{Operation, SlotId, Stage};
+use crate::program::{Operation, Owner, SlotId, Stage};
 
 /// What a step does before its passes, and after them.
 pub(super) struct Frame {
@@ -42,10 +42,10 @@ impl System<'_> {
                 list.flag(Scratch::EdgeUsed(button, is_press), true);
             }
             for &operation in &self.program[way.edge].operations {
-                if operation == Operation::ResetCounts {
+                if operation == Operation::ResetClocks {
                     self.program
-                        .counts_of(way.edge)
-                        .for_each(|count| list.set(Quantity::Count(count), 0));
+                        .clocks_of(Owner::Edge(way.edge))
+                        .for_each(|id| list.set(Quantity::Clock(id), 0));
                 }
                 list.operation(operation)?;
             }

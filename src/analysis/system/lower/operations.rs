@@ -11,7 +11,7 @@ impl List<'_, '_> {
     pub(super) fn operation(&mut self, operation: Operation) -> Decided<()> {
         match operation {
             Operation::UseUp(trigger) => self.set(Quantity::Input(trigger), 0),
-            Operation::ResetCounts => {}
+            Operation::ResetClocks => {}
             Operation::MakeWayFor(target) => self.make_way(target, target)?,
             Operation::ExitActive => {
                 self.exit_top()?;
@@ -76,10 +76,12 @@ impl List<'_, '_> {
         let (system, machine) = (self.system, self.system.machine);
         system.budget.charge(states.len() as u64)?;
         states.retain(|&state| self.source.is_none_or(|source| machine.can_coexist(source, state)));
-        for &state in states.iter().filter(|&&state| machine[state].history) {
-            for (place, &child) in machine[state].children.iter().enumerate() {
+        for bookmark in states.iter().filter_map(|&state| system.program.bookmark_of(state)) {
+            for (place, &child) in
+                machine[system.program[bookmark].parent].children.iter().enumerate()
+            {
                 let remember = |list: &mut Self| {
-                    list.set(Quantity::History(state), place as i64);
+                    list.set(Quantity::Bookmark(bookmark), place as i64);
                     Ok(())
                 };
                 self.when(|| system.active(child), remember)?;
@@ -110,8 +112,10 @@ impl List<'_, '_> {
                 self.set(Quantity::Innermost(lane), 0);
             }
         }
-        for count in program.count_ids().filter(|&count| slots.contains(&program[count].slot)) {
-            self.set(Quantity::Count(count), 0);
+        for id in
+            program.clock_ids().filter(|&id| program[id].slot.is_some_and(|it| slots.contains(&it)))
+        {
+            self.set(Quantity::Clock(id), 0);
         }
     }
 
@@ -151,11 +155,11 @@ impl List<'_, '_> {
             Way::Regions(regions) => {
                 regions.iter().try_for_each(|&region| self.enter(region, target))
             }
-            Way::Remembered { .. } => {
-                let Some(history) = system.id(Quantity::History(state)) else { return Ok(()) };
+            Way::Bookmarked(bookmark) => {
+                let Some(id) = system.id(Quantity::Bookmark(bookmark)) else { return Ok(()) };
                 for (place, &child) in (0..).zip(&machine[state].children) {
                     self.when(
-                        || system[history].within(system, place..=place),
+                        || system[id].within(system, place..=place),
                         |list| list.enter(child, target),
                     )?;
                 }

@@ -6,7 +6,7 @@ use crate::analysis::logic::Set;
 use crate::analysis::system::change::Change;
 use crate::analysis::system::{Quantity, Scratch};
 use crate::model::StateId;
-use crate::program::Stage;
+use crate::program::{ClockId, Stage};
 
 impl List<'_, '_> {
     pub(super) fn stage(&mut self, stage: Stage) -> Decided<()> {
@@ -14,14 +14,8 @@ impl List<'_, '_> {
         match stage {
             Stage::Pass | Stage::InstantPasses => {}
             Stage::Age => self.age()?,
-            Stage::Count => {
-                for id in program.count_ids() {
-                    let has_source = system.any_active(program[id].sources.iter().copied())?;
-                    self.count(
-                        Quantity::Count(id),
-                        system.and(has_source, system.guard(program[id].transition)?)?,
-                    );
-                }
+            Stage::Clocks | Stage::Claims => {
+                program.clocks_in(stage).try_for_each(|id| self.run_clock(id))?
             }
             Stage::Update => {
                 for (slot, actions, states) in
@@ -41,19 +35,15 @@ impl List<'_, '_> {
                     self.copy(system.is_set(Quantity::Input(button))?, Quantity::WasHeld(button));
                 }
             }
-            // A longer buffer can be set anew for each tick, so only one of a single tick matters.
-            Stage::ClearBuffers => {
-                for &trigger in &program.buffers {
+            Stage::Lapse => {
+                for (id, signal) in
+                    program.clock_ids().filter_map(|id| Some((id, program[id].signal()?)))
+                {
                     let clear = |list: &mut Self| {
-                        list.set(Quantity::Input(trigger), 0);
+                        list.set(Quantity::Input(signal), 0);
                         Ok(())
                     };
-                    self.when(|| system.scratch(Scratch::Aged(trigger)), clear)?;
-                }
-            }
-            Stage::CountNever => {
-                for (place, clause) in machine.never.iter().enumerate() {
-                    self.count(Quantity::Lasting(place), system.condition(&clause.condition)?);
+                    self.when(|| system.scratch(Scratch::HasRun(id)), clear)?;
                 }
             }
         }
@@ -87,22 +77,26 @@ impl List<'_, '_> {
                         },
                     )?;
                 }
-                Quantity::Scratch(Scratch::Aged(trigger)) => {
-                    self.copy(ages_in(system.machine[trigger].within)?, quantity)
-                }
+
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn count(&mut self, count: Quantity, holds: Set) {
-        if let Some(id) = self.system.id(count) {
-            self.changes.push(Change::If(
-                holds,
-                vec![Change::Add(id, 1)],
-                vec![Change::Set(id, 0)],
-            ));
+    fn run_clock(&mut self, id: ClockId) -> Decided<()> {
+        let (system, clock) = (self.system, &self.system.program[id]);
+        let is_in_place = if clock.states.is_empty() {
+            Set::ALL
+        } else {
+            system.any_active(clock.states.iter().copied())?
+        };
+        let runs = system.and(is_in_place, system.condition(&clock.condition)?)?;
+        self.copy(runs, Quantity::Scratch(Scratch::HasRun(id)));
+        if let Some(own) = system.id(Quantity::Clock(id)) {
+            let otherwise = Vec::from_iter(clock.restarts.then_some(Change::Set(own, 0)));
+            self.changes.push(Change::If(runs, vec![Change::Add(own, 1)], otherwise));
         }
+        Ok(())
     }
 }

@@ -75,8 +75,9 @@ pub fn all(session: &Session, style: Style) -> String {
     }
     states.push(format!("after {}", counted(session.ticks(), "tick")));
     let suspended = now.suspended.iter().rev().map(|it| state_list(machine, it.leaves(machine)));
+    let bookmarks = runner.program().bookmarks.iter().zip(&now.bookmarks);
     let history =
-        now.history.iter().map(|&(state, child)| format!("{} → {}", name(state), name(child)));
+        bookmarks.map(|(bookmark, &child)| format!("{} → {}", name(bookmark.parent), name(child)));
     let rows: [(&str, Vec<String>); 8] = [
         ("state", states),
         ("suspended", suspended.collect()),

@@ -1,13 +1,14 @@
 //! The quantities that matter to one program, in the order in which they get their bits. What no
 //! test reads is left out, and costs nothing.
 
+mod order;
+
 use std::ops::{Index, RangeInclusive};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counter::Counter;
-use super::order;
 use super::quantity::{Cut, Quantity, RegisterId, ranks_of};
 use crate::model::{
     Action, Condition, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
@@ -113,10 +114,7 @@ impl<'m> Inventory<'m> {
     fn item(&self, quantity: Quantity, compared: &[Vec<Cut>]) -> Item {
         let machine = self.machine;
         let plain = |most: usize| (0..=most as i64, Vec::new());
-        let count_to = |duration: Option<Nanos>| {
-            let ticks = self.ticks(duration.unwrap_or(0));
-            (0..=ticks, vec![Cut::at(ticks - 1), Cut::at(ticks)])
-        };
+
         let (ranks, mut cuts) = match quantity {
             Quantity::Input(id) | Quantity::Var(id) => {
                 (ranks_of(&machine[id].kind), compared[id.index()].clone())
@@ -126,7 +124,7 @@ impl<'m> Inventory<'m> {
             | Quantity::IsStarted(_)
             | Quantity::Scratch(_) => plain(1),
             Quantity::Innermost(lane) => plain(self.lane_states[lane.index()].len()),
-            Quantity::History(state) => plain(machine[state].children.len() - 1),
+            Quantity::Bookmark(id) => plain(machine[self.program[id].parent].children.len() - 1),
             Quantity::Depth => plain(limits::STACK_DEPTH),
             Quantity::Time(slot) => {
                 let cuts: Vec<Cut> =
@@ -136,8 +134,10 @@ impl<'m> Inventory<'m> {
             Quantity::TimeLeft(timer) => {
                 (0..=self.ticks(machine[timer].lasts), vec![Cut::at(1), Cut::at(2)])
             }
-            Quantity::Count(count) => count_to(machine[self.program[count].transition].held_for),
-            Quantity::Lasting(place) => count_to(machine.never[place].held_for),
+            Quantity::Clock(id) => {
+                let ticks = self.ticks(self.program[id].limit);
+                (0..=ticks, vec![Cut::at(ticks - 1), Cut::at(ticks)])
+            }
             Quantity::Suspended(_, original) => {
                 let Item { ranks, cuts, .. } = &self[original];
                 return Item { quantity, ranks: ranks.clone(), cuts: cuts.clone(), counter: None };
@@ -206,9 +206,8 @@ fn time_cuts(machine: &Machine) -> Vec<Vec<Cut>> {
 
 fn outlast_the_pass(inventory: &Inventory) -> FxHashSet<VariableId> {
     let (machine, program) = (inventory.machine, &inventory.program);
-    let counted = program.counts.iter().map(|count| &count.transition);
-    let others =
-        inventory.instant_edges.iter().chain(counted).map(|&id| &machine[id].guard.condition);
+    let instant = inventory.instant_edges.iter().map(|&id| &machine[id].guard.condition);
+    let others = instant.chain(program.clocks.iter().map(|clock| &*clock.condition));
     let clauses = machine.never.iter().chain(&machine.assume).map(|clause| &clause.condition);
     let remembered = conditions_of(machine).flat_map(Condition::edges).map(|(button, _)| button);
     let cleared = machine.actions().filter_map(Action::cleared);

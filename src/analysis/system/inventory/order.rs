@@ -3,10 +3,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::inventory::{Inventory, conditions_of};
-use super::quantity::{Quantity, RegisterId, Scratch};
-use crate::model::{Condition, Kind, Machine, Move, TransitionId, VariableId, limits};
-use crate::program::LaneId;
+use super::{Inventory, conditions_of};
+use crate::analysis::system::quantity::{Quantity, RegisterId, Scratch, quantity_of};
+use crate::model::{Condition, Machine, Move, TransitionId, limits};
+use crate::program::{LaneId, Owner};
 
 pub fn of(inventory: &Inventory) -> Vec<Quantity> {
     let (machine, layout) = (inventory.machine, &inventory.program.layout);
@@ -28,9 +28,7 @@ pub fn of(inventory: &Inventory) -> Vec<Quantity> {
     machine.assume.iter().for_each(|clause| order.add_condition(&clause.condition));
     for (place, clause) in machine.never.iter().enumerate() {
         order.add_condition(&clause.condition);
-        if clause.held_for.is_some() {
-            order.add(Quantity::Lasting(place));
-        }
+        order.add_clocks(Owner::Claim(place));
     }
     if machine.transitions.iter().any(|it| matches!(it.movement, Move::Push(_))) {
         let stack = stack(&order.list);
@@ -48,15 +46,6 @@ fn stack(list: &[Quantity]) -> Vec<Quantity> {
     let saved = (0..list.len()).filter(is_saved).map(RegisterId::new);
     let copies = |place| saved.clone().map(move |original| Quantity::Suspended(place, original));
     [Quantity::Depth].into_iter().chain((0..limits::STACK_DEPTH).rev().flat_map(copies)).collect()
-}
-
-/// The quantity that holds a variable's value.
-pub fn quantity_of(id: VariableId, machine: &Machine) -> Quantity {
-    match machine[id].kind {
-        _ if machine[id].is_var => Quantity::Var(id),
-        Kind::Cue => Quantity::Cue(id),
-        _ => Quantity::Input(id),
-    }
 }
 
 fn quantities_in(term: &Condition, machine: &Machine) -> impl Iterator<Item = Quantity> + use<> {
@@ -108,8 +97,19 @@ impl Order<'_> {
             self.add(Quantity::Scratch(Scratch::Arrived(layout.slot_of(state))));
         }
         self.add_frame(lane);
-        for &state in states.iter().filter(|&&state| machine[state].history) {
-            self.add(Quantity::History(state));
+        for bookmark in states.iter().filter_map(|&state| inventory.program.bookmark_of(state)) {
+            self.add(Quantity::Bookmark(bookmark));
+        }
+    }
+
+    fn add_clocks(&mut self, owner: Owner) {
+        let (inventory, program) = (self.inventory, &self.inventory.program);
+        for id in program.clocks_of(owner) {
+            if program[id].signal().is_none() {
+                self.add(Quantity::Clock(id));
+            } else if inventory.ticks(program[id].limit) == 1 {
+                self.add(Quantity::Scratch(Scratch::HasRun(id)));
+            }
         }
     }
 
@@ -143,7 +143,7 @@ impl Order<'_> {
                 self.add(Quantity::Scratch(Scratch::EdgeUsed(button, is_press)));
             }
         }
-        inventory.program.counts_of(id).for_each(|count| self.add(Quantity::Count(count)));
+        self.add_clocks(Owner::Edge(id));
     }
 
     fn add_condition(&mut self, condition: &Condition) {
@@ -156,9 +156,7 @@ impl Order<'_> {
                 self.add(quantity);
                 if let Quantity::Input(id) = quantity {
                     self.add_if_read(Quantity::WasHeld(id));
-                    if machine[id].lasts.is_some_and(|lasts| lasts <= machine.dt()) {
-                        self.add(Quantity::Scratch(Scratch::Aged(id)));
-                    }
+                    self.add_clocks(Owner::Signal(id));
                 }
             }
         });
