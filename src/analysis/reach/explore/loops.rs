@@ -55,9 +55,20 @@ impl<'m> Explorer<'m> {
     /// clock run.
     fn wait_in(&mut self, run: RunId, states: &[StateId], edges: &[TransitionId]) -> Decided<()> {
         let (system, machine) = (self.system.clone(), self.system.machine);
+        let is_waited_for = |state: StateId| {
+            let time = self.runs[run]
+                .end
+                .visit(state)
+                .map_or(0, |visit| visit.time)
+                .saturating_add(machine.dt());
+            // Until a question needs more, a wait is only for an edge that has yet to be taken.
+            match self.novelty.counts_pairs() {
+                true => !system.inventory.time_cuts(state).is_empty(),
+                false => edges.iter().any(|&edge| machine[edge].after > time),
+            }
+        };
         let changes_with_time = |&state: &StateId| {
-            !system.inventory.time_cuts(state).is_empty()
-                || machine[state].update.iter().any(|it| it.hook().is_none())
+            is_waited_for(state) || machine[state].update.iter().any(|it| it.hook().is_none())
         };
         if !system.program.has_ages()
             && system.program.layout.lanes.len() == 1
@@ -91,11 +102,10 @@ impl<'m> Explorer<'m> {
                 return Ok(Some(branch));
             }
             let own = states.iter().flat_map(|&state| &system.machine[state].transitions);
-            let hasty = own.filter(|&&edge| {
-                system.machine[edge].answers(None) && system.machine[edge].after == 0
-            });
-            let open = system
-                .any(hasty.map(|&edge| system.given(system.guard(edge)?, system.bits.triggers)))?;
+            let on_ticks = own.filter(|&&edge| system.machine[edge].answers(None));
+            let open = system.any(
+                on_ticks.map(|&edge| system.given(system.guard(edge)?, system.bits.triggers)),
+            )?;
             if let Some(branch) = idle_with(system.minus(system.assumed, open)?)? {
                 return Ok(Some(branch));
             }
