@@ -5,6 +5,7 @@ mod crossfire;
 mod damage_tests;
 mod document;
 pub mod godot;
+mod reading;
 pub mod scripted;
 pub mod text;
 pub mod unity;
@@ -15,8 +16,9 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 pub use self::document::{Definition, Document, Unpicked};
+use self::reading::{Reading, Unreadable};
 use crate::model::resolve::{check_edges, resolve};
-use crate::model::{Draft, Problem, Rule, Span, limits};
+use crate::model::{Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -58,21 +60,6 @@ impl Format {
     }
 }
 
-/// What a reader makes of a text.
-#[derive(Default)]
-pub struct Reading {
-    /// Each draft with the mistakes its reader saw in it, which stop it from loading.
-    pub drafts: Vec<(Draft, Vec<Problem>)>,
-    /// Mistakes that belong to no one machine.
-    pub problems: Vec<Problem>,
-}
-
-impl From<Problem> for Reading {
-    fn from(problem: Problem) -> Self {
-        Self { drafts: Vec::new(), problems: vec![problem] }
-    }
-}
-
 /// Loads the contents of a file. `path` only picks the format and names an unnamed machine.
 pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
     let (text, problem) = text::decode(bytes);
@@ -98,9 +85,6 @@ fn read(format: Format, text: &str, default_name: &str) -> Reading {
         Format::Godot => godot::read(text, default_name),
     }
 }
-
-/// Why a file cannot be read, and what to do about it.
-type Unreadable = (&'static str, &'static str);
 
 const POINTER: Unreadable = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
 
@@ -191,16 +175,6 @@ pub fn default_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let stem = name.split('.').find(|part| !part.is_empty()).filter(|&stem| stem != "-");
     stem.unwrap_or("machine").to_owned()
-}
-
-/// The error for the marks that a merge leaves in a file, if there are any.
-pub fn conflict_markers(text: &str) -> Option<Problem> {
-    const MARKER: &str = "<<<<<<< ";
-    let starts_line = |&at: &usize| at == 0 || text.as_bytes()[at - 1] == b'\n';
-    let at = memchr::memmem::find_iter(text.as_bytes(), MARKER).find(starts_line)?;
-    let problem =
-        Problem::syntax(Span::new(at, at + MARKER.len() - 1), "the file has a merge conflict");
-    Some(problem.help("resolve the conflict and remove its markers"))
 }
 
 /// The machine of a YAML definition that has to load.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use roxmltree::Node;
 
-use super::Reading;
+use super::reading::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::expression::{self, Expression};
 use crate::model::machine::ANIM_DONE_NAME;

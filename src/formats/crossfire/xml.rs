@@ -3,7 +3,7 @@
 use roxmltree::{Document, ParsingOptions};
 
 use super::tags::{Tag, tags};
-use crate::formats::conflict_markers;
+use crate::formats::reading::conflict_markers;
 use crate::model::name::clipped;
 use crate::model::{Problem, Span, limits};
 

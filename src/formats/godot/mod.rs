@@ -17,8 +17,8 @@ pub use self::edges::{Advance, END, START};
 #[cfg(feature = "cli")]
 pub use self::inspector::Inspector;
 use self::scene::{MACHINE, Scene};
+use super::reading::{Reading, Unreadable, conflict_markers};
 use super::scripted::Budget;
-use super::{Reading, Unreadable};
 use crate::model::Problem;
 
 pub fn is_text_resource(text: &str) -> bool {
@@ -57,7 +57,7 @@ pub fn read(text: &str, default_name: &str) -> Reading {
 }
 
 fn read_machines(text: &str, default_name: &str) -> Result<Reading, Problem> {
-    if let Some(conflict) = super::conflict_markers(text) {
+    if let Some(conflict) = conflict_markers(text) {
         return Err(conflict);
     }
     let scene = Scene::parse(text)?;

@@ -22,8 +22,8 @@ pub use self::inspector::Inspector;
 use self::layer::{Layer, TOP, Walk};
 use self::objects::{Object, Objects};
 use self::reads::Reads;
+use super::reading::{Reading, Unreadable, conflict_markers};
 use super::scripted::{Budget, Namer, cut_short};
-use super::{Reading, Unreadable};
 use crate::model::{Draft, Origin, Problem, Span};
 
 /// Whether `text` is in Unity's dialect of YAML, as its scenes and other assets are too.
@@ -70,7 +70,7 @@ pub fn read(text: &str, default_name: &str) -> Reading {
 }
 
 fn read_controllers(text: &str, default_name: &str) -> Result<Reading, Problem> {
-    if let Some(conflict) = super::conflict_markers(text) {
+    if let Some(conflict) = conflict_markers(text) {
         return Err(conflict);
     }
     let objects = Objects::split(text)?;

@@ -11,13 +11,6 @@ pub mod tree;
 #[cfg(feature = "cli")]
 mod write;
 
+pub use self::definition::read;
 #[cfg(feature = "cli")]
 pub use self::write::write;
-use super::Reading;
-
-pub fn read(text: &str, default_name: &str) -> Reading {
-    match tree::parse(text) {
-        Ok((root, problems)) => definition::read(root, default_name, problems),
-        Err(problems) => Reading { drafts: Vec::new(), problems },
-    }
-}

@@ -1,5 +1,6 @@
 //! Names the cause of a YAML error, where the parser only says what it expected.
 
+use crate::formats::reading::conflict_markers;
 use crate::model::name::clipped;
 use crate::model::span::floor_boundary;
 use crate::model::{Problem, Span, limits};
@@ -11,7 +12,7 @@ pub fn unquoted_negation(span: Span) -> Problem {
 
 /// The problems behind the parser's `message` about the byte at `offset`.
 pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Problem> {
-    if let Some(conflict) = crate::formats::conflict_markers(source) {
+    if let Some(conflict) = conflict_markers(source) {
         return vec![conflict];
     }
     if message.contains("more than one document") {
@@ -47,11 +48,15 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
     if is_explained { slips } else { vec![reworded(source, message, offset)] }
 }
 
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
 pub const ODD_SPACE_HELP: &str = "replace it with an ordinary space";
 
 /// A no-break space or the like, as text from a web page has. To YAML it is a letter.
 pub fn is_odd_space(c: char) -> bool {
-    c.is_whitespace() && !c.is_ascii() && !super::tree::is_line_break(c)
+    c.is_whitespace() && !c.is_ascii() && !is_line_break(c)
 }
 
 /// One that stands where YAML needs a space. The parser notices only some lines later.

@@ -1,4 +1,4 @@
-//! From a YAML tree to a draft.
+//! From YAML to a draft.
 
 mod declarations;
 mod states;
@@ -6,8 +6,8 @@ mod transitions;
 
 use self::declarations::{PARAMETER_KEYS, VARIABLE_KEYS};
 use super::fields::{Fields, Reader, items};
-use super::tree::Node;
-use crate::formats::Reading;
+use super::tree::{self, Node};
+use crate::formats::reading::Reading;
 use crate::model::name::code;
 use crate::model::resolve::check_counts;
 use crate::model::{Draft, Problem, Rule, Span, Text};
@@ -36,7 +36,11 @@ pub const FILE_KEYS: [&str; 19] = [
 
 const FORMAT_VERSION: &str = "1";
 
-pub fn read(root: Node, default_name: &str, problems: Vec<Problem>) -> Reading {
+pub fn read(text: &str, default_name: &str) -> Reading {
+    let (root, problems) = match tree::parse(text) {
+        Ok(parsed) => parsed,
+        Err(problems) => return Reading { drafts: Vec::new(), problems },
+    };
     let first_key = match &root {
         Node::Map(entries, span) => entries.first().map_or(*span, |(key, _)| key.span),
         Node::Null(_) => {

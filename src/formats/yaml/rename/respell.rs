@@ -3,7 +3,7 @@
 use super::mentions::Mention;
 use crate::formats::text::Edit;
 use crate::formats::yaml::emit;
-use crate::formats::yaml::tree::is_line_break;
+use crate::formats::yaml::syntax::is_line_break;
 use crate::model::name::printable_json;
 use crate::model::{Span, Text};
 

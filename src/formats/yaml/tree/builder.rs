@@ -3,8 +3,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bounds;
 use super::cursor::Cursor;
-use super::{Node, bounds};
+use super::node::Node;
 use crate::model::{Problem, Span, Text, limits};
 
 pub const MERGE_KEY: &str = "<<";

@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 
+use crate::formats::yaml::syntax::is_line_break;
 use crate::model::Span;
 
 pub struct Cursor<'a> {
@@ -130,10 +131,6 @@ impl<'a> Cursor<'a> {
             span
         }
     }
-}
-
-pub fn is_line_break(c: char) -> bool {
-    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 fn is_blank(c: char) -> bool {

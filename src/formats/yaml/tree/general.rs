@@ -6,7 +6,8 @@ use std::ops::Range;
 use serde::de::{self, DeserializeSeed, Deserializer, VariantAccess, Visitor};
 
 use super::builder::Builder;
-use super::{Node, Parsed, mend, shape};
+use super::node::{Node, Parsed};
+use super::{mend, shape};
 use crate::formats::yaml::syntax;
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Problem, Rule, Span, Text, limits};

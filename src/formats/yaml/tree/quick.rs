@@ -4,8 +4,9 @@
 //! of text, goes to serde_yaml. So does the whole file if it has a mistake or an alias.
 
 use super::builder::{Builder, MERGE_KEY, Mark, spells_null};
+use super::general;
+use super::node::{Node, Parsed};
 use super::tokens::{Context, Scalar, Tokens, has_ordinary_characters};
-use super::{Node, Parsed, general};
 use crate::model::{Problem, Text};
 
 /// YAML looks only 1,024 characters ahead for the `:` of a key.
