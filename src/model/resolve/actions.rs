@@ -1,5 +1,6 @@
 //! Parses and checks actions.
 
+use super::index::Sort;
 use super::{Resolver, check_length};
 use crate::model::name::{code, is_bare};
 use crate::model::scanner::{Atom, Scanner, Spelling};
@@ -14,6 +15,7 @@ impl Resolver<'_> {
         let Some(hooks) = &self.draft.hooks else { return };
         self.check_distinct("hook", hooks.iter());
         for name in hooks {
+            self.scope().index_declaration(Sort::Hook, name);
             self.add_hook(&name.value);
             self.machine.hook_spans.push(name.span);
         }
@@ -22,6 +24,7 @@ impl Resolver<'_> {
     pub(super) fn actions(&mut self, texts: &[Text]) -> Vec<Action> {
         let mut actions = Vec::with_capacity(texts.len());
         for text in texts {
+            self.scope().index_code(text);
             match self.action(&text.value) {
                 Ok(action) => actions.extend(action),
                 Err(problem) => self.note_within(text, [problem]),
@@ -36,7 +39,8 @@ impl Resolver<'_> {
     /// None if it changes a var whose declaration is already reported.
     fn action(&mut self, text: &str) -> Result<Option<Action>, Problem> {
         if is_bare(text.trim()) {
-            return self.hook(text.trim(), Span::new(0, text.len())).map(Some);
+            let span = Span::new(text.len() - text.trim_start().len(), text.trim_end().len());
+            return self.hook(text.trim(), span).map(Some);
         }
         let mut scanner = Scanner::new(text);
         let name = scanner.atom("an action").map_err(|problem| problem.help(FORMS))?;
@@ -66,6 +70,8 @@ impl Resolver<'_> {
 
         let scope = self.scope();
         let id = scope.variable(&name.text, name.span)?;
+        scope.index_variable(id, &name);
+        scope.index_operand(id, &operand);
         let variable = &self.machine[id];
         if variable.is_parameter() {
             let message = format!("{} is a parameter, which only the game sets", code(&name.text));
@@ -96,6 +102,7 @@ impl Resolver<'_> {
         let (scope, name) = (self.scope(), code(&object.text));
         if verb != "clear" {
             let timer = scope.timer(&object.text, object.span)?;
+            scope.index_part(Sort::Timer, &object.text, object.span);
             return Ok(Some(if verb == "start" {
                 Action::Start(timer)
             } else {
@@ -106,6 +113,7 @@ impl Resolver<'_> {
             ("a timer".to_owned(), "write `stop` for a timer")
         } else {
             let id = scope.variable(&object.text, object.span)?;
+            scope.index_variable(id, object);
             let variable = &self.machine[id];
             match variable.kind {
                 Kind::Trigger | Kind::Cue => return Ok(Some(Action::Clear(id))),
@@ -123,7 +131,9 @@ impl Resolver<'_> {
         if self.draft.hooks.is_none() && !self.names.hooks.contains_key(name) {
             self.add_hook(name);
         }
-        self.scope().hook(name, span).map(Action::Call)
+        let hook = self.scope().hook(name, span)?;
+        self.scope().index_part(Sort::Hook, name, span);
+        Ok(Action::Call(hook))
     }
 
     fn add_hook(&mut self, name: &str) {

@@ -1,5 +1,6 @@
 //! Looks up the names in a parsed condition and checks its types.
 
+use super::index::Sort;
 use super::scope::Scope;
 use crate::model::expression::{Expression, Function, Parsed};
 use crate::model::name::{as_word, code};
@@ -45,34 +46,6 @@ pub fn check(parsed: &Parsed, scope: Scope, usage: Usage) -> Result<Guard, Vec<P
     let mut triggers = condition.variables();
     triggers.retain(|&id| scope.machine[id].kind == Kind::Trigger);
     Ok(Guard { condition, text: String::new(), is_else: parsed.fallback.is_some(), triggers })
-}
-
-/// The parts of a term that reads a parameter, a var or a field.
-#[cfg(feature = "cli")]
-pub struct Sides<'e> {
-    pub variable: VariableId,
-    pub name: &'e Atom,
-    /// What it is compared with.
-    pub value: Option<&'e Atom>,
-}
-
-/// `term` is from a sound condition.
-#[cfg(feature = "cli")]
-pub fn sides_of<'e>(term: &'e Expression, scope: Scope, usage: Usage) -> Option<Sides<'e>> {
-    let checker = Checker { scope, usage, problems: Vec::new() };
-    let (name, value) = match term {
-        Expression::Atom(atom) => (atom, None),
-        Expression::Compare(left, _, right) => match checker.has_name_on_left(left, right).ok()? {
-            true => (left, Some(right)),
-            false => (right, Some(left)),
-        },
-        Expression::Call { function: Function::Pressed | Function::Released, argument, .. } => {
-            let variable = scope.find_variable(&argument.text)?;
-            return Some(Sides { variable, name: argument, value: None });
-        }
-        _ => return None,
-    };
-    Some(Sides { variable: checker.named(name)?, name, value })
 }
 
 struct Checker<'a> {
@@ -183,10 +156,12 @@ impl Checker<'_> {
 
     fn readable(&self, atom: &Atom) -> Result<VariableId, Problem> {
         if let Some(field) = self.field(&atom.text) {
+            self.scope.index_variable(field, atom);
             self.check_all_events_have(field, atom)?;
             return Ok(field);
         }
         let id = self.scope.variable(&atom.text, atom.span)?;
+        self.scope.index_variable(id, atom);
         let variable = &self.scope.machine[id];
         let is_signal = matches!(variable.kind, Kind::Trigger | Kind::Button | Kind::Cue);
         if self.usage == Usage::Assume && (variable.is_var || is_signal) {
@@ -212,6 +187,7 @@ impl Checker<'_> {
             (right, comparison.mirrored(), left)
         };
         let id = self.readable(name)?;
+        self.scope.index_operand(id, literal);
         let variable = &self.scope.machine[id];
         let is_number = matches!(variable.kind, Kind::Int { .. } | Kind::Float { .. });
         if !is_number && !comparison.is_equality() {
@@ -275,6 +251,8 @@ impl Checker<'_> {
             Function::Running => Condition::Running(self.scope.timer(name, place)?),
             Function::Expired => Condition::Expired(self.scope.timer(name, place)?),
         };
+        let is_of_state = matches!(function, Function::In | Function::Finished);
+        self.scope.index_part(if is_of_state { Sort::State } else { Sort::Timer }, name, place);
         if self.usage == Usage::Assume {
             let message = "`assume` cannot ask about states or timers";
             return Err(Problem::mismatch(span, message).help(ASSUME_HELP));

@@ -29,8 +29,11 @@ pub fn type_of(scope: Scope, text: &Text) -> DataType {
 /// Reads `text` as a value for `field`.
 pub fn datum(scope: Scope, field: &Field, text: &Text) -> Result<Datum, Problem> {
     let is_number = matches!(field.data_type, DataType::Int | DataType::Float) && !text.quoted;
-    if is_number && scope.constant(&text.value).is_some_and(|it| it.duration.is_some()) {
-        scope.number(&text.value, text.span)?;
+    if is_number && let Some(constant) = scope.constant(&text.value) {
+        scope.index_amount(text);
+        if constant.duration.is_some() {
+            scope.number(&text.value, text.span)?;
+        }
     }
     let found = match field.data_type {
         DataType::Text if text.quoted => Some(Datum::Text(text.value.to_string())),

@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use super::data::is_written_as_float;
+use super::index::Sort;
 use crate::model::draft::VariableDraft;
 use crate::model::machine::{ANIM_DONE, ANIM_DONE_NAME, Animation, Const};
 use crate::model::name::{code, nearest, suggestion};
@@ -16,13 +17,6 @@ const PARAMETER_TYPES: [&str; 7] = ["bool", "int", "float", "enum", "trigger", "
 /// How many of those, from the first, a field may have.
 const FIELD_TYPES: usize = 4;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Parameter,
-    Var,
-    Field,
-}
-
 impl<'a> Resolver<'a> {
     /// With `tick_rate`, which may be a const, and which a const in ticks depends on.
     pub(super) fn consts(&mut self) {
@@ -32,6 +26,7 @@ impl<'a> Resolver<'a> {
         let timers = draft.timers.iter().map(|it| &it.name);
         self.check_distinct("name", consts.chain(variables).chain(timers));
         for (name, text) in &draft.consts {
+            self.scope().index_declaration(Sort::Const, name);
             self.names.consts.insert(name.value.to_string(), self.machine.consts.len());
             self.machine.consts.push(Const {
                 name: name.value.to_string(),
@@ -80,9 +75,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn variables(&mut self) {
         let anim_done = Variable::new(ANIM_DONE_NAME.to_owned(), Span::default(), Kind::Cue);
         self.declare(Variable { used_elsewhere: true, ..anim_done });
-        let params = self.draft.params.iter().map(|draft| (draft, Role::Parameter));
-        for (draft, role) in params.chain(self.draft.vars.iter().map(|draft| (draft, Role::Var))) {
-            let variable = self.variable(draft, role);
+        let params = self.draft.params.iter().map(|draft| (draft, Sort::Param));
+        for (draft, sort) in params.chain(self.draft.vars.iter().map(|draft| (draft, Sort::Var))) {
+            let variable = self.variable(draft, sort);
             match self.note(variable) {
                 Some(variable) if variable.name == ANIM_DONE_NAME => {
                     self.place_anim_done(&variable)
@@ -114,12 +109,13 @@ impl<'a> Resolver<'a> {
     pub(super) fn variable(
         &mut self,
         draft: &'a VariableDraft,
-        role: Role,
+        sort: Sort,
     ) -> Result<Variable, Problem> {
-        let kind = self.kind(draft, role)?;
+        self.scope().index_declaration(sort, &draft.name);
+        let kind = self.kind(draft, sort)?;
         let mut variable = Variable {
-            is_var: role == Role::Var,
-            is_field: role == Role::Field,
+            is_var: sort == Sort::Var,
+            is_field: sort == Sort::Field,
             lasts: draft.lasts.as_ref().and_then(|text| self.length(text, "lasts")),
             within: draft.within.as_ref().and_then(|name| self.state(name)),
             unknown: draft.unknown,
@@ -136,10 +132,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type, with its whole range.
-    fn kind(&mut self, draft: &'a VariableDraft, role: Role) -> Result<Kind, Problem> {
-        let is_var = role == Role::Var;
+    fn kind(&mut self, draft: &'a VariableDraft, sort: Sort) -> Result<Kind, Problem> {
+        let is_var = sort == Sort::Var;
         let types =
-            if role == Role::Field { &PARAMETER_TYPES[..FIELD_TYPES] } else { &PARAMETER_TYPES };
+            if sort == Sort::Field { &PARAMETER_TYPES[..FIELD_TYPES] } else { &PARAMETER_TYPES };
         let name = code(&draft.name.value);
         let Some(text) = &draft.kind else {
             let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
@@ -179,7 +175,7 @@ impl<'a> Resolver<'a> {
                 Err(Problem::mismatch(text.span, message)
                     .help("declare it under `params` if the game sets it"))
             }
-            Kind::Trigger | Kind::Button | Kind::Cue if role == Role::Field => {
+            Kind::Trigger | Kind::Button | Kind::Cue if sort == Sort::Field => {
                 let kind = kind.with_article();
                 let message = format!("a field is a bool, an int, a float or an enum, not {kind}");
                 Err(Problem::mismatch(text.span, message).help("declare it under `params`"))
@@ -242,6 +238,9 @@ impl<'a> Resolver<'a> {
             Kind::Float { min, max } => (Value::Float(min), Value::Float(max)),
             _ => return Ok(()),
         };
+        for text in [&draft.min, &draft.max, &draft.default].into_iter().flatten() {
+            self.scope().index_amount(text);
+        }
         let bound = |text: &Option<Text>, otherwise: Value| match text {
             Some(text) => self.scope().value(variable, &text.value, text.span),
             None => Ok(otherwise),
@@ -274,6 +273,7 @@ impl<'a> Resolver<'a> {
                     nearest(&text.value, ["loop", "once"]).map(|it| format!("write `{it}`"));
                 self.problems.push(problem);
             }
+            self.scope().index_declaration(Sort::Animation, &animation.name);
             self.add_animation(&animation.name, is("loop"));
         }
     }
@@ -287,7 +287,7 @@ impl<'a> Resolver<'a> {
             self.add_animation(name, false);
         }
         let found = self.scope().animation(&name.value, name.span);
-        self.note(found)
+        self.note_use(Sort::Animation, name, found)
     }
 
     fn add_animation(&mut self, name: &Text, loops: bool) {

@@ -1,6 +1,7 @@
 //! Durations, and the timers that have one.
 
 use super::Resolver;
+use super::index::Sort;
 use crate::model::machine::{ANIM_DONE_NAME, Timer};
 use crate::model::name::{as_word, code, nearest};
 use crate::model::time::{DURATION_HELP, DurationError};
@@ -9,6 +10,7 @@ use crate::model::{Nanos, Problem, Rule, Text, TimerId};
 impl Resolver<'_> {
     pub(super) fn timers(&mut self) {
         for draft in &self.draft.timers {
+            self.scope().index_declaration(Sort::Timer, &draft.name);
             if draft.name.value == ANIM_DONE_NAME {
                 let problem =
                     Problem::new(Rule::DuplicateName, draft.name.span, "`anim_done` is built in");
@@ -47,6 +49,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn duration(&mut self, text: &Text) -> Option<Nanos> {
+        self.scope().index_amount(text);
         if self.names.broken.contains(text.value.as_str()) {
             return None;
         }

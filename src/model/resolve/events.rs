@@ -1,7 +1,7 @@
 //! Events and their fields.
 
 use super::Resolver;
-use super::declarations::Role;
+use super::index::Sort;
 use crate::model::draft::VariableDraft;
 use crate::model::machine::{Event, EventField};
 use crate::model::name::code;
@@ -14,6 +14,7 @@ impl<'a> Resolver<'a> {
         for event in events {
             self.check_distinct("field", event.fields.iter().map(|field| &field.name));
             let fields = event.fields.iter().filter_map(|draft| self.field(draft)).collect();
+            self.scope().index_declaration(Sort::Event, &event.name);
             self.add_event(&event.name, fields);
         }
     }
@@ -25,7 +26,7 @@ impl<'a> Resolver<'a> {
             self.add_event(name, Vec::new());
         }
         let found = self.scope().event(&name.value, name.span);
-        self.note(found)
+        self.note_use(Sort::Event, name, found)
     }
 
     fn add_event(&mut self, name: &Text, fields: Vec<EventField>) {
@@ -59,6 +60,6 @@ impl<'a> Resolver<'a> {
                 .related(taken, "first declared here")
                 .help("a condition could not tell the two apart: rename one"));
         }
-        self.variable(draft, Role::Field)
+        self.variable(draft, Sort::Field)
     }
 }

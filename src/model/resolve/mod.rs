@@ -6,44 +6,54 @@ pub mod data;
 mod declarations;
 mod durations;
 mod events;
+pub mod index;
+mod indexing;
 mod nesting;
 mod rates;
 pub mod scope;
 mod states;
+#[cfg(test)]
+mod tests;
 mod transitions;
+
+use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
 use self::conditions::Usage;
+use self::index::{Index, Sort};
 use self::scope::{Names, Scope};
 use super::name::{code, suggestion};
 use super::scanner::Scanner;
 use super::{Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, expression, limits, time};
 
+/// All that can be made of a draft, whatever is wrong with it.
+pub struct Resolution {
+    /// If there are problems, it lacks what they are about: its names are good, but it must not be run.
+    pub machine: Machine,
+    pub problems: Vec<Problem>,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read it"))]
+    pub index: Index,
+}
+
 pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
+    let Resolution { machine, problems, .. } = Resolver::new(draft, Names::default()).run();
+    if problems.is_empty() { Ok(machine) } else { Err(problems) }
+}
+
+#[cfg(any(test, feature = "cli"))]
+pub fn resolve_for_editing(draft: &Draft) -> Resolution {
+    let mut names = Names::default();
+    names.index = Some(RefCell::default());
+    Resolver::new(draft, names).run()
+}
+
+fn check_limits(draft: &Draft) -> Result<(), Problem> {
     let fields = draft.events.iter().flatten().map(|event| event.fields.len()).sum::<usize>();
     let variables = draft.params.len() + draft.vars.len() + draft.timers.len() + fields;
-    let counts = (draft.states.len(), draft.transitions.len(), variables);
-    check_counts(counts, draft.span).map_err(|problem| vec![problem])?;
-    check_edges([draft]).map_err(|problem| vec![problem])?;
-    check_length(&draft.name, draft.span).map_err(|problem| vec![problem])?;
-    let mut resolver = Resolver::new(draft);
-    resolver.machine.allow = resolver.rules(&draft.allow);
-    resolver.state_names();
-    resolver.consts();
-    resolver.variables();
-    resolver.timers();
-    resolver.events();
-    resolver.hooks();
-    resolver.animations();
-    resolver.states();
-    resolver.nesting();
-    resolver.initial();
-    resolver.transitions();
-    resolver.machine.home = resolver.state_list(&draft.home);
-    resolver.clauses();
-    resolver.frame_rates();
-    resolver.finish()
+    check_counts((draft.states.len(), draft.transitions.len(), variables), draft.span)?;
+    check_edges([draft])?;
+    check_length(&draft.name, draft.span)
 }
 
 pub fn check_counts(
@@ -99,7 +109,7 @@ struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn new(draft: &'a Draft) -> Self {
+    fn new(draft: &'a Draft, names: Names) -> Self {
         let machine = Machine {
             name: draft.name.clone(),
             origin: draft.origin,
@@ -125,7 +135,29 @@ impl<'a> Resolver<'a> {
             assume: Vec::new(),
             remarks: draft.remarks.clone(),
         };
-        Self { draft, machine, names: Names::default(), problems: Vec::new() }
+        Self { draft, machine, names, problems: Vec::new() }
+    }
+
+    fn run(mut self) -> Resolution {
+        if self.note(check_limits(self.draft)).is_none() {
+            return self.finish();
+        }
+        self.machine.allow = self.rules(&self.draft.allow);
+        self.state_names();
+        self.consts();
+        self.variables();
+        self.timers();
+        self.events();
+        self.hooks();
+        self.animations();
+        self.states();
+        self.nesting();
+        self.initial();
+        self.transitions();
+        self.machine.home = self.state_list(&self.draft.home);
+        self.clauses();
+        self.frame_rates();
+        self.finish()
     }
 
     fn scope(&self) -> Scope<'_> {
@@ -140,6 +172,11 @@ impl<'a> Resolver<'a> {
     /// The value, or none after noting the problem.
     fn note<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    /// As `note`, for the lookup of a scalar that is nothing but a name.
+    fn note_use<T>(&mut self, sort: Sort, name: &Text, found: Result<T, Problem>) -> Option<T> {
+        self.note(found).inspect(|_| self.scope().index_use(sort, name))
     }
 
     /// Notes problems whose spans count from the start of `text`.
@@ -189,7 +226,7 @@ impl<'a> Resolver<'a> {
 
     fn state(&mut self, name: &Text) -> Option<StateId> {
         let found = self.scope().state(&name.value, name.span);
-        self.note(found)
+        self.note_use(Sort::State, name, found)
     }
 
     fn state_list(&mut self, names: &[Text]) -> Vec<StateId> {
@@ -239,6 +276,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn condition(&mut self, text: &Text, usage: Usage) -> Option<super::Guard> {
+        self.scope().index_code(text);
         let checked = expression::parse(&mut Scanner::new(&text.value))
             .map_err(|problem| vec![problem])
             .and_then(|parsed| conditions::check(&parsed, self.scope(), usage));
@@ -251,14 +289,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn finish(mut self) -> Result<Machine, Vec<Problem>> {
-        if !self.problems.is_empty() {
-            return Err(self.problems);
-        }
+    fn finish(mut self) -> Resolution {
         for (place, constant) in self.machine.consts.iter_mut().enumerate() {
             constant.used = self.names.is_const_used(place);
         }
-        Ok(self.machine)
+        let index = self.names.index.map(RefCell::into_inner).unwrap_or_default().finish();
+        Resolution { machine: self.machine, problems: self.problems, index }
     }
 }
 

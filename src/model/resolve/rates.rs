@@ -44,6 +44,7 @@ impl Resolver<'_> {
     }
 
     fn rate(&mut self, text: &Text, what: &str) -> Option<u32> {
+        self.scope().index_amount(text);
         let rate = self.scope().number(&text.value, text.span).and_then(|number| {
             if number > f64::from(limits::TICK_RATE) {
                 let message = format!("{what} may be at most {}", limits::TICK_RATE);

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::index::Index;
 use super::unknown;
 use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
@@ -29,6 +30,8 @@ pub struct Names {
     /// A field for each type that the name has in some state. Only scripts need it.
     fields: FxHashMap<String, Vec<Field>>,
     used_consts: RefCell<FxHashSet<usize>>,
+    /// Only an editor asks for one.
+    pub(super) index: Option<RefCell<Index>>,
 }
 
 impl Names {
@@ -244,9 +247,14 @@ impl<'a> Scope<'a> {
         })
     }
 
-    pub fn constant(self, name: &str) -> Option<&'a Const> {
+    pub(super) fn find_const(self, name: &str) -> Option<usize> {
         let name = name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name);
-        let place = *self.names.consts.get(name)?;
+        self.names.consts.get(name).copied()
+    }
+
+    /// Counts as a use of it.
+    pub fn constant(self, name: &str) -> Option<&'a Const> {
+        let place = self.find_const(name)?;
         self.names.used_consts.borrow_mut().insert(place);
         Some(&self.machine.consts[place])
     }

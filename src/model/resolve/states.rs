@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use super::index::Sort;
 use super::{Resolver, data};
 use crate::model::draft::StateDraft;
 use crate::model::name::{code, suggestion};
@@ -22,6 +23,7 @@ impl<'a> Resolver<'a> {
         }
         self.names.states.reserve(drafts.len());
         for draft in drafts {
+            self.scope().index_declaration(Sort::State, &draft.name);
             let id = StateId::new(self.machine.states.len());
             self.names.states.entry(draft.name.value.to_string()).or_insert(id);
             self.machine.states.push(State {
