@@ -10,8 +10,9 @@ use super::error::{Answer, Outcome};
 use super::input::display_name;
 use super::signals;
 use crate::model::name::{code, counted, printable};
+use crate::model::resolve::index::Sort;
 use crate::render::{Style, Tint};
-use crate::tasks::rename::{self, Kind, Request};
+use crate::tasks::rename::{self, Request};
 
 /// Rename a state, parameter, var, event, timer, field, const or hook in a definition
 ///
@@ -36,14 +37,14 @@ pub struct Args {
 
     /// What OLD is, where several things have that name. A const or a hook that shares its name always needs this
     #[arg(long, value_enum)]
-    kind: Option<Kind>,
+    kind: Option<Sort>,
 
     /// Print the change as a diff, and leave the file alone
     #[arg(short = 'n', long)]
     dry_run: bool,
 }
 
-impl clap::ValueEnum for Kind {
+impl clap::ValueEnum for Sort {
     fn value_variants<'a>() -> &'a [Self] {
         &[
             Self::State,
@@ -68,7 +69,12 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let file = display_name(&args.file);
     if args.dry_run {
         let change = rename::plan(&request)?;
-        console.print(diff(&file, &change.old_text, &change.renamed.text, console.style()))?;
+        console.print(diff(
+            &file,
+            &change.old_text,
+            &change.renamed.edited.text,
+            console.style(),
+        ))?;
         return Ok(Answer::Yes);
     }
     signals::guard_writes();

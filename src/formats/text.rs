@@ -107,20 +107,35 @@ fn with_line_feeds(text: String) -> String {
 #[cfg(feature = "cli")]
 pub type Edit = (Span, String);
 
+/// A change to a text, both as an editor wants it and as its result.
+#[cfg(feature = "cli")]
+#[derive(Debug)]
+pub struct Edited {
+    /// In rising order, and apart.
+    pub edits: Vec<Edit>,
+    pub text: String,
+}
+
+#[cfg(feature = "cli")]
+impl Edited {
+    pub fn new(old: &str, edits: Vec<Edit>) -> Self {
+        let mut text = String::with_capacity(old.len());
+        let mut at = 0;
+        for (span, replacement) in &edits {
+            text.extend([&old[at.min(span.start())..span.start()], replacement]);
+            at = span.end();
+        }
+        text.push_str(&old[at..]);
+        Self { edits, text }
+    }
+}
+
 /// A file with `edits` made, which come in rising order. Every other byte stays as it is. The
 /// error is the name of an encoding that cannot spell the new text.
 #[cfg(feature = "cli")]
 pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
     let (encoding, mark) = encoding_of(bytes);
-    let old = decode_lossy(bytes);
-    let mut new = String::with_capacity(old.len());
-    let mut at = 0;
-    for (span, replacement) in edits {
-        new.extend([&old[at.min(span.start())..span.start()], replacement]);
-        at = span.end();
-    }
-    new.push_str(&old[at..]);
-
+    let new = Edited::new(&decode_lossy(bytes), edits.to_vec()).text;
     let mut encoded = bytes[..mark].to_vec();
     if encoding == UTF_16LE {
         encoded.extend(new.encode_utf16().flat_map(u16::to_le_bytes));
@@ -128,7 +143,8 @@ pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
         encoded.extend(new.encode_utf16().flat_map(u16::to_be_bytes));
     } else {
         let (body, _, is_lossy) = encoding.encode(&new);
-        if is_lossy {
+        // Without a mark, the bytes of some names would be taken for another encoding.
+        if is_lossy || mark == 0 && decode_lossy(&body) != new {
             return Err(encoding.name());
         }
         encoded.extend_from_slice(&body);

@@ -4,25 +4,29 @@ use std::path::Path;
 
 use super::input::Loaded;
 use crate::formats::yaml;
+use crate::formats::yaml::tree::outline::has_comments;
 use crate::model::name::{code, listed, printable};
-use crate::model::{Draft, Machine, Rule, StateId, Text};
+use crate::model::{Draft, Machine, Origin, Rule, StateId, Text};
 
 pub struct Converted {
     pub yaml: String,
     /// Where the definition is not quite what the engine runs.
     pub approximations: Vec<String>,
-    /// Findings about the engine's file, which the definition will not show.
+    /// What the file had, and the definition will not show: findings, or comments.
     pub warnings: Vec<String>,
 }
 
 pub fn convert(loaded: Loaded) -> Converted {
-    let Loaded { name, mut draft, machine, .. } = loaded;
+    let Loaded { name, text, mut draft, machine, .. } = loaded;
     if machine.origin.is_scripted() {
         mark_entrances(&mut draft, &machine);
         allow_shared_parameters(&mut draft, &machine);
     }
     let yaml = heading(&name, &draft.approximations) + &yaml::write(&draft);
     let mut warnings = Vec::new();
+    if draft.origin == Origin::Native && has_comments(&text) {
+        warnings.push(format!("{name}: its comments are dropped, as it is laid out afresh"));
+    }
     for remark in &draft.remarks {
         if !draft.approximations.contains(&remark.message) {
             warnings.push(format!("{name}: {}", remark.message));

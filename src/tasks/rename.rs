@@ -1,15 +1,18 @@
 //! Renames something in a definition's file.
 
-use std::collections::BTreeSet;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
-use crate::formats::yaml::rename::{self, Refusal, Renamed, Subject};
-use crate::formats::{self, Definition};
-use crate::model::machine::ANIM_DONE;
+use crate::formats::yaml::edit::rename::{self, Refusal, Renamed};
+use crate::formats::{self, text};
+use crate::model::machine::ANIM_DONE_NAME;
 use crate::model::name::{code, listed, suggestion};
-use crate::model::{HookId, Machine, Origin, limits};
+use crate::model::resolve::index::{Index, Sort};
+use crate::model::resolve::resolve_for_editing;
+use crate::model::{Draft, Origin, limits};
 use crate::{files, overwrite};
 
 pub struct Request<'a> {
@@ -17,46 +20,14 @@ pub struct Request<'a> {
     pub old: &'a str,
     pub new: &'a str,
     /// What `old` is, where several things have that name.
-    pub kind: Option<Kind>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    State,
-    Param,
-    Var,
-    Event,
-    Timer,
-    Field,
-    Const,
-    Hook,
-}
-
-impl Kind {
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::State => "state",
-            Self::Param => "param",
-            Self::Var => "var",
-            Self::Event => "event",
-            Self::Timer => "timer",
-            Self::Field => "field",
-            Self::Const => "const",
-            Self::Hook => "hook",
-        }
-    }
-
-    /// States, events and hooks have names of their own. The others share theirs.
-    fn shares_names_with(self, other: Self) -> bool {
-        let is_apart = |kind| matches!(kind, Self::State | Self::Event | Self::Hook);
-        self == other || !is_apart(self) && !is_apart(other)
-    }
+    pub kind: Option<Sort>,
 }
 
 pub struct Change {
-    pub kind: Kind,
+    pub kind: Sort,
     pub old_text: String,
     old_bytes: Vec<u8>,
+    new_bytes: Vec<u8>,
     pub renamed: Renamed,
 }
 
@@ -67,12 +38,19 @@ pub fn plan(request: &Request) -> Result<Change, Error> {
         return Err(Error::with_help("stdin cannot be changed in place", "name a file"));
     }
     let old_bytes = input::read(path)?;
-    let (old_text, definition) = load(path, old_bytes.clone())?;
-    let (kind, subject) = find(&definition.machine, request)?;
-    check_free(&definition.machine, kind, request.new)?;
-    let renamed = rename::rename(path, &old_bytes, &old_text, definition, subject, request.new)
+    let (old_text, draft) = load(path, old_bytes.clone())?;
+    let resolution = resolve_for_editing(&draft);
+    let subjects = subjects(&resolution.index);
+    let kind = find(&subjects, request)?;
+    check_free(&subjects, kind, request.new)?;
+    let renamed = rename::rename(&old_text, &resolution, (kind, request.old), request.new)
         .map_err(|refusal| refused(refusal, request, &old_text))?;
-    Ok(Change { kind, old_text, old_bytes, renamed })
+    let new_bytes = text::edited(&old_bytes, &renamed.edited.edits).map_err(|encoding| {
+        let new = code(request.new);
+        let message = format!("the file is saved as {encoding}, which cannot spell {new}");
+        Error::with_help(message, "save it as UTF-8 first")
+    })?;
+    Ok(Change { kind, old_text, old_bytes, new_bytes, renamed })
 }
 
 /// Makes the change, once any other rename of the file has finished.
@@ -93,10 +71,10 @@ fn write(path: &Path, change: &Change) -> Result<(), Error> {
         let message = format!("{file} changed while it was being renamed, and is left as it is");
         return Err(Error::with_help(message, "run the command again"));
     }
-    files::write(path, &change.renamed.bytes).map_err(|error| Error::file("write", path, &error))
+    files::write(path, &change.new_bytes).map_err(|error| Error::file("write", path, &error))
 }
 
-fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Definition), Error> {
+fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Draft), Error> {
     let mut document = formats::load(path, bytes);
     document.problems.extend(document.skipped);
     if !document.problems.is_empty() {
@@ -104,7 +82,7 @@ fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Definition), Error> {
     }
     match document.definitions.pop() {
         Some(definition) if definition.draft.origin == Origin::Native => {
-            Ok((document.text, definition))
+            Ok((document.text, definition.draft))
         }
         _ => Err(Error::with_help(
             format!("{} is not a definition, and fsm only reads it", display_name(path)),
@@ -113,49 +91,35 @@ fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Definition), Error> {
     }
 }
 
-/// All that can be renamed.
-fn subjects(machine: &Machine) -> Vec<(Kind, Subject)> {
-    let mut all: Vec<_> = machine.state_ids().map(|id| (Kind::State, Subject::State(id))).collect();
-    let mut fields = BTreeSet::new();
-    for id in machine.variable_ids().filter(|&id| id != ANIM_DONE) {
-        let variable = &machine[id];
-        if !variable.is_field {
-            all.push((
-                if variable.is_var { Kind::Var } else { Kind::Param },
-                Subject::Variable(id),
-            ));
-        } else if fields.insert(&variable.name) {
-            all.push((Kind::Field, Subject::Field(id)));
-        }
-    }
-    all.extend(machine.event_ids().map(|id| (Kind::Event, Subject::Event(id))));
-    all.extend(machine.timer_ids().map(|id| (Kind::Timer, Subject::Timer(id))));
-    all.extend((0..machine.consts.len()).map(|place| (Kind::Const, Subject::Const(place))));
-    all.extend(
-        (0..machine.hooks.len()).map(|place| (Kind::Hook, Subject::Hook(HookId::new(place)))),
-    );
+const BUILT_IN: (Sort, &str) = (Sort::Param, ANIM_DONE_NAME);
+
+/// All that can be renamed. An animation has the name of a clip in the game.
+fn subjects(index: &Index) -> Vec<(Sort, &str)> {
+    let mentions = index.passages.iter().flat_map(|passage| &passage.mentions);
+    let mut seen = FxHashSet::from_iter([BUILT_IN]);
+    let mut all: Vec<_> = mentions.map(|it| (it.sort, it.name.as_str())).collect();
+    all.retain(|&subject| subject.0 != Sort::Animation && seen.insert(subject));
+    all.sort_by_key(|&(kind, _)| kind);
     all
 }
 
-fn find(machine: &Machine, request: &Request) -> Result<(Kind, Subject), Error> {
-    let all = subjects(machine);
-    let is_wanted = |kind: Kind| request.kind.is_none_or(|wanted| wanted == kind);
-    let namesakes = all.iter().filter(|(_, subject)| subject.name(machine) == request.old);
-    let mut found: Vec<_> = namesakes.clone().filter(|&&(kind, _)| is_wanted(kind)).collect();
+fn find(all: &[(Sort, &str)], request: &Request) -> Result<Sort, Error> {
+    let is_wanted = |kind: Sort| request.kind.is_none_or(|wanted| wanted == kind);
+    let namesakes = all.iter().filter(|&&(_, name)| name == request.old).map(|&(kind, _)| kind);
+    let mut found: Vec<Sort> = namesakes.clone().filter(|&kind| is_wanted(kind)).collect();
     // Without `--kind`, a state, param, var or event comes before a hook or a const of its name.
-    let is_first_choice =
-        |kind| matches!(kind, Kind::State | Kind::Param | Kind::Var | Kind::Event);
-    if found.iter().any(|&&(kind, _)| is_first_choice(kind)) {
-        found.retain(|&&(kind, _)| !matches!(kind, Kind::Const | Kind::Hook));
+    if found.iter().any(|kind| matches!(kind, Sort::State | Sort::Param | Sort::Var | Sort::Event))
+    {
+        found.retain(|kind| !matches!(kind, Sort::Const | Sort::Hook));
     }
-    let options = listed(namesakes.map(|(kind, _)| format!("`--kind {}`", kind.word())), "or");
+    let options = listed(namesakes.map(|kind| format!("`--kind {}`", kind.word())), "or");
     let old = code(request.old);
     match found[..] {
-        [&only] => Ok(only),
+        [only] => Ok(only),
         [] => {
-            let what = request.kind.map_or("name", Kind::word);
+            let what = request.kind.map_or("name", Sort::word);
             let candidates = all.iter().filter(|&&(kind, _)| is_wanted(kind));
-            let known = candidates.map(|(_, subject)| subject.name(machine));
+            let known = candidates.map(|&(_, name)| name);
             let help = match options.is_empty() {
                 true => suggestion(request.old, &format!("{what}s"), known),
                 false => format!("did you mean {options}?"),
@@ -169,13 +133,14 @@ fn find(machine: &Machine, request: &Request) -> Result<(Kind, Subject), Error> 
     }
 }
 
-fn check_free(machine: &Machine, kind: Kind, new: &str) -> Result<(), Error> {
-    let built_in = (Kind::Param, Subject::Variable(ANIM_DONE));
-    let mut rivals = subjects(machine).into_iter().chain([built_in]);
-    let holder = rivals
-        .find(|&(other, subject)| kind.shares_names_with(other) && subject.name(machine) == new);
+fn check_free(all: &[(Sort, &str)], kind: Sort, new: &str) -> Result<(), Error> {
+    // States, events and hooks have names of their own. The others share theirs.
+    let is_apart = |kind| matches!(kind, Sort::State | Sort::Event | Sort::Hook);
+    let shares_names = |other| kind == other || !is_apart(kind) && !is_apart(other);
+    let mut taken = all.iter().copied().chain([BUILT_IN]);
+    let holder = taken.find(|&(other, name)| shares_names(other) && name == new);
     let Some((holder, _)) = holder else { return Ok(()) };
-    let article = if holder == Kind::Event { "an" } else { "a" };
+    let article = if holder == Sort::Event { "an" } else { "a" };
     let message = format!("there is already {article} {} called {}", holder.word(), code(new));
     Err(Error::with_help(message, "pick another name"))
 }
@@ -186,10 +151,6 @@ fn refused(refusal: Refusal, request: &Request, source: &str) -> Error {
         Refusal::NotAName => Error::with_help(
             format!("{new} cannot be a name"),
             format!("a name is 1 to {} bytes of printable text, and not `*`", limits::NAME_BYTES),
-        ),
-        Refusal::Unencodable(encoding) => Error::with_help(
-            format!("the file is saved as {encoding}, which cannot spell {new}"),
-            "save it as UTF-8 first",
         ),
         Refusal::ChangesMore(cause) => Error::with_help(
             format!("renaming {old} to {new} would change more than the name: {cause}"),

@@ -31,10 +31,17 @@ fn a_converted_machine_behaves_the_same_and_a_clean_one_stays_clean() {
 fn a_definition_converts_with_nothing_approximated() {
     for path in files_in("fixtures", ".fsm.yaml") {
         let once = fsm(&["convert", path.to_str().unwrap()]).exits(0);
-        assert_eq!(once.stderr, "");
+        assert!(once.stderr.lines().all(|line| line.contains("comments are dropped")));
         let twice = Project::new().fsm_with_input(&["convert", "-"], once.stdout.clone());
         assert_eq!(twice.stdout, once.stdout);
     }
+}
+
+#[test]
+fn dropping_comments_is_said() {
+    let convert = |yaml: &str| Project::new().fsm_with_input(&["convert", "-"], yaml).exits(0);
+    convert("initial: a # first\nstates: a").complains("<stdin>: its comments are dropped");
+    assert_eq!(convert("{initial: a, states: a, doc: 'the #1'}").stderr, "");
 }
 
 #[test]

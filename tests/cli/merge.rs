@@ -156,6 +156,79 @@ fn merging_keeps_every_doc() {
 }
 
 #[test]
+fn merging_changes_only_the_lines_that_it_has_to() {
+    let old = "\
+# Emotes.
+initial:   idle
+
+states:
+    idle:
+    wave: {plays: wave}  # the first
+    # Added for the party.
+    dance:
+        plays: dance  # loops
+
+transitions:
+- {from: idle, on: one, to: wave}
+- from: idle  # rare
+  on: two
+  to: 'dance'
+- {from: [wave, dance], after: 1s, to: idle}
+- {from: dance, on: stop, to: idle}  # as below
+- {from: wave, on: stop, to: idle}";
+    let new = "\
+# Emotes.
+name: old
+initial:   idle
+
+states:
+    idle:
+    wave: {plays: wave}  # the first
+    # Added for the party.
+    # loops
+
+transitions:
+- {from: idle, on: one, to: wave}
+- from: idle  # rare
+  on: two
+  to: 'wave'
+  plays: dance
+- {from: [wave], after: 1s, to: idle}
+# as below
+- {from: wave, on: stop, to: idle}";
+    for line_end in ["\n", "\r\n"] {
+        let run = applied(&old.replace('\n', line_end), &["--all"]);
+        assert_eq!(run.stdout, new.replace('\n', line_end));
+        run.complains("comments on what was removed are left where it stood");
+    }
+}
+
+#[test]
+fn merged_json_is_json() {
+    let old = json!({
+        "initial": "play",
+        "states": ["play", "lost", {"won": {"final": true, "plays": "cheer"}}],
+        "transitions": [
+            {"from": "play", "on": "end", "to": "lost"},
+            {"from": "play", "on": "win", "to": "won"},
+        ],
+    });
+    let project = Project::new().with("a.fsm.json", format!("{old:#}"));
+    project.fsm(&["merge", "a.fsm.json", "--apply", "--all", "-o", "b.fsm.json"]).exits(0);
+    let new: Value = serde_json::from_str(&project.read("b.fsm.json")).unwrap();
+    assert_eq!(new["states"], json!(["play", {"lost": {"final": true}}]));
+    assert_eq!(new["transitions"][1]["plays"], "cheer");
+}
+
+#[test]
+fn a_file_that_an_anchor_ties_together_is_written_afresh_with_a_warning() {
+    let yaml = "initial: a # start\nstates: [a, b, &last c]\ntransitions:
+- {from: a, on: one, to: b}
+- {from: a, on: two, to: c, doc: *last}";
+    applied(yaml, &["--all"]).complains("without its comments").prints("doc: c");
+}
+
+#[test]
 fn only_sibling_leaves_are_one_state() {
     let yaml = "
 initial: a

@@ -2,6 +2,8 @@
 //!
 //! One member of a group stays, with its own transitions. Those that led to the others now lead to
 //! it, and carry the animation and data of the state they used to enter.
+//!
+//! Drafts are taken apart with no `..`, so that a new key does not compile until it has a rule.
 
 use rustc_hash::FxHashSet;
 
@@ -10,11 +12,17 @@ use crate::model::{DataType, Datum, Draft, Field, Machine, Span, StateId, Text, 
 
 /// The first of each of `merges` stays.
 pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Draft {
-    let mut rewriter = Rewriter { draft, machine, stands_for: machine.state_ids().collect() };
+    let mut rewriter = Rewriter {
+        draft,
+        machine,
+        stands_for: machine.state_ids().collect(),
+        gone: FxHashSet::default(),
+    };
     let mut states: Vec<Option<StateDraft>> = draft.states.iter().cloned().map(Some).collect();
     for group in merges {
         for member in &group[1..] {
             rewriter.stands_for[member.index()] = group[0];
+            rewriter.gone.insert(&machine[*member].name);
             states[member.index()] = None;
         }
         states[group[0].index()] = Some(rewriter.merged_state(group));
@@ -37,11 +45,36 @@ pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Dra
         parent: state.parent.and_then(|old| places.binary_search(&old).ok()),
         ..state
     };
-    Draft {
-        states: states.into_iter().flatten().map(renumbered).collect(),
-        transitions: transitions.into_iter().flatten().collect(),
-        ..draft.clone()
-    }
+    let mut merged = draft.clone();
+    let Draft {
+        states: merged_states,
+        transitions: merged_transitions,
+        // These may name a state, and one that they name stays.
+        initial: _,
+        params: _,
+        timers: _,
+        home: _,
+        never: _,
+        // These name none.
+        name: _,
+        origin: _,
+        span: _,
+        doc: _,
+        allow: _,
+        tick_rate: _,
+        frame_rates: _,
+        consts: _,
+        vars: _,
+        events: _,
+        hooks: _,
+        animations: _,
+        assume: _,
+        remarks: _,
+        approximations: _,
+    } = &mut merged;
+    *merged_states = states.into_iter().flatten().map(renumbered).collect();
+    *merged_transitions = transitions.into_iter().flatten().collect();
+    merged
 }
 
 fn add_doc(docs: &mut Option<String>, doc: &str) {
@@ -59,6 +92,8 @@ struct Rewriter<'a> {
     machine: &'a Machine,
     /// By state: the one that takes its place, which may be itself.
     stands_for: Vec<StateId>,
+    /// The names of those that do not stay.
+    gone: FxHashSet<&'a str>,
 }
 
 impl Rewriter<'_> {
@@ -66,20 +101,40 @@ impl Rewriter<'_> {
         self.stands_for[state.index()] == state
     }
 
-    fn name(&self, state: StateId) -> Text {
-        self.draft.states[state.index()].name.clone()
-    }
-
     fn merged_state(&self, group: &[StateId]) -> StateDraft {
         let mut merged = self.draft.states[group[0].index()].clone();
+        let StateDraft {
+            doc,
+            allow,
+            is_final,
+            data,
+            needs,
+            // The members agree in these, or the ways in make up for the difference.
+            parent: _,
+            enter: _,
+            update: _,
+            exit: _,
+            instant: _,
+            plays: _,
+            // Only leaves that are not external are merged.
+            initial: _,
+            parallel: _,
+            history: _,
+            external: _,
+            // These do not bear on what it does.
+            name: _,
+            is_implied: _,
+            has_behaviour: _,
+            groups: _,
+        } = &mut merged;
         let members = || group.iter().map(|it| &self.draft.states[it.index()]);
-        members().filter_map(|it| it.doc.as_deref()).for_each(|doc| add_doc(&mut merged.doc, doc));
+        members().filter_map(|it| it.doc.as_deref()).for_each(|text| add_doc(doc, text));
         // `"*"` passes over final states, so one that it leaves has to stay as it is.
         let is_covered =
             self.machine.wildcards.iter().any(|&it| self.machine.wildcard_covers(it, group[0]));
-        merged.is_final = !is_covered && members().any(|it| it.is_final);
+        *is_final = !is_covered && members().any(|it| it.is_final);
         let mut rules = FxHashSet::default();
-        merged.allow = members()
+        *allow = members()
             .flat_map(|it| &it.allow)
             .filter(|it| rules.insert(&it.value))
             .cloned()
@@ -90,7 +145,7 @@ impl Rewriter<'_> {
             .flat_map(|&it| &self.machine[it].fields)
             .filter(|it| it.data_type == DataType::Float);
         let floats: FxHashSet<&str> = floats.map(|field| field.name.as_str()).collect();
-        let texts = merged.data.iter_mut().chain(&mut merged.needs).map(|(_, text)| text);
+        let texts = data.iter_mut().chain(needs).map(|(_, text)| text);
         for (field, text) in self.machine[group[0]].fields.iter().zip(texts) {
             if field.data_type == DataType::Int && floats.contains(field.name.as_str()) {
                 let as_float = match field.default {
@@ -110,20 +165,36 @@ impl Rewriter<'_> {
             return None;
         }
         let mut transition = self.draft.transitions[id.index()].clone();
-        let target = checked.movement.target().map(|old| self.redirect(&mut transition, old));
-        let staying = |states: &[StateId], but: Option<StateId>| {
-            states
-                .iter()
-                .filter(|&&it| self.stays(it) && Some(it) != but)
-                .map(|&it| self.name(it))
-                .collect()
-        };
-        if checked.wildcard {
-            transition.except = staying(&checked.closed_in, target);
-            transition.reenter = target.is_some_and(|it| !checked.closed_in.contains(&it));
-        } else {
-            transition.from = staying(&checked.from, None);
-            transition.except = staying(&checked.closed_in, None);
+        let TransitionDraft {
+            from,
+            except,
+            reenter,
+            movement,
+            with,
+            plays,
+            // A state that a condition asks about is not merged.
+            when: _,
+            // These name no state.
+            on: _,
+            after: _,
+            before: _,
+            held_for: _,
+            actions: _,
+            doc: _,
+            allow: _,
+            span: _,
+            is_implied: _,
+            legs: _,
+        } = &mut transition;
+        from.retain(|name| !self.gone.contains(name.value.as_str()));
+        except.retain(|name| !self.gone.contains(name.value.as_str()));
+        if let (MoveDraft::To(name) | MoveDraft::Push(name) | MoveDraft::Reset(name), Some(old)) =
+            (movement, checked.movement.target())
+        {
+            let new = self.stands_for[old.index()];
+            *name = self.draft.states[new.index()].name.clone();
+            *reenter |= checked.wildcard && !checked.closed_in.contains(&new);
+            self.carry_look(old, plays, with);
         }
         Some(transition)
     }
@@ -141,17 +212,12 @@ impl Rewriter<'_> {
         self.machine.outgoing(heir).into_iter().find(|&id| outcome(id) == outcome(gone))
     }
 
-    /// Leads a transition to the state that stands for `old`, and returns that.
-    fn redirect(&self, transition: &mut TransitionDraft, old: StateId) -> StateId {
+    /// Gives a way into `old` its animation and data, where the state that stands for it has others.
+    fn carry_look(&self, old: StateId, plays: &mut Option<Text>, with: &mut Vec<(Text, Text)>) {
         let new = self.stands_for[old.index()];
-        if let MoveDraft::To(name) | MoveDraft::Push(name) | MoveDraft::Reset(name) =
-            &mut transition.movement
-        {
-            *name = self.name(new);
-        }
         let (machine, written) = (self.machine, &self.draft.states[old.index()]);
-        if transition.plays.is_none() && machine[old].plays != machine[new].plays {
-            transition.plays = written.plays.clone();
+        if plays.is_none() && machine[old].plays != machine[new].plays {
+            *plays = written.plays.clone();
         }
         for (field, (name, text)) in machine[old].fields.iter().zip(&written.data) {
             let default = |it: &Field| it.default.as_ref().map(Datum::canonical);
@@ -159,10 +225,9 @@ impl Rewriter<'_> {
                 .fields
                 .iter()
                 .any(|it| it.name == field.name && default(it) == default(field));
-            if !is_default && transition.with.iter().all(|(given, _)| given.value != name.value) {
-                transition.with.push((name.clone(), text.clone()));
+            if !is_default && with.iter().all(|(given, _)| given.value != name.value) {
+                with.push((name.clone(), text.clone()));
             }
         }
-        new
     }
 }

@@ -8,15 +8,23 @@ use super::apply::apply;
 use super::{Comparison, Verdict};
 use crate::analysis::diff::{Ignored, compare};
 use crate::analysis::{DEFAULT_BUDGET, settings};
+use crate::formats::yaml::edit::redraft;
 use crate::formats::{self, Definition, machine_from};
 use crate::model::draft::{MoveDraft, WILDCARD};
-use crate::model::resolve::resolve;
 use crate::model::{Draft, Machine, Span, StateId, Text};
 use crate::sim::{self, Observer, Session, Step};
 use crate::testing::{Sketch, seeds};
 
 fn definition(yaml: &str) -> Definition {
     formats::load(Path::new("test.fsm.yaml"), yaml.into()).definitions.remove(0)
+}
+
+/// The text of `new`, made by editing that of `old`.
+fn edited(yaml: &str, old: &Draft, new: &Draft) -> String {
+    let text = redraft(yaml, old, new).expect(yaml).text;
+    let write = formats::yaml::write;
+    assert_eq!(write(&definition(&text).draft), write(new), "from:\n{yaml}");
+    text
 }
 
 fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
@@ -106,8 +114,9 @@ fn twins_are_found_and_merging_changes_nothing_but_names() {
         sketch.assume.clear();
         let original = StateId::new(rng.usize(..sketch.states.len()));
         let draft = with_twin(definition(&sketch.yaml()), original, rng);
-        let context = format!("seed {seed}:\n{}", formats::yaml::write(&draft));
-        let machine = resolve(&draft).expect(&context);
+        let yaml = formats::yaml::write(&draft);
+        let context = format!("seed {seed}:\n{yaml}");
+        let Definition { draft, machine } = definition(&yaml);
 
         let (groups, is_reachable) = groups(&machine);
         if is_reachable[original.index()] && is_reachable[machine.states.len() - 1] {
@@ -124,7 +133,7 @@ fn twins_are_found_and_merging_changes_nothing_but_names() {
         }
         for all in [false, true] {
             let once = apply(&draft, all, DEFAULT_BUDGET).expect(&context);
-            let result = definition(&formats::yaml::write(&once.draft));
+            let result = definition(&edited(&yaml, &draft, &once.draft));
             assert!(is_the_same(&machine, &result.machine), "{context}");
             let script = sketch.script(rng, 60);
             assert_eq!(
@@ -155,7 +164,7 @@ fn merging_nested_machines_changes_nothing_but_names() {
         let (yaml, Definition { draft, machine }) = (sketch.yaml(), definition(&sketch.yaml()));
         let result = apply(&draft, true, DEFAULT_BUDGET).expect(&yaml);
         assert!(
-            is_the_same(&machine, &definition(&formats::yaml::write(&result.draft)).machine),
+            is_the_same(&machine, &definition(&edited(&yaml, &draft, &result.draft)).machine),
             "seed {seed}:\n{yaml}"
         );
         merged += result.merged.len();

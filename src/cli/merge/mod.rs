@@ -10,8 +10,11 @@ use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::merge::apply::Failure;
 use crate::analysis::merge::{Comparison, Group, Verdict};
 use crate::analysis::{Decided, settings};
+use crate::formats::yaml::emit::is_json;
+use crate::formats::yaml::tree::outline::has_comments;
 use crate::model::name::{code, listed, shown, suggestion};
-use crate::model::{Machine, StateId};
+use crate::model::{Machine, Origin, StateId};
+use crate::overwrite::Product;
 use crate::render::{Style, json_text};
 use crate::tasks::merge::{Proved, merge};
 
@@ -169,9 +172,14 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
             Error::new("the merged machine could not be proved equivalent, so nothing was written")
         }
     };
-    let Proved { merged, text, rates } =
-        merge(&loaded.draft, args.all, args.budget.budget).map_err(explain)?;
-    args.output.write_definition(text, &args.input.file, console)?;
+    let Proved { merged, text, refusal, rates } =
+        merge(loaded, args.all, args.budget.budget).map_err(explain)?;
+    if is_json(&text) {
+        let input = args.input.file.as_path();
+        args.output.write_product(Product::Definition, text.as_bytes(), &[input], console)?;
+    } else {
+        args.output.write_definition(text, &args.input.file, console)?;
+    }
 
     let names = |names: &[String]| listed(names.iter().map(|name| shown(name)), "and");
     const SHOWN: usize = 20;
@@ -189,6 +197,14 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
         console.note(&format!(
             "{before} states became {after}, proved to behave the same{rate} but for names"
         ));
+    }
+    if let Some(refusal) = refusal {
+        console.warn(&format!("the file is laid out afresh, without its comments: {refusal}"));
+    } else if before != after && loaded.draft.origin == Origin::Native && has_comments(&loaded.text)
+    {
+        console.note(
+            "comments on what was removed are left where it stood: check that they still fit",
+        );
     }
     if before != after && loaded.draft.origin.is_scripted() {
         console.warn("scripts that jump to a merged state by name will have to change");

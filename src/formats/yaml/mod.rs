@@ -2,10 +2,10 @@
 
 mod definition;
 #[cfg(feature = "cli")]
-mod emit;
-pub mod fields;
+pub mod edit;
 #[cfg(feature = "cli")]
-pub mod rename;
+pub mod emit;
+pub mod fields;
 mod syntax;
 pub mod tree;
 #[cfg(feature = "cli")]

@@ -48,6 +48,10 @@ pub fn explain(source: &str, message: &str, offset: Option<usize>) -> Vec<Proble
     if is_explained { slips } else { vec![reworded(source, message, offset)] }
 }
 
+pub fn spells_null(word: &str) -> bool {
+    matches!(word, "~" | "null" | "Null" | "NULL")
+}
+
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

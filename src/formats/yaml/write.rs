@@ -1,6 +1,8 @@
 //! From a draft to a tidy definition that loads back to the same machine.
+//!
+//! Each draft is taken apart with no `..`, so that a new key does not compile until it is written.
 
-use super::emit::{self, Yaml};
+use super::emit::{self, Entries, Scalar, Style, Yaml};
 use crate::model::draft::{
     AnimationDraft, ClauseDraft, EventDraft, MoveDraft, StateDraft, TimerDraft, TransitionDraft,
     VariableDraft,
@@ -8,111 +10,132 @@ use crate::model::draft::{
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Text};
 
-/// Conditions, actions and numbers keep their spelling. Comments are not in a draft, and the
-/// format has no place for its origin, remarks and approximations.
-pub fn write(draft: &Draft) -> String {
-    let mut heading = Keys::default();
-    heading.put("name", Yaml::Scalar(emit::string(&draft.name)));
-    heading.doc(&draft.doc);
-    heading.names("allow", &draft.allow);
-    heading.optional("initial", &draft.initial, name);
-    heading.names("home", &draft.home);
-    heading.optional("tick_rate", &draft.tick_rate, literal);
-    if !draft.frame_rates.is_empty() {
-        heading.put("frame_rates", Yaml::List(draft.frame_rates.iter().map(literal).collect()));
-    }
-    let mut out = String::new();
-    heading.0.iter().for_each(|(key, value)| value.write_entry(key, 0, &mut out));
+/// These have a line for each of their items, and are left out if they have none.
+const SECTIONS: [&str; 7] =
+    ["consts", "params", "vars", "timers", "transitions", "never", "assume"];
 
-    section("consts", pairs(&draft.consts, literal), &mut out);
-    section("params", variables(&draft.params), &mut out);
-    section("vars", variables(&draft.vars), &mut out);
-    section("timers", named(draft.timers.iter().map(|it| (&it.name, timer(it)))), &mut out);
-    if let Some(all) = &draft.events {
-        write_events(all, &mut out);
+/// Conditions, actions and numbers keep their spelling. Comments are not in a draft.
+pub fn write(draft: &Draft) -> String {
+    let mut text = String::new();
+    for (key, value) in machine(draft).0 {
+        let key = key.value();
+        let is_section = SECTIONS.contains(&key);
+        let is_spread = is_section || matches!((key, &value), ("events" | "states", Yaml::Map(_)));
+        if !(is_section && value.is_empty()) {
+            text += &Style { is_spread, ..Style::TIDY }.entry(key, &value, 0);
+            text.push('\n');
+        }
     }
-    if let Some(hooks) = &draft.hooks {
-        Yaml::List(hooks.iter().map(name).collect()).write_entry("hooks", 0, &mut out);
-    }
-    if let Some(all) = &draft.animations {
-        animations(all).write_entry("animations", 0, &mut out);
-    }
-    write_states(&draft.states, &mut out);
-    let transitions = draft.transitions.iter().map(transition);
-    section("transitions", Yaml::List(transitions.collect()), &mut out);
-    section("never", Yaml::List(draft.never.iter().map(clause).collect()), &mut out);
-    section("assume", Yaml::List(draft.assume.iter().map(name).collect()), &mut out);
-    out
+    text
 }
 
-/// An empty one is left out.
-fn section(key: &str, content: Yaml, out: &mut String) {
-    match &content {
-        Yaml::List(items) if items.is_empty() => {}
-        Yaml::Map(entries) if entries.is_empty() => {}
-        _ => content.write_section(key, out),
+fn machine(draft: &Draft) -> Keys {
+    let Draft {
+        name: title,
+        doc,
+        allow,
+        initial,
+        home,
+        tick_rate,
+        frame_rates,
+        consts,
+        params,
+        vars,
+        timers,
+        events: all_events,
+        hooks,
+        animations: all_animations,
+        states,
+        transitions,
+        never,
+        assume,
+        // The format has no place for these.
+        origin: _,
+        span: _,
+        remarks: _,
+        approximations: _,
+    } = draft;
+    let mut keys = Keys::default();
+    keys.put("name", Yaml::Scalar(Scalar::Text(title.clone())));
+    keys.doc(doc);
+    keys.names("allow", allow);
+    keys.optional("initial", initial, name);
+    keys.names("home", home);
+    keys.optional("tick_rate", tick_rate, literal);
+    if !frame_rates.is_empty() {
+        keys.put("frame_rates", list(frame_rates, literal));
     }
+    keys.put("consts", pairs(consts, literal));
+    keys.put("params", variables(params));
+    keys.put("vars", variables(vars));
+    keys.put("timers", named(timers.iter().map(timer)));
+    keys.optional("events", all_events, |all| events(all));
+    keys.optional("hooks", hooks, |all| list(all, name));
+    keys.optional("animations", all_animations, |all| animations(all));
+    keys.put("states", children(states, None, &mut 0));
+    keys.put("transitions", list(transitions, |draft| Yaml::Map(transition(draft))));
+    keys.put("never", list(never, clause));
+    keys.put("assume", list(assume, name));
+    keys
 }
 
 fn variables(all: &[VariableDraft]) -> Yaml {
-    named(all.iter().map(|it| (&it.name, variable(it))))
+    named(all.iter().map(variable))
 }
 
-fn variable(draft: &VariableDraft) -> Yaml {
+fn variable(draft: &VariableDraft) -> (&Text, Yaml) {
+    let VariableDraft {
+        name: key,
+        kind,
+        min,
+        max,
+        default,
+        values,
+        lasts,
+        within,
+        // Only engine files have these.
+        unknown: _,
+        used_elsewhere: _,
+    } = draft;
     let mut keys = Keys::default();
-    keys.optional("type", &draft.kind, name);
-    keys.optional("min", &draft.min, literal);
-    keys.optional("max", &draft.max, literal);
-    if let Some(values) = &draft.values {
-        keys.put("values", Yaml::List(values.iter().map(name).collect()));
-    }
-    keys.optional("default", &draft.default, if draft.values.is_some() { name } else { literal });
-    keys.optional("lasts", &draft.lasts, literal);
-    keys.optional("in", &draft.within, name);
-    match &draft.kind {
-        Some(kind) if keys.0.len() == 1 => name(kind),
-        _ => Yaml::Map(keys.0),
-    }
+    keys.optional("type", kind, name);
+    keys.optional("min", min, literal);
+    keys.optional("max", max, literal);
+    keys.optional("values", values, |all| list(all, name));
+    keys.optional("default", default, if values.is_some() { name } else { literal });
+    keys.optional("lasts", lasts, literal);
+    keys.optional("in", within, name);
+    (key, keys.or_alone("type"))
 }
 
-fn timer(draft: &TimerDraft) -> Yaml {
-    if let (Some(lasts), None) = (&draft.lasts, &draft.within) {
-        return literal(lasts);
-    }
+fn timer(TimerDraft { name: key, lasts, within }: &TimerDraft) -> (&Text, Yaml) {
     let mut keys = Keys::default();
-    keys.optional("lasts", &draft.lasts, literal);
-    keys.optional("in", &draft.within, name);
-    Yaml::Map(keys.0)
+    keys.optional("lasts", lasts, literal);
+    keys.optional("in", within, name);
+    (key, keys.or_alone("lasts"))
 }
 
-fn write_events(all: &[EventDraft], out: &mut String) {
+fn events(all: &[EventDraft]) -> Yaml {
     if all.iter().all(|event| event.fields.is_empty()) {
-        Yaml::List(all.iter().map(|event| name(&event.name)).collect())
-            .write_entry("events", 0, out);
-    } else {
-        named(all.iter().map(|event| (&event.name, variables(&event.fields))))
-            .write_section("events", out);
+        return list(all, |event| name(&event.name));
     }
+    named(all.iter().map(|EventDraft { name, fields }| (name, variables(fields))))
 }
 
-fn clause(draft: &ClauseDraft) -> Yaml {
-    let Some(held_for) = &draft.held_for else { return name(&draft.when) };
-    Yaml::Map(vec![("when".to_owned(), name(&draft.when)), ("for".to_owned(), literal(held_for))])
+fn clause(ClauseDraft { when, held_for }: &ClauseDraft) -> Yaml {
+    let mut keys = Keys::default();
+    keys.put("when", name(when));
+    keys.optional("for", held_for, literal);
+    keys.or_alone("when")
 }
 
 fn animations(all: &[AnimationDraft]) -> Yaml {
     if all.iter().all(|it| it.playback.is_none()) {
-        return Yaml::List(all.iter().map(|it| name(&it.name)).collect());
+        return list(all, |it| name(&it.name));
     }
-    let playback = |it: &AnimationDraft| it.playback.as_ref().map_or(plain("null"), name);
-    named(all.iter().map(|it| (&it.name, playback(it))))
-}
-
-fn write_states(states: &[StateDraft], out: &mut String) {
-    match children(states, None, &mut 0) {
-        list @ Yaml::List(_) => list.write_entry("states", 0, out),
-        map => map.write_section("states", out),
-    }
+    named(all.iter().map(|AnimationDraft { name: key, playback }| {
+        (key, playback.as_ref().map_or(plain("null"), name))
+    }))
 }
 
 /// The states that `parent` holds, which start at `next`. They are a list if none has a key.
@@ -121,7 +144,7 @@ fn children(states: &[StateDraft], parent: Option<usize>, next: &mut usize) -> Y
     while let Some(draft) = states.get(*next).filter(|draft| draft.parent == parent) {
         let place = Some(*next);
         *next += 1;
-        let mut keys = state(draft);
+        let mut keys = Keys(state(draft));
         if states.get(*next).is_some_and(|following| following.parent == place) {
             keys.put("states", children(states, place, next));
         }
@@ -133,69 +156,119 @@ fn children(states: &[StateDraft], parent: Option<usize>, next: &mut usize) -> Y
     named(entries.into_iter().map(|(text, keys)| (text, Yaml::Map(keys.0))))
 }
 
-fn state(draft: &StateDraft) -> Keys {
+/// Without the states within it.
+pub fn state(draft: &StateDraft) -> Entries {
+    let StateDraft {
+        doc,
+        initial,
+        parallel,
+        history,
+        instant,
+        plays,
+        data,
+        needs,
+        enter,
+        update,
+        exit,
+        is_final,
+        external,
+        allow,
+        // These are where it stands.
+        name: _,
+        parent: _,
+        // Only engine files have these.
+        is_implied: _,
+        has_behaviour: _,
+        groups: _,
+    } = draft;
     let mut keys = Keys::default();
-    keys.doc(&draft.doc);
-    keys.optional("initial", &draft.initial, name);
-    keys.flag("parallel", draft.parallel);
-    keys.flag("history", draft.history);
-    keys.flag("instant", draft.instant);
-    keys.optional("plays", &draft.plays, name);
-    keys.pairs("data", &draft.data, datum);
-    keys.pairs("needs", &draft.needs, name);
-    keys.names("enter", &draft.enter);
-    keys.names("update", &draft.update);
-    keys.names("exit", &draft.exit);
-    keys.flag("final", draft.is_final);
-    keys.flag("external", draft.external);
-    keys.names("allow", &draft.allow);
-    keys
+    keys.doc(doc);
+    keys.optional("initial", initial, name);
+    keys.flag("parallel", *parallel);
+    keys.flag("history", *history);
+    keys.flag("instant", *instant);
+    keys.optional("plays", plays, name);
+    keys.pairs("data", data, datum);
+    keys.pairs("needs", needs, name);
+    keys.names("enter", enter);
+    keys.names("update", update);
+    keys.names("exit", exit);
+    keys.flag("final", *is_final);
+    keys.flag("external", *external);
+    keys.names("allow", allow);
+    keys.0
 }
 
-fn transition(draft: &TransitionDraft) -> Yaml {
+pub fn transition(draft: &TransitionDraft) -> Entries {
+    let TransitionDraft {
+        from,
+        except,
+        on,
+        movement,
+        reenter,
+        when,
+        after,
+        before,
+        held_for,
+        actions,
+        with,
+        plays,
+        allow,
+        doc,
+        // The format has no place for these.
+        span: _,
+        is_implied: _,
+        legs: _,
+    } = draft;
     let mut keys = Keys::default();
-    keys.names("from", &draft.from);
-    keys.names("except", &draft.except);
-    keys.names("on", &draft.on);
-    match &draft.movement {
+    keys.names("from", from);
+    keys.names("except", except);
+    keys.names("on", on);
+    match movement {
         MoveDraft::To(target) => keys.put("to", name(target)),
         MoveDraft::Push(target) => keys.put("push", name(target)),
         MoveDraft::Reset(target) => keys.put("reset", name(target)),
         MoveDraft::Pop => keys.flag("pop", true),
         MoveDraft::Internal => {}
     }
-    keys.flag("reenter", draft.reenter);
-    keys.optional("when", &draft.when, name);
-    keys.optional("after", &draft.after, literal);
-    keys.optional("before", &draft.before, literal);
-    keys.optional("for", &draft.held_for, literal);
-    keys.names("do", &draft.actions);
-    keys.pairs("with", &draft.with, datum);
-    keys.optional("plays", &draft.plays, name);
-    keys.names("allow", &draft.allow);
-    keys.doc(&draft.doc);
-    Yaml::Map(keys.0)
+    keys.flag("reenter", *reenter);
+    keys.optional("when", when, name);
+    keys.optional("after", after, literal);
+    keys.optional("before", before, literal);
+    keys.optional("for", held_for, literal);
+    keys.names("do", actions);
+    keys.pairs("with", with, datum);
+    keys.optional("plays", plays, name);
+    keys.names("allow", allow);
+    keys.doc(doc);
+    keys.0
 }
 
 /// The entries of a map with fixed keys. What has no value is left out.
 #[derive(Default)]
-struct Keys(Vec<(String, Yaml)>);
+struct Keys(Entries);
 
 impl Keys {
     fn put(&mut self, key: &str, value: Yaml) {
-        self.0.push((key.to_owned(), value));
+        self.0.push((Scalar::Literal(key.to_owned()), value));
     }
 
-    fn optional(&mut self, key: &str, text: &Option<Text>, spell: fn(&Text) -> Yaml) {
-        if let Some(text) = text {
-            self.put(key, spell(text));
+    /// The map, or the value of `key` if there is no other.
+    fn or_alone(mut self, key: &str) -> Yaml {
+        match &self.0[..] {
+            [(only, _)] if only.value() == key => self.0.remove(0).1,
+            _ => Yaml::Map(self.0),
+        }
+    }
+
+    fn optional<T>(&mut self, key: &str, value: &Option<T>, spell: fn(&T) -> Yaml) {
+        if let Some(value) = value {
+            self.put(key, spell(value));
         }
     }
 
     fn doc(&mut self, doc: &Option<String>) {
-        if let Some(doc) = doc {
-            self.put("doc", Yaml::prose(doc));
-        }
+        self.optional("doc", doc, |doc| Yaml::Scalar(Scalar::Prose(doc.clone())));
     }
 
     fn flag(&mut self, key: &str, is_set: bool) {
@@ -208,7 +281,7 @@ impl Keys {
         match texts {
             [] => {}
             [only] => self.put(key, name(only)),
-            _ => self.put(key, Yaml::List(texts.iter().map(name).collect())),
+            _ => self.put(key, list(texts, name)),
         }
     }
 
@@ -219,8 +292,12 @@ impl Keys {
     }
 }
 
+fn list<T>(items: &[T], spell: fn(&T) -> Yaml) -> Yaml {
+    Yaml::List(items.iter().map(spell).collect())
+}
+
 fn named<'a>(entries: impl Iterator<Item = (&'a Text, Yaml)>) -> Yaml {
-    Yaml::Map(entries.map(|(key, value)| (emit::string(&key.value), value)).collect())
+    Yaml::Map(entries.map(|(key, value)| (Scalar::Text(key.value.to_string()), value)).collect())
 }
 
 fn pairs(entries: &[(Text, Text)], spell: fn(&Text) -> Yaml) -> Yaml {
@@ -228,12 +305,12 @@ fn pairs(entries: &[(Text, Text)], spell: fn(&Text) -> Yaml) -> Yaml {
 }
 
 fn plain(text: &str) -> Yaml {
-    Yaml::Scalar(text.to_owned())
+    Yaml::Scalar(Scalar::Literal(text.to_owned()))
 }
 
 /// A name, a condition or an action.
 fn name(text: &Text) -> Yaml {
-    Yaml::Scalar(emit::string(&text.value))
+    Yaml::Scalar(Scalar::Text(text.value.to_string()))
 }
 
 /// A number, a bool or a duration, or a const in its place.
@@ -247,13 +324,9 @@ fn literal(text: &Text) -> Yaml {
 
 /// In `data` and `with`, quotes decide the type, so none may be added or lost.
 fn datum(text: &Text) -> Yaml {
-    match text.value.as_str() {
-        value if !text.quoted && emit::is_plain(value) => plain(value),
-        value if !text.quoted && emit::is_plain_in_block(value) => {
-            Yaml::BlockScalar(value.to_owned())
-        }
-        value => Yaml::Scalar(emit::quoted(value)),
-    }
+    let value = text.value.to_string();
+    let is_bare = !text.quoted && emit::is_plain_in_block(&value);
+    Yaml::Scalar(if is_bare { Scalar::Bare(value) } else { Scalar::Quoted(value) })
 }
 
 #[cfg(test)]

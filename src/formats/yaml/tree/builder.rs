@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::bounds;
 use super::cursor::Cursor;
 use super::node::Node;
+use crate::formats::yaml::syntax::spells_null;
 use crate::model::{Problem, Span, Text, limits};
 
 pub const MERGE_KEY: &str = "<<";
@@ -137,10 +138,6 @@ impl<'a> Builder<'a> {
             None => self.here(),
         }
     }
-}
-
-pub fn spells_null(word: &str) -> bool {
-    matches!(word, "~" | "null" | "Null" | "NULL")
 }
 
 /// Puts the entries of each `<<` in its place, where the map does not have their keys itself.

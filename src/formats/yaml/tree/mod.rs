@@ -9,9 +9,12 @@ pub mod agreement;
 mod bounds;
 mod builder;
 mod cursor;
+mod events;
 mod general;
 mod mend;
 mod node;
+#[cfg(feature = "cli")]
+pub mod outline;
 mod quick;
 mod shape;
 #[cfg(test)]

@@ -22,6 +22,13 @@ impl Node {
         }
     }
 
+    /// The value of `key`, if this is a map that has one.
+    #[cfg(feature = "cli")]
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let Self::Map(entries, _) = self else { return None };
+        entries.iter().find(|(name, _)| name.value == key).map(|(_, value)| value)
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Self::Scalar(text) | Self::Null(text) => text.span,

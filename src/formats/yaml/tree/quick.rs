@@ -3,10 +3,11 @@
 //! It judges nothing but the limits. An entry with anything else in it, such as a tag or a block
 //! of text, goes to serde_yaml. So does the whole file if it has a mistake or an alias.
 
-use super::builder::{Builder, MERGE_KEY, Mark, spells_null};
+use super::builder::{Builder, MERGE_KEY, Mark};
 use super::general;
 use super::node::{Node, Parsed};
 use super::tokens::{Context, Scalar, Tokens, has_ordinary_characters};
+use crate::formats::yaml::syntax::spells_null;
 use crate::model::{Problem, Text};
 
 /// YAML looks only 1,024 characters ahead for the `:` of a key.

@@ -1,29 +1,21 @@
 //! Refuses deep nesting and runaway aliases before serde_yaml sees them.
 //!
 //! serde_yaml reads all its input before anything can stop it, and takes time for each token in
-//! proportion to the open brackets. libyaml-safer is a port of the same parser that yields one event
-//! at a time. It only measures here: at a mistake it stops, and leaves the wording to serde_yaml.
+//! proportion to the open brackets. This only measures: at a mistake it stops, and leaves the
+//! wording to serde_yaml.
 
-use std::io::BufReader;
-
-use libyaml_safer::{Encoding, EventData, Parser};
+use libyaml_safer::EventData;
 use rustc_hash::FxHashMap;
 
 use super::bounds;
-use crate::model::span::floor_boundary;
+use super::events::events;
 use crate::model::{Problem, Span};
 
 pub fn check(source: &str) -> Result<(), Problem> {
-    let padded = Padded::new(source);
-    let mut parser = Parser::new();
-    parser.set_encoding(Encoding::Utf8);
-    parser.set_input(BufReader::new(padded.text.as_bytes()));
     let mut shape = Shape::default();
-    for event in parser.map_while(Result::ok) {
-        if let Err(problem) = shape.add(event.data) {
-            let at = floor_boundary(source, padded.in_source(event.start_mark.index as usize));
-            return Err(Problem { span: Span::new(at, at), ..problem });
-        }
+    for (event, span) in events(source) {
+        let span = Span::new(span.start(), span.start());
+        shape.add(event).map_err(|problem| Problem { span, ..problem })?;
     }
     Ok(())
 }
@@ -73,36 +65,6 @@ impl Shape {
         if let Some((Some(anchor), nodes_before)) = self.open.pop() {
             self.sizes.entry(anchor).or_insert(self.nodes - nodes_before);
         }
-    }
-}
-
-/// The source with white space where libyaml-safer 0.3 would panic without it: between a tag and a
-/// comma, as in `{when: !grounded, to: fall}`, and at the end.
-struct Padded {
-    text: String,
-    /// The offset in `text` of each space that was added.
-    spaces: Vec<usize>,
-}
-
-impl Padded {
-    fn new(source: &str) -> Self {
-        let (mut text, mut spaces) = (String::with_capacity(source.len() + 1), Vec::new());
-        for piece in source.split(',') {
-            text.push_str(piece);
-            let last_word = piece.rsplit([' ', '\t', '\n', '<']).next().unwrap_or_default();
-            if last_word.contains('!') || last_word.ends_with('>') {
-                spaces.push(text.len());
-                text.push(' ');
-            }
-            text.push(',');
-        }
-        text.pop();
-        text.push('\n');
-        Self { text, spaces }
-    }
-
-    fn in_source(&self, offset: usize) -> usize {
-        offset - self.spaces.partition_point(|&space| space < offset)
     }
 }
 

@@ -1,10 +1,8 @@
 //! Puts a new name into a scalar, in the scalar's own style if that can hold it.
 
-use super::mentions::Mention;
 use crate::formats::text::Edit;
-use crate::formats::yaml::emit;
+use crate::formats::yaml::emit::{self, is_json};
 use crate::formats::yaml::syntax::is_line_break;
-use crate::model::name::printable_json;
 use crate::model::{Span, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,11 +14,10 @@ enum Style {
     Block(Span),
 }
 
-/// In rising order.
-pub fn edits(source: &str, mention: &Mention) -> Vec<Edit> {
-    let Mention { text, parts, spelling } = mention;
+/// Puts `spelling` in place of `parts` of the value. Those, and the edits, are in rising order.
+pub fn edits(source: &str, text: &Text, parts: &[Span], spelling: &str) -> Vec<Edit> {
     let (span, style) = (text.span, style_of(text, source));
-    let value = new_value(mention);
+    let value = new_value(text, parts, spelling);
     let is_whole = matches!(parts[..], [part] if part.range() == (0..text.value.len()));
     if is_whole {
         return replace_name(source, text, style, &value);
@@ -44,7 +41,7 @@ pub fn edits(source: &str, mention: &Mention) -> Vec<Edit> {
         (Some(edits), _) if !source[span.range()].contains(['"', '\\']) => {
             [vec![quote(span.start())], edits, vec![quote(span.end())]].concat()
         }
-        (_, Style::Plain) => vec![(span, in_quotes(&value))],
+        (_, Style::Plain) => vec![(span, emit::quoted(&value))],
         (_, Style::Block(_)) => vec![(span, value.trim().replace('\n', " "))],
         _ => vec![(span, escaped(&value, style))],
     }
@@ -54,10 +51,7 @@ pub fn edits(source: &str, mention: &Mention) -> Vec<Edit> {
 fn replace_name(source: &str, text: &Text, style: Style, new: &str) -> Vec<Edit> {
     match style {
         Style::Plain => {
-            let opening = source.trim_start().strip_prefix('{');
-            let is_json = opening.is_some_and(|it| it.trim_start().starts_with('"'));
-            let is_plain = !is_json && emit::string(new) == new;
-            vec![(text.span, if is_plain { new.to_owned() } else { in_quotes(new) })]
+            vec![(text.span, if is_json(source) { emit::quoted(new) } else { emit::string(new) })]
         }
         // The white space around a block's text is not within its span, and cannot be set there.
         Style::Block(header) if new.trim() != new || text.value.trim() != text.value => {
@@ -65,7 +59,7 @@ fn replace_name(source: &str, text: &Text, style: Style, new: &str) -> Vec<Edit>
             let line_end = header.end() + rest.find(is_line_break).unwrap_or(rest.len());
             let trailing = source[text.span.end()..].bytes().take_while(|&it| it == b' ').count();
             let lines = Span::new(line_end, text.span.end() + trailing);
-            vec![(header, in_quotes(new)), (lines, String::new())]
+            vec![(header, emit::quoted(new)), (lines, String::new())]
         }
         _ => vec![(text.span, escaped(new, style))],
     }
@@ -92,7 +86,7 @@ fn block_header(before: &str) -> Option<Span> {
     Some(Span::new(start, line.len()).shifted(line_start))
 }
 
-fn new_value(Mention { text, parts, spelling }: &Mention) -> String {
+fn new_value(text: &Text, parts: &[Span], spelling: &str) -> String {
     let mut value = String::new();
     let mut at = 0;
     for part in parts {
@@ -102,18 +96,13 @@ fn new_value(Mention { text, parts, spelling }: &Mention) -> String {
     value + &text.value[at..]
 }
 
-fn in_quotes(value: &str) -> String {
-    format!("\"{}\"", escaped(value, Style::Double))
-}
-
-/// With only those escapes that JSON has too.
 fn escaped(value: &str, style: Style) -> String {
     match style {
         Style::Plain | Style::Block(_) => value.to_owned(),
         Style::Single => value.replace('\'', "''"),
         Style::Double => {
-            let json = printable_json(serde_json::Value::from(value).to_string());
-            json[1..json.len() - 1].to_owned()
+            let quoted = emit::quoted(value);
+            quoted[1..quoted.len() - 1].to_owned()
         }
     }
 }

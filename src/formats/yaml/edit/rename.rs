@@ -1,62 +1,16 @@
-//! Renames by editing the source in place, and proves the result by loading it.
+//! Renames a thing wherever the resolver's index has it, and proves the result by loading it.
 
-mod mentions;
-mod respell;
-
-use std::path::Path;
-
-use crate::formats::{self, Definition, text};
+use super::respell;
+use crate::formats::text::{Edit, Edited};
+use crate::formats::yaml::definition;
 use crate::model::draft::WILDCARD;
-use crate::model::name::is_unprintable;
-use crate::model::{EventId, HookId, Machine, Span, StateId, TimerId, VariableId, limits};
-
-/// The thing to rename.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    State(StateId),
-    Variable(VariableId),
-    Event(EventId),
-    Timer(TimerId),
-    /// With the fields of other events that have its name.
-    Field(VariableId),
-    /// By its place.
-    Const(usize),
-    Hook(HookId),
-}
-
-impl Subject {
-    pub fn name(self, machine: &Machine) -> &str {
-        match self {
-            Self::State(id) => &machine[id].name,
-            Self::Variable(id) | Self::Field(id) => &machine[id].name,
-            Self::Event(id) => &machine[id].name,
-            Self::Timer(id) => &machine[id].name,
-            Self::Const(place) => &machine.consts[place].name,
-            Self::Hook(id) => &machine[id],
-        }
-    }
-
-    fn set_name(self, machine: &mut Machine, new: &str) {
-        let old = self.name(machine).to_owned();
-        let names: Vec<&mut String> = match self {
-            Self::State(id) => vec![&mut machine.states[id.index()].name],
-            Self::Variable(_) | Self::Field(_) => {
-                let names = machine.variables.iter_mut().map(|variable| &mut variable.name);
-                names.filter(|name| **name == old).collect()
-            }
-            Self::Event(id) => vec![&mut machine.events[id.index()].name],
-            Self::Timer(id) => vec![&mut machine.timers[id.index()].name],
-            Self::Const(place) => vec![&mut machine.consts[place].name],
-            Self::Hook(id) => vec![&mut machine.hooks[id.index()]],
-        };
-        names.into_iter().for_each(|name| new.clone_into(name));
-    }
-}
+use crate::model::name::{as_label, as_word, is_unprintable};
+use crate::model::resolve::index::Sort;
+use crate::model::resolve::{Resolution, resolve};
+use crate::model::{Machine, Span, limits};
 
 pub struct Renamed {
-    /// In the encoding of the original.
-    pub bytes: Vec<u8>,
-    pub text: String,
+    pub edited: Edited,
     /// How often the name stood in the file.
     pub places: usize,
 }
@@ -64,19 +18,15 @@ pub struct Renamed {
 #[derive(Debug)]
 pub enum Refusal {
     NotAName,
-    /// The file's encoding, which lacks a character of the name.
-    Unencodable(&'static str),
     /// What else would be different.
     ChangesMore(String),
 }
 
-/// `source` and `definition` are what `bytes` loaded as.
+/// `resolution` is that of `source`.
 pub fn rename(
-    path: &Path,
-    bytes: &[u8],
     source: &str,
-    definition: Definition,
-    subject: Subject,
+    resolution: &Resolution,
+    (sort, old): (Sort, &str),
     new: &str,
 ) -> Result<Renamed, Refusal> {
     if !(1..=limits::NAME_BYTES).contains(&new.len())
@@ -85,21 +35,61 @@ pub fn rename(
     {
         return Err(Refusal::NotAName);
     }
-    let mentions = mentions::find(&definition, subject, new);
-    let places = mentions.iter().map(|mention| mention.parts.len()).sum();
-    let edits: Vec<_> = mentions.iter().flat_map(|it| respell::edits(source, it)).collect();
-    let bytes = text::edited(bytes, &edits).map_err(Refusal::Unencodable)?;
-
-    let mut expected = { definition }.machine;
-    subject.set_name(&mut expected, new);
-    let mut document = formats::load(path, bytes.clone());
-    if let Some(problem) = document.problems.into_iter().next() {
-        return Err(Refusal::ChangesMore(problem.message));
+    let in_code =
+        if matches!(sort, Sort::State | Sort::Hook) { as_label(new) } else { as_word(new) };
+    let mut edits: Vec<Edit> = Vec::new();
+    let (mut places, mut last_edited) = (0, None);
+    for passage in &resolution.index.passages {
+        let mentions = passage.mentions.iter().filter(|it| it.sort == sort && it.name == old);
+        let parts: Vec<Span> = mentions.map(|mention| mention.part).collect();
+        let span = passage.text.span;
+        let is_alias = span.range().is_empty() || last_edited == Some(span);
+        if !parts.is_empty() && !is_alias {
+            let spelling = if passage.is_code { &in_code } else { new };
+            edits.extend(respell::edits(source, &passage.text, &parts, spelling));
+            places += parts.len();
+            last_edited = Some(span);
+        }
     }
-    if document.definitions.pop().map(|it| unspelt(it.machine)) != Some(unspelt(expected)) {
+    let edited = Edited::new(source, edits);
+
+    let mut expected = resolution.machine.clone();
+    for name in names_mut(&mut expected, sort).into_iter().filter(|name| *name == old) {
+        new.clone_into(name);
+    }
+    let found = load(&edited.text, &expected.name).map_err(Refusal::ChangesMore)?;
+    if unspelt(found) != unspelt(expected) {
         return Err(Refusal::ChangesMore("the result is another machine".to_owned()));
     }
-    Ok(Renamed { bytes, text: document.text, places })
+    Ok(Renamed { edited, places })
+}
+
+/// The error is the first mistake.
+fn load(text: &str, default_name: &str) -> Result<Machine, String> {
+    let mut reading = definition::read(text, default_name);
+    let problems = match reading.drafts.pop() {
+        Some((draft, problems)) if problems.is_empty() => match resolve(&draft) {
+            Ok(machine) => return Ok(machine),
+            Err(problems) => problems,
+        },
+        Some((_, problems)) => problems,
+        None => reading.problems,
+    };
+    Err(problems.into_iter().min_by_key(|it| it.span).map(|it| it.message).unwrap_or_default())
+}
+
+fn names_mut(machine: &mut Machine, sort: Sort) -> Vec<&mut String> {
+    match sort {
+        Sort::State => machine.states.iter_mut().map(|it| &mut it.name).collect(),
+        Sort::Param | Sort::Var | Sort::Field => {
+            machine.variables.iter_mut().map(|it| &mut it.name).collect()
+        }
+        Sort::Event => machine.events.iter_mut().map(|it| &mut it.name).collect(),
+        Sort::Timer => machine.timers.iter_mut().map(|it| &mut it.name).collect(),
+        Sort::Const => machine.consts.iter_mut().map(|it| &mut it.name).collect(),
+        Sort::Hook => machine.hooks.iter_mut().collect(),
+        Sort::Animation => machine.animations.iter_mut().map(|it| &mut it.name).collect(),
+    }
 }
 
 /// The machine without its places and without the wording of its conditions.
@@ -129,8 +119,18 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::model::name::as_label;
+    use crate::formats::machine_from;
+    use crate::model::resolve::resolve_for_editing;
     use crate::testing::{Sketch, seeds};
+
+    fn renamed(source: &str, subject: (Sort, &str), new: &str) -> String {
+        let (draft, _) = definition::read(source, "a").drafts.remove(0);
+        let result = rename(source, &resolve_for_editing(&draft), subject, new);
+        result
+            .unwrap_or_else(|it| panic!("{it:?}: {subject:?} to {new:?} in:\n{source}"))
+            .edited
+            .text
+    }
 
     const AWKWARD: [&str; 40] = [
         "\"",
@@ -212,28 +212,23 @@ assume: n < @const
 
     #[test]
     fn every_sort_of_name_is_found_in_every_place() {
-        let path = Path::new("a.fsm.yaml");
         let source = EVERY_PLACE.replace('@', "old_");
-        let renamed = |source: &str, subject, new: &str| {
-            let definition = formats::load(path, source.into()).definitions.remove(0);
-            let result = rename(path, source.as_bytes(), source, definition, subject, new);
-            result.unwrap_or_else(|it| panic!("{it:?}: {subject:?} to {new:?}")).text
-        };
-        for (sort, subject) in [
-            ("state", Subject::State(StateId::new(0))),
-            ("inner", Subject::State(StateId::new(1))),
-            ("param", Subject::Variable(VariableId::new(2))),
-            ("field", Subject::Field(VariableId::new(5))),
-            ("timer", Subject::Timer(TimerId::new(0))),
-            ("const", Subject::Const(0)),
-            ("length", Subject::Const(1)),
-            ("hook", Subject::Hook(HookId::new(0))),
+        for (mark, sort) in [
+            ("state", Sort::State),
+            ("inner", Sort::State),
+            ("param", Sort::Param),
+            ("field", Sort::Field),
+            ("timer", Sort::Timer),
+            ("const", Sort::Const),
+            ("length", Sort::Const),
+            ("hook", Sort::Hook),
         ] {
-            let expected = source.replace(&format!("old_{sort}"), "new");
-            assert_eq!(renamed(&source, subject, "new"), expected, "{sort}");
+            let old = &format!("old_{mark}");
+            let expected = source.replace(old, "new");
+            assert_eq!(renamed(&source, (sort, old), "new"), expected, "{mark}");
             for awkward in ["a b", "not", "start", "Größe", "x-y"] {
-                let back = renamed(&renamed(&source, subject, awkward), subject, "new");
-                assert_eq!(back.replace('"', ""), expected, "{sort} by way of {awkward}");
+                let back = renamed(&renamed(&source, (sort, old), awkward), (sort, awkward), "new");
+                assert_eq!(back.replace('"', ""), expected, "{mark} by way of {awkward}");
             }
         }
     }
@@ -256,7 +251,6 @@ assume: n < @const
 
     #[test]
     fn an_awkward_name_is_renamed_in_any_style() {
-        let path = Path::new("a.fsm.yaml");
         let (rng, mut tried) = (&mut Rng::with_seed(1), 0);
         for old in AWKWARD.into_iter().chain(["a\tb", "a\n"]) {
             let key = serde_json::Value::from(old);
@@ -268,15 +262,10 @@ assume: n < @const
                      - from: {name}\n    to: {alias}\n    when: {condition}\n    on: go\n"
                 );
                 for new in ["calm", rng.choice(AWKWARD).unwrap(), rng.choice(AWKWARD).unwrap()] {
-                    let Some(definition) =
-                        formats::load(path, source.clone().into()).definitions.pop()
-                    else {
+                    if load(&source, "a").is_err() {
                         break;
-                    };
-                    let subject = Subject::State(StateId::new(1));
-                    let result = rename(path, source.as_bytes(), &source, definition, subject, new);
-                    let text =
-                        result.unwrap_or_else(|it| panic!("{it:?}: to {new:?} in:\n{source}")).text;
+                    }
+                    let text = renamed(&source, (Sort::State, old), new);
                     assert_eq!(text.matches("# note").count(), source.matches("# note").count());
                     tried += 1;
                 }
@@ -287,26 +276,23 @@ assume: n < @const
 
     #[test]
     fn anything_can_take_any_name_and_get_its_own_back() {
-        let path = Path::new("a.fsm.yaml");
-        let renamed = |source: &str, subject, new: &str| {
-            let definition = formats::load(path, source.into()).definitions.remove(0);
-            let result = rename(path, source.as_bytes(), source, definition, subject, new);
-            result.unwrap_or_else(|it| panic!("{it:?}: {subject:?} to {new:?} in:\n{source}")).text
-        };
         for seed in seeds(300) {
             let rng = &mut Rng::with_seed(seed);
             let source = Sketch::random(rng).yaml();
-            let machine = formats::machine_from(&source);
+            let machine = machine_from(&source);
             let state = rng.choice(machine.state_ids().collect::<Vec<_>>()).unwrap();
-            let variable = VariableId::new(rng.usize(1..machine.variables.len()));
-            let (subject, old) = match rng.usize(..4) {
-                0 => (Subject::State(state), machine[state].name.as_str()),
-                1 => (Subject::Event(EventId::new(0)), "go"),
-                _ => (Subject::Variable(variable), machine[variable].name.as_str()),
+            let variable = rng.choice(&machine.variables[1..]).unwrap();
+            let (sort, old) = match rng.usize(..4) {
+                0 => (Sort::State, machine[state].name.as_str()),
+                1 => (Sort::Event, "go"),
+                _ if variable.is_var => (Sort::Var, variable.name.as_str()),
+                _ => (Sort::Param, variable.name.as_str()),
             };
             let names =
-                [rng.choice(AWKWARD).unwrap(), "between", rng.choice(AWKWARD).unwrap(), old];
-            let end = names.iter().fold(source.clone(), |text, new| renamed(&text, subject, new));
+                [old, rng.choice(AWKWARD).unwrap(), "between", rng.choice(AWKWARD).unwrap(), old];
+            let end = names
+                .windows(2)
+                .fold(source.clone(), |text, pair| renamed(&text, (sort, pair[0]), pair[1]));
             assert_eq!(end.replace('"', ""), source.replace('"', ""), "seed {seed}");
         }
     }

@@ -1,0 +1,20 @@
+//! The one way to change a definition: as the smallest edits of its text, in the style of what is
+//! around them, and proved by reading the result.
+//!
+//! No comment is lost. Those of an entry that moves go with it, and those of one that is removed
+//! stay where it stood.
+
+mod apply;
+mod gap;
+mod lines;
+mod operation;
+mod plan;
+mod redraft;
+pub mod rename;
+mod respell;
+mod splice;
+#[cfg(test)]
+mod tests;
+
+pub use self::operation::Refusal;
+pub use self::redraft::redraft;
