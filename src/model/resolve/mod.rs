@@ -105,6 +105,9 @@ struct Resolver<'a> {
     draft: &'a Draft,
     machine: Machine,
     names: Names,
+    /// No state lies in another or `needs` data, so a transition need not look at its target. In a
+    /// large machine each look is a cache miss.
+    has_plain_targets: bool,
     problems: Vec<Problem>,
 }
 
@@ -135,7 +138,9 @@ impl<'a> Resolver<'a> {
             assume: Vec::new(),
             remarks: draft.remarks.clone(),
         };
-        Self { draft, machine, names, problems: Vec::new() }
+        let has_plain_targets =
+            draft.states.iter().all(|it| it.parent.is_none() && it.needs.is_empty());
+        Self { draft, machine, names, has_plain_targets, problems: Vec::new() }
     }
 
     fn run(mut self) -> Resolution {
@@ -199,6 +204,7 @@ impl<'a> Resolver<'a> {
     /// Notes each name that comes twice in `names`, and each that is no name at all.
     fn check_distinct(&mut self, what: &str, names: impl Iterator<Item = &'a Text>) {
         let mut seen: FxHashMap<&str, Span> = FxHashMap::default();
+        seen.reserve(names.size_hint().0);
         for name in names {
             if self.is_hopeless() {
                 return;

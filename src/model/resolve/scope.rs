@@ -1,7 +1,9 @@
 //! Looking up the names of a machine, for the resolver and for scripts.
 
 use std::cell::RefCell;
+use std::hash::Hash;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Index;
@@ -18,7 +20,8 @@ use crate::model::{
 /// From names to ids.
 #[derive(Clone, Default)]
 pub struct Names {
-    pub(super) states: FxHashMap<String, StateId>,
+    /// There may be very many, and a key that is not behind a pointer saves a cache miss.
+    pub(super) states: FxHashMap<CompactString, StateId>,
     pub(super) variables: FxHashMap<String, VariableId>,
     pub(super) timers: FxHashMap<String, TimerId>,
     pub(super) events: FxHashMap<String, EventId>,
@@ -36,11 +39,11 @@ pub struct Names {
 
 impl Names {
     pub fn of(machine: &Machine) -> Self {
-        fn index<'a, Id>(
+        fn index<'a, Key: From<&'a str> + Eq + Hash, Id>(
             names: impl Iterator<Item = &'a String>,
             id: fn(usize) -> Id,
-        ) -> FxHashMap<String, Id> {
-            names.enumerate().map(|(place, name)| (name.clone(), id(place))).collect()
+        ) -> FxHashMap<Key, Id> {
+            names.enumerate().map(|(place, name)| (name.as_str().into(), id(place))).collect()
         }
         let mut fields: FxHashMap<String, Vec<Field>> = FxHashMap::default();
         for field in machine.states.iter().flat_map(|state| &state.fields) {

@@ -25,7 +25,7 @@ impl<'a> Resolver<'a> {
         for draft in drafts {
             self.scope().index_declaration(Sort::State, &draft.name);
             let id = StateId::new(self.machine.states.len());
-            self.names.states.entry(draft.name.value.to_string()).or_insert(id);
+            self.names.states.entry(draft.name.value.clone()).or_insert(id);
             self.machine.states.push(State {
                 name: draft.name.value.to_string(),
                 span: draft.name.span,

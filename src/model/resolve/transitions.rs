@@ -57,7 +57,9 @@ impl Resolver<'_> {
         };
         self.check_window(draft, &transition);
         self.check_for(draft, &transition);
-        self.check_target(draft, &transition);
+        if !self.has_plain_targets {
+            self.check_target(draft, &transition);
+        }
         transition
     }
 
@@ -159,6 +161,9 @@ impl Resolver<'_> {
         let (Some(target), Some(name)) = (target, draft.movement.target()) else {
             return Passed::new();
         };
+        if self.has_plain_targets && draft.with.is_empty() {
+            return Passed::new();
+        }
         let passed = data::passed(self.scope(), &self.machine[target], &draft.with, name.span);
         passed.unwrap_or_else(|problems| {
             self.problems.extend(problems.into_iter().map(|problem| match problem.rule {
