@@ -199,7 +199,7 @@ transitions:
     for line_end in ["\n", "\r\n"] {
         let run = applied(&old.replace('\n', line_end), &["--all"]);
         assert_eq!(run.stdout, new.replace('\n', line_end));
-        run.complains("comments on what was removed are left where it stood");
+        run.complains("comments are kept, also those on what was removed");
     }
 }
 

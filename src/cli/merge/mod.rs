@@ -202,9 +202,8 @@ fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {
         console.warn(&format!("the file is laid out afresh, without its comments: {refusal}"));
     } else if before != after && loaded.draft.origin == Origin::Native && has_comments(&loaded.text)
     {
-        console.note(
-            "comments on what was removed are left where it stood: check that they still fit",
-        );
+        console
+            .note("comments are kept, also those on what was removed: check that they still fit");
     }
     if before != after && loaded.draft.origin.is_scripted() {
         console.warn("scripts that jump to a merged state by name will have to change");

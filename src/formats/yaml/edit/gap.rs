@@ -49,17 +49,25 @@ impl Siblings<'_> {
         self.comma(entry).map_or(entry.span.end(), |comma| comma + 1)
     }
 
-    /// The end of its last line, if it shares no line with a sibling or a bracket.
+    /// The end of its last line, if no sibling or bracket follows it there.
     fn line_end(self, entry: &Entry) -> Option<usize> {
+        match self.is_flow {
+            true => self.lines.end_after(self.end(entry)),
+            false => self.lines.end_of_block(entry.span),
+        }
+    }
+
+    /// As `line_end`, if none comes before it on its first line either.
+    fn own_line_end(self, entry: &Entry) -> Option<usize> {
         let starts_line = !self.is_flow || self.lines.end_above(entry.span.start()).is_some();
-        self.lines.end_after(self.end(entry)).filter(|_| starts_line)
+        self.line_end(entry).filter(|_| starts_line)
     }
 
     /// What goes with it when it moves.
     fn with_comments(self, entry: &Entry) -> Span {
         let has_comment_before_comma =
             !self.lines.comments_in(Span::new(entry.span.end(), self.end(entry))).is_empty();
-        let end = self.line_end(entry).filter(|_| !has_comment_before_comma);
+        let end = self.own_line_end(entry).filter(|_| !has_comment_before_comma);
         Span::new(
             self.lines.with_comments_above(entry.span.start()),
             end.unwrap_or(entry.span.end()),
@@ -134,7 +142,7 @@ impl<'a> Gap<'a> {
         let model = self.previous.or(self.leaving.first()).or(self.next)?;
         let start = model.span.start();
         let line_end = match self.previous {
-            Some(previous) => self.siblings.line_end(previous),
+            Some(previous) => self.siblings.own_line_end(previous),
             None => lines.end_above(lines.with_comments_above(start)),
         };
         let mut text = String::new();
@@ -171,7 +179,7 @@ impl<'a> Gap<'a> {
         let new_line = |entry: &Entry| lines.new_line(entry.span.start());
 
         let above = lines.end_above(span.start());
-        Some(match (above, lines.end_after(span.end()), self.next) {
+        Some(match (above, self.siblings.line_end(last), self.next) {
             (Some(start), Some(end), next) => {
                 let (span, kept) = keeping(Span::new(start, end), &|it| new_line(first) + it);
                 // Where blank lines part the entries, one of the two goes.

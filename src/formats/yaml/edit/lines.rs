@@ -47,6 +47,22 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// As `end_after` an entry of a block, and past the comments that are indented under it. Parted
+    /// from it, they could become lines of a text.
+    pub fn end_of_block(self, entry: Span) -> Option<usize> {
+        let mut end = self.end_after(entry.end())?;
+        while let Some(comment) = self.comment_from(self.after_space(end))
+            && self.column(comment.start()) > self.column(entry.start())
+        {
+            end = comment.end();
+        }
+        Some(end)
+    }
+
+    fn after_space(self, at: usize) -> usize {
+        self.source.len() - self.source[at..].trim_start().len()
+    }
+
     /// The end of the line below the one that ends at `at`, if it is blank.
     pub fn blank_below(self, at: usize) -> Option<usize> {
         let below = self.source[at..].strip_prefix(self.line_break)?.trim_start_matches(SPACES);
@@ -59,9 +75,11 @@ impl<'a> Lines<'a> {
         let mut start = at;
         while let Some(comment) = self.end_above(start).and_then(|end| self.comment_to(end)) {
             match self.end_above(comment.start()) {
-                Some(_) => start = comment.start(),
+                Some(_) if self.column(comment.start()) <= self.column(at) => {
+                    start = comment.start()
+                }
                 None if comment.start() == 0 => return at,
-                None => break,
+                _ => break,
             }
         }
         start
@@ -70,7 +88,7 @@ impl<'a> Lines<'a> {
     /// The place of the comma that is the next token.
     pub fn comma_after(self, mut at: usize) -> Option<usize> {
         loop {
-            at = self.source.len() - self.source[at..].trim_start().len();
+            at = self.after_space(at);
             match self.comment_from(at) {
                 Some(comment) => at = comment.end(),
                 None => return self.source[at..].starts_with(',').then_some(at),

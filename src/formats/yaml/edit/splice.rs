@@ -100,7 +100,7 @@ impl Splicer<'_> {
 
         let (span, text) = if whole.contains('\n') {
             // A comment that ends the line would become part of a block of text.
-            let end = lines.end_after(entry.span.end()).unwrap_or(entry.span.end());
+            let end = lines.end_of_block(entry.span).unwrap_or(entry.span.end());
             (Span::new(key_end, end), after_key)
         } else if matches!(old.form, Form::Empty | Form::Block) {
             (Span::new(key_end, entry.span.end()), after_key)

@@ -58,6 +58,7 @@ fn what_is_added_looks_like_its_neighbours() {
 
     let entry = || add("", END, Some("c"), map(&[("d", name("e"))]));
     check("a:\n    b: x\n", entry(), "a:\n    b: x\nc:\n    d: e\n");
+    check("a:\n  b: x\n  # y\n", entry(), "a:\n  b: x\n  # y\nc:\n  d: e\n");
     check("{a: }", entry(), "{a: , c: {d: e}}");
     check("{\n\t\"a\": 1\n}", entry(), "{\n\t\"a\": 1,\n\t\"c\": {\"d\": \"e\"}\n}");
     check("# Head\na: b\n", add("", 0, Some("c"), name("d")), "# Head\nc: d\na: b\n");
