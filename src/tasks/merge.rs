@@ -4,6 +4,7 @@ use super::input::Loaded;
 use crate::analysis::diff::{self, Ignored};
 use crate::analysis::merge::apply::{self, Failure, Merged};
 use crate::formats;
+use crate::formats::yaml::edit::operation::Refusal;
 use crate::formats::yaml::{self, edit};
 use crate::model::resolve::resolve;
 use crate::model::{Draft, Origin};
@@ -12,7 +13,7 @@ pub struct Proved {
     pub merged: Merged,
     pub text: String,
     /// Why a definition could not be edited, and was written afresh.
-    pub refusal: Option<edit::Refusal>,
+    pub refusal: Option<Refusal>,
     /// Those at which it is proved.
     pub rates: Vec<u32>,
 }

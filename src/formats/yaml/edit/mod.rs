@@ -4,10 +4,10 @@
 //! No comment is lost. Those of an entry that moves go with it, and those of one that is removed
 //! stay where it stood.
 
-mod apply;
+pub mod apply;
 mod gap;
 mod lines;
-mod operation;
+pub mod operation;
 mod plan;
 mod redraft;
 pub mod rename;
@@ -16,5 +16,4 @@ mod splice;
 #[cfg(test)]
 mod tests;
 
-pub use self::operation::Refusal;
 pub use self::redraft::redraft;

@@ -227,3 +227,31 @@ fn random_edits_keep_meaning_comments_and_style() {
         }
     }
 }
+
+#[test]
+fn rare_yaml_is_edited_rightly_or_not_at_all() {
+    const RARE: [&str; 7] = [
+        "a:\n  ? b # 1\n  : c: d\n  ? 'é'\n  ? f\n  : - g\n? h\n:\n- i\n",
+        "%YAML 1.1\n--- # 1\na:\n- b: !c and d\n  e: {f: !g , h}\n\t\n-\n- i\n...\n# 2",
+        "a:\n  b: |+\n    'one\n\n  c: \"two\n  d: three\"\n  e: f\n    [g\n  h: >\n   i",
+        "a: [b\n  'c # 1\n  , {d: e\n f}, [g: h], 'i'',\nj']\nk: {l, m:\n # 2\n , n: [o]}\n",
+        "a: &b # 1\n  c: &d e\n  f: &g\n  - h\ni: [*d, *g, &j {k: l}] # 2\nm: {<<: *b, n: o}\n",
+        "{\"a\": [\"\\ud83d\\ude00\", 1]\n\t\n, \"\\ud83d\\ude00\": {}}\n\u{1a}",
+        "a: b\u{2028}c:\u{85}  - é # 1\u{85}  - f\n",
+    ];
+    let mut made = 0;
+    let all = seeds(700);
+    for seed in all.clone() {
+        let rng = &mut Rng::with_seed(seed);
+        let source = RARE[rng.usize(..RARE.len())];
+        let mut operations = Vec::new();
+        let expected = disturb(read(source).expect(source), &Path::default(), rng, &mut operations);
+        if let Ok(edited) = apply(source, operations) {
+            let context = format!("seed {seed} gave:\n{}", edited.text);
+            assert_eq!(meaning(&read(&edited.text).unwrap()), meaning(&expected), "{context}");
+            assert_eq!(comments(&edited.text), comments(source), "{context}");
+            made += 1;
+        }
+    }
+    assert!(made * 3 > all.count(), "only {made} were made");
+}
