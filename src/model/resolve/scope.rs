@@ -1,9 +1,12 @@
 //! Looking up the names of a machine, for the resolver and for scripts.
 
 use std::cell::RefCell;
+use std::hash::Hash;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::index::Index;
 use super::unknown;
 use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
@@ -17,7 +20,8 @@ use crate::model::{
 /// From names to ids.
 #[derive(Clone, Default)]
 pub struct Names {
-    pub(super) states: FxHashMap<String, StateId>,
+    /// There may be very many, and a key that is not behind a pointer saves a cache miss.
+    pub(super) states: FxHashMap<CompactString, StateId>,
     pub(super) variables: FxHashMap<String, VariableId>,
     pub(super) timers: FxHashMap<String, TimerId>,
     pub(super) events: FxHashMap<String, EventId>,
@@ -29,15 +33,17 @@ pub struct Names {
     /// A field for each type that the name has in some state. Only scripts need it.
     fields: FxHashMap<String, Vec<Field>>,
     used_consts: RefCell<FxHashSet<usize>>,
+    /// Only an editor asks for one.
+    pub(super) index: Option<RefCell<Index>>,
 }
 
 impl Names {
     pub fn of(machine: &Machine) -> Self {
-        fn index<'a, Id>(
+        fn index<'a, Key: From<&'a str> + Eq + Hash, Id>(
             names: impl Iterator<Item = &'a String>,
             id: fn(usize) -> Id,
-        ) -> FxHashMap<String, Id> {
-            names.enumerate().map(|(place, name)| (name.clone(), id(place))).collect()
+        ) -> FxHashMap<Key, Id> {
+            names.enumerate().map(|(place, name)| (name.as_str().into(), id(place))).collect()
         }
         let mut fields: FxHashMap<String, Vec<Field>> = FxHashMap::default();
         for field in machine.states.iter().flat_map(|state| &state.fields) {
@@ -244,9 +250,14 @@ impl<'a> Scope<'a> {
         })
     }
 
-    pub fn constant(self, name: &str) -> Option<&'a Const> {
+    pub(super) fn find_const(self, name: &str) -> Option<usize> {
         let name = name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name);
-        let place = *self.names.consts.get(name)?;
+        self.names.consts.get(name).copied()
+    }
+
+    /// Counts as a use of it.
+    pub fn constant(self, name: &str) -> Option<&'a Const> {
+        let place = self.find_const(name)?;
         self.names.used_consts.borrow_mut().insert(place);
         Some(&self.machine.consts[place])
     }
