@@ -3,7 +3,8 @@
 use super::console::Console;
 use super::error::{Answer, Outcome};
 use super::lint::parse_rule;
-use crate::lint::registry::{self, About, wrapping};
+use crate::lint::about::{About, wrapping};
+use crate::lint::registry;
 use crate::model::Rule;
 use crate::render::{Style, Tint};
 

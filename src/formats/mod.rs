@@ -5,6 +5,8 @@ mod crossfire;
 mod damage_tests;
 mod document;
 pub mod godot;
+pub mod inspector;
+pub mod profile;
 pub mod scripted;
 pub mod text;
 pub mod unity;
@@ -15,8 +17,9 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 pub use self::document::{Definition, Document, Unpicked};
+use self::profile::{Engine, Profile};
 use crate::model::resolve::{check_edges, resolve};
-use crate::model::{Draft, Problem, Rule, Span, limits};
+use crate::model::{Draft, Machine, Origin, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -24,6 +27,20 @@ pub enum Format {
     Crossfire,
     Unity,
     Godot,
+}
+
+/// What the reader of `machine` changes about lint.
+pub fn profile_of(machine: &Machine) -> &'static Profile {
+    match machine.origin {
+        Origin::Native => &profile::NATIVE,
+        Origin::Crossfire => &crossfire::PROFILE,
+        Origin::Unity => &unity::PROFILE,
+        Origin::Godot => &godot::PROFILE,
+    }
+}
+
+pub fn engine_of(machine: &Machine) -> Option<&'static Engine> {
+    profile_of(machine).engine.as_ref()
 }
 
 impl Format {
@@ -205,7 +222,7 @@ pub fn conflict_markers(text: &str) -> Option<Problem> {
 
 /// The machine of a YAML definition that has to load.
 #[cfg(test)]
-pub fn machine_from(yaml: &str) -> crate::model::Machine {
+pub fn machine_from(yaml: &str) -> Machine {
     let mut document = load(Path::new("test.fsm.yaml"), yaml.into());
     assert_eq!(document.problems, [], "in:\n{yaml}");
     document.definitions.remove(0).machine

@@ -12,19 +12,6 @@ use crate::model::{Problem, Span, Text, limits};
 /// Places that one remark points at besides its own. More would bury the message.
 pub const RELATED_PLACES: usize = 4;
 
-/// The name and the value of a field in an engine's Inspector. A list goes on under an empty name.
-#[cfg(feature = "cli")]
-pub type Setting = (&'static str, String);
-
-/// A transition as its engine shows it.
-#[cfg(feature = "cli")]
-pub struct Shown {
-    pub span: Span,
-    /// Where it leads, if that is no state: an Exit, or a sub-state machine.
-    pub target: Option<String>,
-    pub settings: Vec<Setting>,
-}
-
 /// Makes an engine's names fit a machine, where none may be empty, `*` or the same as another.
 #[derive(Clone, Default)]
 pub struct Namer {

@@ -4,22 +4,25 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::Options;
-use super::finding::{Finding, is_allowed};
-use super::rules::{nondeterministic_transition, rivals, stack_misuse, stepped_over};
+use super::finding::is_allowed;
+use super::shared::{Duplicate, Shared};
+use crate::formats::profile::Profile;
+use crate::formats::profile_of;
 use crate::analysis::reach::{Reach, possible_states};
 use crate::analysis::system::System;
 use crate::analysis::witness::Witness;
-use crate::analysis::{Budget, Decided, Game, Undecided};
+use crate::analysis::{Decided, Game, Undecided};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Rule, StateId, TransitionId};
 use crate::program::Program;
 
 pub struct Context<'a> {
     pub machine: &'a Machine,
+    pub profile: &'static Profile,
     pub game: &'a Game,
     pub options: &'a Options,
     /// Pairs that nothing but order tells apart.
-    pub duplicates: Decided<Vec<nondeterministic_transition::Duplicate>>,
+    pub duplicates: Decided<Vec<Duplicate>>,
     reach: Decided<Reach<'a>>,
     /// For the runs in which no script of an engine jumps.
     unscripted: OnceCell<Reach<'a>>,
@@ -34,16 +37,6 @@ pub struct Context<'a> {
     pub doubts: RefCell<Vec<Doubt>>,
 }
 
-/// What one rule finds and others ask for.
-#[derive(Default)]
-pub(super) struct Shared {
-    pub rivals: OnceCell<Vec<rivals::Pair>>,
-    pub passed_over: OnceCell<Vec<stack_misuse::PassedOver>>,
-    pub stepped_over: OnceCell<Vec<stepped_over::Miss>>,
-    pub stranded: OnceCell<Vec<Finding>>,
-    /// By state: whether it is a leaf that no transition ever leaves.
-    pub is_never_left: crate::analysis::system::Memo<StateId, bool>,
-}
 
 /// A question that a rule could not decide.
 pub struct Doubt {
@@ -64,17 +57,15 @@ impl<'a> Context<'a> {
         machine: &'a Machine,
         game: &'a Game,
         options: &'a Options,
-        budget: &Budget,
+        system: Decided<Rc<System<'a>>>,
+        duplicates: Decided<Vec<Duplicate>>,
     ) -> Self {
-        let system = System::exact(machine, game, budget).map(Rc::new);
         Self {
             machine,
+            profile: profile_of(machine),
             game,
             options,
-            duplicates: system
-                .as_ref()
-                .map_err(|&cause| cause)
-                .and_then(|it| nondeterministic_transition::duplicates(it)),
+            duplicates,
             reach: system.map(|system| Reach::new(system, game)),
             unscripted: OnceCell::new(),
             has_way_in: OnceCell::new(),
@@ -151,11 +142,6 @@ impl<'a> Context<'a> {
     /// many has to pass over such an example, which would otherwise silence the rest.
     pub fn allows(&self, rule: Rule, states: &[StateId], transitions: &[TransitionId]) -> bool {
         is_allowed(self.machine, rule, states, transitions)
-    }
-
-    /// Whether it is a file of Unity's or Godot's, in which the game does more than the file shows.
-    pub fn is_engine_file(&self) -> bool {
-        self.machine.origin.is_scripted()
     }
 
     pub fn scope(&self) -> Scope<'_> {

@@ -1,14 +1,14 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
-use super::engine::cards::{Cards, Inspector, Parts};
-use super::engine::{self, as_excused, jumps, words};
+use super::engine::cards::{Cards, Parts};
+use super::engine::{self, jumps};
 use super::identity::identity;
 use super::rules::{missing_clip, unknown_in_script};
 use super::{Finding, Options};
-use crate::formats::Document;
+use crate::formats::{Document, engine_of, unity};
 use crate::model::name::shown;
 use crate::model::span::Position;
-use crate::model::{Machine, Origin, Rule, Span};
+use crate::model::{Machine, Rule, Span};
 use crate::project::facts::{FileFacts, MachineFacts, MissingClip, UnknownName};
 use crate::render::{Diagnostic, Source, Style};
 
@@ -68,13 +68,13 @@ impl FileReport {
             let of_machine = machine.and_then(|machine| facts.machines.get(&machine.span));
             let finding = match machine {
                 Some(machine) => {
-                    words::reword(jumps::excuse(finding, machine, of_machine), machine)
+                    jumps::excuse(finding, machine, of_machine)
                 }
                 None => finding,
             };
             options.apply(match of_machine {
-                _ if facts.is_unused => as_excused(finding, UNUSED_FILE),
-                Some(MachineFacts { is_unused: true, .. }) => as_excused(finding, UNUSED_TREE),
+                _ if facts.is_unused => finding.excused(UNUSED_FILE),
+                Some(MachineFacts { is_unused: true, .. }) => finding.excused(UNUSED_TREE),
                 _ => finding,
             })
         };
@@ -109,7 +109,7 @@ impl FileReport {
         options: &Options,
     ) -> Self {
         let found = unknown_names.iter().map(|unknown| unknown_in_script::finding(unknown));
-        let found = found.map(|it| if is_unused { as_excused(it, UNUSED_FILE) } else { it });
+        let found = found.map(|it| if is_unused { it.excused(UNUSED_FILE) } else { it });
         let findings = found.filter_map(|finding| options.apply(finding)).collect();
         Self::with_findings(name, text.to_owned(), vec![(None, findings)])
     }
@@ -125,15 +125,15 @@ impl FileReport {
             return Self { name, ..Self::default() };
         }
         let source = Source::new(&name, &text);
-        let origin = groups.iter().find_map(|(machine, _)| machine.map(|it| it.origin));
-        let inspector = origin.and_then(|origin| Inspector::new(origin, &text));
+        let engine = groups.iter().find_map(|&(machine, _)| engine_of(machine?));
+        let inspector = engine.and_then(|engine| (engine.inspector)(&text));
         let mut entries = Vec::new();
         for (machine, findings) in groups {
-            let parts =
-                machine.zip(inspector.as_ref()).map(|(it, inspector)| Parts::new(it, inspector));
+            let parts = machine.and_then(|it| Some(Parts::new(it, engine?, inspector.as_deref()?)));
             entries
                 .extend(findings.into_iter().map(|it| entry(it, machine, parts.as_ref(), &source)));
         }
+        drop(inspector);
         entries.sort_by_key(|entry| entry.finding.span());
         Self { name, text, entries, ..Self::default() }
     }
@@ -181,8 +181,9 @@ fn missing_clips<'m>(
     let mut names: Vec<String> = states.iter().map(|(_, name)| name.clone()).collect();
     names.sort();
     names.dedup();
-    let finding =
-        missing_clip::finding(first.map_or(Origin::Unity, |it| it.origin), &clips, &names);
+    // Only Unity's override controllers have clips outside a machine.
+    let engine = first.and_then(engine_of).unwrap_or(&unity::ENGINE);
+    let finding = missing_clip::finding(engine, &clips, &names);
     let only = first.filter(|first| states.iter().all(|(machine, _)| *machine == first.span));
     let ids = only.iter().flat_map(|machine| names.iter().filter_map(|it| machine.state_named(it)));
     Some((only, finding.states(ids)))

@@ -1,7 +1,6 @@
 //! One thing that a rule found.
 
-use super::registry;
-use crate::model::{Machine, Problem, Rule, Span, StateId, TransitionId};
+use crate::model::{Machine, Rule, Span, StateId, TransitionId};
 use crate::render::{Label, Severity};
 
 #[derive(Clone, Debug)]
@@ -25,11 +24,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// At the rule's own level.
-    pub fn new(rule: Rule, message: impl Into<String>) -> Self {
+    pub fn new(rule: Rule, severity: Severity, message: impl Into<String>) -> Self {
         Self {
             rule,
-            severity: registry::about(rule).severity,
+            severity,
             message: message.into(),
             labels: Vec::new(),
             help: None,
@@ -40,15 +38,6 @@ impl Finding {
             subject: String::new(),
             stops_checking: false,
         }
-    }
-
-    /// What a reader saw in `machine`, with the states that its transitions join.
-    pub fn of_remark(remark: &Problem, machine: &Machine) -> Self {
-        let ends = remark
-            .transitions
-            .iter()
-            .flat_map(|&id| machine[id].from.iter().copied().chain(machine[id].movement.target()));
-        Self::from(remark).states(ends).transitions(remark.transitions.iter().copied())
     }
 
     /// A place that already has a label keeps it.
@@ -86,6 +75,16 @@ impl Finding {
         Self { severity: if is_note { Severity::Note } else { self.severity }, ..self }
     }
 
+    /// As a note, for a fault that harms nobody. `reason` says why.
+    pub fn excused(mut self, reason: &str) -> Self {
+        if self.severity > Severity::Note && !self.stops_checking {
+            self.severity = Severity::Note;
+            let help = self.help.map_or(String::new(), |help| help + "\n");
+            self.help = Some(format!("{help}this is only a note, as {reason}"));
+        }
+        self
+    }
+
     pub fn span(&self) -> Span {
         self.labels.first().map_or(Span::default(), |&(span, _)| span)
     }
@@ -120,11 +119,3 @@ fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) 
     items.into_iter().filter(|&item| seen.insert(item)).collect()
 }
 
-impl From<&Problem> for Finding {
-    fn from(problem: &Problem) -> Self {
-        let finding = Self::new(problem.rule, &problem.message).label(problem.span, "");
-        let finding =
-            problem.related.iter().fold(finding, |it, (span, text)| it.label(*span, text));
-        Self { help: problem.help.clone(), subject: problem.message.clone(), ..finding }
-    }
-}

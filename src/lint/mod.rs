@@ -1,73 +1,33 @@
 //! The rules, and the reports of what they find.
 
+pub mod about;
 pub mod baseline;
 mod context;
 mod engine;
 pub mod file;
 mod finding;
 mod identity;
+mod options;
+mod problems;
 pub mod registry;
 pub mod report;
 mod rules;
 mod settings;
+mod shared;
 #[cfg(test)]
 mod tests;
-
 mod wording;
 
+use std::rc::Rc;
+
+use self::about::{About, Check};
 use self::context::Context;
 pub use self::finding::{Finding, is_allowed};
-use self::registry::{About, Check};
-use self::rules::analysis_incomplete;
-
-use crate::analysis::{Budget, DEFAULT_BUDGET, Game};
-use crate::model::{Machine, Rule, limits};
-use crate::render::Severity;
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// Look for notes too.
-    pub notes: bool,
-    pub allow: Vec<Rule>,
-    /// Rules whose findings are errors, and are looked for even if they are notes.
-    pub deny: Vec<Rule>,
-    pub budget: u64,
-    /// The names of states that game code travels to, besides those that a file marks.
-    pub external: Vec<String>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            notes: false,
-            allow: Vec::new(),
-            deny: Vec::new(),
-            budget: DEFAULT_BUDGET,
-            external: Vec::new(),
-        }
-    }
-}
-
-impl Options {
-    pub fn game_for(&self, machine: &Machine) -> Game {
-        let mut game = Game::of(machine);
-        self.external
-            .iter()
-            .filter_map(|name| machine.state_named(name))
-            .for_each(|state| game.add_external(state));
-        game
-    }
-
-    /// The level at which to show a finding of `rule` that is found at `severity`, if at all.
-    fn level(&self, rule: Rule, severity: Severity) -> Option<Severity> {
-        match severity {
-            _ if self.deny.contains(&rule) => Some(Severity::Error),
-            _ if self.allow.contains(&rule) => None,
-            Severity::Note if !self.notes => None,
-            severity => Some(severity),
-        }
-    }
-}
+pub use self::options::Options;
+use self::rules::{analysis_incomplete, nondeterministic_transition};
+use crate::analysis::system::System;
+use crate::analysis::{Budget, Game};
+use crate::model::{Machine, limits};
 
 /// The findings for one machine, in the order of its text.
 pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
@@ -79,16 +39,20 @@ pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> 
 
 fn check_one_setting(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
     let budget = Budget::for_machine(options.budget, machine);
-    let context = Context::new(machine, game, options, &budget);
+    let system = System::exact(machine, game, &budget).map(Rc::new);
+    let duplicates = system.clone().and_then(|it| nondeterministic_transition::duplicates(&it));
+    let context = Context::new(machine, game, options, system, duplicates);
     if context.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];
     }
+    let level = |about: &About| options.level(about.rule, about.severity_in(context.profile));
     let shown = |mut finding: Finding| {
-        finding.severity = options.level(finding.rule, finding.severity)?;
+        let highest = registry::about(finding.rule).severity_in(context.profile);
+        finding.severity = options.level(finding.rule, finding.severity.min(highest))?;
         (!finding.is_allowed_in(machine)).then_some(finding)
     };
     let is_wanted = |about: &&About| {
-        options.level(about.rule, about.severity).is_some() && !machine.allow.contains(&about.rule)
+        level(about).is_some() && !machine.allow.contains(&about.rule)
     };
     let mut findings = Vec::new();
     let mut remarks: Vec<Finding> =
@@ -103,6 +67,7 @@ fn check_one_setting(machine: &Machine, game: &Game, options: &Options) -> Vec<F
         findings.extend(found);
     }
 
+    context.doubts.borrow_mut().retain(|doubt| level(registry::about(doubt.rule)).is_some());
     remarks.extend(analysis_incomplete::finding(&context));
     findings.splice(0..0, remarks.into_iter().filter_map(shown));
     findings

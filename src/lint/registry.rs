@@ -1,29 +1,10 @@
 //! Every rule with its level and explanation. `fsm explain`, SARIF and the docs all read this.
 
-use super::Finding;
-use super::context::Context;
+use super::about::About;
 use super::rules::*;
 use crate::model::Rule;
-use crate::render::Severity;
 
-pub struct About {
-    pub rule: Rule,
-    pub severity: Severity,
-    /// One sentence.
-    pub summary: &'static str,
-    /// What it looks for, what it leaves alone, and what to do. Markdown paragraphs.
-    pub explanation: &'static str,
-    /// A definition that it fires on. Empty if no definition can show it.
-    pub example: &'static str,
-    pub(super) check: Check,
-}
 
-#[derive(Clone, Copy)]
-pub(super) enum Check {
-    /// It has no check of its own: a reader, the resolver or lint as a whole reports it.
-    Elsewhere,
-    Here(fn(&Context) -> Vec<Finding>),
-}
 
 pub fn all() -> impl Iterator<Item = &'static About> {
     Rule::ALL.iter().map(|&rule| about(rule))
@@ -71,21 +52,3 @@ pub fn about(rule: Rule) -> &'static About {
     }
 }
 
-impl About {
-    /// The explanation and the example, as Markdown.
-    pub fn markdown(&self) -> String {
-        let explanation = textwrap::fill(self.explanation, wrapping(100));
-        match self.example {
-            "" => format!("{explanation}\n"),
-            example => format!("{explanation}\n\n```yaml\n{example}```\n"),
-        }
-    }
-}
-
-/// Breaks lines at spaces only, so that rule names and flags stay whole.
-pub fn wrapping(width: usize) -> textwrap::Options<'static> {
-    textwrap::Options::new(width)
-        .break_words(false)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation)
-}

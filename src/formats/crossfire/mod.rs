@@ -1,5 +1,6 @@
 //! The `StateMachine` nodes of the Crossfire engine's XML scenes.
 
+mod profile;
 mod tags;
 mod xml;
 
@@ -7,6 +8,7 @@ use std::cmp::Reverse;
 
 use roxmltree::Node;
 
+pub use self::profile::PROFILE;
 use super::Reading;
 use crate::model::draft::{MoveDraft, StateDraft, TransitionDraft, VariableDraft};
 use crate::model::expression::{self, Expression};

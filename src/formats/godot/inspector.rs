@@ -4,16 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::scene::{MACHINE, Scene};
 use super::sections::{Section, Value};
-use crate::formats::scripted::{Setting, Shown};
+use crate::formats::inspector::{Inspector, Setting, Shown};
 use crate::model::Span;
 
-pub struct Inspector<'a> {
+pub struct SceneInspector<'a> {
     scene: Scene<'a>,
     /// The resource of each edge, by the place of the edge.
     resources: FxHashMap<Span, Value<'a>>,
 }
 
-impl<'a> Inspector<'a> {
+impl<'a> SceneInspector<'a> {
     pub fn new(text: &'a str) -> Option<Self> {
         let scene = Scene::parse(text).ok()?;
         let mut resources = FxHashMap::default();
@@ -26,11 +26,6 @@ impl<'a> Inspector<'a> {
         Some(Self { scene, resources })
     }
 
-    pub fn transition(&self, span: Span) -> Option<Shown> {
-        let section = self.scene.follow(*self.resources.get(&span)?).ok()?;
-        let settings = section.map(|section| self.settings(section)).unwrap_or_default();
-        Some(Shown { span, target: None, settings })
-    }
 
     /// Those that decide when it fires, and any other that is not at its default.
     fn settings(&self, section: &Section) -> Vec<Setting> {
@@ -57,5 +52,13 @@ impl<'a> Inspector<'a> {
             ("Xfade Time", text("xfade_time")),
         ];
         settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    }
+}
+
+impl Inspector for SceneInspector<'_> {
+    fn transition(&self, span: Span, _: &dyn Fn(Span) -> bool) -> Option<Shown> {
+        let section = self.scene.follow(*self.resources.get(&span)?).ok()?;
+        let settings = section.map(|section| self.settings(section)).unwrap_or_default();
+        Some(Shown { span, target: None, settings })
     }
 }

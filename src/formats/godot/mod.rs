@@ -3,8 +3,8 @@
 mod edges;
 mod expression;
 mod guards;
-#[cfg(feature = "cli")]
 mod inspector;
+mod profile;
 mod machine;
 #[cfg(feature = "cli")]
 pub mod outline;
@@ -14,8 +14,7 @@ mod transitions;
 
 #[cfg(feature = "cli")]
 pub use self::edges::{Advance, END, START};
-#[cfg(feature = "cli")]
-pub use self::inspector::Inspector;
+pub use self::profile::PROFILE;
 use self::scene::{MACHINE, Scene};
 use super::scripted::Budget;
 use super::{Reading, Unreadable};

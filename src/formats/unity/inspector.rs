@@ -6,15 +6,15 @@ use rustc_hash::FxHashSet;
 
 use super::dialect::{Fields, Node};
 use super::objects::{self, Object, Objects};
-use crate::formats::scripted::{Setting, Shown};
+use crate::formats::inspector::{Inspector, Setting, Shown};
 use crate::model::Span;
 
-pub struct Inspector<'a> {
+pub struct ControllerInspector<'a> {
     objects: Objects<'a>,
     triggers: FxHashSet<Cow<'a, str>>,
 }
 
-impl<'a> Inspector<'a> {
+impl<'a> ControllerInspector<'a> {
     pub fn new(text: &'a str) -> Option<Self> {
         const TRIGGER: &str = "9";
         let objects = Objects::split(text).ok()?;
@@ -25,12 +25,25 @@ impl<'a> Inspector<'a> {
         Some(Self { objects, triggers })
     }
 
-    /// The transition that `place` is in.
-    pub fn transition(
-        &self,
-        place: Span,
-        is_from_any_state: impl Fn(Span) -> bool,
-    ) -> Option<Shown> {
+
+    fn condition(&self, condition: &Fields) -> String {
+        let (name, threshold) =
+            (condition.text("m_ConditionEvent"), condition.text("m_EventTreshold"));
+        match &*condition.text("m_ConditionMode") {
+            "1" if self.triggers.contains(&name) => name.into(),
+            "1" => format!("{name}  true"),
+            "2" => format!("{name}  false"),
+            "3" => format!("{name}  Greater  {threshold}"),
+            "4" => format!("{name}  Less  {threshold}"),
+            "6" => format!("{name}  Equals  {threshold}"),
+            "7" => format!("{name}  NotEqual  {threshold}"),
+            _ => name.into(),
+        }
+    }
+}
+
+impl Inspector for ControllerInspector<'_> {
+    fn transition(&self, place: Span, is_from_any_state: &dyn Fn(Span) -> bool) -> Option<Shown> {
         let object =
             self.objects.around(place).filter(|it| it.class == objects::STATE_TRANSITION)?;
         let fields = object.fields();
@@ -57,20 +70,5 @@ impl<'a> Inspector<'a> {
             group => group.map(|group: Object| group.fields().text("m_Name").into()),
         };
         Some(Shown { span: object.span, target, settings })
-    }
-
-    fn condition(&self, condition: &Fields) -> String {
-        let (name, threshold) =
-            (condition.text("m_ConditionEvent"), condition.text("m_EventTreshold"));
-        match &*condition.text("m_ConditionMode") {
-            "1" if self.triggers.contains(&name) => name.into(),
-            "1" => format!("{name}  true"),
-            "2" => format!("{name}  false"),
-            "3" => format!("{name}  Greater  {threshold}"),
-            "4" => format!("{name}  Less  {threshold}"),
-            "6" => format!("{name}  Equals  {threshold}"),
-            "7" => format!("{name}  NotEqual  {threshold}"),
-            _ => name.into(),
-        }
     }
 }

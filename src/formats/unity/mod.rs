@@ -5,8 +5,8 @@ pub mod assets;
 mod conditions;
 mod dialect;
 mod flatten;
-#[cfg(feature = "cli")]
 mod inspector;
+mod profile;
 mod layer;
 mod objects;
 mod reads;
@@ -17,8 +17,7 @@ use rustc_hash::FxHashSet;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
-#[cfg(feature = "cli")]
-pub use self::inspector::Inspector;
+pub use self::profile::{ENGINE, PROFILE};
 use self::layer::{Layer, TOP, Walk};
 use self::objects::{Object, Objects};
 use self::reads::Reads;

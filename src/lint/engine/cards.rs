@@ -3,11 +3,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::scripted::{Setting, Shown};
-use crate::formats::{godot, unity};
+use crate::formats::inspector::{Inspector, Setting, Shown};
+use crate::formats::profile::Engine;
 use crate::model::name::{clipped, printable, shown};
 use crate::model::span::Position;
-use crate::model::{Machine, Origin, Span, TransitionId};
+use crate::model::{Machine, Span, TransitionId};
 use crate::render::{Label, Style, Tint};
 
 /// One state, transition or parameter.
@@ -25,50 +25,35 @@ pub struct Cards {
     cards: Vec<Card>,
 }
 
-pub enum Inspector<'t> {
-    Unity(unity::Inspector<'t>),
-    Godot(godot::Inspector<'t>),
-}
-
-impl<'t> Inspector<'t> {
-    pub fn new(origin: Origin, text: &'t str) -> Option<Self> {
-        match origin {
-            Origin::Unity => unity::Inspector::new(text).map(Self::Unity),
-            Origin::Godot => godot::Inspector::new(text).map(Self::Godot),
-            Origin::Native | Origin::Crossfire => None,
-        }
-    }
-}
-
 /// The parts of one machine, by their places.
 pub struct Parts<'m> {
     machine: &'m Machine,
-    inspector: &'m Inspector<'m>,
+    engine: &'m Engine,
+    inspector: &'m dyn Inspector,
     /// The first of those that flattening made of one.
     transitions: FxHashMap<Span, TransitionId>,
     titles: FxHashMap<Span, String>,
 }
 
 impl<'m> Parts<'m> {
-    pub fn new(machine: &'m Machine, inspector: &'m Inspector<'m>) -> Self {
+    pub fn new(machine: &'m Machine, engine: &'m Engine, inspector: &'m dyn Inspector) -> Self {
         let transitions = machine.transition_ids().rev().map(|id| (machine[id].span, id)).collect();
         let mut titles = FxHashMap::default();
-        if machine.origin == Origin::Unity {
+        if engine.lists_parameters {
             let parameters = machine.variables.iter().filter(|it| !it.unknown);
             titles.extend(parameters.map(|it| (it.span, format!("Parameter {}", shown(&it.name)))));
         }
         titles.extend(
             machine.states.iter().map(|it| (it.span, format!("State {}", shown(&it.name)))),
         );
-        Self { machine, inspector, transitions, titles }
+        Self { machine, engine, inspector, transitions, titles }
     }
 
     /// None if a label is at some other place, which only the text can show.
     pub fn cards(&self, labels: &[Label]) -> Option<Cards> {
-        let kind = if self.machine.origin == Origin::Unity { "Layer" } else { "State machine" };
         let cards = labels.iter().map(|(span, label)| self.card(*span, label));
         Some(Cards {
-            heading: format!("{kind}: {}", shown(&self.machine.name)),
+            heading: format!("{}: {}", self.engine.machine_noun, shown(&self.machine.name)),
             cards: cards.collect::<Option<_>>()?,
         })
     }
@@ -77,11 +62,7 @@ impl<'m> Parts<'m> {
         let machine = self.machine;
         let is_from_any_state =
             |span| self.transitions.get(&span).is_some_and(|&id| machine[id].wildcard);
-        let transition = match self.inspector {
-            Inspector::Unity(inspector) => inspector.transition(span, is_from_any_state),
-            Inspector::Godot(inspector) => inspector.transition(span),
-        };
-        let (title, settings) = match transition {
+        let (title, settings) = match self.inspector.transition(span, &is_from_any_state) {
             Some(Shown { span, target, settings }) => {
                 let id = *self.transitions.get(&span)?;
                 let source = match machine[id].from.first() {

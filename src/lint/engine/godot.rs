@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::lint::Finding;
+use crate::lint::registry::about;
 use crate::model::name::{code, counted, shown};
 use crate::model::{Machine, Rule, Span, TransitionId};
 use crate::project::facts::{EndlessWait, MachineFacts, MissingBase};
@@ -38,7 +39,7 @@ fn endless_wait(machine: &Machine, id: TransitionId, wait: &EndlessWait) -> Opti
         ),
     };
     let message = format!("{} waits for the end of {cause}", machine.describe(id));
-    let finding = Finding::new(Rule::EndlessWait, message)
+    let finding = about(Rule::EndlessWait).finding(message)
         .label(wait.edge, "never fires")
         .label(machine[source].span, of_state);
     Some(finding.help(help).states([source]).transitions([id]))
@@ -50,7 +51,7 @@ fn missing_base(machine: &Machine, ids: Vec<TransitionId>, base: &MissingBase) -
         code(&base.path),
         counted(ids.len(), "expression")
     );
-    let finding = Finding::new(Rule::IgnoredCondition, message)
+    let finding = about(Rule::IgnoredCondition).finding(message)
         .help("set Advance Expression Base Node on the AnimationTree again")
         .subject("base node");
     match base.span {

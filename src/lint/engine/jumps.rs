@@ -1,8 +1,8 @@
 //! Findings that a script's `Animator.Play` or `travel()` answers.
 
-use super::as_excused;
+use crate::formats::engine_of;
 use crate::lint::Finding;
-use crate::model::{Machine, Origin, Rule, Span};
+use crate::model::{Machine, Rule, Span};
 use crate::project::facts::MachineFacts;
 
 /// `finding`, as a note if a script may well be the way that it misses.
@@ -10,7 +10,7 @@ pub fn excuse(finding: Finding, machine: &Machine, facts: Option<&MachineFacts>)
     let jumps = facts.and_then(|facts| facts.jumps.as_ref());
     // The reader gives `else` to an edge that differs from an earlier one only by its priority.
     let loses_by_priority = |place: Span| {
-        machine.origin == Origin::Godot
+        engine_of(machine).is_some_and(|it| it.else_is_priority)
             && machine.transitions.iter().any(|edge| edge.span == place && edge.guard.is_else)
     };
     let reason = match (finding.rule, &finding.states[..]) {
@@ -29,5 +29,5 @@ pub fn excuse(finding: Finding, machine: &Machine, facts: Option<&MachineFacts>)
         }
         _ => return finding,
     };
-    as_excused(finding, reason)
+    finding.excused(reason)
 }

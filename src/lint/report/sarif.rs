@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::{Report, details};
 use crate::lint::file::{Entry, FileReport};
-use crate::lint::registry::{self, About};
+use crate::lint::about::About;
+use crate::lint::registry;
 use crate::model::Rule;
 use crate::model::span::Position;
 use crate::render::json_text;

@@ -25,7 +25,7 @@ pub fn unlisted(machine: &Machine, rest: &[Finding]) -> Finding {
     let (rule, listed, all) = (rest[0].rule, limits::FINDINGS, limits::FINDINGS + rest.len());
     let message = format!("only {listed} of the {all} findings of {rule} are listed");
     // With the count in it, a baseline does not cover new findings among those that are not listed.
-    let finding = Finding::new(ABOUT.rule, message)
+    let finding = ABOUT.finding(message)
         .label(machine.span, "")
         .subject(format!("{all} of {rule}"));
     let are_notes = rest.iter().all(|finding| finding.severity == Severity::Note);
@@ -35,9 +35,6 @@ pub fn unlisted(machine: &Machine, rest: &[Finding]) -> Finding {
 /// Comes after every other rule.
 pub fn finding(cx: &Context) -> Option<Finding> {
     let mut doubts = cx.doubts.take();
-    doubts.retain(|doubt| {
-        cx.options.level(doubt.rule, crate::lint::registry::about(doubt.rule).severity).is_some()
-    });
     doubts.sort_by_key(|doubt| (doubt.rule, doubt.subject));
     doubts.dedup_by_key(|doubt| (doubt.rule, doubt.subject));
     let rules: Vec<String> =
@@ -64,7 +61,7 @@ pub fn finding(cx: &Context) -> Option<Finding> {
             "shorten the longest wait, or the largest count".to_owned(),
         )
     };
-    let finding = Finding::new(ABOUT.rule, format!("{cause}, which leaves undecided: {rules}"));
+    let finding = ABOUT.finding(format!("{cause}, which leaves undecided: {rules}"));
     Some(finding.label(cx.machine.span, "").help(help))
 }
 

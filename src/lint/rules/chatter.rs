@@ -144,9 +144,7 @@ impl Swap {
         witness.expect_state_near(self.source);
         let states = [self.source, self.target];
         let (name, value) = (cx.variable(variable), machine[variable].spell(value));
-        let finding = Finding::new(
-            ABOUT.rule,
-            format!("{} swap whenever {name} wavers around {value}", cx.names(&states)),
+        let finding = ABOUT.finding(format!("{} swap whenever {name} wavers around {value}", cx.names(&states)),
         )
         .label(machine[self.there].span, cx.arrow(self.source, self.there))
         .label(machine[self.back].span, cx.arrow(self.target, self.back))

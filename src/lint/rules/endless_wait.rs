@@ -81,9 +81,7 @@ fn waits_for_a_loop(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> 
     witness.expect_state_near(source);
     witness.expect(Expectation::Plays(Some(clip)));
     let clip = code(&machine[clip].name);
-    let finding = Finding::new(
-        ABOUT.rule,
-        format!("{} waits for the end of {clip}, which loops", cx.arrow(source, id)),
+    let finding = ABOUT.finding(format!("{} waits for the end of {clip}, which loops", cx.arrow(source, id)),
     )
     .label(machine[id].span, "this needs the animation to end")
     .label(machine[source].span, format!("plays {clip}"))
@@ -177,9 +175,7 @@ fn loses_cue(
                 as_word(&machine[cue].name),
                 machine[region].name
             );
-            let finding = Finding::new(
-                ABOUT.rule,
-                format!("{} can wait for ever, as {mover} clears {name}", cx.arrow(source, id)),
+            let finding = ABOUT.finding(format!("{} can wait for ever, as {mover} clears {name}", cx.arrow(source, id)),
             )
             .label(machine[id].span, format!("this needs {name}"))
             .label(machine[other].span, "entering a state clears it, also in another region")

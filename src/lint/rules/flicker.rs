@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::analysis::cycles::{self, Cycle, Excuses};
 use crate::analysis::system::{Quantity, RegisterId};
 use crate::model::name::counted;
-use crate::model::{Kind, Origin, VariableId};
+use crate::model::{Kind, VariableId};
 use crate::sim::Command;
 
 pub const ABOUT: About = About {
@@ -65,7 +65,7 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
 
     let moved =
         cycle.moves.iter().map(|&(source, id)| target_beside(cx, source, id).unwrap_or(source));
-    let states = Finding::new(ABOUT.rule, "").states(moved).states;
+    let states = ABOUT.finding("").states(moved).states;
     let is_fixed = |&id: &RegisterId| match system.quantity(id) {
         Quantity::Innermost(lane) => lane == cycle.lane,
         quantity => matches!(quantity, Quantity::Cue(_)),
@@ -73,8 +73,9 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
     let here = system.bits_at(&cycle.start, system.inventory.ids().filter(is_fixed))?;
     let values = system.exists(system.given(cycle.set, here)?, system.bits.was_held)?;
     let message = format!(
-        "{} on every tick{}",
+        "{} {}{}",
         subject(cx, &states),
+        cx.profile.words.on_every_tick,
         cx.clause("while", values, &cycle.start)?
     );
     let needed = |kind: Kind| {
@@ -85,7 +86,7 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
         let read = read.filter(|&id| machine[id].kind == kind && machine[id].is_parameter());
         those(read, |id| system.is_within(values, system.is_set(Quantity::Input(id))?))
     };
-    let mut finding = Finding::new(ABOUT.rule, message).help(help(
+    let mut finding = ABOUT.finding(message).help(help(
         cx,
         cycle,
         needed(Kind::Button)?.first().copied(),
@@ -95,7 +96,7 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
     }
     let bools: FxHashSet<VariableId> = needed(Kind::Bool)?.into_iter().collect();
     let finding = match excuse(cx, &states, bools.len()) {
-        Some(reason) => super::super::engine::as_excused(finding, reason),
+        Some(reason) => finding.excused(reason),
         None => finding,
     };
     let finding = Finding { moves: cycle.moves.clone(), ..finding }.states(states);
@@ -110,7 +111,7 @@ fn target_beside(cx: &Context, source: StateId, id: TransitionId) -> Option<Stat
 
 /// Why the scripts of an engine may well keep it from happening.
 fn excuse(cx: &Context, states: &[StateId], needed_bools: usize) -> Option<&'static str> {
-    if !cx.is_engine_file() {
+    if cx.profile.engine.is_none() {
         None
     } else if states.iter().any(|&state| cx.machine[state].has_behaviour) {
         Some("a behaviour of the state may end it")
@@ -138,11 +139,6 @@ fn help(cx: &Context, cycle: &Cycle, button: Option<VariableId>) -> String {
     let restarts =
         cycle.moves.iter().find(|&&(source, id)| machine[id].movement == Move::To(source));
     let is_from_parent = |&&(source, id): &&(StateId, TransitionId)| matches!(machine[id].movement, Move::To(target) if target != source && machine.is_within(target, source));
-    let delay = match machine.origin {
-        Origin::Unity => "an exit time",
-        Origin::Godot => "the switch mode At End",
-        Origin::Native | Origin::Crossfire => "an `after`",
-    };
     if let [(source, id)] = cycle.moves[..]
         && (is_from_parent(&&(source, id)) || target_beside(cx, source, id).is_some())
         && let Some(target) = machine[id].movement.target()
@@ -153,23 +149,16 @@ fn help(cx: &Context, cycle: &Cycle, button: Option<VariableId>) -> String {
             cx.name(target)
         );
     }
-    match (button, restarts.map(|&(_, id)| machine[id].wildcard), machine.origin) {
-        (Some(button), ..) => {
+    match (button, restarts.map(|&(_, id)| machine[id].wildcard)) {
+        (Some(button), _) => {
             format!(
                 "{} holds on every tick that it is down: `pressed(...)` holds only on the first",
                 cx.variable(button)
             )
         }
-        (_, Some(true), Origin::Unity) => {
-            "turn off Can Transition To Self, or use a trigger".to_owned()
-        }
-        (_, Some(true), _) => {
-            "remove `reenter`, or use a trigger or an event, which fire once".to_owned()
-        }
-        (_, Some(false), _) => {
-            format!("give the transition {delay}, or a condition that holds only once")
-        }
-        _ => format!("make the conditions exclusive, or give one of the transitions {delay}"),
+        (None, Some(true)) => cx.profile.help.restart_by_wildcard.to_owned(),
+        (None, Some(false)) => cx.profile.help.restart.to_owned(),
+        (None, None) => cx.profile.help.flicker.to_owned(),
     }
 }
 

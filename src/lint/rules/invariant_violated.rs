@@ -61,7 +61,7 @@ fn violation(cx: &Context, place: usize) -> Decided<Option<Finding>> {
         .held_for
         .map_or("after a tick".to_owned(), |duration| format!("for {}", cx.duration(duration)));
     let message = format!("{} can hold {span}, in {}", code(&clause.text), cx.names(&leaves));
-    let finding = Finding::new(ABOUT.rule, message)
+    let finding = ABOUT.finding(message)
         .label(clause.span, if clause.held_for.is_some() { "meant not to last" } else { "meant never to hold" })
         .help("change the machine so that this run cannot happen, or rule its inputs out under `assume`")
         .states(leaves)

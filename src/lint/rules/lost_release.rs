@@ -118,7 +118,7 @@ fn finding(
         cx.name(leaf),
         cx.variable(button)
     );
-    let mut finding = Finding::new(ABOUT.rule, message)
+    let mut finding = ABOUT.finding(message)
         .label(machine[ways[0]].span, "this holds only on the tick of the release");
     if let Some((thief, _)) = thief {
         finding = finding.label(machine[thief].span, "this is taken with the button up");
@@ -127,7 +127,7 @@ fn finding(
         .help(format!("write {is_up} in place of {released}"))
         .states([leaf])
         .transitions(ways);
-    let finding = finding.subject(&machine[button].name).note_if(cx.is_engine_file());
+    let finding = finding.subject(&machine[button].name);
     Ok(Some(finding.witness(cx.script(witness)?)))
 }
 

@@ -1,6 +1,6 @@
 use super::prelude::*;
-use crate::model::Origin;
-use crate::model::name::{code, listed, shown};
+use crate::formats::profile::Engine;
+use crate::model::name::{listed, shown};
 use crate::project::facts::MissingClip;
 
 pub const ABOUT: About = About {
@@ -18,7 +18,7 @@ pub const ABOUT: About = About {
 };
 
 /// `states` are the names of those that play the `clips`.
-pub fn finding(origin: Origin, clips: &[&MissingClip], states: &[String]) -> Finding {
+pub fn finding(engine: &Engine, clips: &[&MissingClip], states: &[String]) -> Finding {
     let mut names: Vec<&str> = clips.iter().map(|it| it.clip.as_str()).collect();
     names.sort_unstable();
     names.dedup();
@@ -27,30 +27,10 @@ pub fn finding(origin: Origin, clips: &[&MissingClip], states: &[String]) -> Fin
         [only] => format!("{} plays", shown(only)),
         _ => format!("{} play", listed(states.iter().map(|it| shown(it)), "and")),
     };
-    let (object, help) = match (origin, names.len()) {
-        (Origin::Godot, _) => (
-            format!(
-                "{}, which the tree has no clip for",
-                listed(names.iter().map(|it| code(it)), "and")
-            ),
-            "pick the Animation again, or add the clip to the AnimationPlayer",
-        ),
-        (_, 1) => (
-            "a clip that is not in the project".to_owned(),
-            "assign the clip again in the Inspector, or restore it with its `.meta` file",
-        ),
-        _ => (
-            "clips that are not in the project".to_owned(),
-            "assign the clips again in the Inspector, or restore them with their `.meta` files",
-        ),
-    };
-    let mut finding = Finding::new(ABOUT.rule, format!("{subject} {object}"));
+    let (object, help) = (engine.missing_clips)(&names);
+    let mut finding = ABOUT.finding(format!("{subject} {object}"));
     for MissingClip { clip, span, .. } in clips {
-        let label = match origin {
-            Origin::Godot => "no such clip".to_owned(),
-            _ => format!("nothing has the GUID {clip}"),
-        };
-        finding = finding.label(*span, label);
+        finding = finding.label(*span, (engine.missing_clip_label)(clip));
     }
     finding.help(help).subject(names.join(", "))
 }

@@ -1,8 +1,10 @@
 use super::prelude::*;
 use crate::analysis::{Game, reached_states};
+use crate::formats::engine_of;
+use crate::formats::profile::Engine;
 use crate::lint::Options;
 use crate::model::name::{code, listed, shown};
-use crate::model::{Kind, Machine, Origin, Value, VariableId};
+use crate::model::{Machine, Value, VariableId};
 use crate::project::facts::MachineFacts;
 
 pub const ABOUT: About = About {
@@ -25,10 +27,10 @@ pub fn check(
     facts: &MachineFacts,
     options: &Options,
 ) -> Vec<Finding> {
+    let Some(engine) = engine_of(machine) else { return Vec::new() };
     let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
-    // A Godot condition that is saved as true is meant to stay so.
     let is_meant = |id: &VariableId| {
-        machine.origin == Origin::Godot && machine[*id].default == Value::Bool(true)
+        engine.true_default_is_meant && machine[*id].default == Value::Bool(true)
     };
     let mut unset: Vec<VariableId> =
         facts.never_set.iter().filter_map(|it| machine.variable_named(it)).collect();
@@ -61,7 +63,7 @@ pub fn check(
         };
         Some(machine.state_ids().filter(|&it| !machine[it].is_implied).filter(is_cut_off).collect())
     };
-    unset.iter().map(|&id| finding(machine, id, cut_off(id).unwrap_or_default())).collect()
+    unset.iter().map(|&id| finding(machine, engine, id, cut_off(id).unwrap_or_default())).collect()
 }
 
 fn readers(
@@ -71,7 +73,7 @@ fn readers(
     machine.transitions.iter().filter(move |it| it.guard.condition.variables().contains(&id))
 }
 
-fn finding(machine: &Machine, id: VariableId, cut_off: Vec<StateId>) -> Finding {
+fn finding(machine: &Machine, engine: &Engine, id: VariableId, cut_off: Vec<StateId>) -> Finding {
     const SHOWN_TRANSITIONS: usize = 3;
     let name = &machine[id].name;
     let states = listed(cut_off.iter().map(|&state| shown(&machine[state].name)), "and");
@@ -80,17 +82,9 @@ fn finding(machine: &Machine, id: VariableId, cut_off: Vec<StateId>) -> Finding 
         1 => format!(", so {states} never plays"),
         _ => format!(", so {states} never play"),
     };
-    let call = match (machine.origin, &machine[id].kind) {
-        (Origin::Godot, _) => {
-            format!("set {} on the AnimationTree", code(&format!("parameters/…/conditions/{name}")))
-        }
-        (_, Kind::Trigger) => format!("call {}", code(&format!("SetTrigger(\"{name}\")"))),
-        (_, Kind::Bool) => format!("call {}", code(&format!("SetBool(\"{name}\", …)"))),
-        (_, Kind::Int { .. }) => format!("call {}", code(&format!("SetInteger(\"{name}\", …)"))),
-        _ => format!("call {}", code(&format!("SetFloat(\"{name}\", …)"))),
-    };
+    let call = (engine.setting_parameter)(name, &machine[id].kind);
     let message = format!("nothing in the project sets {}{consequence}", code(name));
-    let mut finding = Finding::new(ABOUT.rule, message).note_if(cut_off.is_empty());
+    let mut finding = ABOUT.finding(message).note_if(cut_off.is_empty());
     for transition in readers(machine, id).take(SHOWN_TRANSITIONS) {
         finding = finding.label(transition.span, format!("reads {}", code(name)));
     }

@@ -1,6 +1,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
+use crate::formats::engine_of;
+use crate::lint::shared::Duplicate;
 use crate::model::{Machine, Nanos};
 
 pub const ABOUT: About = About {
@@ -22,11 +24,6 @@ transitions:
     check: Check::Here(check),
 };
 
-pub struct Duplicate {
-    pub source: StateId,
-    pub first: TransitionId,
-    pub later: TransitionId,
-}
 
 /// All that two transitions have to share, but for a source.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -108,7 +105,7 @@ fn shared_source(
 /// Whether it is the first of several that flattening made of one, which may yet take the others.
 fn is_split(machine: &Machine, id: TransitionId) -> bool {
     let next = machine.transitions.get(id.index() + 1);
-    machine.origin.is_scripted() && next.is_some_and(|next| next.span == machine[id].span)
+    engine_of(machine).is_some() && next.is_some_and(|next| next.span == machine[id].span)
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -139,21 +136,17 @@ fn finding(cx: &Context, &Duplicate { source, first, later }: &Duplicate) -> Fin
         ),
         _ => (
             "this one always loses",
-            "change one of the conditions, or remove one of the transitions",
+            cx.profile.help.nondeterministic_transition,
         ),
     };
     let (one, other) = (cx.arrow(source, first), cx.arrow(source, later));
-    let finding = Finding::new(
-        ABOUT.rule,
-        format!("{one} and {other} are both taken{}{cause}", cx.on_shared_event(first, later)),
+    ABOUT.finding(format!("{one} and {other} are both taken{}{cause}", cx.on_shared_event(first, later)),
     )
     .label(machine[later].span, fate)
     .label(machine[first].span, "this one comes first")
     .help(help)
     .states([source])
-    .transitions([first, later]);
-    let severity = if cx.is_engine_file() { Severity::Warning } else { finding.severity };
-    Finding { severity, ..finding }
+    .transitions([first, later])
 }
 
 #[cfg(test)]

@@ -93,7 +93,7 @@ fn finding(
     [source, target]: [StateId; 2],
     step: Step,
 ) -> Decided<Finding> {
-    let machine = cx.machine;
+    let (machine, words) = (cx.machine, &cx.profile.words);
     let mut witness = Witness::through(cx.reach()?, step)?;
     witness.expect_state_near(target);
     witness.run(Command::TICK)?;
@@ -103,13 +103,13 @@ fn finding(
     let way_out = witness.runner().taken().find(leaves).or(witness.runner().taken().next());
     witness.expect_state_near(target);
     let message =
-        format!("after {}, {} always lasts just one tick", cx.arrow(source, id), cx.name(target));
+        format!("after {}, {} {}", cx.arrow(source, id), cx.name(target), words.lasts_one_tick);
     let mut finding =
-        Finding::new(ABOUT.rule, message).label(machine[id].span, "whenever this is taken");
+        ABOUT.finding(message).label(machine[id].span, "whenever this is taken");
     if let Some((way_out, _)) = way_out {
-        finding = finding.label(machine[way_out].span, "the next tick leaves again, as here");
+        finding = finding.label(machine[way_out].span, words.leaves_again);
     }
-    let finding = finding.help("lead straight to the state that follows, or let this one last");
+    let finding = finding.help(cx.profile.help.one_frame_state);
     Ok(finding.states([source, target]).transitions([id]).witness(cx.script(witness)?))
 }
 

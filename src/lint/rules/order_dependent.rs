@@ -21,8 +21,8 @@ transitions:
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let findings = rivals::findings(cx, ABOUT.rule, ", so their order decides").into_iter();
-    findings.map(|finding| finding.help("check that the right one comes first")).collect()
+    let findings = rivals::findings(cx, &ABOUT, ", so their order decides").into_iter();
+    findings.map(|finding| finding.help(cx.profile.help.order_dependent)).collect()
 }
 
 #[cfg(test)]

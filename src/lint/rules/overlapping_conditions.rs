@@ -1,6 +1,5 @@
 use super::prelude::*;
 use super::rivals;
-use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::OverlappingConditions,
@@ -24,17 +23,8 @@ transitions:
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    if cx.is_engine_file() && cx.options.level(ABOUT.rule, Severity::Note).is_none() {
-        return Vec::new();
-    }
-    let help = match cx.machine.origin {
-        Origin::Native => {
-            "make the conditions exclusive, or start the later one with `else` if the order is meant"
-        }
-        _ => "make the conditions exclusive, unless the order is meant",
-    };
-    let findings = rivals::findings(cx, ABOUT.rule, "").into_iter();
-    findings.map(|finding| finding.help(help).note_if(cx.is_engine_file())).collect()
+    let findings = rivals::findings(cx, &ABOUT, "").into_iter();
+    findings.map(|finding| finding.help(cx.profile.help.overlapping_conditions)).collect()
 }
 
 #[cfg(test)]

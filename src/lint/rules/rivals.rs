@@ -4,23 +4,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
+use crate::lint::shared::Pair;
 use crate::analysis::system::{Pass, Quantity};
 use crate::model::{Condition, TimerId, Transition, VariableId};
 
-/// Two transitions that do different things, and whose conditions can hold together.
-pub struct Pair {
-    first: TransitionId,
-    later: TransitionId,
-    /// None if both are from `"*"`.
-    source: Option<StateId>,
-    /// They answer the same input and read the same things, so one of them was meant to stop where
-    /// the other starts.
-    is_overlap: bool,
-}
 
 /// "idle → run and idle → walk both hold when 10 < speed < 12" and then `ending`, for each pair of
-/// `rule` in which some run takes the first while the later, which is live, holds too.
-pub fn findings(cx: &Context, rule: Rule, ending: &str) -> Vec<Finding> {
+/// the rule in which some run takes the first while the later, which is live, holds too.
+pub fn findings(cx: &Context, about: &About, ending: &str) -> Vec<Finding> {
+    let rule = about.rule;
     let pairs = cx.shared.rivals.get_or_init(|| {
         cx.decide(rule, Subject::Machine, || pairs(cx).map(Some)).unwrap_or_default()
     });
@@ -35,7 +27,7 @@ pub fn findings(cx: &Context, rule: Rule, ending: &str) -> Vec<Finding> {
             continue;
         }
         if let Some(finding) =
-            cx.decide(rule, Subject::Transition(pair.later), || pair.finding(cx, rule, ending))
+            cx.decide(rule, Subject::Transition(pair.later), || pair.finding(cx, about, ending))
         {
             reported.insert(places);
             findings.push(finding);
@@ -124,11 +116,11 @@ impl Reads {
 }
 
 impl Pair {
-    fn finding(&self, cx: &Context, rule: Rule, ending: &str) -> Decided<Option<Finding>> {
+    fn finding(&self, cx: &Context, about: &About, ending: &str) -> Decided<Option<Finding>> {
         let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
         let when = match self.source {
             None => system.not(system.any_active(
-                machine.top_level_states().filter(|&it| cx.allows(rule, &[it], &[])),
+                machine.top_level_states().filter(|&it| cx.allows(about.rule, &[it], &[])),
             )?)?,
             Some(_) if self.is_overlap => Set::ALL,
             Some(_) => self.with_one_signal_at_most(system)?,
@@ -164,7 +156,7 @@ impl Pair {
             "{first} and {later} both hold{}{when}{ending}",
             cx.on_shared_event(self.first, self.later)
         );
-        let finding = Finding::new(rule, message)
+        let finding = about.finding(message)
             .label(machine[self.later].span, "this one holds too")
             .label(machine[self.first].span, "this one comes first, and is taken")
             .states([source])

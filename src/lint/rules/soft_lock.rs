@@ -43,9 +43,6 @@ struct Lock {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
-    if cx.is_engine_file() && !wants_notes(cx) {
-        return Vec::new();
-    }
     let explained = explained_states(cx);
     let is_explained = |state: StateId| {
         let is_stranded = |finding: &Finding| finding.states.last() == Some(&state);
@@ -71,7 +68,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     if !machine.home.is_empty() {
         cx.decide(ABOUT.rule, Subject::Machine, || exiles(cx, stuck_in, &mut findings).map(Some));
     }
-    findings.into_iter().map(|finding| finding.note_if(cx.is_engine_file())).collect()
+    findings
 }
 
 fn wants_notes(cx: &Context) -> bool {
@@ -216,7 +213,7 @@ fn finding(cx: &Context, lock: &Lock, all: &[Lock]) -> Decided<Finding> {
         ),
     };
     let mut finding =
-        Finding::new(ABOUT.rule, format!("{} {verb} never left{once}", cx.names(&leaves)))
+        ABOUT.finding(format!("{} {verb} never left{once}", cx.names(&leaves)))
             .label(machine[leaf].span, "the machine stays here for good")
             .help(help);
     for id in exits
@@ -246,9 +243,7 @@ fn exiles(cx: &Context, mut stuck_in: Vec<StateId>, findings: &mut Vec<Finding>)
         let leaves: Vec<StateId> = witness.runner().leaves().collect();
         let once = values(cx, lost, &witness, &leaves)?;
         witness.expect_state_near(leaves[0]);
-        let finding = Finding::new(
-            ABOUT.rule,
-            format!("there is no way back to {home} from {}{once}", cx.names(&leaves)),
+        let finding = ABOUT.finding(format!("there is no way back to {home} from {}{once}", cx.names(&leaves)),
         )
         .label(machine[leaves[0]].span, "from here on the game is shut out")
         .label(machine[machine.home[0]].span, "meant to stay within reach")

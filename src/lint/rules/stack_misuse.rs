@@ -1,6 +1,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
+use crate::lint::shared::PassedOver;
 use crate::model::limits;
 use crate::sim::{self, Observer, Session};
 
@@ -24,11 +25,6 @@ transitions:
     check: Check::Here(check),
 };
 
-pub struct PassedOver {
-    pub transition: TransitionId,
-    pub source: StateId,
-    step: Step,
-}
 
 /// Each source from which a run passes over a transition, nearest first.
 pub fn passed_over<'c>(cx: &'c Context) -> &'c [PassedOver] {
@@ -103,7 +99,7 @@ fn finding(
         ),
     };
     let mut finding =
-        Finding::new(ABOUT.rule, format!("{} is passed over when {cause}", cx.arrow(source, id)))
+        ABOUT.finding(format!("{} is passed over when {cause}", cx.arrow(source, id)))
             .label(machine[id].span, "passed over");
     if let Some(leak) = pile.leak {
         finding = finding.label(machine[leak].span, "the leak: this goes back without a pop");

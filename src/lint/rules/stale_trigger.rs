@@ -120,18 +120,11 @@ impl Stale {
             "{name} set in {places} stays set, and later takes {}",
             cx.arrow(fires_in, fired)
         );
-        let finding = Finding::new(ABOUT.rule, message).label(machine[fired].span, "fires late");
+        let finding = ABOUT.finding(message).label(machine[fired].span, "fires late");
         let finding = set_in.iter().fold(finding, |it, &state| {
             it.label(machine[state].span, format!("nothing here uses {name} up"))
         });
-        let help = match machine.origin.is_scripted() {
-            true => {
-                "unless it is meant as an input buffer, send an event instead, or clear the trigger"
-            }
-            false => {
-                "give it `lasts` if it is meant as an input buffer; otherwise send an event instead, or `clear` it"
-            }
-        };
+        let help = (cx.profile.help.stale_trigger)(&machine[self.trigger].name);
         let finding =
             finding.help(help).states(set_in.into_iter().chain([fires_in])).transitions([fired]);
         Ok(Some(finding.subject(&machine[self.trigger].name).witness(cx.script(witness)?)))

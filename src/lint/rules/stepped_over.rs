@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::lint::shared::Miss;
 use crate::analysis::flood::Bounds;
 use crate::analysis::reach::Escape;
 use crate::model::name::{as_word, code};
@@ -23,11 +24,6 @@ transitions:
     check: Check::Here(check),
 };
 
-pub struct Miss {
-    finding: Finding,
-    /// The states in which this explains that nothing moves any more.
-    pub stuck_in: Vec<StateId>,
-}
 
 /// A final state, and the value that every way into it needs.
 struct Gate {
@@ -144,15 +140,14 @@ impl Gate {
             cx.name(self.end)
         );
         let finding =
-            Finding::new(ABOUT.rule, message).help(format!("write {fix}")).states([self.end]);
+            ABOUT.finding(message).help(format!("write {fix}")).states([self.end]);
         let finding = self
             .ways_in
             .iter()
             .fold(finding, |it, &id| it.label(machine[id].span, format!("holds only at {value}")));
         let finding = finding
             .transitions(self.ways_in.iter().copied())
-            .subject(&number.name)
-            .note_if(cx.is_engine_file());
+            .subject(&number.name);
         let stuck_in = self
             .ways_in
             .iter()

@@ -129,13 +129,13 @@ fn finding(
         "after {}, {name} stays suspended for good, and its `exit` never runs",
         cx.arrow(source, id)
     );
-    let finding = Finding::new(ABOUT.rule, message)
+    let finding = ABOUT.finding(message)
         .label(machine[id].span, "`to` leaves the state beneath on the stack")
         .label(machine[beneath].span, format!("never does {}", crate::model::name::shown(&actions)))
         .help(format!("write `reset` in place of `to`, which exits {name} too"))
         .states([source, beneath])
         .transitions([id]);
-    Ok(Some(finding.note_if(cx.is_engine_file()).witness(cx.script(witness)?)))
+    Ok(Some(finding.witness(cx.script(witness)?)))
 }
 
 /// Where the next tick or event can take a `reset`, or a `pop` while those states are `on_top`.

@@ -1,6 +1,5 @@
 use super::prelude::*;
 use crate::engine::Effect;
-use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::TrapState,
@@ -136,15 +135,11 @@ fn finding(cx: &Context, state: StateId) -> Decided<Option<Finding>> {
     } else {
         "no transition out of it is ever taken"
     };
-    let help = match machine.origin {
-        Origin::Native => "add a way out, or mark it `final: true` if it is meant to be the end",
-        _ => "add a way out, or name it with `--external` if game code moves on from it",
-    };
-    let finding = Finding::new(ABOUT.rule, format!("{} is never left: {cause}", cx.name(state)))
+    let finding = ABOUT.finding(format!("{} is never left: {cause}", cx.name(state)))
         .label(machine[state].span, "the machine stays here for good")
-        .help(help)
+        .help(cx.profile.help.trap_state)
         .states([state]);
-    Ok(Some(finding.note_if(cx.is_engine_file())))
+    Ok(Some(finding))
 }
 
 #[cfg(test)]

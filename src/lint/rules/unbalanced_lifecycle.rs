@@ -106,9 +106,7 @@ impl Flag<'_> {
         witness.expect_state_near(state);
         witness.expect_that(Condition::equals(var, Value::Bool(!default.is_true())));
         let fix = code(&Action::Set(var, default).spell(machine));
-        let mut finding = Finding::new(
-            ABOUT.rule,
-            format!("{} sets {} on entry, and {cause}", cx.name(state), cx.variable(var)),
+        let mut finding = ABOUT.finding(format!("{} sets {} on entry, and {cause}", cx.name(state), cx.variable(var)),
         )
         .label(machine[state].span, "its `exit` leaves the flag as it is")
         .help(format!("add {fix} to the `exit` of {}", cx.name(state)))

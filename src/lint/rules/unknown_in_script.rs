@@ -29,7 +29,7 @@ pub fn finding(unknown: &UnknownName) -> Finding {
         true => "correct the name, or remove the call".to_owned(),
         false => suggestion(&unknown.name, plural, unknown.known.iter().map(String::as_str)),
     };
-    let finding = Finding::new(ABOUT.rule, format!("{lack} {}", code(&unknown.name)));
+    let finding = ABOUT.finding(format!("{lack} {}", code(&unknown.name)));
     let labelled = unknown.spans.iter().fold(finding, |finding, &span| finding.label(span, ""));
     labelled.help(help).subject(&unknown.name)
 }

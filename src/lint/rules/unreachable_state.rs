@@ -1,7 +1,6 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::UnreachableState,
@@ -70,20 +69,16 @@ fn finding(cx: &Context, state: StateId, ways_in: &[TransitionId]) -> Finding {
         (_, 0) => "only states that are unreachable too lead to it",
         _ => "no transition that leads to it is ever taken",
     };
-    let help = match (dead.len(), machine.origin) {
-        (1.., _) => "make a transition into it possible, or remove it",
-        (_, Origin::Native) => {
-            "add a transition to it, remove it, or mark it `external: true` if game code travels to it"
-        }
-        _ => {
-            "add a transition to it, remove it, or name it with `--external` if game code travels to it"
-        }
+    let help = match dead.len() {
+        0 => cx.profile.help.unreachable_state,
+        _ => "make a transition into it possible, or remove it",
     };
-    let finding = Finding::new(ABOUT.rule, format!("{} is unreachable: {cause}", cx.name(state)))
+    let may_be_meant_for_scripts = dead.is_empty() || dead.len() < ways_in.len();
+    let finding = ABOUT.finding(format!("{} is unreachable: {cause}", cx.name(state)))
         .label(machine[state].span, "never active")
         .help(help)
         .states([state])
-        .note_if(cx.is_engine_file() && (dead.is_empty() || dead.len() < ways_in.len()));
+        .note_if(cx.profile.engine.is_some() && may_be_meant_for_scripts);
     dead.into_iter().fold(finding, |finding, id| finding.label(machine[id].span, "never taken"))
 }
 

@@ -63,11 +63,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     let (machine, uses) = (cx.machine, Uses::of(cx.machine));
     let mut findings = Vec::new();
     let mut report = |kind: &str, name: &str, span: Span| {
-        let finding = Finding::new(ABOUT.rule, format!("the {kind} {} is never used", code(name)))
+        let finding = ABOUT.finding(format!("the {kind} {} is never used", code(name)))
             .label(span, "declared here")
             .help("use it, or remove it")
             .subject(format!("{kind} {name}"));
-        findings.push(finding.note_if(cx.is_engine_file()));
+        findings.push(finding);
     };
     for id in machine.variable_ids().filter(|id| !uses.variables.contains(id)) {
         let variable = &machine[id];

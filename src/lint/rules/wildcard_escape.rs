@@ -1,6 +1,5 @@
 use super::prelude::*;
 use super::trap_state::step_out;
-use crate::model::Origin;
 
 pub const ABOUT: About = About {
     rule: Rule::WildcardEscape,
@@ -46,21 +45,15 @@ fn finding(cx: &Context, state: StateId, id: TransitionId) -> Decided<Option<Fin
     let Some(step) = step_out(cx, id, state, state)? else { return Ok(None) };
     let mut witness = Witness::through(cx.reach()?, step)?;
     witness.expect_path(state)?;
-    let help = match machine.origin {
-        Origin::Native => {
-            "if it is meant to be the end, mark it `final: true`, or list it under `except`"
-        }
-        _ => "if it is meant to be the end, add a condition that does not hold there",
-    };
     let message = format!(
         "{} has no transition of its own, yet {} leaves it",
         cx.name(state),
         machine.describe(id)
     );
-    let finding = Finding::new(ABOUT.rule, message)
+    let finding = ABOUT.finding(message)
         .label(machine[state].span, "looks like an end")
         .label(machine[id].span, "covers it too")
-        .help(help)
+        .help(cx.profile.help.wildcard_escape)
         .states([state])
         .transitions([id]);
     Ok(Some(finding.witness(cx.script(witness)?)))

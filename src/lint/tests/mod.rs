@@ -6,8 +6,8 @@ mod reference;
 
 use std::path::Path;
 
-use super::registry::{self, About};
-use super::{Finding, Options};
+use super::about::About;
+use super::{Finding, Options, registry};
 use crate::analysis::Game;
 use crate::formats::{self, machine_from};
 use crate::model::{Machine, Rule};

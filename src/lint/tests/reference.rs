@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::lint::registry::{self, About};
+use crate::lint::about::About;
+use crate::lint::registry;
 
 const INTRODUCTION: &str = "\
 # Rules

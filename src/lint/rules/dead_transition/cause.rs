@@ -3,7 +3,7 @@
 use crate::analysis::system::{Pass, Quantity};
 use crate::lint::rules::prelude::*;
 use crate::model::name::{code, listed};
-use crate::model::{Condition, Kind, Origin, VariableId};
+use crate::model::{Condition, Kind, VariableId};
 
 #[derive(Default)]
 pub struct Cause {
@@ -41,8 +41,8 @@ fn impossible(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Op
     };
     Ok(Some(if sources.is_empty() {
         Cause::new(
-            "`*` stands for no state here".to_owned(),
-            "`*` leaves out final states, those in `except`, and the target",
+            cx.profile.words.wildcard_is_empty.to_owned(),
+            cx.profile.help.empty_wildcard,
         )
     } else if sources.iter().all(is_closed) {
         Cause::new("its `except` covers its source".to_owned(), "take that state out of `except`")
@@ -145,26 +145,17 @@ fn hidden(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option
             .iter()
             .any(|&outer| sources.iter().any(|&it| it != outer && machine.is_within(it, outer)))
     };
-    let help = match winners.as_slice() {
-        [] => return Ok(None),
-        [only] if machine[*only].has_outcome_of(&machine[id]) => {
+    let own_help = (cx.profile.help.hidden_transition)(machine, id, &winners);
+    let help = match (winners.as_slice(), &own_help) {
+        ([], _) => return Ok(None),
+        ([only], _) if machine[*only].has_outcome_of(&machine[id]) => {
             "remove it: the earlier one does the same"
         }
-        _ if machine.origin == Origin::Godot => {
-            "give it a lower priority number, or narrow the condition of what wins: of equal \
-             priorities, Godot takes the last"
-        }
-        [first, ..]
-            if machine.origin == Origin::Unity
-                && machine[*first].wildcard
-                && !machine[id].wildcard =>
-        {
-            "Any State goes first: narrow its condition, or remove this transition"
-        }
-        [only] if is_from_parent(*only) => {
+        (_, Some(help)) => help,
+        ([only], None) if is_from_parent(*only) => {
             "move it above that transition: only the order counts, and a child does not go before its parent"
         }
-        [_] => "move it above that transition, or narrow that one's condition",
+        ([_], None) => "move it above that transition, or narrow that one's condition",
         _ => "move it above those transitions, or narrow their conditions",
     };
     let names = listed(winners.iter().map(|&winner| machine.describe(winner)), "or");

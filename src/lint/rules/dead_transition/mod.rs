@@ -6,7 +6,7 @@ use self::cause::Cause;
 use super::prelude::*;
 use super::stack_misuse;
 use crate::analysis::system::Pass;
-use crate::lint::engine::as_excused;
+use crate::formats::profile::NATIVE;
 use crate::model::machine::ANIM_DONE;
 use crate::model::{Kind, Span, Value};
 use crate::sim::Command;
@@ -72,10 +72,11 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
         return holds_for_any(machine.sources(id), |source| cx.reaches(source)).map(|_| None);
     }
     let cause = Cause::of(cx, id, &sources);
-    let mut message =
-        format!("{}{} is never taken: {}", machine.describe(id), cx.on_event(id), cause.words);
+    let words = if machine[id].events.is_empty() { &cx.profile.words } else { &NATIVE.words };
+    let (subject, verb) = (machine.describe(id) + &cx.on_event(id), words.is_never_taken);
+    let mut message = format!("{subject} {verb}: {}", cause.words);
     let mut excuse = None;
-    if cx.is_engine_file() {
+    if cx.profile.engine.is_some() {
         if let Some(&twin) = cause
             .winners
             .iter()
@@ -99,7 +100,7 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
             excuse = Some("with the same inputs held, the machine gets to that state anyway");
         }
     }
-    let finding = Finding::new(ABOUT.rule, message).label(machine[id].span, "never taken");
+    let finding = ABOUT.finding(message).label(machine[id].span, words.never_taken);
     let finding = cause
         .winners
         .iter()
@@ -107,7 +108,7 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
     let named = if machine[id].wildcard { Vec::new() } else { sources };
     let finding =
         finding.help(cause.help).states(named).transitions(cause.winners.into_iter().chain([id]));
-    Ok(Some(excuse.into_iter().fold(finding, as_excused)))
+    Ok(Some(excuse.into_iter().fold(finding, Finding::excused)))
 }
 
 /// Getting there only once a whole clip has played is a delay that a player sees.

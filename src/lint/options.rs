@@ -1,0 +1,51 @@
+//! What the user asks of lint.
+
+use crate::analysis::{DEFAULT_BUDGET, Game};
+use crate::model::{Machine, Rule};
+use crate::render::Severity;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Look for notes too.
+    pub notes: bool,
+    pub allow: Vec<Rule>,
+    /// Rules whose findings are errors, and are looked for even if they are notes.
+    pub deny: Vec<Rule>,
+    pub budget: u64,
+    /// The names of states that game code travels to, besides those that a file marks.
+    pub external: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            notes: false,
+            allow: Vec::new(),
+            deny: Vec::new(),
+            budget: DEFAULT_BUDGET,
+            external: Vec::new(),
+        }
+    }
+}
+
+impl Options {
+    pub fn game_for(&self, machine: &Machine) -> Game {
+        let mut game = Game::of(machine);
+        self.external
+            .iter()
+            .filter_map(|name| machine.state_named(name))
+            .for_each(|state| game.add_external(state));
+        game
+    }
+
+    /// The level at which to show a finding of `rule` that is found at `severity`, if at all.
+    pub(super) fn level(&self, rule: Rule, severity: Severity) -> Option<Severity> {
+        match severity {
+            _ if self.deny.contains(&rule) => Some(Severity::Error),
+            _ if self.allow.contains(&rule) => None,
+            Severity::Note if !self.notes => None,
+            severity => Some(severity),
+        }
+    }
+}
+
