@@ -4,6 +4,8 @@
 //! with `default-features = false`, which leaves out the command line.
 
 #![forbid(unsafe_code)]
+// The folders that a build script needs also hold what only commands use.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod analysis;
@@ -21,16 +23,14 @@ mod formats;
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;
-mod machine_files;
 mod model;
-mod overwrite;
-#[cfg(feature = "cli")]
-mod paths;
 mod program;
 #[cfg(feature = "cli")]
 mod project;
 #[cfg(feature = "cli")]
 mod render;
+mod script;
+#[cfg(feature = "cli")]
 mod sim;
 #[cfg(feature = "cli")]
 mod tasks;

@@ -1,9 +1,7 @@
 //! `fsm completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::Cli;
 use super::console::Console;
 use super::error::{Answer, Outcome};
 
@@ -21,10 +19,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args, console: &Console) -> Outcome {
+pub fn run(args: Args, mut fsm: clap::Command, console: &Console) -> Outcome {
     // The generator panics if a write fails, so it does not get stdout itself.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "fsm", &mut script);
+    clap_complete::generate(args.shell, &mut fsm, "fsm", &mut script);
     console.print(script)?;
     Ok(Answer::Yes)
 }

@@ -7,8 +7,8 @@ use super::error::{Answer, Error, Outcome};
 use super::input::{MachineArgs, read_script, refuse_stdin_twice};
 use super::output::OutputArgs;
 use crate::codegen::{self, Extras, Language, ScriptTest};
+use crate::files::overwrite::Product;
 use crate::model::name::code;
-use crate::overwrite::Product;
 
 /// Write a machine as one Rust, C# or TypeScript file that has no dependencies
 #[derive(clap::Args)]

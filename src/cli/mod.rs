@@ -27,7 +27,7 @@ mod time_unit;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
 use self::console::Console;
 use self::error::{Answer, Outcome};
@@ -88,7 +88,7 @@ impl Command {
             Self::Rename(args) => rename::run(args, console),
             Self::New(args) => new::run(args, console),
             Self::Explain(args) => explain::run(args, console),
-            Self::Completions(args) => completions::run(args, console),
+            Self::Completions(args) => completions::run(args, Cli::command(), console),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
 use crate::files;
 use crate::model::name::{code, is_unprintable};
-use crate::sim::parse::MachineLine;
+use crate::script::parse::MachineLine;
 
 const DEFINITION: &str = r#"# The game sets the params. On each tick, the machine takes the first transition that holds.
 initial: idle

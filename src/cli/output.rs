@@ -7,7 +7,7 @@ use super::error::{Answer, Error, Outcome};
 use super::input::display_name;
 use super::signals;
 use crate::files;
-use crate::overwrite::{self, Product};
+use crate::files::overwrite::{self, Product};
 use crate::render::Style;
 pub use crate::tasks::paths::is_stdout;
 

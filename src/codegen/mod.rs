@@ -8,14 +8,13 @@ mod csharp;
 mod identifier;
 mod plan;
 mod printer;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod proof;
 mod rust;
 mod typescript;
 
 use std::path::Path;
 
-#[cfg(feature = "cli")]
 pub use self::csharp::is_namespace;
 pub use self::plan::ScriptTest;
 use crate::model::Machine;

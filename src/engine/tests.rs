@@ -3,7 +3,7 @@
 use crate::engine::Effect;
 use crate::formats::machine_from;
 use crate::model::{Action, HookId, Machine};
-use crate::sim::parse::parse;
+use crate::script::parse::parse;
 use crate::sim::{Observer, Session, Step};
 
 /// What the last step did: `+a` is an entry, `-a` an exit, `~a` a resumption, and the rest hooks.

@@ -1,19 +1,16 @@
 //! The machines of one file, and the choice among them.
 
 use crate::model::name::{code, listed, suggestion};
-#[cfg(feature = "cli")]
 use crate::model::resolve::resolve;
 use crate::model::{Draft, Machine, Problem};
 
 /// A machine that loads, with the draft it was checked from.
 #[derive(Clone, Debug)]
 pub struct Definition {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read it"))]
     pub draft: Draft,
     pub machine: Machine,
 }
 
-#[cfg(feature = "cli")]
 impl Definition {
     /// Without the transitions that the engine supplies. The others keep their ids.
     pub fn drop_implied_transitions(&mut self) {

@@ -122,7 +122,6 @@ type Unreadable = (&'static str, &'static str);
 const POINTER: Unreadable = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
 
 /// Why a Git LFS pointer is skipped.
-#[cfg(feature = "cli")]
 pub fn pointer() -> Problem {
     skipping(POINTER)
 }

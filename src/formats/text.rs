@@ -1,6 +1,5 @@
 //! From the bytes that editors save to text. No other module knows of encodings.
 
-#[cfg(feature = "cli")]
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -8,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::model::{Problem, Span, limits};
 
 /// The encoding of `bytes`, and the length of its byte order mark.
-fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+pub fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
     // Joining and converting files can leave several marks.
     let with_repeats = |(encoding, length)| {
         let marks = bytes.chunks(length).take_while(|&it| it == &bytes[..length]);
@@ -50,43 +49,9 @@ pub fn decode(mut bytes: Vec<u8>) -> (String, Option<Problem>) {
 }
 
 /// The text without its byte order mark, whatever is wrong with it.
-#[cfg(feature = "cli")]
 pub fn decode_lossy(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, mark) = encoding_of(bytes);
     encoding.decode_without_bom_handling(&bytes[mark..]).0
-}
-
-/// For input that is read as it comes. Its start tells UTF-16, but not Windows-1252 from UTF-8.
-#[cfg(feature = "cli")]
-pub mod stream {
-    use std::io::{Cursor, Read};
-
-    use encoding_rs_io::DecodeReaderBytesBuilder;
-
-    use super::{UTF_8, WINDOWS_1252, encoding_of};
-
-    pub const START_BYTES: u64 = 4;
-
-    /// The input for `push_lines`, of which `start` has been read already.
-    pub fn open<'a>(mut start: Vec<u8>, rest: impl Read + 'a) -> Box<dyn Read + 'a> {
-        let (encoding, mark) = encoding_of(&start);
-        let input = Cursor::new(start.split_off(mark)).chain(rest);
-        if encoding == UTF_8 || encoding == WINDOWS_1252 {
-            return Box::new(input);
-        }
-        Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input))
-    }
-
-    /// Adds whole lines to `text`. One that is not UTF-8 is taken to be Windows-1252.
-    pub fn push_lines(text: &mut String, lines: &[u8]) {
-        if let Ok(valid) = std::str::from_utf8(lines) {
-            return text.push_str(valid);
-        }
-        for line in lines.split_inclusive(|byte| b"\r\n".contains(byte)) {
-            let encoding = if std::str::from_utf8(line).is_ok() { UTF_8 } else { WINDOWS_1252 };
-            text.push_str(&encoding.decode_without_bom_handling(line).0);
-        }
-    }
 }
 
 pub fn too_big() -> Problem {
@@ -104,12 +69,10 @@ fn with_line_feeds(text: String) -> String {
 }
 
 /// A place in the decoded text, and what to put there.
-#[cfg(feature = "cli")]
 pub type Edit = (Span, String);
 
 /// A file with `edits` made, which come in rising order. Every other byte stays as it is. The
 /// error is the name of an encoding that cannot spell the new text.
-#[cfg(feature = "cli")]
 pub fn edited(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>, &'static str> {
     let (encoding, mark) = encoding_of(bytes);
     let old = decode_lossy(bytes);

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::Options;
 use super::finding::is_allowed;
 use super::shared::{Duplicate, Shared};
-use crate::formats::profile::Profile;
-use crate::formats::profile_of;
 use crate::analysis::reach::{Reach, possible_states};
 use crate::analysis::system::System;
 use crate::analysis::witness::Witness;
 use crate::analysis::{Decided, Game, Undecided};
+use crate::formats::profile::Profile;
+use crate::formats::profile_of;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Rule, StateId, TransitionId};
 use crate::program::Program;
@@ -36,7 +36,6 @@ pub struct Context<'a> {
     names: OnceCell<Names>,
     pub doubts: RefCell<Vec<Doubt>>,
 }
-
 
 /// A question that a rule could not decide.
 pub struct Doubt {

@@ -67,9 +67,7 @@ impl FileReport {
         let weighed = |finding: Finding, machine: Option<&Machine>| {
             let of_machine = machine.and_then(|machine| facts.machines.get(&machine.span));
             let finding = match machine {
-                Some(machine) => {
-                    jumps::excuse(finding, machine, of_machine)
-                }
+                Some(machine) => jumps::excuse(finding, machine, of_machine),
                 None => finding,
             };
             options.apply(match of_machine {

@@ -118,4 +118,3 @@ fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) 
     let mut seen = rustc_hash::FxHashSet::default();
     items.into_iter().filter(|&item| seen.insert(item)).collect()
 }
-

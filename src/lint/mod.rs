@@ -51,9 +51,7 @@ fn check_one_setting(machine: &Machine, game: &Game, options: &Options) -> Vec<F
         finding.severity = options.level(finding.rule, finding.severity.min(highest))?;
         (!finding.is_allowed_in(machine)).then_some(finding)
     };
-    let is_wanted = |about: &&About| {
-        level(about).is_some() && !machine.allow.contains(&about.rule)
-    };
+    let is_wanted = |about: &&About| level(about).is_some() && !machine.allow.contains(&about.rule);
     let mut findings = Vec::new();
     let mut remarks: Vec<Finding> =
         machine.remarks.iter().map(|it| Finding::of_remark(it, machine)).collect();

@@ -4,8 +4,6 @@ use super::about::About;
 use super::rules::*;
 use crate::model::Rule;
 
-
-
 pub fn all() -> impl Iterator<Item = &'static About> {
     Rule::ALL.iter().map(|&rule| about(rule))
 }
@@ -51,4 +49,3 @@ pub fn about(rule: Rule) -> &'static About {
         Rule::MissingClip => &missing_clip::ABOUT,
     }
 }
-

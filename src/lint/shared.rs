@@ -45,4 +45,3 @@ pub struct Miss {
     /// The states in which this explains that nothing moves any more.
     pub stuck_in: Vec<StateId>,
 }
-

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::name::{as_label, as_word};
-use super::{Machine, Nanos, Span, StateId, TimerId, Value, VariableId};
+use super::{Nanos, Span, StateId, TimerId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
@@ -141,44 +140,6 @@ impl Condition {
         edges
     }
 
-    /// Text that parses back to this condition.
-    pub fn spell(&self, machine: &Machine) -> String {
-        let name = |id: &VariableId| as_word(&machine[*id].name);
-        let joined = |parts: &[Self], word: &str| {
-            let parts = parts.iter().map(|part| match part {
-                Self::Any(_) => format!("({})", part.spell(machine)),
-                _ => part.spell(machine),
-            });
-            parts.collect::<Vec<_>>().join(word)
-        };
-        match self {
-            Self::Constant(value) => value.to_string(),
-            Self::Flag(id) => name(id).into_owned(),
-            Self::Pressed(id) => format!("pressed({})", name(id)),
-            Self::Released(id) => format!("released({})", name(id)),
-            Self::Compare(id, comparison, value) => {
-                format!("{} {} {}", name(id), comparison.symbol(), machine[*id].spell(*value))
-            }
-            Self::In(state) => format!("in({})", as_label(&machine[*state].name)),
-            Self::Finished(state) => format!("finished({})", as_label(&machine[*state].name)),
-            Self::Running(timer) => format!("running({})", as_word(&machine[*timer].name)),
-            Self::Expired(timer) => format!("expired({})", as_word(&machine[*timer].name)),
-            Self::Not(inner) => match **inner {
-                Self::All(_) | Self::Any(_) | Self::Compare(..) => {
-                    format!("not ({})", inner.spell(machine))
-                }
-                _ => format!("not {}", inner.spell(machine)),
-            },
-            Self::All(parts) if parts.is_empty() => true.to_string(),
-            Self::Any(parts) if parts.is_empty() => false.to_string(),
-            Self::All(parts) => joined(parts, " and "),
-            Self::Any(parts) => joined(parts, " or "),
-        }
-    }
-}
-
-#[cfg(feature = "cli")]
-impl Condition {
     /// That a variable has `value`.
     pub fn equals(id: VariableId, value: Value) -> Self {
         match value {

@@ -75,7 +75,6 @@ pub enum Origin {
 
 impl Origin {
     /// Whether game scripts may jump to any state without the file saying so.
-    #[cfg(feature = "cli")]
     pub fn is_scripted(self) -> bool {
         matches!(self, Self::Unity | Self::Godot)
     }
@@ -114,13 +113,11 @@ pub struct Draft {
 
 impl Draft {
     /// The states that the file's author would count.
-    #[cfg(feature = "cli")]
     pub fn own_state_count(&self) -> usize {
         self.states.iter().filter(|state| !state.is_implied).count()
     }
 
     /// The transitions that the file's author would count: flattening makes several of one.
-    #[cfg(feature = "cli")]
     pub fn own_transition_count(&self) -> usize {
         let is_same = |a: &TransitionDraft, b: &TransitionDraft| {
             self.origin.is_scripted() && a.span == b.span

@@ -3,10 +3,8 @@
 /// Bytes in a definition, an engine file or a script.
 pub const FILE_BYTES: usize = 32 * 1024 * 1024;
 /// Bytes in a Unity scene or prefab that is read for what it says of a project.
-#[cfg(feature = "cli")]
 pub const ASSET_BYTES: usize = 512 * 1024 * 1024;
 /// Bytes in a C# script or a GDScript whose calls are looked at.
-#[cfg(feature = "cli")]
 pub const PARSED_SCRIPT_BYTES: usize = 1024 * 1024;
 /// Levels of nesting in YAML, in a condition, or of `repeat` and `include`.
 pub const NESTING: usize = 64;
@@ -47,14 +45,12 @@ pub const DURATION_SECONDS: u64 = 100_000_000;
 /// Ticks that one line of a script asks for, or one `repeat` with all that it holds.
 pub const TICKS: u64 = 1_000_000_000;
 /// Ticks of one line that change something, and so have to be run one by one.
-#[cfg(feature = "cli")]
 pub const BUSY_TICKS: u64 = 10_000_000;
 /// Files that one script includes, each counted every time.
 pub const INCLUDES: usize = 1_000;
 /// Mistakes reported for one file.
 pub const PROBLEMS: usize = 1_000;
 /// Findings of one rule that are listed for one machine.
-#[cfg(feature = "cli")]
 pub const FINDINGS: usize = 10_000;
 /// States that can be suspended at once. This one is part of how machines behave.
 pub const STACK_DEPTH: usize = 8;

@@ -4,7 +4,6 @@ use std::ops::Index;
 
 use super::draft::Leg;
 use super::name::as_word;
-#[cfg(feature = "cli")]
 use super::name::shown;
 use super::value::format_float;
 use super::{
@@ -65,7 +64,6 @@ pub struct Const {
     pub used: bool,
 }
 
-#[cfg(feature = "cli")]
 impl Const {
     pub fn spell(&self, machine: &Machine) -> String {
         self.duration
@@ -203,7 +201,6 @@ impl State {
     }
 
     /// Each with its key.
-    #[cfg(feature = "cli")]
     pub fn action_lists(&self) -> [(&'static str, &[Action]); 3] {
         [("enter", &self.enter), ("update", &self.update), ("exit", &self.exit)]
     }
@@ -261,7 +258,6 @@ impl Transition {
         event.map_or(self.events.is_empty(), |event| self.events.contains(&event))
     }
 
-    #[cfg(feature = "cli")]
     pub fn has_outcome_of(&self, other: &Self) -> bool {
         self.movement == other.movement
             && self.actions == other.actions
@@ -326,7 +322,6 @@ impl Machine {
     }
 }
 
-#[cfg(feature = "cli")]
 impl Machine {
     /// The length of a tick at `frame_rate`.
     pub fn dt(&self) -> Nanos {

@@ -13,6 +13,7 @@ pub mod resolve;
 pub mod rule;
 pub mod scanner;
 pub mod span;
+mod spell;
 pub mod time;
 mod tree;
 pub mod value;

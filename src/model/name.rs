@@ -75,7 +75,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// JSON that is safe on a terminal too: serde_json leaves some control characters raw.
-#[cfg(feature = "cli")]
 pub fn printable_json(json: String) -> String {
     let is_raw = |c: char| c != '\n' && is_unprintable(c);
     if !json.contains(is_raw) {

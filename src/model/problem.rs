@@ -1,5 +1,6 @@
 //! A mistake in a source text.
 
+use super::name::code;
 use super::{Rule, Span, TransitionId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,5 +41,15 @@ impl Problem {
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related.push((span, label.into()));
         self
+    }
+}
+
+impl Rule {
+    /// The rule that a file names.
+    pub fn written(name: &str, span: Span) -> Result<Self, Problem> {
+        Self::named(name).ok_or_else(|| {
+            let message = format!("there is no rule {}", code(name));
+            Problem::new(Self::UnknownName, span, message).help(Self::advice_for(name))
+        })
     }
 }

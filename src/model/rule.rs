@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::name::{code, nearest};
-use super::{Problem, Text};
+use super::name::nearest;
 
 macro_rules! rules {
     ($($variant:ident $name:literal,)*) => {
@@ -67,14 +66,6 @@ rules! {
 impl Rule {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name)
-    }
-
-    /// The rule that a file names.
-    pub fn written(name: &Text) -> Result<Self, Problem> {
-        Self::named(&name.value).ok_or_else(|| {
-            let message = format!("there is no rule {}", code(&name.value));
-            Problem::new(Self::UnknownName, name.span, message).help(Self::advice_for(&name.value))
-        })
     }
 
     /// What to tell someone who typed `name`, which is no rule.

@@ -101,14 +101,12 @@ impl<'a> Lines<'a> {
     }
 
     /// The bytes of a line, without its line break.
-    #[cfg(feature = "cli")]
     pub fn range_of(&self, line: usize) -> Range<usize> {
         let start = self.starts[line - 1];
         let end = self.starts.get(line).copied().unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
-    #[cfg(feature = "cli")]
     pub fn count(&self) -> usize {
         self.starts.len()
     }

@@ -69,7 +69,6 @@ pub fn is_in_ticks(text: &str) -> bool {
     text.trim_end().trim_end_matches('s').ends_with("tick")
 }
 
-#[cfg(feature = "cli")]
 pub fn seconds_to_nanos(seconds: f64) -> Result<Nanos, DurationError> {
     to_nanos(seconds, SECOND)
 }

@@ -2,7 +2,6 @@
 
 use std::iter::successors;
 
-#[cfg(feature = "cli")]
 use super::AnimationId;
 use super::{Field, Machine, StateId, TransitionId};
 
@@ -48,13 +47,11 @@ impl Machine {
     }
 
     /// Whether the two are in different regions of one parallel state.
-    #[cfg(feature = "cli")]
     pub fn lie_side_by_side(&self, one: StateId, other: StateId) -> bool {
         self.can_coexist(one, other) && !self.is_within(one, other) && !self.is_within(other, one)
     }
 
     /// The animation of `state`, or else that of its nearest ancestor with one.
-    #[cfg(feature = "cli")]
     pub fn inherited_animation(&self, state: StateId) -> Option<AnimationId> {
         self.lineage(state).find_map(|outer| self[outer].plays)
     }

@@ -43,7 +43,6 @@ impl Kind {
     }
 
     /// The `min` and the `max` of a number as text, where they narrow its type.
-    #[cfg(feature = "cli")]
     pub fn bounds(&self) -> (Option<String>, Option<String>) {
         match *self {
             Self::Int { min, max } => (
@@ -70,7 +69,6 @@ impl Kind {
 
     /// Whether `clamp` would leave it as it is.
     #[inline]
-    #[cfg(feature = "cli")]
     pub fn has_in_range(&self, value: Value) -> bool {
         match (self, value) {
             (&Self::Int { min, max }, Value::Int(n)) => (min..=max).contains(&n),
@@ -144,7 +142,6 @@ impl Value {
     }
 
     /// The value of this one's type that has `rank`.
-    #[cfg(feature = "cli")]
     pub fn with_rank(self, rank: i64) -> Self {
         match self {
             Self::Bool(_) => Self::Bool(rank != 0),
@@ -211,7 +208,6 @@ impl Datum {
     }
 
     /// The same value, as an int if it is a whole number, so that `5` and `5.0` compare equal.
-    #[cfg(feature = "cli")]
     pub fn canonical(&self) -> Self {
         match *self {
             Self::Float(number) => whole(number.into()).map_or(Self::Float(number), Self::Int),

@@ -75,7 +75,6 @@ impl Layout {
     }
 
     /// The lane of `state`, and those of the regions below it.
-    #[cfg(feature = "cli")]
     pub fn lanes_from(
         &self,
         state: StateId,

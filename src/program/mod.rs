@@ -77,7 +77,6 @@ pub enum Way<'m> {
     Child(StateId),
     /// To the child that was active when the state last exited, or else to this one.
     Remembered {
-        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the engine reads it"))]
         initial: StateId,
     },
     Regions(&'m [StateId]),
@@ -135,7 +134,6 @@ impl<'m> Program<'m> {
 
     /// Whether a tick ages anything but the active states.
     #[inline]
-    #[cfg(feature = "cli")]
     pub fn has_ages(&self) -> bool {
         self.has_ages
     }
@@ -182,7 +180,6 @@ impl<'m> Program<'m> {
         Condition::All([Condition::In(state)].into_iter().chain(regions).collect())
     }
 
-    #[cfg(feature = "cli")]
     pub fn count_ids(&self) -> impl Iterator<Item = CountId> + use<> {
         (0..self.counts.len()).map(CountId::new)
     }

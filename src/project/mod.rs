@@ -9,10 +9,12 @@ pub mod config;
 mod damage_tests;
 pub mod facts;
 mod godot;
+mod kinds;
 mod listing;
 mod mentions;
 mod scripts;
 pub mod search;
+mod survey;
 mod unity;
 
 use std::path::{Path, PathBuf};
@@ -21,50 +23,13 @@ use rustc_hash::FxHashMap;
 
 use self::facts::FileFacts;
 pub use self::godot::facts_of_lone_scene;
-use self::listing::{FileId, Listing};
-use self::scripts::Language;
-pub use self::unity::{base_controller, is_override_controller};
+use self::kinds::{Engine, root_around};
+pub use self::kinds::{is_engine_file, is_override_controller, is_script};
+use self::listing::FileId;
+use self::survey::Project;
+pub use self::unity::base_controller;
 use crate::files::folder_of;
-use crate::formats::Format;
-use crate::paths::real_folder;
-
-pub fn is_script(path: &Path) -> bool {
-    Language::of(path).is_some()
-}
-
-/// Whether it is of a kind that a Unity or Godot project has something to say about.
-pub fn is_engine_file(path: &Path) -> bool {
-    matches!(Format::of_found_file(path), Some(Format::Unity | Format::Godot))
-        || is_script(path)
-        || is_override_controller(path)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Engine {
-    Unity,
-    Godot,
-}
-
-/// The root of the nearest project around `folder`, which is a real path.
-fn root_around(folder: &Path) -> Option<(&Path, Engine)> {
-    folder.ancestors().find_map(|root| {
-        if root.join("project.godot").is_file() {
-            Some((root, Engine::Godot))
-        } else if root.join("Assets").is_dir() && root.join("ProjectSettings").is_dir() {
-            Some((root, Engine::Unity))
-        } else {
-            None
-        }
-    })
-}
-
-struct Project {
-    listing: Listing,
-    /// For each file that holds a machine, each override controller, and each script with a mistake.
-    facts: FxHashMap<FileId, FileFacts>,
-    /// The text of each such script.
-    faulty_scripts: Vec<(FileId, String)>,
-}
+use crate::files::paths::real_folder;
 
 /// A script that names something which no machine has.
 pub struct FaultyScript<'p> {
@@ -128,19 +93,5 @@ impl Projects {
                 facts: &project.facts[file],
             })
         })
-    }
-}
-
-impl Project {
-    fn new(
-        listing: Listing,
-        mut facts: FxHashMap<FileId, FileFacts>,
-        scripts: scripts::Scripts,
-        used: &listing::Used,
-    ) -> Self {
-        facts.iter_mut().for_each(|(&file, facts)| facts.is_unused = !used.may_include(file));
-        let faulty = scripts.all.into_iter().filter(|script| facts.contains_key(&script.file));
-        let faulty_scripts = faulty.map(|script| (script.file, script.text)).collect();
-        Self { listing, facts, faulty_scripts }
     }
 }

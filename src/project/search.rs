@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use ignore::{DirEntry, WalkBuilder, WalkState};
 use rustc_hash::FxHashSet;
 
-use super::is_engine_file;
+use super::kinds::is_engine_file;
 
 #[derive(Default)]
 pub struct Search {

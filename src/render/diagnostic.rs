@@ -6,8 +6,8 @@ use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::Style;
 use super::excerpt::Excerpt;
+use super::source::Source;
 use crate::model::name::printable;
-use crate::model::span::Lines;
 use crate::model::{Problem, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum)]
@@ -52,19 +52,6 @@ impl From<&Problem> for Diagnostic {
             labels: std::iter::once(here).chain(problem.related.iter().cloned()).collect(),
             help: problem.help.clone(),
         }
-    }
-}
-
-/// A named text, ready for any number of diagnostics.
-pub struct Source<'a> {
-    pub name: &'a str,
-    pub text: &'a str,
-    pub lines: Lines<'a>,
-}
-
-impl<'a> Source<'a> {
-    pub fn new(name: &'a str, text: &'a str) -> Self {
-        Self { name, text, lines: Lines::new(text) }
     }
 }
 

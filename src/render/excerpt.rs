@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::diagnostic::Source;
+use super::source::Source;
 use crate::model::Span;
 use crate::model::name::{is_unprintable, printable};
 use crate::model::span::floor_boundary;

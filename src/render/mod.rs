@@ -3,9 +3,11 @@
 mod diagnostic;
 mod excerpt;
 pub mod junit;
+mod source;
 mod style;
 
-pub use self::diagnostic::{Diagnostic, Label, Severity, Source};
+pub use self::diagnostic::{Diagnostic, Label, Severity};
+pub use self::source::Source;
 pub use self::style::{Style, Tint};
 use crate::model::name::printable_json;
 

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::script::Expectation;
-use super::session::Session;
+use super::path::Path;
 use super::words::{leaves, state_list, timer_status};
 use crate::engine::{Frame, Runner};
 use crate::model::name::{clipped, counted, listed, shown};
 use crate::model::time::as_duration;
 use crate::model::{AnimationId, Condition, Datum, HookId, Machine, Nanos, StateId, VariableId};
+use crate::script::Expectation;
 
 /// Both halves read after "expected" and "but". They are safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,8 +23,13 @@ impl fmt::Display for Mismatch {
     }
 }
 
-pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatch> {
-    let runner = session.runner();
+/// `calls` counts those of each hook since the start.
+pub fn check(
+    expectation: &Expectation,
+    runner: &Runner,
+    path: &Path,
+    calls: &[u64],
+) -> Result<(), Mismatch> {
     let machine = runner.machine();
     let state = |id: StateId| shown(&machine[id].name);
     let (expected, found) = match expectation {
@@ -32,7 +37,7 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
             (format!("state {}", state(*id)), active_leaves(runner))
         }
         Expectation::Suspended(states) => return check_suspended(states, runner),
-        Expectation::Path(path) => return check_path(path, session),
+        Expectation::Path(expected) => return check_path(expected, path, machine),
         Expectation::Actions(hooks) => {
             let called: Vec<HookId> = runner.hooks().collect();
             if called == *hooks {
@@ -43,9 +48,9 @@ pub fn check(expectation: &Expectation, session: &Session) -> Result<(), Mismatc
                 format!("the last step called {}", hook_list(machine, &called)),
             )
         }
-        Expectation::Calls(hook, count) if *count != session.calls(*hook) => (
+        Expectation::Calls(hook, count) if *count != calls[hook.index()] => (
             format!("{} of {}", counted(*count, "call"), shown(&machine[*hook])),
-            format!("it was called {}", counted(session.calls(*hook), "time")),
+            format!("it was called {}", counted(calls[hook.index()], "time")),
         ),
         Expectation::Plays(animation) => return check_plays(*animation, runner),
         Expectation::Data(name, datum) => return check_data(name, datum, runner),
@@ -128,14 +133,12 @@ fn hook_list(machine: &Machine, hooks: &[HookId]) -> String {
     clipped(&names.join(", "), 400)
 }
 
-fn check_path(expected: &[StateId], session: &Session) -> Result<(), Mismatch> {
+fn check_path(expected: &[StateId], path: &Path, machine: &Machine) -> Result<(), Mismatch> {
     /// Stops shown on each side of the first difference.
     const AROUND: usize = 8;
-    let path = session.path();
     if path.states == expected && path.length == expected.len() as u64 {
         return Ok(());
     }
-    let machine = session.runner().machine();
     let agreed = expected.iter().zip(&path.states).take_while(|(a, b)| a == b).count();
     let spell = |states: &[StateId]| {
         let window = agreed.saturating_sub(AROUND)..states.len().min(agreed + AROUND);

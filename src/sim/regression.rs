@@ -5,6 +5,7 @@ use super::expect::animations;
 use super::{Command, Expectation, Failure, Observer, Session, Step};
 use crate::engine::Effect;
 use crate::model::{Condition, HookId, Machine, TransitionId, VariableId};
+use crate::script;
 
 /// The transitions that one command took, once each.
 #[derive(Default)]
@@ -103,14 +104,14 @@ fn expectations(session: &Session, changed: &[VariableId], has_moved: bool) -> V
 }
 
 fn spell_expectations(expected: Vec<Expectation>, machine: &Machine) -> String {
-    super::script::spell(&expected.into_iter().map(Command::Expect).collect::<Vec<_>>(), machine)
+    script::spell(&expected.into_iter().map(Command::Expect).collect::<Vec<_>>(), machine)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::formats::machine_from;
-    use crate::sim::parse::parse;
+    use crate::script::parse::parse;
     use crate::testing::{Sketch, seeds};
 
     fn inputs(text: &str, machine: &Machine) -> Vec<Command> {

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step, Watch};
-use super::script::{Command, Expectation, Line, Script};
+use super::path::Path;
 use crate::engine::{Fields, Runner};
 use crate::model::machine::Passed;
 use crate::model::{
     Condition, EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits,
 };
 use crate::program::Program;
+use crate::script::{Command, Expectation, Line, Script};
 
 /// Why a command did not succeed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,26 +19,6 @@ pub enum Failure {
     Unmet(Mismatch),
     /// It asked for more than `limits::BUSY_TICKS` steps that cannot be skipped. That many ran.
     TooBusy,
-}
-
-/// The leaves that were made active, in order. A very long path keeps only its start.
-#[derive(Clone, Debug, Default)]
-pub struct Path {
-    pub states: Vec<StateId>,
-    pub length: u64,
-    pub last: Option<StateId>,
-}
-
-impl Path {
-    const KEPT: usize = 1_000_000;
-
-    fn push(&mut self, state: StateId) {
-        self.length += 1;
-        self.last = Some(state);
-        if self.states.len() < Self::KEPT {
-            self.states.push(state);
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -92,6 +73,10 @@ impl<'m> Session<'m> {
 
     pub fn calls(&self, hook: HookId) -> u64 {
         self.calls[hook.index()]
+    }
+
+    pub fn check(&self, expectation: &Expectation) -> Result<(), Mismatch> {
+        expect::check(expectation, &self.runner, &self.path, &self.calls)
     }
 
     /// Runs a script up to its first failure, which comes with the place of its line.
@@ -170,7 +155,7 @@ impl<'m> Session<'m> {
             }
             Command::Expect(_) if observer.is_interrupted() => {}
             Command::Expect(expectation) => {
-                expect::check(expectation, self).map_err(Failure::Unmet).map_err(placed)?;
+                self.check(expectation).map_err(Failure::Unmet).map_err(placed)?;
                 if let Expectation::That(condition) = expectation {
                     observer.expected(condition, &self.runner);
                 }
@@ -280,7 +265,7 @@ impl<'m> Session<'m> {
 mod tests {
     use super::*;
     use crate::formats::machine_from;
-    use crate::sim::parse::parse;
+    use crate::script::parse::parse;
     use crate::testing::{Sketch, seeds};
 
     /// Counts the ticks that are made one by one.

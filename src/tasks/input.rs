@@ -4,13 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Error;
+use crate::files::machines;
 use crate::formats::{self, Definition, Document, Format, Unpicked};
 use crate::model::name::{counted, listed};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Draft, Machine, Problem};
+use crate::project;
+use crate::script::parse::{Mistakes, parse_file};
 use crate::sim::Script;
-use crate::sim::parse::{Mistakes, parse_file};
-use crate::{machine_files, project};
 
 /// One machine and the file it is from.
 pub struct Loaded {
@@ -52,7 +53,7 @@ pub fn read_document(path: &Path) -> Result<Document, Error> {
 
 /// `name` picks the format, and names a machine that does not name itself.
 pub fn read_document_as(path: &Path, name: &Path) -> Result<Document, Error> {
-    let document = machine_files::load(name, read(path)?, Some(path).filter(|it| !is_stdin(it)));
+    let document = machines::load(name, read(path)?, Some(path).filter(|it| !is_stdin(it)));
     document.map_err(|error| Error::file("read", path, &error))
 }
 

@@ -8,12 +8,12 @@ use super::Error;
 use super::input::{
     display_name, is_scene_pointer, is_stdin, problems_in, read, read_document_as, skipped_pointers,
 };
+use crate::files::paths::{in_real_folder, relative_to_here};
 use crate::formats::{self, Document, Format, text};
 use crate::lint::file::FileReport;
 use crate::lint::{Finding, Options};
 use crate::model::name::code;
 use crate::model::{Origin, Rule};
-use crate::paths::{in_real_folder, relative_to_here};
 use crate::project::config::{Configs, Unusable};
 use crate::project::facts::{FileFacts, UnknownName};
 use crate::project::{self, Projects};

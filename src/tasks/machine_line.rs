@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::input::Loaded;
 use super::paths::{is_stdout, seen_from};
-use crate::sim::parse::{MachineLine, beside};
+use crate::script::parse::{MachineLine, beside};
 
 /// The file that a script's `machine` line names.
 pub fn resolve(script: &Path, line: &MachineLine) -> PathBuf {

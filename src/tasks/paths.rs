@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::input::display_name;
-use crate::paths::{real_folder, relative};
+use crate::files::paths::{real_folder, relative};
 
 pub fn is_stdout(path: &Path) -> bool {
     path.as_os_str() == "-" || path.as_os_str() == "/dev/stdout"

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
+use crate::files::{self, overwrite};
 use crate::formats::yaml::rename::{self, Refusal, Renamed, Subject};
 use crate::formats::{self, Definition};
 use crate::model::machine::ANIM_DONE;
 use crate::model::name::{code, listed, suggestion};
 use crate::model::{HookId, Machine, Origin, limits};
-use crate::{files, overwrite};
 
 pub struct Request<'a> {
     pub file: &'a Path,

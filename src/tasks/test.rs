@@ -11,13 +11,13 @@ use super::input::{self, Loaded, display_name, problems_in, read_text};
 use super::machine_line::resolve;
 use super::play::{Unmet, play_script};
 use super::{Error, configured};
+use crate::files::paths::{real_folder, relative};
 use crate::formats::Format;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Problem, Rule};
-use crate::paths::{real_folder, relative};
+use crate::script::parse::{included_by, machine_line, parse_file};
 use crate::sim::Command;
 use crate::sim::coverage::{Coverage, Share};
-use crate::sim::parse::{included_by, machine_line, parse_file};
 use crate::sim::recording::{Content, content_of_name};
 
 /// How a saved witness starts. It is there to show a fault, and may pass others on its way.

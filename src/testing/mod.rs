@@ -1,8 +1,7 @@
 //! What property tests share: seeded random machines, and a second account of what they do.
 
 #[cfg(feature = "cli")]
-pub mod brute_force;
-pub mod reference;
+pub mod oracles;
 mod sketch;
 
 pub use self::sketch::{FLOAT_SAMPLES, Sketch};

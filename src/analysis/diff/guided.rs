@@ -11,7 +11,8 @@ use crate::analysis::system::System;
 use crate::analysis::{Decided, Game, Undecided};
 use crate::model::VariableId;
 use crate::model::resolve::scope::{Names, Scope};
-use crate::sim::{self, Command};
+use crate::script;
+use crate::sim::Command;
 
 /// Many regions have too many steps beside a run, so at first only what the edit reads is varied.
 pub fn search<'r, 'a>(rivals: &'r Rivals<'a>, wanted: Wanted) -> Decided<Option<Duet<'r, 'a>>> {
@@ -49,8 +50,8 @@ fn along_runs_of<'r, 'a>(
     let reader = if wanted == Wanted::Any { &rivals.interface.host } else { rivals.machines[0] };
     let names = Names::of(reader);
     let in_host = |commands: &[Command]| {
-        let script = sim::parse::parse_in(
-            &sim::script::spell(commands, machine),
+        let script = script::parse::parse_in(
+            &script::spell(commands, machine),
             Scope { machine: reader, names: &names },
         );
         script

@@ -5,11 +5,12 @@ use super::duet::Duet;
 use super::observe::{Observed, last_step};
 use crate::analysis::witness::tidy;
 use crate::model::{HookId, Machine};
-use crate::sim::{self, Command, Expectation, Failure, Session};
+use crate::script;
+use crate::sim::{Command, Expectation, Failure, Session};
 
 pub fn run_of(duet: Duet, is_best: bool) -> Run {
     let host = &duet.rivals.interface.host;
-    let input = sim::script::spell(&tidy(duet.commands, host), host);
+    let input = script::spell(&tidy(duet.commands, host), host);
     let witness = with_expectation(&input, &duet.differences, duet.rivals.machines);
     Run {
         other_rate: Some(host.frame_rate).filter(|&rate| rate != host.tick_rate),
@@ -30,7 +31,7 @@ fn with_expectation(
 ) -> Option<String> {
     const MOST_HOOKS: usize = 50;
     let mut before = Session::start(old, &mut ());
-    before.play(&sim::parse::parse(input, old).ok()?, &mut ()).ok()?;
+    before.play(&script::parse::parse(input, old).ok()?, &mut ()).ok()?;
     let expectations = differences.iter().filter_map(|it| match it.expectation.clone()? {
         Expectation::Path(_) => Some(Expectation::Path(before.path().states.clone())),
         expectation => Some(expectation),
@@ -55,7 +56,8 @@ fn with_expectation(
 
 /// None if the script cannot be run on the machine.
 pub fn passes(script: &str, machine: &Machine) -> Option<bool> {
-    match Session::start(machine, &mut ()).play(&sim::parse::parse(script, machine).ok()?, &mut ())
+    match Session::start(machine, &mut ())
+        .play(&script::parse::parse(script, machine).ok()?, &mut ())
     {
         Ok(()) => Some(true),
         Err((Failure::Unmet(_), _)) => Some(false),

@@ -12,8 +12,9 @@ use crate::analysis::DEFAULT_BUDGET;
 use crate::engine::{Effect, Phase, Runner, Snapshot};
 use crate::formats::machine_from;
 use crate::model::{Kind, Machine, Value, VariableId};
-use crate::sim::{self, Command};
-use crate::testing::brute_force::{Act, Inputs, acts, all_inputs, is_read};
+use crate::script;
+use crate::sim::Command;
+use crate::testing::oracles::brute_force::{Act, Inputs, acts, all_inputs, is_read};
 use crate::testing::{Sketch, seeds};
 
 fn mutated(sketch: &Sketch, rng: &mut Rng) -> Sketch {
@@ -227,7 +228,7 @@ fn agrees_with_brute_force(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64) {
         };
         different += 1;
         let context = format!("{context}\n{}", run.script);
-        let script = sim::parse::parse(&run.script, &old).expect(&context);
+        let script = script::parse::parse(&run.script, &old).expect(&context);
         let steps = steps_in(script.lines.iter().map(|(command, _)| command), &old);
         // What data a hook or a suspended state has is beyond `seen_of`.
         let is_about_data =

@@ -12,7 +12,8 @@ use crate::formats::{self, Definition, machine_from};
 use crate::model::draft::{MoveDraft, WILDCARD};
 use crate::model::resolve::resolve;
 use crate::model::{Draft, Machine, Span, StateId, Text};
-use crate::sim::{self, Observer, Session, Step};
+use crate::script;
+use crate::sim::{Observer, Session, Step};
 use crate::testing::{Sketch, seeds};
 
 fn definition(yaml: &str) -> Definition {
@@ -91,7 +92,7 @@ impl Observer for Log {
 fn log(script: &str, machine: &Machine) -> Log {
     let mut log = Log::default();
     Session::start(machine, &mut log)
-        .play(&sim::parse::parse(script, machine).unwrap(), &mut log)
+        .play(&script::parse::parse(script, machine).unwrap(), &mut log)
         .unwrap();
     log
 }

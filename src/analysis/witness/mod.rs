@@ -11,6 +11,7 @@ use super::{Budget, Decided, Undecided};
 use crate::engine::Runner;
 use crate::model::resolve::scope::Scope;
 use crate::model::{Condition, StateId, TransitionId};
+use crate::script;
 use crate::sim::{self, Command, Expectation, Observer, Session};
 
 /// A script in the making. A method fails if the engine does not do as the analysis said.
@@ -132,9 +133,9 @@ impl<'s, 'm> Witness<'s, 'm> {
     /// The text of the script, once that has been read back and has passed.
     pub fn into_script(self, scope: Scope) -> Decided<String> {
         let system = self.system;
-        let text = sim::script::spell(&self.into_commands(), system.machine);
+        let text = script::spell(&self.into_commands(), system.machine);
         system.budget.charge(text.len() as u64)?;
-        let script = sim::parse::parse_in(&text, scope).map_err(|_| Undecided::TooLong)?;
+        let script = script::parse::parse_in(&text, scope).map_err(|_| Undecided::TooLong)?;
         play(system, script.lines.iter().map(|(command, _)| command))?;
         Ok(text)
     }

@@ -10,7 +10,7 @@ use crate::cli::input::{display_name, is_stdin};
 use crate::cli::output::Writer;
 use crate::lint::Finding;
 use crate::model::name::printable;
-use crate::sim::parse::MachineLine;
+use crate::script::parse::MachineLine;
 use crate::tasks::paths::seen_from;
 use crate::tasks::test::WITNESS_MARK;
 use crate::{files, formats};

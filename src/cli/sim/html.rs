@@ -8,8 +8,8 @@ use crate::cli::input::display_name;
 use crate::cli::output::is_stdout;
 use crate::diagram::page::{self, Recorder};
 use crate::files::folder_of;
-use crate::overwrite::Product;
-use crate::paths::in_real_folder;
+use crate::files::overwrite::Product;
+use crate::files::paths::in_real_folder;
 use crate::render::Style;
 use crate::tasks::play::{Input, Played, Unmet};
 

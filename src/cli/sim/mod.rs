@@ -12,10 +12,11 @@ use super::error::{Answer, Error, Outcome};
 use super::input::{self, Loaded, MachineArgs, is_stdin};
 use super::output::{OutputArgs, is_stdout};
 use super::time_unit::TimeUnitArgs;
+use crate::files::overwrite::Product;
 use crate::model::Machine;
-use crate::overwrite::Product;
+use crate::script;
+use crate::sim::Observer;
 use crate::sim::trace::{self, Trace};
-use crate::sim::{self, Observer};
 use crate::tasks::play::{Input, Played};
 
 /// Run a machine on a script or a recording, or by hand at a prompt
@@ -96,7 +97,7 @@ fn check_outputs(args: &Args, path: &Path, input: &Input) -> Result<(), Error> {
     let page = args.html.as_deref().filter(|page| !is_stdout(page));
     for output in args.output.path().into_iter().chain(page) {
         let included = match input {
-            Input::Script(text) => sim::parse::included_by(path, text),
+            Input::Script(text) => script::parse::included_by(path, text),
             Input::Recording(..) => BTreeSet::new(),
         };
         let mut inputs = vec![path, &args.machine.file];
@@ -126,7 +127,7 @@ fn run_prompt(args: &Args, console: &Console) -> Outcome {
 fn load(args: &MachineArgs, input: &Input) -> Result<Loaded, Error> {
     let name = match input {
         Input::Script(text) if args.machine.is_none() => {
-            sim::parse::machine_line(text).ok().flatten().and_then(|line| line.name)
+            script::parse::machine_line(text).ok().flatten().and_then(|line| line.name)
         }
         _ => None,
     };

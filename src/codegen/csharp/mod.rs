@@ -18,7 +18,6 @@ use super::identifier::{Case, Namer, Namespace};
 use super::plan::{Conventions, Plan};
 use super::printer::write_heading;
 use crate::model::Machine;
-#[cfg(feature = "cli")]
 use crate::model::name::{continues_word, starts_word};
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
@@ -89,7 +88,6 @@ fn namespace_of(machine: &Machine) -> String {
 }
 
 /// Whether `name` is identifiers with dots between them.
-#[cfg(feature = "cli")]
 pub fn is_namespace(name: &str) -> bool {
     let is_letter = |c: char| continues_word(c) && c <= CONVENTIONS.last_letter;
     let is_word = |part: &str| part.starts_with(starts_word) && part.chars().all(is_letter);

@@ -13,9 +13,9 @@ use crate::model::value::whole;
 use crate::model::{
     AnimationId, Condition, DataType, Datum, EventId, Nanos, StateId, Value, VariableId,
 };
-use crate::sim::files::Places;
-use crate::sim::script::Line as ScriptLine;
-use crate::sim::{Command, Expectation, Script};
+use crate::script::Line as ScriptLine;
+use crate::script::files::Places;
+use crate::script::{Command, Expectation, Script};
 
 /// Characters of a script's line that a failure shows.
 const SHOWN_CHARACTERS: usize = 80;

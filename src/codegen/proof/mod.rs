@@ -24,8 +24,9 @@ use crate::formats::machine_from;
 use crate::model::machine::ANIM_DONE;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{self, Machine};
-use crate::sim::parse::{parse, parse_file};
-use crate::sim::{Session, script};
+use crate::script;
+use crate::script::parse::{parse, parse_file};
+use crate::sim::Session;
 use crate::testing::{Sketch, seeds};
 
 const STEPS: usize = 50;

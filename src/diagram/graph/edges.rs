@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::label;
+use super::marks::Mark;
+use super::parts::{Caption, Edge, Node, NodeId, Stroke};
 use super::strands::{Strand, Words};
+use super::view::View;
 use super::wrap::{BOX_WIDTH, LABEL_WIDTH, wrap};
-use super::{Caption, Edge, Mark, Node, NodeId, Stroke, View, label};
 
 /// Transitions that one edge or one state spells out. The rest are counted.
 const LISTED_TRANSITIONS: usize = 12;

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::parts::Stroke;
+use super::view::View;
 use super::wrap::{LABEL_WIDTH, wrap};
-use super::{Stroke, View};
 use crate::model::name::{clipped, listed, printable};
 use crate::model::time::as_duration;
 use crate::model::{Action, Machine, Nanos, State, StateId, TransitionId};

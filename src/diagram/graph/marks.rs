@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::{Arrow, arrow};
+use super::arrow::{Arrow, arrow};
 use crate::engine::Effect;
 use crate::model::{Machine, StateId, TransitionId};
 use crate::sim::{Observer, Step};

@@ -2,52 +2,28 @@
 //!
 //! All text here is printable, and each format only has to escape its own punctuation.
 
+mod arrow;
 mod edges;
 mod label;
 mod marks;
 mod nodes;
+mod parts;
 mod resume;
 mod selection;
 mod strands;
+mod view;
 mod wrap;
 
-use std::iter::successors;
 use std::ops::Index;
 
+pub use self::arrow::{Arrow, arrow};
 pub use self::label::{PARALLEL, cause, visible};
 pub use self::marks::{Mark, Marks};
 use self::nodes::Nodes;
+use self::parts::lineage;
+pub use self::parts::{Caption, Edge, Node, NodeId, Role, Stroke, lines_of};
 pub use self::selection::Selection;
-use crate::model::ids::ids;
-use crate::model::{Machine, Move, StateId, TransitionId};
-
-ids!(NodeId);
-
-/// A transition, from one of its sources. None is the source of a `"*"`.
-pub type Arrow = (TransitionId, Option<StateId>);
-
-/// The arrow that is followed when a transition is taken from a state.
-pub fn arrow(machine: &Machine, id: TransitionId, from: StateId) -> Arrow {
-    (id, (!machine[id].wildcard).then_some(from))
-}
-
-/// One for each source that a transition names.
-fn arrows_of(machine: &Machine, id: TransitionId) -> impl Iterator<Item = Arrow> {
-    let named = machine[id].from.iter().map(move |&source| (id, Some(source)));
-    named.chain(machine[id].wildcard.then_some((id, None)))
-}
-
-/// What to draw of a machine.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub machine: &'a Machine,
-    /// Shows what each state does, plays and holds.
-    pub details: bool,
-    pub actions: bool,
-    pub marks: &'a Marks,
-    /// None for the whole machine.
-    pub selection: Option<&'a Selection>,
-}
+pub use self::view::View;
 
 pub struct Diagram {
     pub name: String,
@@ -79,113 +55,6 @@ impl Direction {
             Self::Left => "RL",
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
-    State(StateId),
-    /// One of Unity's sub-state machines.
-    Group,
-    /// The source of `"*"` transitions, or of those from a parent to a state within it.
-    Any,
-    /// The target of a `pop` that does not always resume the same state.
-    Previous,
-    /// Unity's nodes of these names.
-    Entry,
-    Exit,
-    /// Points at the initial child of its box.
-    Start,
-    /// Stands for `Start` in a box that remembers its child.
-    History,
-    /// Gathers the sources of a transition.
-    Junction,
-}
-
-impl Role {
-    pub fn state(self) -> Option<StateId> {
-        match self {
-            Self::State(id) => Some(id),
-            _ => None,
-        }
-    }
-}
-
-pub struct Node {
-    pub role: Role,
-    pub parent: Option<NodeId>,
-    pub children: Vec<NodeId>,
-    /// The lines of its name.
-    pub title: Vec<String>,
-    /// Smaller lines below the name.
-    pub notes: Vec<String>,
-    /// Its internal transitions, which go below the notes.
-    pub internals: Vec<Caption>,
-    pub doc: Option<String>,
-    pub is_final: bool,
-    /// Its children are regions.
-    pub is_parallel: bool,
-    pub mark: Option<Mark>,
-}
-
-impl Node {
-    pub fn is_box(&self) -> bool {
-        !self.children.is_empty()
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stroke {
-    Move,
-    Push,
-    Pop,
-    Reset,
-    Travel,
-    /// From a source to its junction.
-    Feeder,
-}
-
-impl Stroke {
-    fn of(movement: Move) -> Self {
-        match movement {
-            Move::To(_) | Move::Internal => Self::Move,
-            Move::Push(_) => Self::Push,
-            Move::Pop => Self::Pop,
-            Move::Reset(_) => Self::Reset,
-        }
-    }
-
-    /// The word that tells it from a plain move.
-    pub fn keyword(self) -> Option<&'static str> {
-        match self {
-            Self::Move | Self::Feeder => None,
-            Self::Push => Some("push"),
-            Self::Pop => Some("pop"),
-            Self::Reset => Some("reset"),
-            Self::Travel => Some("travel"),
-        }
-    }
-}
-
-/// One line, for all the transitions that have the same ends, stroke and mark.
-pub struct Edge {
-    pub from: NodeId,
-    pub to: NodeId,
-    pub stroke: Stroke,
-    pub mark: Option<Mark>,
-    pub captions: Vec<Caption>,
-    pub doc: Option<String>,
-}
-
-/// The words for one transition, or for a stretch that several share.
-pub struct Caption {
-    /// Empty if it is left unsaid.
-    pub lines: Vec<String>,
-    pub arrows: Vec<Arrow>,
-    pub mark: Option<Mark>,
-}
-
-pub fn lines_of(captions: &[Caption]) -> impl Iterator<Item = &String> + Clone {
-    captions.iter().flat_map(|caption| &caption.lines)
 }
 
 impl Diagram {
@@ -233,10 +102,6 @@ impl Diagram {
     pub fn has_ring(&self, id: NodeId) -> bool {
         self.initial == Some(id) && self[id].role != Role::Start
     }
-}
-
-fn lineage(nodes: &[Node], node: NodeId) -> impl Iterator<Item = NodeId> {
-    successors(Some(node), |inner| nodes[inner.index()].parent)
 }
 
 impl Index<NodeId> for Diagram {

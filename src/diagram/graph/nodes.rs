@@ -4,7 +4,10 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use super::{Edge, Mark, Node, NodeId, Role, Stroke, View, label, lineage};
+use super::label;
+use super::marks::Mark;
+use super::parts::{Edge, Node, NodeId, Role, Stroke, lineage};
+use super::view::View;
 use crate::model::StateId;
 use crate::model::name::counted;
 

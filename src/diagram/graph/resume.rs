@@ -1,6 +1,6 @@
 //! Where a `pop` leads. Conditions are ignored, so a single answer is certain.
 
-use super::Arrow;
+use super::arrow::Arrow;
 use crate::model::{Machine, Move, StateId};
 
 /// What can be suspended right below a state: the source of the `push`.

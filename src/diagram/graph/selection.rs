@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::arrow::{Arrow, arrows_of};
 use super::resume::Resumed;
-use super::{Arrow, arrows_of};
 use crate::model::{Machine, Move, StateId, TransitionId};
 
 /// The ends of its arrows are drawn too, and the boxes around all that is drawn.

@@ -5,9 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::arrow::{Arrow, arrows_of};
 use super::nodes::Nodes;
+use super::parts::{NodeId, Role, Stroke};
 use super::resume::Resumed;
-use super::{Arrow, NodeId, Role, Stroke, View, arrows_of};
+use super::view::View;
 use crate::model::draft::Gate;
 use crate::model::{Move, StateId, TransitionId};
 

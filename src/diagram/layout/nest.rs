@@ -5,7 +5,9 @@
 
 use std::iter::successors;
 
-use super::{Layout, Link, Point, Rectangle, Route, Size, arrange_level, rank, slots_needed};
+use super::geometry::{Layout, Link, Point, Rectangle, Route, Size};
+use super::grid::{Grid, slots_needed};
+use super::{order, rank, route, spread};
 
 /// Past this many slots a picture would be slow to make and of no use to look at.
 const MOST_SLOTS: usize = 50_000;
@@ -225,4 +227,12 @@ impl Route {
         let rest = std::mem::replace(self, Self { label, ..earlier });
         self.append(rest);
     }
+}
+
+/// For boxes that hold no others.
+fn arrange_level(boxes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
+    let mut grid = Grid::new(boxes, links, ranks);
+    order::untangle(&mut grid);
+    spread::settle(&mut grid);
+    route::trace(&grid, links)
 }

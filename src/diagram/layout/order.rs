@@ -1,6 +1,6 @@
 //! The order within each column, chosen so that few arrows cross.
 
-use super::{Grid, Slot};
+use super::grid::{Grid, Slot};
 
 const SWEEPS: usize = 16;
 

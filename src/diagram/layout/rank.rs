@@ -1,6 +1,6 @@
 //! How far to the right each box stands.
 
-use super::Link;
+use super::geometry::Link;
 
 /// By box. The two ends of a link never share a rank, unless they are one box. The flow starts
 /// from `firsts`.

@@ -1,9 +1,7 @@
 //! From slots to coordinates. An arrow runs level through a column, and bends between columns.
 
-use super::{
-    Grid, LOOP_HEIGHT, LOOP_WIDTH, Layout, Link, Point, Rectangle, Route, Size, labelled_slot,
-    loop_width,
-};
+use super::geometry::{Layout, Link, Point, Rectangle, Route, Size};
+use super::grid::{Grid, LOOP_HEIGHT, LOOP_WIDTH, labelled_slot, loop_width};
 
 const MARGIN: f64 = 16.0;
 

@@ -1,6 +1,6 @@
 //! The height of each slot: as near to its neighbours as the order of its column allows.
 
-use super::Grid;
+use super::grid::Grid;
 
 const ROUNDS: usize = 60;
 const GAP: f64 = 12.0;

@@ -6,9 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::arrow_key;
 use super::recorder::{Countdown, Recorder, Track};
-use super::scene::{Scene, whole};
+use super::scene::{Scene, arrow_key, whole};
 use crate::model::machine::{ANIM_DONE, Timer};
 use crate::model::value::format_float;
 use crate::model::{Kind, Machine, StateId, Value, Variable};

@@ -7,7 +7,7 @@ mod scene;
 
 pub use self::recorder::Recorder;
 use super::escape_markup;
-use super::graph::{Arrow, Diagram, Marks, Selection, View};
+use super::graph::{Diagram, Marks, Selection, View};
 use crate::model::Machine;
 use crate::model::name::printable;
 
@@ -56,14 +56,6 @@ fn script() -> String {
     let lines = MODULES.iter().flat_map(|module| module.lines());
     let lines = lines.filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
-}
-
-/// How the picture and the data name an arrow.
-fn arrow_key((id, source): Arrow) -> String {
-    match source {
-        Some(state) => format!("{}-{}", id.index(), state.index()),
-        None => id.index().to_string(),
-    }
 }
 
 /// The picture, and what the reader should be told about it.

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use textwrap::core::display_width;
 
+use super::scene::arrow_key;
 use crate::diagram::escape_markup;
 use crate::diagram::graph::{Arrow, Caption, Diagram, Edge, Node, NodeId, Role, Stroke, lines_of};
 use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Shape, Size};
@@ -153,7 +154,7 @@ fn write_captions(out: &mut String, captions: &[Caption], mut top: Point) {
 }
 
 fn arrow_list<'a>(arrows: impl IntoIterator<Item = &'a Arrow>) -> String {
-    arrows.into_iter().map(|&arrow| super::arrow_key(arrow)).collect::<Vec<_>>().join(" ")
+    arrows.into_iter().map(|&arrow| arrow_key(arrow)).collect::<Vec<_>>().join(" ")
 }
 
 fn write_edge(out: &mut String, edge: &Edge, route: &Route) {

@@ -26,7 +26,6 @@ impl<'a> SceneInspector<'a> {
         Some(Self { scene, resources })
     }
 
-
     /// Those that decide when it fires, and any other that is not at its default.
     fn settings(&self, section: &Section) -> Vec<Setting> {
         let text = |key| section.get(key).map(|value| value.text().into_owned());

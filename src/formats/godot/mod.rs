@@ -4,15 +4,13 @@ mod edges;
 mod expression;
 mod guards;
 mod inspector;
-mod profile;
 mod machine;
-#[cfg(feature = "cli")]
 pub mod outline;
+mod profile;
 mod scene;
 mod sections;
 mod transitions;
 
-#[cfg(feature = "cli")]
 pub use self::edges::{Advance, END, START};
 pub use self::profile::PROFILE;
 use self::scene::{MACHINE, Scene};

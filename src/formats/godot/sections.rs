@@ -36,7 +36,6 @@ pub enum Reference<'a> {
     /// The id of a sub-resource of this file.
     Local(Cow<'a, str>),
     /// The id under which it lists another file.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only an outline follows it"))]
     External(Cow<'a, str>),
 }
 
@@ -92,7 +91,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn node_path(self) -> Option<String> {
         let (name, path) = self.constructor()?;
         (name == "NodePath").then(|| path.into())
@@ -105,7 +103,6 @@ impl<'a> Value<'a> {
     }
 
     /// The entries of a dictionary whose keys are strings, as far as they can be read.
-    #[cfg(feature = "cli")]
     pub fn pairs(self, source: &'a str) -> Vec<(Self, Self)> {
         let mut parser = Parser { text: &source[..self.span.end()], at: self.span.start() };
         let mut pairs = Vec::new();

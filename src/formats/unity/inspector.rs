@@ -25,7 +25,6 @@ impl<'a> ControllerInspector<'a> {
         Some(Self { objects, triggers })
     }
 
-
     fn condition(&self, condition: &Fields) -> String {
         let (name, threshold) =
             (condition.text("m_ConditionEvent"), condition.text("m_EventTreshold"));

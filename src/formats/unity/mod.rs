@@ -1,14 +1,13 @@
 //! Unity's Animator Controllers, as text from Unity 5 on. Each layer is a machine.
 
-#[cfg(feature = "cli")]
 pub mod assets;
 mod conditions;
 mod dialect;
 mod flatten;
 mod inspector;
-mod profile;
 mod layer;
 mod objects;
+mod profile;
 mod reads;
 mod routes;
 
@@ -17,9 +16,9 @@ use rustc_hash::FxHashSet;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
-pub use self::profile::{ENGINE, PROFILE};
 use self::layer::{Layer, TOP, Walk};
 use self::objects::{Object, Objects};
+pub use self::profile::{ENGINE, PROFILE};
 use self::reads::Reads;
 use super::scripted::{Budget, Namer, cut_short};
 use super::{Reading, Unreadable};

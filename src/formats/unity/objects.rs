@@ -87,7 +87,6 @@ impl<'a> Objects<'a> {
     }
 
     /// The one whose text has `place` in it.
-    #[cfg(feature = "cli")]
     pub fn around(&self, place: Span) -> Option<&Object<'a>> {
         self.all[..self.all.partition_point(|object| object.span.start() <= place.start())].last()
     }

@@ -54,7 +54,9 @@ fn hidden_transition(
 ) -> Option<String> {
     let dead = &machine[dead];
     if machine[*winners.first()?].wildcard && !dead.wildcard {
-        return Some("Any State goes first: narrow its condition, or remove this transition".into());
+        return Some(
+            "Any State goes first: narrow its condition, or remove this transition".into(),
+        );
     }
     let can_be_reordered = |&winner: &TransitionId| {
         machine[winner].wildcard == dead.wildcard && !machine[winner].has_outcome_of(dead)

@@ -1,17 +1,13 @@
 //! The native format. `tree` is the only module that knows how YAML is parsed.
 
 mod definition;
-#[cfg(feature = "cli")]
 mod emit;
 pub mod fields;
-#[cfg(feature = "cli")]
 pub mod rename;
 mod syntax;
 pub mod tree;
-#[cfg(feature = "cli")]
 mod write;
 
-#[cfg(feature = "cli")]
 pub use self::write::write;
 use super::Reading;
 

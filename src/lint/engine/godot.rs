@@ -39,7 +39,8 @@ fn endless_wait(machine: &Machine, id: TransitionId, wait: &EndlessWait) -> Opti
         ),
     };
     let message = format!("{} waits for the end of {cause}", machine.describe(id));
-    let finding = about(Rule::EndlessWait).finding(message)
+    let finding = about(Rule::EndlessWait)
+        .finding(message)
         .label(wait.edge, "never fires")
         .label(machine[source].span, of_state);
     Some(finding.help(help).states([source]).transitions([id]))
@@ -51,7 +52,8 @@ fn missing_base(machine: &Machine, ids: Vec<TransitionId>, base: &MissingBase) -
         code(&base.path),
         counted(ids.len(), "expression")
     );
-    let finding = about(Rule::IgnoredCondition).finding(message)
+    let finding = about(Rule::IgnoredCondition)
+        .finding(message)
         .help("set Advance Expression Base Node on the AnimationTree again")
         .subject("base node");
     match base.span {

@@ -1,6 +1,7 @@
 //! Workflow commands, which GitHub Actions shows on the lines of a pull request.
 
-use super::{Report, details};
+use super::details::details;
+use super::totals::Report;
 use crate::model::name::printable;
 use crate::render::Severity;
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Report, abridged};
+use super::details::abridged;
+use super::totals::Report;
 use crate::model::Rule;
 use crate::model::name::{counted, printable, shown};
 use crate::render::{Severity, Source, Style, Tint};

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Report;
+use super::totals::Report;
 use crate::render::json_text;
 
 pub fn render(report: &Report) -> String {

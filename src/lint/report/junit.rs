@@ -1,6 +1,7 @@
 //! The report as JUnit XML: a suite a file, and a case a finding.
 
-use super::{Report, details};
+use super::details::details;
+use super::totals::Report;
 use crate::lint::file::{Entry, FileReport};
 use crate::render::junit::{Case, Suite, Verdict, document};
 

@@ -3,9 +3,10 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Report, details};
-use crate::lint::file::{Entry, FileReport};
+use super::details::details;
+use super::totals::Report;
 use crate::lint::about::About;
+use crate::lint::file::{Entry, FileReport};
 use crate::lint::registry;
 use crate::model::Rule;
 use crate::model::span::Position;

@@ -25,9 +25,8 @@ pub fn unlisted(machine: &Machine, rest: &[Finding]) -> Finding {
     let (rule, listed, all) = (rest[0].rule, limits::FINDINGS, limits::FINDINGS + rest.len());
     let message = format!("only {listed} of the {all} findings of {rule} are listed");
     // With the count in it, a baseline does not cover new findings among those that are not listed.
-    let finding = ABOUT.finding(message)
-        .label(machine.span, "")
-        .subject(format!("{all} of {rule}"));
+    let finding =
+        ABOUT.finding(message).label(machine.span, "").subject(format!("{all} of {rule}"));
     let are_notes = rest.iter().all(|finding| finding.severity == Severity::Note);
     finding.help("the others show once these are fixed").note_if(are_notes)
 }

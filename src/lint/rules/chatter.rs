@@ -144,13 +144,13 @@ impl Swap {
         witness.expect_state_near(self.source);
         let states = [self.source, self.target];
         let (name, value) = (cx.variable(variable), machine[variable].spell(value));
-        let finding = ABOUT.finding(format!("{} swap whenever {name} wavers around {value}", cx.names(&states)),
-        )
-        .label(machine[self.there].span, cx.arrow(self.source, self.there))
-        .label(machine[self.back].span, cx.arrow(self.target, self.back))
-        .help("leave a gap between the two thresholds, or let one of the states last")
-        .states(states)
-        .transitions([self.there, self.back]);
+        let finding = ABOUT
+            .finding(format!("{} swap whenever {name} wavers around {value}", cx.names(&states)))
+            .label(machine[self.there].span, cx.arrow(self.source, self.there))
+            .label(machine[self.back].span, cx.arrow(self.target, self.back))
+            .help("leave a gap between the two thresholds, or let one of the states last")
+            .states(states)
+            .transitions([self.there, self.back]);
         Ok(Some(finding.witness(cx.script(witness)?)))
     }
 }

@@ -81,11 +81,11 @@ fn waits_for_a_loop(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> 
     witness.expect_state_near(source);
     witness.expect(Expectation::Plays(Some(clip)));
     let clip = code(&machine[clip].name);
-    let finding = ABOUT.finding(format!("{} waits for the end of {clip}, which loops", cx.arrow(source, id)),
-    )
-    .label(machine[id].span, "this needs the animation to end")
-    .label(machine[source].span, format!("plays {clip}"))
-    .help(format!("make {clip} play once, or leave the state after a time"));
+    let finding = ABOUT
+        .finding(format!("{} waits for the end of {clip}, which loops", cx.arrow(source, id)))
+        .label(machine[id].span, "this needs the animation to end")
+        .label(machine[source].span, format!("plays {clip}"))
+        .help(format!("make {clip} play once, or leave the state after a time"));
     Ok(Some(finding.states(states).transitions([id]).witness(cx.script(witness)?)))
 }
 
@@ -175,11 +175,14 @@ fn loses_cue(
                 as_word(&machine[cue].name),
                 machine[region].name
             );
-            let finding = ABOUT.finding(format!("{} can wait for ever, as {mover} clears {name}", cx.arrow(source, id)),
-            )
-            .label(machine[id].span, format!("this needs {name}"))
-            .label(machine[other].span, "entering a state clears it, also in another region")
-            .help(format!("give the region a cue of its own, as in {}", code(&declaration)));
+            let finding = ABOUT
+                .finding(format!(
+                    "{} can wait for ever, as {mover} clears {name}",
+                    cx.arrow(source, id)
+                ))
+                .label(machine[id].span, format!("this needs {name}"))
+                .label(machine[other].span, "entering a state clears it, also in another region")
+                .help(format!("give the region a cue of its own, as in {}", code(&declaration)));
             Ok(Some(finding.states([source]).transitions([id]).witness(cx.script(witness)?)))
         },
     )

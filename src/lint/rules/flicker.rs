@@ -86,11 +86,8 @@ fn finding(cx: &Context, cycle: &Cycle) -> Decided<Finding> {
         let read = read.filter(|&id| machine[id].kind == kind && machine[id].is_parameter());
         those(read, |id| system.is_within(values, system.is_set(Quantity::Input(id))?))
     };
-    let mut finding = ABOUT.finding(message).help(help(
-        cx,
-        cycle,
-        needed(Kind::Button)?.first().copied(),
-    ));
+    let mut finding =
+        ABOUT.finding(message).help(help(cx, cycle, needed(Kind::Button)?.first().copied()));
     for &(source, id) in &cycle.moves {
         finding = finding.label(machine[id].span, cx.arrow(source, id));
     }

@@ -116,7 +116,8 @@ impl Carry {
             "one press of {} takes {first}, and {second} on the next tick",
             cx.variable(self.button)
         );
-        let finding = ABOUT.finding(message)
+        let finding = ABOUT
+            .finding(message)
             .label(machine[self.second].span, "still held, so this is taken too")
             .label(machine[self.first].span, "the press")
             .help(format!("write {pressed} in both, or give the second an `after`"))

@@ -5,7 +5,8 @@ use crate::model::Machine;
 
 /// With these no run exists, and every other finding would be true and useless.
 pub fn impossible_assumptions(machine: &Machine) -> Finding {
-    let finding = TYPE_MISMATCH.finding("no values of the parameters meet `assume`")
+    let finding = TYPE_MISMATCH
+        .finding("no values of the parameters meet `assume`")
         .help("correct the assumptions or the ranges: until then the machine cannot be checked");
     let finding = Finding { stops_checking: true, ..finding };
     machine.assume.iter().fold(finding, |finding, clause| finding.label(clause.span, ""))

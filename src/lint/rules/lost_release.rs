@@ -118,7 +118,8 @@ fn finding(
         cx.name(leaf),
         cx.variable(button)
     );
-    let mut finding = ABOUT.finding(message)
+    let mut finding = ABOUT
+        .finding(message)
         .label(machine[ways[0]].span, "this holds only on the tick of the release");
     if let Some((thief, _)) = thief {
         finding = finding.label(machine[thief].span, "this is taken with the button up");

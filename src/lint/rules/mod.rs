@@ -36,9 +36,9 @@ pub(super) mod prelude {
     pub use crate::analysis::system::{Act, Probe, Query, System};
     pub use crate::analysis::witness::Witness;
     pub use crate::lint::Finding;
-    pub use crate::lint::context::{Context, Subject, first_answer, holds_for_any, those};
     pub use crate::lint::about::About;
     pub(in crate::lint) use crate::lint::about::Check;
+    pub use crate::lint::context::{Context, Subject, first_answer, holds_for_any, those};
     pub use crate::model::{Move, Rule, StateId, TransitionId};
     pub use crate::render::Severity;
 }

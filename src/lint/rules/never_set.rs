@@ -29,9 +29,8 @@ pub fn check(
 ) -> Vec<Finding> {
     let Some(engine) = engine_of(machine) else { return Vec::new() };
     let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
-    let is_meant = |id: &VariableId| {
-        engine.true_default_is_meant && machine[*id].default == Value::Bool(true)
-    };
+    let is_meant =
+        |id: &VariableId| engine.true_default_is_meant && machine[*id].default == Value::Bool(true);
     let mut unset: Vec<VariableId> =
         facts.never_set.iter().filter_map(|it| machine.variable_named(it)).collect();
     unset.retain(|id| is_read(id) && !is_meant(id));

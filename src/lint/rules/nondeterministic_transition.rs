@@ -24,7 +24,6 @@ transitions:
     check: Check::Here(check),
 };
 
-
 /// All that two transitions have to share, but for a source.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Occasion {
@@ -134,19 +133,19 @@ fn finding(cx: &Context, &Duplicate { source, first, later }: &Duplicate) -> Fin
             "this one loses, unless the stack forbids the other",
             "if it is meant as a fallback, start its condition with `else`",
         ),
-        _ => (
-            "this one always loses",
-            cx.profile.help.nondeterministic_transition,
-        ),
+        _ => ("this one always loses", cx.profile.help.nondeterministic_transition),
     };
     let (one, other) = (cx.arrow(source, first), cx.arrow(source, later));
-    ABOUT.finding(format!("{one} and {other} are both taken{}{cause}", cx.on_shared_event(first, later)),
-    )
-    .label(machine[later].span, fate)
-    .label(machine[first].span, "this one comes first")
-    .help(help)
-    .states([source])
-    .transitions([first, later])
+    ABOUT
+        .finding(format!(
+            "{one} and {other} are both taken{}{cause}",
+            cx.on_shared_event(first, later)
+        ))
+        .label(machine[later].span, fate)
+        .label(machine[first].span, "this one comes first")
+        .help(help)
+        .states([source])
+        .transitions([first, later])
 }
 
 #[cfg(test)]

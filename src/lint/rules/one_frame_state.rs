@@ -104,8 +104,7 @@ fn finding(
     witness.expect_state_near(target);
     let message =
         format!("after {}, {} {}", cx.arrow(source, id), cx.name(target), words.lasts_one_tick);
-    let mut finding =
-        ABOUT.finding(message).label(machine[id].span, "whenever this is taken");
+    let mut finding = ABOUT.finding(message).label(machine[id].span, "whenever this is taken");
     if let Some((way_out, _)) = way_out {
         finding = finding.label(machine[way_out].span, words.leaves_again);
     }

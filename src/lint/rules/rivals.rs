@@ -4,10 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::*;
-use crate::lint::shared::Pair;
 use crate::analysis::system::{Pass, Quantity};
+use crate::lint::shared::Pair;
 use crate::model::{Condition, TimerId, Transition, VariableId};
-
 
 /// "idle → run and idle → walk both hold when 10 < speed < 12" and then `ending`, for each pair of
 /// the rule in which some run takes the first while the later, which is live, holds too.
@@ -156,7 +155,8 @@ impl Pair {
             "{first} and {later} both hold{}{when}{ending}",
             cx.on_shared_event(self.first, self.later)
         );
-        let finding = about.finding(message)
+        let finding = about
+            .finding(message)
             .label(machine[self.later].span, "this one holds too")
             .label(machine[self.first].span, "this one comes first, and is taken")
             .states([source])

@@ -212,10 +212,10 @@ fn finding(cx: &Context, lock: &Lock, all: &[Lock]) -> Decided<Finding> {
             "add a transition from {name} that is open{once}, or keep the machine from getting there like that"
         ),
     };
-    let mut finding =
-        ABOUT.finding(format!("{} {verb} never left{once}", cx.names(&leaves)))
-            .label(machine[leaf].span, "the machine stays here for good")
-            .help(help);
+    let mut finding = ABOUT
+        .finding(format!("{} {verb} never left{once}", cx.names(&leaves)))
+        .label(machine[leaf].span, "the machine stays here for good")
+        .help(help);
     for id in exits
         .into_iter()
         .filter(|&id| machine[id].from.iter().any(|&it| machine.is_within(leaf, it)))
@@ -243,14 +243,14 @@ fn exiles(cx: &Context, mut stuck_in: Vec<StateId>, findings: &mut Vec<Finding>)
         let leaves: Vec<StateId> = witness.runner().leaves().collect();
         let once = values(cx, lost, &witness, &leaves)?;
         witness.expect_state_near(leaves[0]);
-        let finding = ABOUT.finding(format!("there is no way back to {home} from {}{once}", cx.names(&leaves)),
-        )
-        .label(machine[leaves[0]].span, "from here on the game is shut out")
-        .label(machine[machine.home[0]].span, "meant to stay within reach")
-        .help(format!(
-            "add a way from {}, or from a state that it leads to, to {home}",
-            cx.name(leaves[0])
-        ));
+        let finding = ABOUT
+            .finding(format!("there is no way back to {home} from {}{once}", cx.names(&leaves)))
+            .label(machine[leaves[0]].span, "from here on the game is shut out")
+            .label(machine[machine.home[0]].span, "meant to stay within reach")
+            .help(format!(
+                "add a way from {}, or from a state that it leads to, to {home}",
+                cx.name(leaves[0])
+            ));
         stuck_in.extend(&leaves);
         findings.push(finding.states(leaves).witness(cx.script(witness)?));
     }

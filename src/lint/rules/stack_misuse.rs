@@ -3,6 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::prelude::*;
 use crate::lint::shared::PassedOver;
 use crate::model::limits;
+use crate::script;
 use crate::sim::{self, Observer, Session};
 
 pub const ABOUT: About = About {
@@ -24,7 +25,6 @@ transitions:
 ",
     check: Check::Here(check),
 };
-
 
 /// Each source from which a run passes over a transition, nearest first.
 pub fn passed_over<'c>(cx: &'c Context) -> &'c [PassedOver] {
@@ -98,9 +98,9 @@ fn finding(
             .to_owned(),
         ),
     };
-    let mut finding =
-        ABOUT.finding(format!("{} is passed over when {cause}", cx.arrow(source, id)))
-            .label(machine[id].span, "passed over");
+    let mut finding = ABOUT
+        .finding(format!("{} is passed over when {cause}", cx.arrow(source, id)))
+        .label(machine[id].span, "passed over");
     if let Some(leak) = pile.leak {
         finding = finding.label(machine[leak].span, "the leak: this goes back without a pop");
     }
@@ -125,7 +125,7 @@ struct Pile {
 impl Pile {
     fn in_script(cx: &Context, text: &str) -> Self {
         let mut pile = Self::default();
-        if let Ok(script) = sim::parse::parse_in(text, cx.scope()) {
+        if let Ok(script) = script::parse::parse_in(text, cx.scope()) {
             _ = Session::start(cx.machine, &mut pile).play(&script, &mut pile);
         }
         pile

@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::lint::shared::Miss;
 use crate::analysis::flood::Bounds;
 use crate::analysis::reach::Escape;
+use crate::lint::shared::Miss;
 use crate::model::name::{as_word, code};
 use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
 
@@ -23,7 +23,6 @@ transitions:
 ",
     check: Check::Here(check),
 };
-
 
 /// A final state, and the value that every way into it needs.
 struct Gate {
@@ -139,15 +138,12 @@ impl Gate {
             "{name} can get to {reached} without {} being entered, which needs it to be just {value}",
             cx.name(self.end)
         );
-        let finding =
-            ABOUT.finding(message).help(format!("write {fix}")).states([self.end]);
+        let finding = ABOUT.finding(message).help(format!("write {fix}")).states([self.end]);
         let finding = self
             .ways_in
             .iter()
             .fold(finding, |it, &id| it.label(machine[id].span, format!("holds only at {value}")));
-        let finding = finding
-            .transitions(self.ways_in.iter().copied())
-            .subject(&number.name);
+        let finding = finding.transitions(self.ways_in.iter().copied()).subject(&number.name);
         let stuck_in = self
             .ways_in
             .iter()

@@ -129,7 +129,8 @@ fn finding(
         "after {}, {name} stays suspended for good, and its `exit` never runs",
         cx.arrow(source, id)
     );
-    let finding = ABOUT.finding(message)
+    let finding = ABOUT
+        .finding(message)
         .label(machine[id].span, "`to` leaves the state beneath on the stack")
         .label(machine[beneath].span, format!("never does {}", crate::model::name::shown(&actions)))
         .help(format!("write `reset` in place of `to`, which exits {name} too"))

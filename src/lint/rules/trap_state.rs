@@ -135,7 +135,8 @@ fn finding(cx: &Context, state: StateId) -> Decided<Option<Finding>> {
     } else {
         "no transition out of it is ever taken"
     };
-    let finding = ABOUT.finding(format!("{} is never left: {cause}", cx.name(state)))
+    let finding = ABOUT
+        .finding(format!("{} is never left: {cause}", cx.name(state)))
         .label(machine[state].span, "the machine stays here for good")
         .help(cx.profile.help.trap_state)
         .states([state]);

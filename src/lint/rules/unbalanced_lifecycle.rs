@@ -106,12 +106,12 @@ impl Flag<'_> {
         witness.expect_state_near(state);
         witness.expect_that(Condition::equals(var, Value::Bool(!default.is_true())));
         let fix = code(&Action::Set(var, default).spell(machine));
-        let mut finding = ABOUT.finding(format!("{} sets {} on entry, and {cause}", cx.name(state), cx.variable(var)),
-        )
-        .label(machine[state].span, "its `exit` leaves the flag as it is")
-        .help(format!("add {fix} to the `exit` of {}", cx.name(state)))
-        .states([state])
-        .subject(&machine[var].name);
+        let mut finding = ABOUT
+            .finding(format!("{} sets {} on entry, and {cause}", cx.name(state), cx.variable(var)))
+            .label(machine[state].span, "its `exit` leaves the flag as it is")
+            .help(format!("add {fix} to the `exit` of {}", cx.name(state)))
+            .states([state])
+            .subject(&machine[var].name);
         if is_ever_restored {
             finding = at_fault
                 .iter()

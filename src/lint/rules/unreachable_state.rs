@@ -74,7 +74,8 @@ fn finding(cx: &Context, state: StateId, ways_in: &[TransitionId]) -> Finding {
         _ => "make a transition into it possible, or remove it",
     };
     let may_be_meant_for_scripts = dead.is_empty() || dead.len() < ways_in.len();
-    let finding = ABOUT.finding(format!("{} is unreachable: {cause}", cx.name(state)))
+    let finding = ABOUT
+        .finding(format!("{} is unreachable: {cause}", cx.name(state)))
         .label(machine[state].span, "never active")
         .help(help)
         .states([state])

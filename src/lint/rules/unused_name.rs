@@ -63,7 +63,8 @@ fn check(cx: &Context) -> Vec<Finding> {
     let (machine, uses) = (cx.machine, Uses::of(cx.machine));
     let mut findings = Vec::new();
     let mut report = |kind: &str, name: &str, span: Span| {
-        let finding = ABOUT.finding(format!("the {kind} {} is never used", code(name)))
+        let finding = ABOUT
+            .finding(format!("the {kind} {} is never used", code(name)))
             .label(span, "declared here")
             .help("use it, or remove it")
             .subject(format!("{kind} {name}"));

@@ -50,7 +50,8 @@ fn finding(cx: &Context, state: StateId, id: TransitionId) -> Decided<Option<Fin
         cx.name(state),
         machine.describe(id)
     );
-    let finding = ABOUT.finding(message)
+    let finding = ABOUT
+        .finding(message)
         .label(machine[state].span, "looks like an end")
         .label(machine[id].span, "covers it too")
         .help(cx.profile.help.wildcard_escape)

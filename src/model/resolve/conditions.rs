@@ -48,7 +48,6 @@ pub fn check(parsed: &Parsed, scope: Scope, usage: Usage) -> Result<Guard, Vec<P
 }
 
 /// The parts of a term that reads a parameter, a var or a field.
-#[cfg(feature = "cli")]
 pub struct Sides<'e> {
     pub variable: VariableId,
     pub name: &'e Atom,
@@ -57,7 +56,6 @@ pub struct Sides<'e> {
 }
 
 /// `term` is from a sound condition.
-#[cfg(feature = "cli")]
 pub fn sides_of<'e>(term: &'e Expression, scope: Scope, usage: Usage) -> Option<Sides<'e>> {
     let checker = Checker { scope, usage, problems: Vec::new() };
     let (name, value) = match term {

@@ -153,7 +153,7 @@ impl<'a> Resolver<'a> {
         let mut rules = Vec::new();
         for name in names {
             if !self.is_hopeless() {
-                rules.extend(self.note(Rule::written(name)));
+                rules.extend(self.note(Rule::written(&name.value, name.span)));
             }
         }
         rules

@@ -1,7 +1,7 @@
 //! Applying an entry of `machines`. Its glob may take in machines with different names in them, so
 //! each clause and state holds for those that have its names, and is a mistake if it fits none.
 
-use super::MachineSettings;
+use super::settings::MachineSettings;
 use crate::formats::Definition;
 use crate::model::name::{code, suggestion};
 use crate::model::resolve::resolve;

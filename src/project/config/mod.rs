@@ -2,6 +2,7 @@
 
 mod machines;
 mod read;
+mod settings;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,12 +10,14 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{is_engine_file, is_script, search};
+pub use self::settings::{MachineSettings, Settings};
+use super::kinds::{is_engine_file, is_script};
+use super::search;
+use crate::files::paths::{real_folder, relative, relative_to_here};
 use crate::files::{self, folder_of};
 use crate::formats::{self, Format};
 use crate::model::name::code;
-use crate::model::{Problem, Rule, Text};
-use crate::paths::{real_folder, relative, relative_to_here};
+use crate::model::{Problem, Rule};
 
 const FILE_NAME: &str = "fsm.config.yaml";
 
@@ -25,23 +28,6 @@ pub struct Config {
     /// The real path of the folder that its globs start from.
     folder: PathBuf,
     pub settings: Settings,
-}
-
-pub struct Settings {
-    exclude: GlobSet,
-    pub allow: Vec<Rule>,
-    pub deny: Vec<Rule>,
-    machines: Vec<MachineSettings>,
-}
-
-pub struct MachineSettings {
-    files: GlobSet,
-    patterns: Vec<Text>,
-    machine: Option<Text>,
-    assume: Vec<Text>,
-    never: Vec<Text>,
-    external: Vec<Text>,
-    allow: Vec<Rule>,
 }
 
 /// Why a configuration cannot be used.

@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{MachineSettings, Settings};
+use super::settings::{MachineSettings, Settings};
 use crate::formats::yaml::fields::{Fields, Reader, items};
 use crate::formats::yaml::tree::{self, Node};
 use crate::model::name::code;
@@ -59,7 +59,7 @@ fn machine(reader: &mut Reader, node: Node) -> MachineSettings {
 fn rules(reader: &mut Reader, fields: &mut Fields, key: &str) -> Vec<(Rule, Text)> {
     let mut rules = Vec::new();
     for name in reader.list(fields, key) {
-        match Rule::written(&name) {
+        match Rule::written(&name.value, name.span) {
             Ok(rule) => rules.push((rule, name)),
             Err(problem) => reader.problems.push(problem),
         }

@@ -17,10 +17,10 @@ use self::files::Files;
 use self::powers::Powers;
 use self::scenes::{Scene, Scenes};
 use self::tree::Tree;
-use super::Project;
 use super::facts::{FileFacts, MachineFacts};
 use super::listing::{FileId, Listing};
 use super::scripts::Scripts;
+use super::survey::Project;
 use crate::formats::godot::outline::Outline;
 use crate::model::limits;
 

@@ -3,8 +3,9 @@
 
 use std::cell::Cell;
 
+use super::collection::Scripts;
 use super::outline::{Call, Expression, INDEXING, Setter, Variable};
-use super::{Script, Scripts};
+use super::script::Script;
 use crate::project::mentions::Pattern;
 
 /// Steps that one question may take. Declarations can refer to each other in circles.

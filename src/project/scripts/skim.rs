@@ -8,7 +8,7 @@ use compact_str::CompactString;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::Language;
+use super::language::Language;
 use crate::formats::scripted::unescaped;
 use crate::project::mentions::Mentions;
 

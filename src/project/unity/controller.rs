@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Power;
-use super::is_override_controller;
 use crate::formats::unity::assets::{self, Guid, Motion, Overrides};
 use crate::formats::{self, text};
 use crate::model::{Machine, Span};
 use crate::project::facts::MissingClip;
+use crate::project::kinds::is_override_controller;
 use crate::project::listing::{FileId, Listing};
 
 pub struct Controller {

@@ -17,18 +17,15 @@ use self::controller::{Controller, Layer};
 use self::names::Names;
 use self::usage::Usage;
 use super::facts::{FileFacts, MachineFacts};
+use super::kinds::{Engine, root_around};
 use super::listing::{FileId, FileSet, Links, Listing, Used};
 use super::mentions::Mentions;
 use super::scripts::Scripts;
-use super::{Engine, Project, root_around};
+use super::survey::Project;
+use crate::files::paths::{in_real_folder, real_folder, relative_to_here};
 use crate::formats::unity::assets::{Guid, Overrides};
-use crate::paths::{in_real_folder, real_folder, relative_to_here};
 
 const FOLDERS: [&str; 3] = ["Assets", "Packages", "ProjectSettings"];
-
-pub fn is_override_controller(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("overrideController"))
-}
 
 /// The controller whose states an override controller plays its clips in. It is looked for in the
 /// project, or without one in the folder of `path`.

@@ -3,8 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Controller;
 use super::calls::ScriptCalls;
+use super::controller::Controller;
 use crate::model::limits;
 use crate::model::name::nearest;
 use crate::project::facts::{FileFacts, NameKind, UnknownName};

@@ -1,17 +1,16 @@
 //! Reads the text of a cell as what its column means.
 
-use std::cell::OnceCell;
-
 use super::columns::{Column, Columns, Role};
-use super::index::Index;
+use super::names::values_of;
 use super::numbers::Reading;
-use super::{ReadError, Remark, Row};
+use super::remark::{ReadError, Remark};
+use super::row::Row;
 use crate::model::name::{code, suggestion};
 use crate::model::resolve::scope::{self, Scope};
 use crate::model::scanner::Scanner;
 use crate::model::time::{DURATION_HELP, parse_duration, seconds_to_nanos};
-use crate::model::{EventId, Kind, Machine, Nanos, Problem, StateId, Value, VariableId, limits};
-use crate::sim::parse::parse_fields;
+use crate::model::{Kind, Nanos, Problem, Value, VariableId, limits};
+use crate::script::parse::parse_fields;
 
 /// With the words that Excel writes in German, French, Spanish, Italian, Portuguese and Dutch.
 const TRUE: [&str; 12] =
@@ -19,34 +18,6 @@ const TRUE: [&str; 12] =
 const FALSE: [&str; 9] = ["false", "no", "off", "f", "n", "falsch", "faux", "falso", "onwaar"];
 /// What R, databases and people write for an empty cell.
 const EMPTY: [&str; 4] = ["", "NA", "N/A", "null"];
-
-/// The names that cells can hold.
-pub struct Names<'a> {
-    states: Index<'a, StateId>,
-    events: Index<'a, EventId>,
-    /// By variable.
-    values: Vec<Index<'a, u32>>,
-    /// For the fields of events.
-    of_scripts: OnceCell<scope::Names>,
-}
-
-impl<'a> Names<'a> {
-    pub fn of(machine: &'a Machine) -> Self {
-        let events = machine.events.iter().enumerate();
-        let values = machine.variables.iter().map(|it| Index::new(values_of(&it.kind).zip(0..)));
-        Self {
-            states: Index::new(machine.state_ids().map(|id| (machine[id].name.as_str(), id))),
-            events: Index::new(events.map(|(place, it)| (it.name.as_str(), EventId::new(place)))),
-            values: values.collect(),
-            of_scripts: OnceCell::new(),
-        }
-    }
-}
-
-fn values_of(kind: &Kind) -> impl Iterator<Item = &str> + Clone {
-    let values: &[String] = if let Kind::Enum { values } = kind { values } else { &[] };
-    values.iter().map(String::as_str)
-}
 
 impl Columns<'_> {
     /// Adds a cell to its row.

@@ -5,8 +5,9 @@
 
 use super::cells::stands_for_empty;
 use super::numbers::Numbers;
+use super::remark::Remark;
+use super::row::Row;
 use super::stamp::{Stamp, Unit, whole_digits};
-use super::{Remark, Row};
 use crate::model::name::code;
 use crate::model::time::seconds_to_nanos;
 use crate::model::{Machine, Nanos, limits};

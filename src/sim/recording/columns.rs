@@ -4,10 +4,10 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-use super::Remark;
-use super::cells::Names;
 use super::index::Index;
+use super::names::Names;
 use super::numbers::Numbers;
+use super::remark::Remark;
 use super::stamp::Unit;
 use crate::model::name::{code, listed, nearest, shown};
 use crate::model::{Machine, VariableId};

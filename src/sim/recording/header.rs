@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use super::columns::{Column, Columns, Role};
 use super::lines::{Lines, Place, is_filler};
-use super::{ReadError, Remark, Row, split};
+use super::remark::{ReadError, Remark};
+use super::row::Row;
+use super::split;
 use crate::model::Machine;
 use crate::model::name::code;
 use crate::model::value::parse_number;

@@ -6,7 +6,8 @@ use serde_json::{Map, Value};
 use super::bytes::{find_either, same};
 use super::columns::{Column, Columns, Role};
 use super::lines::{Lines, ROW_BYTES, is_filler};
-use super::{ReadError, Remark, Row};
+use super::remark::{ReadError, Remark};
+use super::row::Row;
 
 /// Different keys in a file.
 const KEYS: usize = 10_000;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
-use super::{ReadError, Remark};
-use crate::formats::text::stream;
+use super::remark::{ReadError, Remark};
+use super::stream;
 
 pub const ROW_BYTES: usize = 1024 * 1024;
 /// Of all that is read to find the header.

@@ -8,129 +8,33 @@ mod header;
 mod index;
 mod json;
 mod lines;
+mod names;
 mod numbers;
+mod remark;
+mod row;
 mod sniff;
 mod split;
 mod stamp;
+mod stream;
 mod table;
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
-
-pub use clock::TimeColumn;
-pub use sniff::{Content, content_of_name, sniff};
-pub use stamp::Unit;
+use std::io::Read;
 
 use self::clock::Clock;
+pub use self::clock::TimeColumn;
 use self::columns::Columns;
 use self::json::JsonLines;
 use self::lines::Lines;
+pub use self::remark::{ReadError, Remark};
+pub use self::row::Row;
+pub use self::sniff::{Content, content_of_name, sniff};
+pub use self::stamp::Unit;
 use self::table::Table;
-use super::expect::{self, Mismatch};
-use super::{Expectation, Observer, Session};
-use crate::model::{EventId, Machine, Nanos, StateId, Value, VariableId};
+use crate::model::Machine;
 
 /// Rows that may be read before the first is played, to see what their `time` means.
 const ROWS_AHEAD: usize = 64;
-
-/// Something wrong or doubtful in a recording.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Remark {
-    /// None if it is about the whole file.
-    pub line: Option<u64>,
-    pub message: String,
-    pub help: Option<String>,
-}
-
-impl Remark {
-    pub fn new(line: impl Into<Option<u64>>, message: impl Into<String>) -> Self {
-        Self { line: line.into(), message: message.into(), help: None }
-    }
-
-    fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-}
-
-#[derive(Debug)]
-pub enum ReadError {
-    Io(io::Error),
-    Content(Box<Remark>),
-}
-
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> Self {
-        Self::Io(error)
-    }
-}
-
-impl From<Remark> for ReadError {
-    fn from(remark: Remark) -> Self {
-        Self::Content(Box::new(remark))
-    }
-}
-
-/// The input of one tick.
-#[derive(Debug, Default)]
-pub struct Row {
-    pub line: u64,
-    /// The kind and text of its first label: `frame` and `120`. The text is empty without one.
-    pub label: (&'static str, String),
-    values: Vec<(VariableId, Value)>,
-    /// In order, each with the fields that are given.
-    events: Vec<(EventId, Vec<(VariableId, Value)>)>,
-    /// The text of its `time`, and that as a number if it may be the clock.
-    time: String,
-    stamp: Option<f64>,
-    dt: Option<Nanos>,
-    state: Option<StateId>,
-}
-
-impl Row {
-    #[inline]
-    pub fn play(
-        &self,
-        session: &mut Session,
-        observer: &mut impl Observer,
-    ) -> Result<(), Mismatch> {
-        observer.labelled(self.label.0, &self.label.1);
-        for &(id, value) in &self.values {
-            session.give(id, value, observer);
-        }
-        for (event, fields) in &self.events {
-            session.send(*event, fields, observer);
-        }
-        session.tick(self.dt.unwrap_or(session.tick_length()), observer);
-        match self.state {
-            Some(state) if !session.runner().is_active(state) => {
-                expect::check(&Expectation::State(state), session)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn begin(&mut self, line: u64) {
-        self.line = line;
-        self.label.1.clear();
-        self.time.clear();
-        self.values.clear();
-        self.events.clear();
-        (self.stamp, self.dt, self.state) = (None, None, None);
-    }
-
-    #[inline]
-    fn offer_label(&mut self, kind: &'static str, text: &str) {
-        if self.label.1.is_empty() {
-            self.label.0 = kind;
-            self.label.1.push_str(text);
-        }
-    }
-
-    /// Whether it does nothing but tick.
-    fn is_idle(&self) -> bool {
-        self.values.is_empty() && self.events.is_empty() && (self.dt, self.state) == (None, None)
-    }
-}
 
 enum Layout {
     /// Nothing has been read yet.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::lines::is_filler;
 use crate::formats::text::decode_lossy;
-use crate::sim::parse::COMMANDS;
+use crate::script::parse::COMMANDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {

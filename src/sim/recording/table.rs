@@ -3,7 +3,9 @@
 use super::columns::{Column, Columns, Role};
 use super::header::Header;
 use super::lines::{Lines, ROW_BYTES, is_filler};
-use super::{ReadError, Remark, Row, split};
+use super::remark::{ReadError, Remark};
+use super::row::Row;
+use super::split;
 use crate::model::name::{code, counted};
 
 pub struct Table {

@@ -2,7 +2,10 @@ use std::io::{self, Read};
 
 use super::*;
 use crate::formats::machine_from;
-use crate::sim::{Command, script};
+use crate::model::Nanos;
+use crate::script;
+use crate::sim::Command;
+use crate::sim::Expectation;
 
 const MACHINE: &str = "initial: idle
 params:

@@ -2,46 +2,13 @@
 
 mod reasons;
 
-pub use self::reasons::reads_field;
-
-use self::reasons::refusal;
+pub use self::reasons::{Gist, Refusal, events, reads_field};
+use self::reasons::{SHOWN_CHARACTERS, refusal};
 use super::Choice;
 use crate::engine::Runner;
-use crate::model::name::{clipped, listed, shown};
+use crate::model::name::{clipped, shown};
 use crate::model::time::as_duration;
-use crate::model::{Condition, EventId, Machine, StateId, TransitionId};
-
-/// Characters of a condition, or of what it lacks, that are shown.
-const SHOWN_CHARACTERS: usize = 200;
-
-/// A transition that a pass does not take.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    pub transition: TransitionId,
-    /// It was tried because an `instant` state had just been entered.
-    pub is_instant: bool,
-    /// Safe to print.
-    pub reason: String,
-    /// The same for two steps if only the amounts in `reason` differ.
-    pub gist: Vec<Gist>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Gist {
-    /// It waits for an event, and this is a tick.
-    Event,
-    ClosedIn(StateId),
-    Early,
-    Late,
-    /// A name or comparison in the condition, which would have to be as the flag says.
-    Term(Condition, bool),
-    /// For a term of a timer, which stays false from its stop to its expiry.
-    TimerRuns(bool),
-    Count,
-    Stack,
-    AlreadyTaken,
-    Earlier(TransitionId),
-}
+use crate::model::{EventId, Machine, StateId, TransitionId};
 
 /// Collects the refusals of a step from what its passes show.
 ///
@@ -157,11 +124,6 @@ fn first_leaf_in(state: StateId, runner: &Runner) -> StateId {
 /// People count transitions from 1, in the order of the definition.
 pub fn number(id: TransitionId) -> usize {
     id.index() + 1
-}
-
-/// The events that a transition is on: `landed or splashed`.
-pub fn events(machine: &Machine, id: TransitionId) -> String {
-    listed(machine[id].events.iter().map(|&event| shown(&machine[event].name)), "or")
 }
 
 /// What a transition waits for, as its author wrote it: `on hit, when armed, after 0.1s`.

@@ -1,14 +1,45 @@
 //! Words what stands in the way of one transition.
 
-use super::{Gist, Refusal, SHOWN_CHARACTERS, events};
 use crate::engine::{Obstacle, Runner};
-use crate::model::name::{clipped, counted, shown};
+use crate::model::name::{clipped, counted, listed, shown};
 use crate::model::time::as_seconds;
 use crate::model::{
     Comparison, Condition, EventId, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
 };
 use crate::program::Test;
 use crate::sim::words::{rounded_seconds, timer_status};
+
+/// Characters of a condition, or of what it lacks, that are shown.
+pub const SHOWN_CHARACTERS: usize = 200;
+
+/// A transition that a pass does not take.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    pub transition: TransitionId,
+    /// It was tried because an `instant` state had just been entered.
+    pub is_instant: bool,
+    /// Safe to print.
+    pub reason: String,
+    /// The same for two steps if only the amounts in `reason` differ.
+    pub gist: Vec<Gist>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Gist {
+    /// It waits for an event, and this is a tick.
+    Event,
+    ClosedIn(StateId),
+    Early,
+    Late,
+    /// A name or comparison in the condition, which would have to be as the flag says.
+    Term(Condition, bool),
+    /// For a term of a timer, which stays false from its stop to its expiry.
+    TimerRuns(bool),
+    Count,
+    Stack,
+    AlreadyTaken,
+    Earlier(TransitionId),
+}
 
 /// Its reason is empty if nothing stands in its way.
 pub(super) fn refusal(
@@ -169,4 +200,9 @@ fn progress(time: Nanos, needed: Nanos) -> String {
         (time, needed) if time != needed => format!("{time} s of {needed} s"),
         _ => format!("{} s of {} s", as_seconds(time), as_seconds(needed)),
     }
+}
+
+/// The events that a transition is on: `landed or splashed`.
+pub fn events(machine: &Machine, id: TransitionId) -> String {
+    listed(machine[id].events.iter().map(|&event| shown(&machine[event].name)), "or")
 }

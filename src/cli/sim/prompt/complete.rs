@@ -6,7 +6,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use super::desk::WORDS;
 use crate::model::name::{as_label, as_word};
 use crate::model::{Kind, Machine, Variable, VariableId};
-use crate::sim::parse::{COMMANDS, EXPECTATIONS};
+use crate::script::parse::{COMMANDS, EXPECTATIONS};
 
 pub struct Completions<'m> {
     machine: &'m Machine,

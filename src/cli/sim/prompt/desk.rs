@@ -9,12 +9,12 @@ use crate::cli::error::Error;
 use crate::cli::input::{Loaded, display_name};
 use crate::cli::output::Writer;
 use crate::cli::signals::CtrlC;
+use crate::files::overwrite::Product;
 use crate::model::name::{clipped, code, counted, nearest, printable};
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Problem, Span};
-use crate::overwrite::Product;
 use crate::render::{Severity, Style, Tint};
-use crate::sim::parse::{COMMANDS, parse_file};
+use crate::script::parse::{COMMANDS, parse_file};
 use crate::sim::trace::{Text, Trace};
 use crate::sim::warnings::Warnings;
 use crate::sim::words::leaves;
@@ -314,6 +314,7 @@ fn mistake(problem: Problem, first_word: &str, scope: Scope) -> Error {
 mod tests {
     use super::*;
     use crate::cli::input::load;
+    use crate::script;
 
     /// What the prompt says to the last of `lines`, followed by the next prompt.
     fn reply_to(lines: &[&str]) -> String {
@@ -441,7 +442,7 @@ mod tests {
         reply_to(&["set speed = 12", "sett x", "tick", &save, &save]);
         let text = std::fs::read_to_string(&path).unwrap();
         assert!(text.ends_with("\nset speed = 12\ntick\nexpect path idle -> run\n"), "{text}");
-        let line = crate::sim::parse::machine_line(&text).unwrap().unwrap();
+        let line = script::parse::machine_line(&text).unwrap().unwrap();
         assert!(machine_line::resolve(&path, &line).is_file(), "{text}");
     }
 }

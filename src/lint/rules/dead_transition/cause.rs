@@ -40,10 +40,7 @@ fn impossible(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Op
         machine[id].closed_in.iter().any(|&closed| machine.is_within(source, closed))
     };
     Ok(Some(if sources.is_empty() {
-        Cause::new(
-            cx.profile.words.wildcard_is_empty.to_owned(),
-            cx.profile.help.empty_wildcard,
-        )
+        Cause::new(cx.profile.words.wildcard_is_empty.to_owned(), cx.profile.help.empty_wildcard)
     } else if sources.iter().all(is_closed) {
         Cause::new("its `except` covers its source".to_owned(), "take that state out of `except`")
     } else if system.meets(guard, system.assumed)? {

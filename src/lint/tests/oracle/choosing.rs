@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Oracle;
 use crate::model::{Condition, Rule, StateId, TransitionId};
-use crate::testing::brute_force::worlds_for;
+use crate::testing::oracles::brute_force::worlds_for;
 
 impl Oracle<'_> {
     /// Returns the later of each pair. Conditions that ask about states are taken on trust.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::Oracle;
 use crate::model::{Move, Rule, StateId};
 use crate::render::Severity;
-use crate::testing::brute_force::Edge;
-use crate::testing::reference::Taken;
+use crate::testing::oracles::brute_force::Edge;
+use crate::testing::oracles::reference::Taken;
 
 impl Oracle<'_> {
     /// `stuck_in` are the states in which `stepped-over` gives the cause.

@@ -17,8 +17,8 @@ use crate::formats::machine_from;
 use crate::lint::identity::identity;
 use crate::lint::{Finding, Options, check, check_one_setting};
 use crate::model::{Move, Rule, StateId, TransitionId};
-use crate::testing::brute_force::Graph;
-use crate::testing::reference::{Log, Taken};
+use crate::testing::oracles::brute_force::Graph;
+use crate::testing::oracles::reference::{Log, Taken};
 use crate::testing::{Sketch, seeds};
 
 #[test]

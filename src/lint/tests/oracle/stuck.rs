@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Oracle;
 use crate::model::{Condition, Kind, Move, Rule, StateId, TransitionId, Value, VariableId};
-use crate::testing::brute_force::{Act, Edge, Graph, samples, worlds_for};
+use crate::testing::oracles::brute_force::{Act, Edge, Graph, samples, worlds_for};
 
 impl Oracle<'_> {
     fn is_left(&self, state: StateId) -> bool {

@@ -6,8 +6,8 @@ use super::Oracle;
 use crate::model::{
     Condition, Kind, Machine, Move, Rule, StateId, TransitionId, Value, VariableId,
 };
-use crate::testing::brute_force::{Act, Edge, samples, with_inputs};
-use crate::testing::reference::Taken;
+use crate::testing::oracles::brute_force::{Act, Edge, samples, with_inputs};
+use crate::testing::oracles::reference::Taken;
 
 impl Oracle<'_> {
     pub(super) fn check_held_buttons(&self) {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::FLOAT_SAMPLES;
 use super::reference::{Log, Step, World};
 use crate::model::{Condition, EventId, Kind, Machine, StateId, Value, VariableId};
+use crate::testing::FLOAT_SAMPLES;
 
 /// A value for each bool, number, enum and button parameter, and each field.
 pub type Inputs = Vec<(VariableId, Value)>;

@@ -1,14 +1,14 @@
 //! One line of a script.
 
-use super::COMMANDS;
 use super::links::{read_machine_line, read_path};
+use super::words::COMMANDS;
 use crate::model::name::{code, is_bare, nearest, suggestion};
 use crate::model::resolve::data;
 use crate::model::resolve::scope::Scope;
 use crate::model::scanner::{Atom, Scanner, Spelling};
 use crate::model::time::{DURATION_HELP, DurationError};
 use crate::model::{EventId, Kind, Nanos, Problem, Rule, Span, Text, Value, VariableId, limits};
-use crate::sim::Command;
+use crate::script::Command;
 
 /// What a line says.
 pub(super) enum Statement {

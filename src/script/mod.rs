@@ -1,6 +1,9 @@
 //! Scripts as checked commands, and their spelling.
 
-use super::files::Files;
+pub mod files;
+pub mod parse;
+
+use self::files::Files;
 use crate::model::machine::Passed;
 use crate::model::name::{as_label, as_word};
 use crate::model::time::{as_duration, as_seconds};
@@ -77,18 +80,15 @@ pub enum Expectation {
 
 impl Command {
     /// A travel that passes zero for all that the state needs.
-    #[cfg(feature = "cli")]
     pub fn travel_with_zeros(machine: &Machine, state: StateId) -> Self {
         let needed =
             machine[state].fields.iter().enumerate().filter(|(_, it)| it.default.is_none());
         Self::Travel(state, needed.map(|(place, it)| (place, Datum::zero(it.data_type))).collect())
     }
 
-    #[cfg(feature = "cli")]
     pub const TICK: Self = Self::Tick { count: 1, dt: None };
 
     /// A `repeat` of commands that are not from a text.
-    #[cfg(feature = "cli")]
     pub fn repeat(times: u64, commands: Vec<Self>) -> Self {
         Self::Repeat(times, commands.into_iter().map(|it| (it, Span::default())).collect())
     }
@@ -194,7 +194,6 @@ impl Expectation {
 }
 
 /// The text of a script, a line a command.
-#[cfg(feature = "cli")]
 pub fn spell(commands: &[Command], machine: &Machine) -> String {
     commands.iter().map(|command| command.spell(machine) + "\n").collect()
 }

@@ -3,33 +3,25 @@
 mod blocks;
 mod command;
 mod expectation;
-#[cfg(feature = "cli")]
 mod fragment;
 mod links;
-#[cfg(feature = "cli")]
 mod skim;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::path::{Path, PathBuf};
 
 use self::blocks::Reader;
-#[cfg(feature = "cli")]
+pub use self::words::{COMMANDS, EXPECTATIONS};
 pub use self::{
     fragment::{parse, parse_fields, parse_in},
     links::{MachineLine, beside},
     skim::{included_by, machine_line},
 };
-use super::script::Script;
+use super::Script;
 use crate::model::Problem;
 use crate::model::resolve::scope::Scope;
-
-pub const COMMANDS: [&str; 12] = [
-    "set", "send", "press", "release", "tap", "tick", "wait", "travel", "expect", "repeat", "end",
-    "include",
-];
-pub const EXPECTATIONS: [&str; 8] =
-    ["state", "path", "actions", "calls", "plays", "data", "that", "suspended"];
 
 /// What is wrong in one of a script's files.
 #[derive(Debug)]
@@ -54,13 +46,4 @@ pub fn parse_file(path: &Path, text: &str, scope: Scope) -> Result<Script, Mista
     }
     let (file, _) = files.locate(first);
     Err(Mistakes { path: file.path.clone(), text: file.text.clone(), problems })
-}
-
-/// Each line with the offset of its start.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    ends.scan(0, |next, end| {
-        let start = std::mem::replace(next, end + 1);
-        Some((start, text[start..end].trim_end()))
-    })
 }

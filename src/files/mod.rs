@@ -1,5 +1,9 @@
 //! Reading and writing whole files, for the command line and for build scripts.
 
+pub mod machines;
+pub mod overwrite;
+pub mod paths;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -97,7 +101,6 @@ fn behind_links(path: &Path) -> PathBuf {
 }
 
 /// Writes a new file all at once, and fails if there is one already.
-#[cfg(feature = "cli")]
 pub fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut temporary = temporary_beside(path)?;
     temporary.write_all(contents)?;
@@ -120,7 +123,7 @@ fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes what is half written, and lets no other file be started until `end_process` returns.
-#[cfg(all(unix, feature = "cli"))]
+#[cfg(unix)]
 pub fn abandon_writes(end_process: impl FnOnce()) {
     let temporaries = temporaries();
     for path in temporaries.iter() {
@@ -131,7 +134,6 @@ pub fn abandon_writes(end_process: impl FnOnce()) {
 
 /// Waits until no other fsm is editing a file beside `path`. The turn lasts as long as the result.
 /// The lock is on the folder, since the file is replaced. None where folders cannot be locked.
-#[cfg(feature = "cli")]
 pub fn wait_for_turn(path: &Path) -> Option<File> {
     let folder = File::open(folder_of(&behind_links(path))).ok()?;
     #[cfg(unix)]

@@ -7,6 +7,7 @@ use crate::lint::{self, Options};
 use crate::model::name::is_unprintable;
 use crate::model::{Machine, Problem};
 use crate::render::{Diagnostic, Source, Style};
+use crate::script;
 use crate::sim::choices::Choices;
 use crate::sim::recording::Recording;
 use crate::sim::{self, Command, Session};
@@ -77,8 +78,8 @@ pub fn godot(bytes: &[u8]) {
 
 pub fn script(bytes: &[u8]) {
     let (text, None) = formats::text::decode(bytes.to_vec()) else { return };
-    _ = sim::parse::machine_line(&text);
-    with_machine(|machine| match sim::parse::parse(&text, machine) {
+    _ = script::parse::machine_line(&text);
+    with_machine(|machine| match script::parse::parse(&text, machine) {
         Ok(script) => {
             let mut session = Session::start(machine, &mut ());
             // Millions of ticks are within the limits, and would only slow the search.

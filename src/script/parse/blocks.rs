@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::command::{Parser, Statement};
-use super::lines;
 use super::links::beside;
+use super::words::lines;
 use crate::formats::text::decode;
 use crate::model::name::{code, shown};
 use crate::model::resolve::scope::Scope;
 use crate::model::scanner::Scanner;
 use crate::model::{Problem, Rule, Span, limits};
-use crate::sim::files::Files;
-use crate::sim::{Command, Line};
+use crate::script::files::Files;
+use crate::script::{Command, Line};
 
 pub(super) struct Reader<'a> {
     scope: Scope<'a>,

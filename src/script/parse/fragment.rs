@@ -5,7 +5,7 @@ use super::command::Parser;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::scanner::Scanner;
 use crate::model::{EventId, Machine, Problem, Value, VariableId};
-use crate::sim::Script;
+use crate::script::Script;
 
 /// Reads a text that is not from a file, and so can include none. It reports the mistakes of
 /// every line.

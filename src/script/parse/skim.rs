@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::lines;
 use super::links::{MachineLine, beside, read_machine_line, read_path};
+use super::words::lines;
 use crate::formats::text::decode;
 use crate::model::name::{as_label, as_string};
 use crate::model::scanner::Scanner;

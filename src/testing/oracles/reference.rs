@@ -463,7 +463,8 @@ mod tests {
     use super::*;
     use crate::engine::{Effect, Runner};
     use crate::formats::machine_from;
-    use crate::sim::{self, Command};
+    use crate::script;
+    use crate::sim::Command;
     use crate::testing::{Sketch, seeds};
 
     #[test]
@@ -473,7 +474,7 @@ mod tests {
             let sketch = Sketch::rich(rng);
             let (machine, script) = (machine_from(&sketch.yaml()), sketch.script(rng, 40));
             let (mut runner, mut step) = (Runner::start(&machine), Step::start(&machine));
-            for (command, _) in sim::parse::parse(&script, &machine).unwrap().lines {
+            for (command, _) in script::parse::parse(&script, &machine).unwrap().lines {
                 let taken: Vec<_> = step.log.taken.iter().map(|it| (it.id, it.source)).collect();
                 let arrivals = runner.effects().iter().filter_map(|effect| match *effect {
                     Effect::Entered(state) | Effect::Resumed(state) => Some(state),

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::*;
 use crate::formats::{self, machine_from};
 use crate::model::{Machine, Problem};
-use crate::sim::script::spell;
+use crate::script::spell;
 use crate::testing::{Sketch, seeds};
 
 fn machine() -> Machine {

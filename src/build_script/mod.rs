@@ -5,13 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::codegen::{self, Extras, Language, ScriptTest};
-use crate::formats::Unpicked;
+use crate::files::overwrite::{self, Product};
+use crate::files::{self, machines};
+use crate::formats::{self, Unpicked};
 use crate::model::name::printable;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::span::Lines;
 use crate::model::{Machine, Problem};
-use crate::overwrite::{self, Product};
-use crate::{files, formats, machine_files, sim};
+use crate::script;
 
 /// Writes the source of the machine in `definition` to `output`, as `fsm gen` does. It is Rust,
 /// unless `output` ends in `.cs` or `.ts`.
@@ -156,7 +157,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 fn load_machine(path: &Path, wanted: Option<&str>) -> Result<Machine, Error> {
-    let document = machine_files::load(path, read(path)?, Some(path));
+    let document = machines::load(path, read(path)?, Some(path));
     let mut document = document.map_err(|error| Error::file("read", path, &error))?;
     match document.pick(wanted, "`Options::machine`") {
         Ok(place) => Ok(document.definitions.swap_remove(place).machine),
@@ -173,8 +174,11 @@ fn load_test(path: &Path, machine: &Machine) -> Result<ScriptTest, Error> {
     if let Some(problem) = problem {
         return Err(Error::problems(path, &text, &[problem]));
     }
-    let script = sim::parse::parse_file(path, &text, Scope { machine, names: &Names::of(machine) })
-        .map_err(|mistakes| Error::problems(&mistakes.path, &mistakes.text, &mistakes.problems))?;
+    let script =
+        script::parse::parse_file(path, &text, Scope { machine, names: &Names::of(machine) })
+            .map_err(|mistakes| {
+                Error::problems(&mistakes.path, &mistakes.text, &mistakes.problems)
+            })?;
     script.files.paths().skip(1).for_each(watch);
     Ok(ScriptTest::new(script))
 }

@@ -7,7 +7,7 @@ use crate::model::resolve::conditions::{self, Usage};
 use crate::model::resolve::data;
 use crate::model::resolve::scope::Scope;
 use crate::model::{Condition, Datum, Problem, Rule, expression};
-use crate::sim::Expectation;
+use crate::script::Expectation;
 
 impl Parser<'_> {
     pub(super) fn expectation(&mut self) -> Result<Expectation, Problem> {
