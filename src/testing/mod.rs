@@ -4,7 +4,7 @@
 pub mod oracles;
 mod sketch;
 
-pub use self::sketch::{FLOAT_SAMPLES, Sketch};
+pub use self::sketch::{FLOAT_SAMPLES, Naming, Sketch};
 
 /// How many seeds a property test tries. `FSM_SEEDS=20000 cargo test --release` digs deeper,
 /// and `FSM_FIRST_SEED` starts elsewhere.

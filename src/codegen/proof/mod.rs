@@ -3,7 +3,6 @@
 //! The ignored tests need more than rustc. `.ci/checks/generated-code.sh` runs them.
 
 mod csharp;
-mod definitions;
 mod frames;
 mod rust;
 mod scripts;
@@ -17,7 +16,6 @@ use fastrand::Rng;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use self::definitions::Style;
 use super::{Extras, Language, ScriptTest, generate};
 use crate::engine::Snapshot;
 use crate::formats::machine_from;
@@ -27,18 +25,19 @@ use crate::model::{self, Machine};
 use crate::script;
 use crate::script::parse::{parse, parse_file};
 use crate::sim::Session;
-use crate::testing::{Sketch, seeds};
+use crate::testing::{Naming, Sketch, seeds};
 
 const STEPS: usize = 50;
 
 fn random_machine(seed: u64) -> Machine {
     let rng = &mut Rng::with_seed(seed);
-    machine_from(&match seed % 6 {
-        0 => Sketch::random(rng).yaml(),
-        1 => definitions::random(rng, Style::AwkwardNames),
-        2 => definitions::random(rng, Style::Plain),
-        _ => definitions::random(rng, Style::OrdinaryNames),
-    })
+    let sketch = match seed % 6 {
+        0 => Sketch::random(rng),
+        1 => Sketch::wide_and_flat(rng),
+        2 => Sketch::wide(rng, Naming::Awkward),
+        _ => Sketch::wide(rng, Naming::Ordinary),
+    };
+    machine_from(&sketch.yaml())
 }
 
 /// The code of a random machine, with the test of a random script.

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 
-use super::definitions;
 use super::frames::{self, Frames};
 use crate::engine::{Effect, Runner};
 use crate::model::machine::ANIM_DONE;
@@ -11,6 +10,7 @@ use crate::model::{
     Condition, DataType, Datum, HookId, Kind, Machine, StateId, Value, VariableId, limits,
 };
 use crate::sim::{Command, Expectation, Session};
+use crate::testing::Naming;
 
 pub fn random<'m>(
     machine: &'m Machine,
@@ -133,7 +133,7 @@ fn datum(data_type: DataType, rng: &mut Rng) -> Datum {
         DataType::Bool => Datum::Bool(rng.bool()),
         DataType::Int => Datum::Int(rng.i32(-9..9)),
         DataType::Float => Datum::Float(rng.f32() - 0.5),
-        DataType::Text => Datum::Text(definitions::text(rng)),
+        DataType::Text => Datum::Text(Naming::Awkward.one(rng)),
     }
 }
 
