@@ -48,7 +48,11 @@ fn delimited(name: &str) -> String {
 
 /// Text in double quotes, as scripts read it.
 pub fn as_string(text: &str) -> String {
-    format!("\"{}\"", printable(&text.replace('\\', "\\\\").replace('"', "\\\"")))
+    // Clippy refuses these in a string, and serde copies strings to where no `allow` covers them.
+    const INVISIBLE: [char; 3] = ['\u{ad}', '\u{200b}', '\u{2060}'];
+    let text = printable(&text.replace('\\', "\\\\").replace('"', "\\\"")).into_owned();
+    let escape = |text: String, c: char| text.replace(c, &c.escape_unicode().to_string());
+    format!("\"{}\"", INVISIBLE.into_iter().fold(text, escape))
 }
 
 /// Control characters, and those that break a line or reorder the text around them.
@@ -205,5 +209,10 @@ mod tests {
     #[test]
     fn escapes_cannot_reach_a_terminal() {
         assert_eq!(printable("a\u{1b}[2Jb\u{202e}"), "a\\u{1b}[2Jb\\u{202e}");
+    }
+
+    #[test]
+    fn a_string_has_no_invisible_characters() {
+        assert_eq!(as_string("a\u{200b}b"), r#""a\u{200b}b""#);
     }
 }
