@@ -84,7 +84,8 @@ pub const NATIVE: Profile = Profile {
         flicker: "make the conditions exclusive, or give one of the transitions an `after`",
         restart: "give the transition an `after`, or a condition that holds only once",
         restart_by_wildcard: "remove `reenter`, or use a trigger or an event, which fire once",
-        nondeterministic_transition: "change one of the conditions, or remove one of the transitions",
+        nondeterministic_transition: "change one of the conditions, or remove one of the \
+            transitions",
         one_frame_state: "lead straight to the state that follows, or let this one last",
         order_dependent: "check that the right one comes first",
         overlapping_conditions: "make the conditions exclusive, or start the later one with `else` \

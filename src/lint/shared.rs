@@ -17,6 +17,7 @@ pub struct Shared {
     pub is_never_left: Memo<StateId, bool>,
 }
 
+/// Two transitions that nothing but order tells apart.
 pub struct Duplicate {
     pub source: StateId,
     pub first: TransitionId,
@@ -34,12 +35,14 @@ pub struct Pair {
     pub is_overlap: bool,
 }
 
+/// A `push` or `pop` that the stack forbids in some run.
 pub struct PassedOver {
     pub transition: TransitionId,
     pub source: StateId,
     pub step: Step,
 }
 
+/// A finding of `stepped-over`.
 pub struct Miss {
     pub finding: Finding,
     /// The states in which this explains that nothing moves any more.

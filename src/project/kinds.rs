@@ -1,4 +1,4 @@
-//! Tells by their names which files and folders are an engine's.
+//! Tells which files and folders are an engine's.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Running a machine on given input: what scripts expect, recordings, and the trace of what happened.
+//! Running a machine on given input: what scripts expect, recordings, and traces.
 
 pub mod choices;
 pub mod coverage;

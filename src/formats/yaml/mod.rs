@@ -3,6 +3,7 @@
 mod definition;
 mod emit;
 pub mod fields;
+#[cfg(feature = "cli")]
 pub mod rename;
 mod syntax;
 pub mod tree;

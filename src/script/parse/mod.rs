@@ -13,12 +13,10 @@ mod words;
 use std::path::{Path, PathBuf};
 
 use self::blocks::Reader;
+pub use self::fragment::{parse, parse_fields, parse_in};
+pub use self::links::{MachineLine, beside};
+pub use self::skim::{included_by, machine_line};
 pub use self::words::{COMMANDS, EXPECTATIONS};
-pub use self::{
-    fragment::{parse, parse_fields, parse_in},
-    links::{MachineLine, beside},
-    skim::{included_by, machine_line},
-};
 use super::Script;
 use crate::model::Problem;
 use crate::model::resolve::scope::Scope;

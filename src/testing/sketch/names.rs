@@ -63,7 +63,7 @@ impl Naming {
     }
 }
 
-/// In quotes only where it may need them, so that a failing test prints a machine as people write it.
+/// In quotes only where it may need them, so that the machine of a failing test reads well.
 pub fn scalar(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || " _()<>=!.+-".contains(c);
     match text.starts_with(|c: char| c.is_ascii_lowercase() || c == '(') {
