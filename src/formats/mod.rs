@@ -6,6 +6,8 @@ mod damage_tests;
 mod document;
 pub mod godot;
 mod reading;
+pub mod inspector;
+pub mod profile;
 pub mod scripted;
 pub mod text;
 pub mod unity;
@@ -16,9 +18,10 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 pub use self::document::{Definition, Document, Unpicked};
+use self::profile::{Engine, Profile};
 use self::reading::{Reading, Unreadable};
 use crate::model::resolve::{check_edges, resolve};
-use crate::model::{Problem, Rule, Span, limits};
+use crate::model::{Origin, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -26,6 +29,20 @@ pub enum Format {
     Crossfire,
     Unity,
     Godot,
+}
+
+/// What the reader of `machine` changes about lint.
+pub fn profile_of(machine: &Machine) -> &'static Profile {
+    match machine.origin {
+        Origin::Native => &profile::NATIVE,
+        Origin::Crossfire => &crossfire::PROFILE,
+        Origin::Unity => &unity::PROFILE,
+        Origin::Godot => &godot::PROFILE,
+    }
+}
+
+pub fn engine_of(machine: &Machine) -> Option<&'static Engine> {
+    profile_of(machine).engine.as_ref()
 }
 
 impl Format {
@@ -89,7 +106,6 @@ fn read(format: Format, text: &str, default_name: &str) -> Reading {
 const POINTER: Unreadable = ("it is a Git LFS pointer", "fetch its contents with `git lfs pull`");
 
 /// Why a Git LFS pointer is skipped.
-#[cfg(feature = "cli")]
 pub fn pointer() -> Problem {
     skipping(POINTER)
 }

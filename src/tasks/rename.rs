@@ -13,7 +13,7 @@ use crate::model::name::{code, listed, suggestion};
 use crate::model::resolve::index::{Index, Sort};
 use crate::model::resolve::resolve_for_editing;
 use crate::model::{Draft, Origin, limits};
-use crate::{files, overwrite};
+use crate::files::{self, overwrite};
 
 pub struct Request<'a> {
     pub file: &'a Path,

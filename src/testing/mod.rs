@@ -1,11 +1,10 @@
 //! What property tests share: seeded random machines, and a second account of what they do.
 
 #[cfg(feature = "cli")]
-pub mod brute_force;
-pub mod reference;
+pub mod oracles;
 mod sketch;
 
-pub use self::sketch::{FLOAT_SAMPLES, Sketch};
+pub use self::sketch::{FLOAT_SAMPLES, Naming, Sketch};
 
 /// How many seeds a property test tries. `FSM_SEEDS=20000 cargo test --release` digs deeper,
 /// and `FSM_FIRST_SEED` starts elsewhere.

@@ -3,19 +3,16 @@
 mod edges;
 mod expression;
 mod guards;
-#[cfg(feature = "cli")]
 mod inspector;
 mod machine;
-#[cfg(feature = "cli")]
 pub mod outline;
+mod profile;
 mod scene;
 mod sections;
 mod transitions;
 
-#[cfg(feature = "cli")]
 pub use self::edges::{Advance, END, START};
-#[cfg(feature = "cli")]
-pub use self::inspector::Inspector;
+pub use self::profile::PROFILE;
 use self::scene::{MACHINE, Scene};
 use super::reading::{Reading, Unreadable, conflict_markers};
 use super::scripted::Budget;

@@ -1,14 +1,13 @@
 //! Unity's Animator Controllers, as text from Unity 5 on. Each layer is a machine.
 
-#[cfg(feature = "cli")]
 pub mod assets;
 mod conditions;
 mod dialect;
 mod flatten;
-#[cfg(feature = "cli")]
 mod inspector;
 mod layer;
 mod objects;
+mod profile;
 mod reads;
 mod routes;
 
@@ -17,10 +16,9 @@ use rustc_hash::FxHashSet;
 
 use self::conditions::{Conditions, Declared};
 use self::dialect::{Fields, Node};
-#[cfg(feature = "cli")]
-pub use self::inspector::Inspector;
 use self::layer::{Layer, TOP, Walk};
 use self::objects::{Object, Objects};
+pub use self::profile::{ENGINE, PROFILE};
 use self::reads::Reads;
 use super::reading::{Reading, Unreadable, conflict_markers};
 use super::scripted::{Budget, Namer, cut_short};

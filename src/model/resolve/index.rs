@@ -17,7 +17,6 @@ pub enum Sort {
     Animation,
 }
 
-#[cfg(feature = "cli")]
 impl Sort {
     pub fn word(self) -> &'static str {
         match self {

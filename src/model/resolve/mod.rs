@@ -32,7 +32,6 @@ pub struct Resolution {
     /// If there are problems, it lacks what they are about: its names are good, but it must not be run.
     pub machine: Machine,
     pub problems: Vec<Problem>,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands read it"))]
     pub index: Index,
 }
 
@@ -41,7 +40,6 @@ pub fn resolve(draft: &Draft) -> Result<Machine, Vec<Problem>> {
     if problems.is_empty() { Ok(machine) } else { Err(problems) }
 }
 
-#[cfg(any(test, feature = "cli"))]
 pub fn resolve_for_editing(draft: &Draft) -> Resolution {
     let mut names = Names::default();
     names.index = Some(RefCell::default());
@@ -195,7 +193,7 @@ impl<'a> Resolver<'a> {
         let mut rules = Vec::new();
         for name in names {
             if !self.is_hopeless() {
-                rules.extend(self.note(Rule::written(name)));
+                rules.extend(self.note(Rule::written(&name.value, name.span)));
             }
         }
         rules

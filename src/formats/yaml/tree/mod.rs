@@ -13,7 +13,6 @@ mod events;
 mod general;
 mod mend;
 mod node;
-#[cfg(feature = "cli")]
 pub mod outline;
 mod quick;
 mod shape;
