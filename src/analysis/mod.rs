@@ -4,8 +4,7 @@
 mod budget;
 pub mod cycles;
 pub mod diff;
-pub mod flood;
-mod game;
+mod environment;
 pub mod logic;
 mod look;
 pub mod merge;
@@ -13,8 +12,9 @@ pub mod reach;
 pub mod settings;
 pub mod system;
 pub mod tour;
+pub mod traversal;
 pub mod witness;
 
 pub use self::budget::{Budget, DEFAULT_BUDGET, Decided, Undecided};
-pub use self::game::Game;
+pub use self::environment::Environment;
 pub use self::reach::reached_states;

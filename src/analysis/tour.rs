@@ -10,7 +10,7 @@ use super::logic::Set;
 use super::reach::{Explorer, Reach, RunId};
 use super::system::{Act, Probe, System};
 use super::witness::Witness;
-use super::{Budget, Decided, Game};
+use super::{Budget, Decided, Environment};
 use crate::engine::Runner;
 use crate::model::{Machine, StateId, TransitionId};
 use crate::sim::Command;
@@ -23,11 +23,11 @@ pub struct Tours {
 }
 
 pub fn tours(machine: &Machine, budget: &Budget) -> Tours {
-    let game = Game::of(machine);
-    let Ok(system) = System::exact(machine, &game, budget) else {
+    let environment = Environment::of(machine);
+    let Ok(system) = System::exact(machine, &environment, budget) else {
         return Tours { runs: Vec::new(), undecided: machine.transition_ids().collect() };
     };
-    let reach = Reach::new(Rc::new(system), &game);
+    let reach = Reach::new(Rc::new(system), &environment);
     let is_wanted = machine.transition_ids().map(|id| reach.takes(id, None) != Ok(false)).collect();
     let mut guide =
         Guide { reach: &reach, is_wanted, has_no_route: vec![false; machine.transitions.len()] };
@@ -137,7 +137,8 @@ impl<'g, 'm> Guide<'g, 'm> {
         is_wanted: impl Fn(TransitionId) -> bool,
     ) -> Decided<bool> {
         let system = &self.reach.system;
-        let mut explorer = Explorer::from(system.clone(), &self.reach.game, witness.runner());
+        let mut explorer =
+            Explorer::from(system.clone(), &self.reach.environment, witness.runner());
         if let Some(route) = route {
             explorer.keep_to(route);
         }

@@ -157,7 +157,7 @@ fn focus(machine: &Machine, name: &str) -> Result<Selection, Error> {
 fn findings(machine: &Machine, console: &Console) -> Marks {
     let mut marks = Marks::default();
     for finding in
-        lint::check(machine, &crate::analysis::Game::of(machine), &lint::Options::default())
+        lint::check(machine, &crate::analysis::Environment::of(machine), &lint::Options::default())
     {
         match finding.rule {
             Rule::UnreachableState => marks.add_unreachable(&finding.states),

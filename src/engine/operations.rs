@@ -3,7 +3,7 @@
 use super::{Effect, Frame, Phase, Runner, Visit};
 use crate::model::machine::Passed;
 use crate::model::{Action, AnimationId, StateId, TransitionId, Value, VariableId};
-use crate::program::{Operation, Owner, Way};
+use crate::program::{Descent, Operation, Owner};
 
 /// The state that a move names, and what it gives to that one.
 #[derive(Clone, Copy)]
@@ -123,11 +123,15 @@ impl Runner<'_> {
         }
         self.effects.push(Effect::Entered(state));
         self.run(&machine[state].enter, Phase::Enter(state));
-        match self.program.way_on(state, target.state) {
-            Way::Nowhere => {}
-            Way::Child(child) => self.enter(child, target),
-            Way::Bookmarked(bookmark) => self.enter(self.now.bookmarks[bookmark.index()], target),
-            Way::Regions(regions) => regions.iter().for_each(|&region| self.enter(region, target)),
+        match self.program.descent_from(state, target.state) {
+            Descent::Nowhere => {}
+            Descent::Child(child) => self.enter(child, target),
+            Descent::Bookmarked(bookmark) => {
+                self.enter(self.now.bookmarks[bookmark.index()], target)
+            }
+            Descent::Regions(regions) => {
+                regions.iter().for_each(|&region| self.enter(region, target))
+            }
         }
     }
 

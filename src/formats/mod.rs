@@ -5,9 +5,9 @@ mod crossfire;
 mod damage_tests;
 mod document;
 pub mod godot;
-mod reading;
 pub mod inspector;
 pub mod profile;
+mod reading;
 pub mod scripted;
 pub mod text;
 pub mod unity;
@@ -21,7 +21,7 @@ pub use self::document::{Definition, Document, Unpicked};
 use self::profile::{Engine, Profile};
 use self::reading::{Reading, Unreadable};
 use crate::model::resolve::{check_edges, resolve};
-use crate::model::{Origin, Problem, Rule, Span, limits};
+use crate::model::{Machine, Origin, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -195,7 +195,7 @@ pub fn default_name(path: &Path) -> String {
 
 /// The machine of a YAML definition that has to load.
 #[cfg(test)]
-pub fn machine_from(yaml: &str) -> crate::model::Machine {
+pub fn machine_from(yaml: &str) -> Machine {
     let mut document = load(Path::new("test.fsm.yaml"), yaml.into());
     assert_eq!(document.problems, [], "in:\n{yaml}");
     document.definitions.remove(0).machine

@@ -116,7 +116,7 @@ fn check_file(name: &str, bytes: &[u8]) {
     check_problems(&document.text, &document.problems);
     for definition in &document.definitions {
         let options = Options { notes: true, budget: 5_000, ..Options::default() };
-        lint::check(&definition.machine, &options.game_for(&definition.machine), &options);
+        lint::check(&definition.machine, &options.environment_for(&definition.machine), &options);
         let written = yaml::write(&definition.draft);
         let problems = formats::load(Path::new("a.fsm.yaml"), written.clone().into()).problems;
         assert_eq!(problems, [], "in:\n{written}");

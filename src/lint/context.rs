@@ -9,7 +9,7 @@ use super::shared::{Duplicate, Shared};
 use crate::analysis::reach::{Reach, possible_states};
 use crate::analysis::system::System;
 use crate::analysis::witness::Witness;
-use crate::analysis::{Decided, Game, Undecided};
+use crate::analysis::{Decided, Environment, Undecided};
 use crate::formats::profile::Profile;
 use crate::formats::profile_of;
 use crate::model::resolve::scope::{Names, Scope};
@@ -19,7 +19,7 @@ use crate::program::Program;
 pub struct Context<'a> {
     pub machine: &'a Machine,
     pub profile: &'static Profile,
-    pub game: &'a Game,
+    pub environment: &'a Environment,
     pub options: &'a Options,
     /// Pairs that nothing but order tells apart.
     pub duplicates: Decided<Vec<Duplicate>>,
@@ -54,7 +54,7 @@ pub enum Subject {
 impl<'a> Context<'a> {
     pub fn new(
         machine: &'a Machine,
-        game: &'a Game,
+        environment: &'a Environment,
         options: &'a Options,
         system: Decided<Rc<System<'a>>>,
         duplicates: Decided<Vec<Duplicate>>,
@@ -62,10 +62,10 @@ impl<'a> Context<'a> {
         Self {
             machine,
             profile: profile_of(machine),
-            game,
+            environment,
             options,
             duplicates,
-            reach: system.map(|system| Reach::new(system, game)),
+            reach: system.map(|system| Reach::new(system, environment)),
             unscripted: OnceCell::new(),
             has_way_in: OnceCell::new(),
             reached: vec![OnceCell::new(); machine.states.len()],
@@ -114,21 +114,24 @@ impl<'a> Context<'a> {
     /// Whether a run reaches `state` without a jump that only an engine's scripts could make.
     pub fn reaches_unscripted(&self, state: StateId) -> Decided<bool> {
         match self.reach() {
-            _ if !self.game.jumps_anywhere => self.reaches(state),
+            _ if !self.environment.jumps_anywhere => self.reaches(state),
             Ok(reach) if reach.has_entered_without_jumps(state) => Ok(true),
             _ if !self.has_way_in(state) => Ok(false),
             reach => {
                 let system = reach?.system.clone();
                 self.unscripted
-                    .get_or_init(|| Reach::new(system, &self.game.without_jumps()))
+                    .get_or_init(|| Reach::new(system, &self.environment.without_jumps()))
                     .enters(state)
             }
         }
     }
 
     fn has_way_in(&self, state: StateId) -> bool {
-        let find =
-            || possible_states(&Program::new(self.machine), &self.game.without_jumps(), |_| true);
+        let find = || {
+            possible_states(&Program::new(self.machine), &self.environment.without_jumps(), |_| {
+                true
+            })
+        };
         self.has_way_in.get_or_init(find)[state.index()]
     }
 

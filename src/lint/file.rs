@@ -85,7 +85,8 @@ impl FileReport {
         for machine in &machines {
             let its_facts = facts.machines.get(&machine.span).unwrap_or(&no_facts);
             let found =
-                engine::check(machine, &options.game_for(machine), its_facts, options).into_iter();
+                engine::check(machine, &options.environment_for(machine), its_facts, options)
+                    .into_iter();
             let keep =
                 |it: Finding| if it.stops_checking { Some(it) } else { weighed(it, Some(machine)) };
             groups.push((Some(machine), found.filter_map(keep).collect()));

@@ -26,22 +26,26 @@ pub use self::finding::{Finding, is_allowed};
 pub use self::options::Options;
 use self::rules::{analysis_incomplete, nondeterministic_transition};
 use crate::analysis::system::System;
-use crate::analysis::{Budget, Game};
+use crate::analysis::{Budget, Environment};
 use crate::model::{Machine, limits};
 
 /// The findings for one machine, in the order of its text.
-pub fn check(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
+pub fn check(machine: &Machine, environment: &Environment, options: &Options) -> Vec<Finding> {
     let mut findings =
-        settings::check_each(machine, |machine| check_one_setting(machine, game, options));
+        settings::check_each(machine, |machine| check_one_setting(machine, environment, options));
     findings.sort_by_key(|finding| (finding.span(), finding.rule));
     findings
 }
 
-fn check_one_setting(machine: &Machine, game: &Game, options: &Options) -> Vec<Finding> {
+fn check_one_setting(
+    machine: &Machine,
+    environment: &Environment,
+    options: &Options,
+) -> Vec<Finding> {
     let budget = Budget::for_machine(options.budget, machine);
-    let system = System::exact(machine, game, &budget).map(Rc::new);
+    let system = System::exact(machine, environment, &budget).map(Rc::new);
     let duplicates = system.clone().and_then(|it| nondeterministic_transition::duplicates(&it));
-    let context = Context::new(machine, game, options, system, duplicates);
+    let context = Context::new(machine, environment, options, system, duplicates);
     if context.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];
     }

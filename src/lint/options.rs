@@ -1,6 +1,6 @@
 //! What the user asks of lint.
 
-use crate::analysis::{DEFAULT_BUDGET, Game};
+use crate::analysis::{DEFAULT_BUDGET, Environment};
 use crate::model::{Machine, Rule};
 use crate::render::Severity;
 
@@ -29,13 +29,13 @@ impl Default for Options {
 }
 
 impl Options {
-    pub fn game_for(&self, machine: &Machine) -> Game {
-        let mut game = Game::of(machine);
+    pub fn environment_for(&self, machine: &Machine) -> Environment {
+        let mut environment = Environment::of(machine);
         self.external
             .iter()
             .filter_map(|name| machine.state_named(name))
-            .for_each(|state| game.add_external(state));
-        game
+            .for_each(|state| environment.add_external(state));
+        environment
     }
 
     /// The level at which to show a finding of `rule` that is found at `severity`, if at all.

@@ -56,7 +56,7 @@ pub enum Operation<'m> {
     /// Takes all that back from the top of the stack.
     Resume,
     /// Enters the target's ancestors that are not active, the target, and on to leaves as
-    /// `Program::way_on` says, in the order of the file.
+    /// `Program::descent_from` says, in the order of the file.
     ///
     /// To enter a state is to make its time zero, clear the cues that
     /// `Program::clears_cue` names, and run its `enter`.

@@ -59,7 +59,7 @@ pub enum Stage {
 }
 
 /// Where entering goes on from a state.
-pub enum Way<'m> {
+pub enum Descent<'m> {
     /// It is a leaf.
     Nowhere,
     Child(StateId),
@@ -131,15 +131,15 @@ impl<'m> Program<'m> {
     }
 
     /// Where entering goes on from `state`, when it is on its way to `target`.
-    pub fn way_on(&self, state: StateId, target: StateId) -> Way<'m> {
+    pub fn descent_from(&self, state: StateId, target: StateId) -> Descent<'m> {
         let (machine, own) = (self.machine, &self.machine[state]);
         if own.parallel {
-            return Way::Regions(&own.children);
+            return Descent::Regions(&own.children);
         }
-        let Some(initial) = own.initial else { return Way::Nowhere };
+        let Some(initial) = own.initial else { return Descent::Nowhere };
         match machine.lineage(target).find(|&inner| machine[inner].parent == Some(state)) {
-            Some(child) => Way::Child(child),
-            None => self.bookmark_of(state).map_or(Way::Child(initial), Way::Bookmarked),
+            Some(child) => Descent::Child(child),
+            None => self.bookmark_of(state).map_or(Descent::Child(initial), Descent::Bookmarked),
         }
     }
 

@@ -13,10 +13,10 @@ pub struct Case {
     pub name: String,
     pub file: String,
     pub line: Option<usize>,
-    pub verdict: Verdict,
+    pub status: Status,
 }
 
-pub enum Verdict {
+pub enum Status {
     /// With anything there is to say, which may be nothing.
     Passed(String),
     Failed {
@@ -58,8 +58,8 @@ pub fn document(name: &str, suites: &[Suite]) -> String {
 }
 
 fn totals<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let failures = cases.clone().filter(|it| matches!(it.verdict, Verdict::Failed { .. })).count();
-    let errors = cases.clone().filter(|it| matches!(it.verdict, Verdict::Error { .. })).count();
+    let failures = cases.clone().filter(|it| matches!(it.status, Status::Failed { .. })).count();
+    let errors = cases.clone().filter(|it| matches!(it.status, Status::Error { .. })).count();
     format!("tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\"", cases.count())
 }
 
@@ -68,11 +68,11 @@ fn case_element(case: &Case, name: &str, suite: &str) -> String {
     let (name, suite, file) = (escaped(name), escaped(suite), escaped(&case.file));
     let opening =
         format!("    <testcase name=\"{name}\" classname=\"{suite}\" file=\"{file}\"{line}");
-    let (tag, message, details) = match &case.verdict {
-        Verdict::Passed(details) if details.is_empty() => return opening + "/>\n",
-        Verdict::Passed(details) => ("system-out", None, details),
-        Verdict::Failed { message, details } => ("failure", Some(message), details),
-        Verdict::Error { message, details } => ("error", Some(message), details),
+    let (tag, message, details) = match &case.status {
+        Status::Passed(details) if details.is_empty() => return opening + "/>\n",
+        Status::Passed(details) => ("system-out", None, details),
+        Status::Failed { message, details } => ("failure", Some(message), details),
+        Status::Error { message, details } => ("error", Some(message), details),
     };
     let message = message.map_or(String::new(), |it| format!(" message=\"{}\"", escaped(it)));
     let details = details.lines().map(escaped).collect::<Vec<_>>().join("\n");

@@ -1,6 +1,6 @@
 //! The entries of `never` that a script breaks, where lint would report that.
 
-use crate::analysis::Game;
+use crate::analysis::Environment;
 use crate::engine::Runner;
 use crate::lint::is_allowed;
 use crate::model::name::code;
@@ -12,7 +12,7 @@ use crate::sim::{Cause, Command, Expectation, Failure, Observer, Session, Step};
 /// Watches a run.
 #[derive(Clone)]
 pub struct Breaches {
-    game: Game,
+    environment: Environment,
     /// By place in `never`.
     entries: Vec<Entry>,
     /// The run has broken an `assume`, or travelled where the game is not known to.
@@ -40,7 +40,7 @@ pub struct Breach {
 impl Breaches {
     pub fn new(machine: &Machine) -> Self {
         Self {
-            game: Game::of(machine),
+            environment: Environment::of(machine),
             entries: vec![Entry::default(); machine.never.len()],
             is_ruled_out: false,
             steady_time: 0,
@@ -110,7 +110,8 @@ impl Observer for Breaches {
     }
 
     fn travelling(&mut self, state: StateId) {
-        self.is_ruled_out |= !self.game.jumps_anywhere && !self.game.is_external(state);
+        self.is_ruled_out |=
+            !self.environment.jumps_anywhere && !self.environment.is_external(state);
     }
 
     fn after(&mut self, step: &Step) {

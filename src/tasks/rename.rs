@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
+use crate::files::{self, overwrite};
 use crate::formats::yaml::edit::rename::{self, Refusal, Renamed};
 use crate::formats::{self, text};
 use crate::model::machine::ANIM_DONE_NAME;
@@ -13,7 +14,6 @@ use crate::model::name::{code, listed, suggestion};
 use crate::model::resolve::index::{Index, Sort};
 use crate::model::resolve::resolve_for_editing;
 use crate::model::{Draft, Origin, limits};
-use crate::files::{self, overwrite};
 
 pub struct Request<'a> {
     pub file: &'a Path,

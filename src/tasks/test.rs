@@ -34,11 +34,11 @@ pub struct Results {
 
 pub struct Case {
     pub script: String,
-    pub verdict: Verdict,
+    pub verdict: Ending,
     pub warnings: Vec<String>,
 }
 
-pub enum Verdict {
+pub enum Ending {
     Passed {
         expectations: usize,
     },
@@ -59,9 +59,9 @@ impl Results {
         let mut tally = Tally::default();
         for case in &self.cases {
             match case.verdict {
-                Verdict::Passed { .. } => tally.passed += 1,
-                Verdict::Failed(_) => tally.failed += 1,
-                Verdict::Broken(_) => tally.broken += 1,
+                Ending::Passed { .. } => tally.passed += 1,
+                Ending::Failed(_) => tally.failed += 1,
+                Ending::Broken(_) => tally.broken += 1,
             }
         }
         tally
@@ -187,7 +187,7 @@ fn run_suite(loaded: &Loaded, scripts: Vec<Pending>) -> (Vec<(usize, Case)>, Cov
         let mut warnings = Vec::new();
         let breaches = Breaches::new(&loaded.machine);
         let verdict = run_script(path, &text, scope, breaches, &mut coverage, &mut warnings);
-        let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Arc::new(error)));
+        let verdict = verdict.unwrap_or_else(|error| Ending::Broken(Arc::new(error)));
         (place, Case { script: display_name(path), verdict, warnings })
     });
     (cases.collect(), coverage)
@@ -200,7 +200,7 @@ fn run_script(
     mut breaches: Breaches,
     coverage: &mut Coverage,
     warnings: &mut Vec<String>,
-) -> Result<Verdict, Error> {
+) -> Result<Ending, Error> {
     let script = parse_file(path, text, scope)?;
     let is_check = |it: &&Command| matches!(it, Command::Expect(_) | Command::TickUntil { .. });
     let expectations = script.commands().into_iter().filter(is_check).count();
@@ -212,9 +212,9 @@ fn run_script(
             Some("if the script is meant to show this, add `expect that` with the condition");
         unmet
     });
-    Ok(played.unmet.or(breach).map_or(Verdict::Passed { expectations }, Verdict::Failed))
+    Ok(played.unmet.or(breach).map_or(Ending::Passed { expectations }, Ending::Failed))
 }
 
 fn broken(path: &Path, error: Arc<Error>) -> Case {
-    Case { script: display_name(path), verdict: Verdict::Broken(error), warnings: Vec::new() }
+    Case { script: display_name(path), verdict: Ending::Broken(error), warnings: Vec::new() }
 }

@@ -101,7 +101,7 @@ fn can_move(system: &System, edge: TransitionId, lane: LaneId) -> bool {
 }
 
 /// A counter that moves only one way within `set` comes to rest. So no endless run needs the
-/// situations in which it is still on its way to its last cell.
+/// situations in which it is still on its way to its last interval.
 fn without_drift(system: &System, scope: &Scope, set: Set, id: RegisterId) -> Decided<Set> {
     let (mut rises, mut falls) = (Set::NONE, Set::NONE);
     for &level in &system[id].number.0 {

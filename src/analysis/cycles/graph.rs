@@ -89,16 +89,18 @@ impl Component {
     /// Takes from each arrow the values of a single input with which it is on no cycle. This finds
     /// two conditions that contradict each other, however many paths lie between them.
     pub fn narrowed(mut self, system: &System) -> Decided<Vec<Self>> {
-        const MOST_CELLS: u64 = 64;
+        const MOST_INTERVALS: u64 = 64;
         let mut registers = BTreeSet::new();
         for inputs in self.arrows.iter().map(|arrow| arrow.inputs).collect::<BTreeSet<Set>>() {
             registers.extend(system.registers_in(inputs)?);
         }
-        for register in
-            registers.into_iter().map(|id| &system[id]).filter(|it| it.last_cell() < MOST_CELLS)
+        for register in registers
+            .into_iter()
+            .map(|id| &system[id])
+            .filter(|it| it.last_interval() < MOST_INTERVALS)
         {
-            for cell in 0..=register.last_cell() {
-                self.narrow(register.in_cells(system, cell..=cell)?, system)?;
+            for interval in 0..=register.last_interval() {
+                self.narrow(register.in_intervals(system, interval..=interval)?, system)?;
             }
             self.arrows.retain(|arrow| !arrow.inputs.is_empty());
         }

@@ -118,7 +118,7 @@ fn just_entered(system: &System) -> Decided<Set> {
 
 /// Wider than the truth, as it takes no account of order nor of time.
 fn next_tick_may_move(system: &System, edges: &[TransitionId]) -> Decided<Set> {
-    let ways = edges.iter().flat_map(|&edge| system.ways(edge));
+    let ways = edges.iter().flat_map(|&edge| system.instances(edge));
     let open = system
         .any(ways.map(|way| system.given(system.open(way, Pass::First)?, system.bits.triggers)))?;
     let counters = system.inventory.counters.iter().copied();

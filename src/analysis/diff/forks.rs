@@ -3,7 +3,7 @@
 //! The engine makes the step, and asks a judge about each condition. Where the inputs allow either
 //! answer, the step is made again with the other: symbolic execution (King 1976).
 
-use super::Rivals;
+use super::Product;
 use super::interface::translate;
 use super::unknowns::Unknowns;
 use crate::analysis::logic::Set;
@@ -37,7 +37,7 @@ pub struct Trial<'t> {
     pub unknowns: Option<&'t Unknowns<'t>>,
 }
 
-impl<'a> Rivals<'a> {
+impl<'a> Product<'a> {
     pub fn runners(&self, pair: &Pair) -> [Runner<'a>; 2] {
         [0, 1]
             .map(|side| Runner::resume(self.inventories[side].program.clone(), pair[side].clone()))
@@ -134,7 +134,7 @@ impl<'a> Rivals<'a> {
             )?;
             let trial = Trial { set, ..trial };
             let mut judge = Judge {
-                rivals: self,
+                product: self,
                 side,
                 trial,
                 answers,
@@ -201,7 +201,7 @@ impl<'a> Rivals<'a> {
 }
 
 struct Judge<'j, 'a> {
-    rivals: &'j Rivals<'a>,
+    product: &'j Product<'a>,
     side: usize,
     /// Its set is where all of the answers are right.
     trial: Trial<'j>,
@@ -224,7 +224,7 @@ impl Judge<'_, '_> {
     }
 
     fn fork(&mut self, holds: Set) -> Decided<bool> {
-        let logic = &self.rivals.inputs;
+        let logic = &self.product.inputs;
         let (yes, no) = (logic.and(self.trial.set, holds)?, logic.minus(self.trial.set, holds)?);
         if yes.is_empty() {
             return Ok(false);
@@ -255,9 +255,9 @@ impl Watcher for Judge<'_, '_> {
         }
         self.answer(|judge| {
             let tests = tests.iter().copied().filter(|&test| is_judged(test));
-            judge.rivals.inputs.all(tests.map(|test| match (test, unknowns) {
+            judge.product.inputs.all(tests.map(|test| match (test, unknowns) {
                 (Test::Holds(condition), _) => {
-                    judge.rivals.holding(judge.side, condition, runner, judge.trial)
+                    judge.product.holding(judge.side, condition, runner, judge.trial)
                 }
                 (_, Some(unknowns)) => unknowns.test(test, (id, source), runner, judge.trial.act),
                 (_, None) => Ok(Set::ALL),
@@ -267,6 +267,7 @@ impl Watcher for Judge<'_, '_> {
 
     fn runs(&mut self, runner: &Runner, condition: &Condition) -> bool {
         self.trial.unknowns.is_none()
-            && self.answer(|judge| judge.rivals.holding(judge.side, condition, runner, judge.trial))
+            && self
+                .answer(|judge| judge.product.holding(judge.side, condition, runner, judge.trial))
     }
 }

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Rivals;
+use super::Product;
 use super::forks::{Pair, Trial};
 use super::unknowns::{ClockKey, UNCHANGED, Unknowns, clock_key};
 use crate::analysis::Decided;
@@ -19,20 +19,20 @@ use crate::program::{Clock, Owner, Program};
 const WORK_A_PAIR: u64 = 40;
 
 /// Tries first with as little known as can be, and then with all but the counters known.
-pub fn proves(rivals: &Rivals) -> Decided<bool> {
-    let mut unknowns = Unknowns::new(rivals, |_| true);
+pub fn proves(product: &Product) -> Decided<bool> {
+    let mut unknowns = Unknowns::new(product, |_| true);
     unknowns.sets_stack_aside =
-        rivals.inventories.iter().all(|it| has_only_frames(&it.program, unknowns.vars.len()));
-    if !is_comparable(rivals, &unknowns) {
+        product.inventories.iter().all(|it| has_only_frames(&it.program, unknowns.vars.len()));
+    if !is_comparable(product, &unknowns) {
         return Ok(false);
     }
-    let inventory = &rivals.inventories[0];
-    let counters = Unknowns::new(rivals, |var| {
+    let inventory = &product.inventories[0];
+    let counters = Unknowns::new(product, |var| {
         inventory.id(Quantity::Var(var)).is_none_or(|id| inventory.is_wide(id))
     });
     let is_another_try = unknowns.sets_stack_aside || counters.vars != unknowns.vars;
-    Ok(Lockstep::new(rivals, &unknowns).holds()?
-        || is_another_try && Lockstep::new(rivals, &counters).holds()?)
+    Ok(Lockstep::new(product, &unknowns).holds()?
+        || is_another_try && Lockstep::new(product, &counters).holds()?)
 }
 
 /// Whether it pushes, and nothing but a frame itself bears on what follows a `pop` or a `reset`.
@@ -48,14 +48,14 @@ fn has_only_frames(program: &Program, shared_vars: usize) -> bool {
 }
 
 /// No time passes here, so all that ages and is seen has to last as long in both.
-fn is_comparable(rivals: &Rivals, unknowns: &Unknowns) -> bool {
+fn is_comparable(product: &Product, unknowns: &Unknowns) -> bool {
     let has_all_timers =
-        rivals.ignored.vars || unknowns.timers.len() == rivals.machines[0].timers.len();
-    has_all_timers && rivals.interface.host.variable_ids().all(|id| rivals.lasts_alike(id))
+        product.ignored.vars || unknowns.timers.len() == product.machines[0].timers.len();
+    has_all_timers && product.interface.host.variable_ids().all(|id| product.lasts_alike(id))
 }
 
 struct Lockstep<'l> {
-    rivals: &'l Rivals<'l>,
+    product: &'l Product<'l>,
     unknowns: &'l Unknowns<'l>,
     signals: Vec<VariableId>,
     seen: FxHashSet<Pair>,
@@ -63,15 +63,15 @@ struct Lockstep<'l> {
 }
 
 impl<'l> Lockstep<'l> {
-    fn new(rivals: &'l Rivals<'l>, unknowns: &'l Unknowns<'l>) -> Self {
+    fn new(product: &'l Product<'l>, unknowns: &'l Unknowns<'l>) -> Self {
         let is_signal =
-            |id: &VariableId| matches!(rivals.interface.host[*id].kind, Kind::Trigger | Kind::Cue);
-        let signals = rivals.inputs.iter().map(|(id, _)| id).filter(is_signal).collect();
-        Self { rivals, unknowns, signals, seen: FxHashSet::default(), pending: Vec::new() }
+            |id: &VariableId| matches!(product.interface.host[*id].kind, Kind::Trigger | Kind::Cue);
+        let signals = product.inputs.iter().map(|(id, _)| id).filter(is_signal).collect();
+        Self { product, unknowns, signals, seen: FxHashSet::default(), pending: Vec::new() }
     }
 
     fn holds(mut self) -> Decided<bool> {
-        let start = self.rivals.start();
+        let start = self.product.start();
         if !self.agree(None, &start) {
             return Ok(false);
         }
@@ -85,11 +85,11 @@ impl<'l> Lockstep<'l> {
     }
 
     fn holds_at(&mut self, pair: &Pair) -> Decided<bool> {
-        let (rivals, signals) = (self.rivals, self.signals.clone());
-        let here = rivals.runners(pair);
+        let (product, signals) = (self.product, self.signals.clone());
+        let here = product.runners(pair);
         let trial = Trial {
             act: Act::Tick,
-            set: rivals.inputs.assumed,
+            set: product.inputs.assumed,
             open_signals: &signals,
             unknowns: Some(self.unknowns),
         };
@@ -100,8 +100,8 @@ impl<'l> Lockstep<'l> {
         {
             return Ok(false);
         }
-        for act in rivals.acts(&here)? {
-            for fork in rivals.forks(&here, Trial { act, ..trial })? {
+        for act in product.acts(&here)? {
+            for fork in product.forks(&here, Trial { act, ..trial })? {
                 let is_reset = |side: usize, clock: &EdgeClock| {
                     fork.runners[side].taken().any(|(id, _)| id == clock.edge)
                 };
@@ -120,14 +120,14 @@ impl<'l> Lockstep<'l> {
 
     fn edge_clocks(&self, here: &[Runner; 2], trial: Trial) -> Decided<[Vec<EdgeClock>; 2]> {
         let (mut clocks, mut here) = ([Vec::new(), Vec::new()], here.clone());
-        self.signals.iter().for_each(|&id| self.rivals.set(&mut here, id, Value::Bool(true)));
+        self.signals.iter().for_each(|&id| self.product.set(&mut here, id, Value::Bool(true)));
         for (side, runner) in here.iter().enumerate() {
             for id in runner.program().clock_ids() {
                 let clock = &runner.program()[id];
                 if let Owner::Edge(edge) = clock.owner
                     && let Some(&source) = clock.states.iter().find(|&&it| runner.is_active(it))
                 {
-                    let runs = self.rivals.holding(side, &clock.condition, runner, trial)?;
+                    let runs = self.product.holding(side, &clock.condition, runner, trial)?;
                     clocks[side].push(EdgeClock { key: clock_key(id, source, runner), runs, edge });
                 }
             }
@@ -146,7 +146,7 @@ impl<'l> Lockstep<'l> {
             .iter()
             .map(|&[one, other]| (old.machine()[one].within, new.machine()[other].within));
         let signals = old.program().clocks.iter().filter_map(Clock::signal).filter_map(|own| {
-            let other = self.rivals.interface.variables[own.index()][1]?;
+            let other = self.product.interface.variables[own.index()][1]?;
             Some((old.machine()[own].within, new.machine()[other].within))
         });
         timers.chain(signals).all(|(one, other)| ages(old, one) == ages(new, other))
@@ -159,15 +159,15 @@ impl<'l> Lockstep<'l> {
         };
         let cues = |side: usize| {
             let is_shared = |id: &VariableId| {
-                self.rivals.interface.variables[id.index()].iter().all(Option::is_some)
+                self.product.interface.variables[id.index()].iter().all(Option::is_some)
             };
-            let in_host = |own: &VariableId| self.rivals.interface.in_host[side][own.index()];
+            let in_host = |own: &VariableId| self.product.interface.in_host[side][own.index()];
             let of_frame = |frame: &Frame| {
                 frame.cues.iter().map(in_host).filter(is_shared).collect::<FxHashSet<_>>()
             };
             runners[side].snapshot().suspended.iter().map(of_frame).collect::<Vec<_>>()
         };
-        self.rivals.differences(before, runners).is_empty()
+        self.product.differences(before, runners).is_empty()
             && old.snapshot().active.is_empty() == new.snapshot().active.is_empty()
             && self.sums_agree(before, runners)
             && self.unknowns.timers.iter().all(has_same_timer)
@@ -184,8 +184,8 @@ impl<'l> Lockstep<'l> {
                 .for_each(|it| self.unknowns.apply(side, it, &mut shifts));
             shifts
         };
-        let are_seen = !self.rivals.ignored.vars && !self.unknowns.vars.is_empty();
-        let views = if are_seen { self.rivals.views(before, runners) } else { Vec::new() };
+        let are_seen = !self.product.ignored.vars && !self.unknowns.vars.is_empty();
+        let views = if are_seen { self.product.views(before, runners) } else { Vec::new() };
         let moments = views.iter().map(|[old, new]| [old.actions, new.actions]);
         moments.chain([[usize::MAX; 2]]).all(|[old, new]| sums(0, old) == sums(1, new))
     }
@@ -213,7 +213,7 @@ impl<'l> Lockstep<'l> {
     }
 
     fn keep(&mut self, mut pair: Pair) -> Decided<()> {
-        self.rivals.budget().charge(WORK_A_PAIR + pair[0].values.len() as u64 / 2)?;
+        self.product.budget().charge(WORK_A_PAIR + pair[0].values.len() as u64 / 2)?;
         let mut clocks = Vec::new();
         for (side, snapshot) in pair.iter_mut().enumerate() {
             self.label(side, snapshot, &mut clocks);
@@ -228,7 +228,7 @@ impl<'l> Lockstep<'l> {
     /// Numbers the clocks in the order they come, so that equal pairs have equal labels.
     fn label(&self, side: usize, snapshot: &mut Snapshot, clocks: &mut Vec<(usize, Nanos)>) {
         const UNTESTED: Nanos = 1;
-        let (machine, inventory) = (self.rivals.machines[side], &self.rivals.inventories[side]);
+        let (machine, inventory) = (self.product.machines[side], &self.product.inventories[side]);
         let is_tested = |state: StateId| {
             !inventory.time_cuts(state).is_empty()
                 || inventory

@@ -3,18 +3,18 @@
 //! Three methods, the cheapest first:
 //!
 //! 1. `lockstep` proves most harmless edits so, whatever the counters and clocks hold.
-//! 2. `product` goes through the runs of both on real values. It is exact, and finds the shortest.
+//! 2. `dijkstra` goes through the runs of both on real values. It is exact, and finds the shortest.
 //! 3. Where those are too many, `guided` tries the runs that take each transition of either.
 
 pub mod changes;
-mod duet;
+mod dijkstra;
 mod forks;
 mod guided;
 mod inputs;
 mod interface;
+mod joint_run;
 mod lockstep;
 mod observe;
-mod product;
 mod same_text;
 mod script;
 #[cfg(test)]
@@ -24,9 +24,9 @@ mod views;
 
 use std::rc::Rc;
 
-use self::duet::Duet;
 use self::inputs::Inputs;
 use self::interface::Interface;
+use self::joint_run::JointRun;
 pub use self::observe::Observed;
 use super::settings::at_rate;
 use super::system::{Inventory, ranks_of};
@@ -82,7 +82,7 @@ enum Wanted {
 }
 
 /// Two machines side by side. Each array in this module has the old one's side first.
-struct Rivals<'a> {
+struct Product<'a> {
     machines: [&'a Machine; 2],
     inventories: [Inventory<'a>; 2],
     interface: &'a Interface,
@@ -127,15 +127,15 @@ fn difference(
         return Ok(None);
     }
     let inventories = machines.map(|machine| Inventory::new(Rc::new(Program::new(machine))));
-    let rivals = Rivals { machines, inventories, interface, inputs: inputs?, ignored };
-    let read_back = rivals.other_range()?;
-    match rivals.difference() {
+    let product = Product { machines, inventories, interface, inputs: inputs?, ignored };
+    let read_back = product.other_range()?;
+    match product.difference() {
         Ok(None) | Err(_) if read_back.is_some() => Ok(read_back),
         outcome => outcome,
     }
 }
 
-impl Rivals<'_> {
+impl Product<'_> {
     /// A run that sets a parameter to what only one of the ranges has.
     fn other_range(&self) -> Decided<Option<Run>> {
         let [old, new] = self.machines;
@@ -147,9 +147,9 @@ impl Rivals<'_> {
             Some([Command::Set(vec![(id, value)]), Command::TICK])
         };
         let Some(commands) = self.interface.parameters().find_map(beyond) else { return Ok(None) };
-        let mut duet = Duet::start(self, Wanted::Any);
-        duet.play(&commands)?;
-        Ok(Some(script::run_of(duet, false)))
+        let mut joint_run = JointRun::start(self, Wanted::Any);
+        joint_run.play(&commands)?;
+        Ok(Some(script::run_of(joint_run, false)))
     }
     fn budget(&self) -> &Budget {
         &self.inputs.budget
@@ -183,11 +183,11 @@ impl Rivals<'_> {
             return Ok(Some(found));
         }
         let guided = budget.attempt(budget.left() / 2, || guided::search(self, wanted))?;
-        Ok(guided.flatten().map(|duet| Some(script::run_of(duet, false))))
+        Ok(guided.flatten().map(|joint_run| Some(script::run_of(joint_run, false))))
     }
 
     fn shortest(&self, wanted: Wanted) -> Decided<Option<Run>> {
-        let duet = product::search(Duet::start(self, wanted), u64::MAX, &|_| true)?;
-        Ok(duet.map(|duet| script::run_of(duet, true)))
+        let joint_run = dijkstra::search(JointRun::start(self, wanted), u64::MAX, &|_| true)?;
+        Ok(joint_run.map(|joint_run| script::run_of(joint_run, true)))
     }
 }

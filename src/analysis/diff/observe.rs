@@ -1,6 +1,6 @@
 //! What a game or its hooks can see of two machines on the same step.
 
-use super::Rivals;
+use super::Product;
 use super::forks::Pair;
 use super::interface::translate;
 use super::views::{Call, View, notice};
@@ -25,17 +25,17 @@ pub struct Observed {
 }
 
 struct Observation<'o, 'a> {
-    rivals: &'o Rivals<'a>,
+    product: &'o Product<'a>,
     /// None for the start.
     before: Option<&'o Pair>,
     runners: &'o [Runner<'a>; 2],
     found: Vec<Observed>,
 }
 
-impl<'a> Rivals<'a> {
+impl<'a> Product<'a> {
     /// What is less plain to see is looked at only if all else agrees.
     pub fn differences(&self, before: Option<&Pair>, runners: &[Runner<'a>; 2]) -> Vec<Observed> {
-        let mut observation = Observation { rivals: self, before, runners, found: Vec::new() };
+        let mut observation = Observation { product: self, before, runners, found: Vec::new() };
         observation.states();
         observation.hooks();
         observation.looks();
@@ -80,7 +80,7 @@ impl<'a> Observation<'_, 'a> {
 
     fn states(&mut self) {
         let leaves = self.each(|runner| sorted_names(runner.machine(), runner.leaves()));
-        if !self.rivals.ignored.names && leaves[0] != leaves[1] {
+        if !self.product.ignored.names && leaves[0] != leaves[1] {
             let old = &self.runners[0];
             let missing =
                 old.leaves().find(|&leaf| !leaves[1].contains(&old.machine()[leaf].name.as_str()));
@@ -147,11 +147,11 @@ impl<'a> Observation<'_, 'a> {
     /// One that is gone counts as staying as it began. One that is new may be a helper. With a
     /// `moment`, it is not the end of the step, so no script can look.
     fn vars(&mut self, moment: &str, values: [&[Value]; 2], timers: [&[Option<Nanos>]; 2]) {
-        let ([old, new], interface) = (self.rivals.machines, self.rivals.interface);
+        let ([old, new], interface) = (self.product.machines, self.product.interface);
         let that = |condition: Option<Condition>| {
             condition.filter(|_| moment.is_empty()).map(Expectation::That)
         };
-        if self.rivals.ignored.vars {
+        if self.product.ignored.vars {
             return;
         }
         for id in old.variable_ids().filter(|&id| old[id].is_var) {
@@ -182,7 +182,7 @@ impl<'a> Observation<'_, 'a> {
     }
 
     fn stack(&mut self) {
-        let ignores_names = self.rivals.ignored.names;
+        let ignores_names = self.product.ignored.names;
         let seen = self.each(|runner| {
             let names = |frame: &Frame| {
                 (!ignores_names)
@@ -196,7 +196,7 @@ impl<'a> Observation<'_, 'a> {
                 frames.filter_map(|frame| frame.leaves(runner.machine()).next()).collect::<Vec<_>>()
             });
             let texts = [0, 1].map(|side| {
-                words::state_list(self.rivals.machines[side], suspended[side].iter().copied())
+                words::state_list(self.product.machines[side], suspended[side].iter().copied())
             });
             let shows =
                 suspended[0].len() != suspended[1].len() || !ignores_names && texts[0] != texts[1];
@@ -207,8 +207,8 @@ impl<'a> Observation<'_, 'a> {
 
     /// The game reads back what it set, as the range has left it, or else the default.
     fn parameters(&mut self) {
-        let [old, new] = self.rivals.machines;
-        for (id, own) in self.rivals.interface.parameters() {
+        let [old, new] = self.product.machines;
+        for (id, own) in self.product.interface.parameters() {
             let values = [
                 self.runners[0].value(id),
                 translate(self.runners[1].value(own), &new[own], &old[id]),
@@ -222,14 +222,14 @@ impl<'a> Observation<'_, 'a> {
 
     /// Triggers and cues that are still set.
     fn signals(&mut self) {
-        let host = &self.rivals.interface.host;
+        let host = &self.product.interface.host;
         for (id, _) in self
-            .rivals
+            .product
             .inputs
             .iter()
             .filter(|&(id, _)| matches!(host[id].kind, Kind::Trigger | Kind::Cue))
         {
-            let [Some(old), Some(new)] = self.rivals.interface.variables[id.index()] else {
+            let [Some(old), Some(new)] = self.product.interface.variables[id.index()] else {
                 continue;
             };
             let values = [self.runners[0].value(old), self.runners[1].value(new)];
@@ -252,7 +252,7 @@ impl<'a> Observation<'_, 'a> {
                 runner.effects().iter().filter_map(|effect| effect.arrival(runner.machine()));
             leaves.map(|leaf| runner.machine()[leaf].name.as_str()).collect::<Vec<_>>()
         });
-        let ignores_names = self.rivals.ignored.names;
+        let ignores_names = self.product.ignored.names;
         let have_moved = self.each(|runner| runner.taken().next().is_some());
         if arrivals[0].is_empty() != arrivals[1].is_empty()
             || !ignores_names && arrivals[0] != arrivals[1]
@@ -272,7 +272,7 @@ impl<'a> Observation<'_, 'a> {
     fn notices(&mut self) {
         let notices = [0, 1].map(|side| {
             let all = self.runners[side].effects().iter().copied().filter_map(notice);
-            all.filter_map(|(what, state)| Some((what, self.rivals.label(side, state)?)))
+            all.filter_map(|(what, state)| Some((what, self.product.label(side, state)?)))
                 .collect::<Vec<_>>()
         });
         if notices[0] != notices[1] {
@@ -302,11 +302,11 @@ impl<'a> Observation<'_, 'a> {
     }
 
     fn layer(&self, side: usize, visits: &[Visit], effects: &[Effect]) -> Vec<Shown<'a>> {
-        let machine = self.rivals.machines[side];
+        let machine = self.product.machines[side];
         let shown = |&Visit { state, .. }: &Visit| {
             let look = Look::of(machine, state, visits);
             Some(Shown {
-                label: self.rivals.label(side, state)?,
+                label: self.product.label(side, state)?,
                 look: if machine[state].is_leaf() { look } else { look.without_animation() },
                 is_new: effects.contains(&Effect::Entered(state)),
             })
@@ -315,8 +315,8 @@ impl<'a> Observation<'_, 'a> {
     }
 
     fn views(&mut self) {
-        let (rivals, [old_machine, new_machine]) = (self.rivals, self.rivals.machines);
-        for views @ [old, new] in &rivals.views(self.before, self.runners) {
+        let (product, [old_machine, new_machine]) = (self.product, self.product.machines);
+        for views @ [old, new] in &product.views(self.before, self.runners) {
             let calls = [0, 1].map(|side| self.call_in_words(side, &views[side]));
             if calls[0] != calls[1] {
                 return self.note("the next call", calls, None);
@@ -324,7 +324,7 @@ impl<'a> Observation<'_, 'a> {
             let moment = format!(", as {} sees it,", calls[0]);
             self.vars(&moment, [&old.values, &new.values], [&old.timers, &new.timers]);
             for id in old_machine.variable_ids().filter(|&id| old.values[id.index()].is_true()) {
-                if rivals.sees_apart(views, id) {
+                if product.sees_apart(views, id) {
                     let states =
                         if old.has_cleared(id) { ["clear", "set"] } else { ["set", "clear"] };
                     self.note(
@@ -338,7 +338,7 @@ impl<'a> Observation<'_, 'a> {
                 continue;
             };
             let names = [old_machine[*one].name.clone(), new_machine[*other].name.clone()];
-            if !rivals.ignored.names && names[0] != names[1] {
+            if !product.ignored.names && names[0] != names[1] {
                 self.note(&format!("state{moment}"), names, None);
             } else if old_look != new_look {
                 self.note(&format!("data{moment}"), [old_look, new_look].map(Look::in_words), None);
@@ -348,12 +348,12 @@ impl<'a> Observation<'_, 'a> {
 
     /// Only a hook that `update` calls is given the tick's `dt`.
     fn call_in_words(&self, side: usize, view: &View) -> String {
-        let machine = self.rivals.machines[side];
+        let machine = self.product.machines[side];
         match view.call {
             Call::Hook(hook, Phase::Update(_)) => format!("{}(dt)", machine[hook]),
             Call::Hook(hook, _) => machine[hook].clone(),
             Call::Notice(what, state) => {
-                format!("{what}({})", self.rivals.label(side, state).unwrap_or_default())
+                format!("{what}({})", self.product.label(side, state).unwrap_or_default())
             }
         }
     }

@@ -1,24 +1,24 @@
 //! Writes the run that tells two machines apart as a script.
 
 use super::Run;
-use super::duet::Duet;
+use super::joint_run::JointRun;
 use super::observe::{Observed, last_step};
 use crate::analysis::witness::tidy;
 use crate::model::{HookId, Machine};
 use crate::script;
 use crate::sim::{Command, Expectation, Failure, Session};
 
-pub fn run_of(duet: Duet, is_best: bool) -> Run {
-    let host = &duet.rivals.interface.host;
-    let input = script::spell(&tidy(duet.commands, host), host);
-    let witness = with_expectation(&input, &duet.differences, duet.rivals.machines);
+pub fn run_of(joint_run: JointRun, is_best: bool) -> Run {
+    let host = &joint_run.product.interface.host;
+    let input = script::spell(&tidy(joint_run.commands, host), host);
+    let witness = with_expectation(&input, &joint_run.differences, joint_run.product.machines);
     Run {
         other_rate: Some(host.frame_rate).filter(|&rate| rate != host.tick_rate),
         is_witness: witness.is_some(),
         is_best,
         script: witness.unwrap_or(input),
-        differences: duet.differences,
-        last_steps: duet.runners.each_ref().map(last_step),
+        differences: joint_run.differences,
+        last_steps: joint_run.runners.each_ref().map(last_step),
     }
 }
 

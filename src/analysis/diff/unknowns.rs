@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::Rivals;
+use super::Product;
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, Shift};
 use crate::analysis::system::{Act, Memo, Register, ranks_of};
@@ -21,7 +21,7 @@ use crate::program::{ClockId, Test};
 pub const UNCHANGED: Option<Nanos> = Some(Nanos::MAX);
 
 pub struct Unknowns<'u> {
-    rivals: &'u Rivals<'u>,
+    product: &'u Product<'u>,
     /// The vars that are taken to be equal, whatever they hold.
     pub vars: Vec<[VariableId; 2]>,
     /// The same for timers. Any other timer may be anything.
@@ -50,8 +50,8 @@ enum Unknown {
 
 impl<'u> Unknowns<'u> {
     /// `is_worth_sharing` picks among the old machine's vars.
-    pub fn new(rivals: &'u Rivals<'u>, is_worth_sharing: impl Fn(VariableId) -> bool) -> Self {
-        let machines @ [old, new] = rivals.machines;
+    pub fn new(product: &'u Product<'u>, is_worth_sharing: impl Fn(VariableId) -> bool) -> Self {
+        let machines @ [old, new] = product.machines;
         let vars_of =
             |machine: &Machine| machine.variable_ids().filter(|&id| machine[id].is_var).collect();
         let are_alike = |one: VariableId, other: VariableId| {
@@ -61,7 +61,7 @@ impl<'u> Unknowns<'u> {
             machines.map(vars_of),
             |side, id| &machines[side][id].name,
             are_alike,
-            rivals.ignored.vars,
+            product.ignored.vars,
         );
         vars.retain(|&[id, _]| is_worth_sharing(id));
         let are_alike = |one: TimerId, other: TimerId| {
@@ -69,25 +69,25 @@ impl<'u> Unknowns<'u> {
         };
         let timers = machines.map(|machine| machine.timer_ids().collect());
         let timers =
-            twins(timers, |side, id| &machines[side][id].name, are_alike, rivals.ignored.vars);
+            twins(timers, |side, id| &machines[side][id].name, are_alike, product.ignored.vars);
         let durations =
             old.transitions.iter().chain(&new.transitions).map(|it| it.before.unwrap_or(it.after));
         let longest = ticks(old, durations.max().unwrap_or(0)) as i64;
-        Self { rivals, vars, timers, sets_stack_aside: false, longest, registers: Memo::default() }
+        Self { product, vars, timers, sets_stack_aside: false, longest, registers: Memo::default() }
     }
 
     fn register(&self, unknown: Unknown, ranks: RangeInclusive<i64>) -> Decided<Rc<Register>> {
         self.registers
-            .get(unknown, || self.rivals.inputs.with_bits(Register::new(ranks, None)).map(Rc::new))
+            .get(unknown, || self.product.inputs.with_bits(Register::new(ranks, None)).map(Rc::new))
     }
 
     fn at_least(&self, unknown: Unknown, most: i64, rank: i64) -> Decided<Set> {
-        self.register(unknown, 0..=most)?.at_least(&self.rivals.inputs, rank)
+        self.register(unknown, 0..=most)?.at_least(&self.product.inputs, rank)
     }
 
     /// Where a term holds, if it is about something unknown.
     pub fn term(&self, side: usize, term: &Condition, runner: &Runner) -> Option<Decided<Set>> {
-        let logic = &self.rivals.inputs;
+        let logic = &self.product.inputs;
         let (own, comparison, value) = match *term {
             Condition::Running(timer) | Condition::Expired(timer)
                 if runner.time_left(timer) == UNCHANGED =>
@@ -117,14 +117,14 @@ impl<'u> Unknowns<'u> {
 
     /// By shared var: what a step has done to it before it has done anything.
     pub fn no_shifts(&self) -> Vec<Shift> {
-        let ranks = self.vars.iter().map(|&[id, _]| ranks_of(&self.rivals.machines[0][id].kind));
+        let ranks = self.vars.iter().map(|&[id, _]| ranks_of(&self.product.machines[0][id].kind));
         ranks.map(|ranks| Shift { add: 0, least: *ranks.start(), most: *ranks.end() }).collect()
     }
 
     pub fn apply(&self, side: usize, action: Action, shifts: &mut [Shift]) {
         let (Action::Set(var, _) | Action::Add(var, _)) = action else { return };
         let Some(place) = self.vars.iter().position(|twins| twins[side] == var) else { return };
-        let ranks = ranks_of(&self.rivals.machines[side][var].kind);
+        let ranks = ranks_of(&self.product.machines[side][var].kind);
         shifts[place] = match action {
             Action::Add(_, add) => {
                 shifts[place].then(Shift { add, least: *ranks.start(), most: *ranks.end() })
@@ -159,7 +159,7 @@ impl<'u> Unknowns<'u> {
         };
         match test {
             Test::After(duration) => has_passed(duration),
-            Test::Before(duration) => self.rivals.inputs.not(has_passed(duration)?),
+            Test::Before(duration) => self.product.inputs.not(has_passed(duration)?),
             Test::Reached => match runner.program().clock_in(id, source) {
                 Some(clock) => {
                     self.at_least(Unknown::Clock(clock_key(clock, source, runner)), 1, 1)

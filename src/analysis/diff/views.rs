@@ -1,6 +1,6 @@
 //! Each call that generated code makes to the game in a step, with what the game can read then.
 
-use super::Rivals;
+use super::Product;
 use super::forks::Pair;
 use crate::analysis::look::Look;
 use crate::engine::{Effect, Phase, Runner, Snapshot, Visit};
@@ -43,7 +43,7 @@ pub fn notice(effect: Effect) -> Option<(&'static str, StateId)> {
     }
 }
 
-impl<'a> Rivals<'a> {
+impl<'a> Product<'a> {
     /// The calls of the last step, side by side. `before` is none for the start.
     ///
     /// An action may move from a leaf to a parent that only one side has, and so past the leaf's

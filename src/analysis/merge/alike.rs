@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::partition::{self, Edge};
+use super::partition::{self, GuardedArc};
 use super::responses::{Dropped, Response, Responses};
 use crate::analysis::Decided;
 use crate::model::{Machine, State, StateId, TransitionId};
@@ -62,7 +62,7 @@ fn refined(
                 .or_insert(fresh);
             // A pop or an internal transition names no state. As a loop, it counts by its label.
             let to = machine[branch.edge].movement.target().unwrap_or(state);
-            edges.push(Edge {
+            edges.push(GuardedArc {
                 from: state.index() as u32,
                 label,
                 guard: branch.taken,

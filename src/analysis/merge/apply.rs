@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::alike::blocks;
 use super::responses::Dropped;
 use super::rewrite::rewrite;
-use super::{Comparison, Group, Verdict, grouped, is_initial};
+use super::{Comparison, Group, Likeness, grouped, is_initial};
 use crate::analysis::look::Look;
 use crate::analysis::{Decided, Undecided, settings};
 use crate::engine::Visit;
@@ -70,9 +70,9 @@ impl Plan {
         let machine = comparison.machine;
         let of_kind =
             |verdict| comparison.groups.iter().filter(move |it: &&Group| it.verdict == verdict);
-        let groups: Vec<&Group> = of_kind(Verdict::EnteredDifferently)
+        let groups: Vec<&Group> = of_kind(Likeness::EnteredDifferently)
             .filter(|_| all)
-            .chain(of_kind(Verdict::Same))
+            .chain(of_kind(Likeness::Same))
             .collect();
         let mut plan = Self::default();
         if groups.is_empty() {

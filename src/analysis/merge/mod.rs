@@ -19,17 +19,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::responses::Responses;
 
 use super::system::{Memo, System};
-use super::{Budget, Decided, Game};
+use super::{Budget, Decided, Environment};
 use crate::model::{EventId, Machine, StateId, TransitionId, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Likeness {
     Same,
     EnteredDifferently,
     Variants,
 }
 
-impl Verdict {
+impl Likeness {
     pub fn name(self) -> &'static str {
         match self {
             Self::Same => "same",
@@ -41,7 +41,7 @@ impl Verdict {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Group {
-    pub verdict: Verdict,
+    pub verdict: Likeness,
     /// In the order they are declared.
     pub states: Vec<StateId>,
 }
@@ -92,7 +92,7 @@ impl<'m> Comparison<'m> {
     pub fn of(settings: &'m [Cow<Machine>], budget: u64) -> Decided<Self> {
         let machine = &*settings[0];
         let system = |it: &'m Cow<Machine>| {
-            System::exact(it, &Game::of(it), &Budget::for_machine(budget, it))
+            System::exact(it, &Environment::of(it), &Budget::for_machine(budget, it))
         };
         let responses = settings
             .iter()
@@ -121,7 +121,7 @@ impl<'m> Comparison<'m> {
         groups.extend(
             variants::find(&comparison)?
                 .into_iter()
-                .map(|states| Group { verdict: Verdict::Variants, states }),
+                .map(|states| Group { verdict: Likeness::Variants, states }),
         );
         groups.sort();
         comparison.groups = groups;
@@ -175,9 +175,9 @@ impl<'m> Comparison<'m> {
             let alike: Vec<StateId> = entries.iter().map(|&(state, _)| state).collect();
             let same = grouped(entries);
             if alike.len() > 1 && same.first() != Some(&alike) {
-                groups.push(Group { verdict: Verdict::EnteredDifferently, states: alike });
+                groups.push(Group { verdict: Likeness::EnteredDifferently, states: alike });
             }
-            groups.extend(same.into_iter().map(|states| Group { verdict: Verdict::Same, states }));
+            groups.extend(same.into_iter().map(|states| Group { verdict: Likeness::Same, states }));
         }
         Ok(groups)
     }

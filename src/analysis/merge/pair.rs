@@ -2,7 +2,7 @@
 
 use super::alike::watched;
 use super::responses::{Response, Responses};
-use super::{Comparison, Input, Verdict};
+use super::{Comparison, Input, Likeness};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, least};
 use crate::analysis::settings;
@@ -17,7 +17,7 @@ pub struct Answers {
     pub leaving: Option<String>,
     pub response: Option<String>,
     /// Of the closest group that holds both.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Likeness>,
 }
 
 /// Where two states each pick a transition, or none.
@@ -80,7 +80,7 @@ impl Comparison<'_> {
 
     fn entry_difference(&self, states @ [first, second]: [StateId; 2]) -> Decided<Option<String>> {
         let is_variant = |group: &super::Group| {
-            group.verdict == Verdict::Variants && states.iter().all(|it| group.states.contains(it))
+            group.verdict == Likeness::Variants && states.iter().all(|it| group.states.contains(it))
         };
         if self.groups.iter().any(is_variant) {
             return Ok(None);

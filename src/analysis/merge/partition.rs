@@ -8,7 +8,7 @@ use crate::analysis::Decided;
 use crate::analysis::logic::{Logic, Set};
 
 #[derive(Clone, Copy)]
-pub struct Edge {
+pub struct GuardedArc {
     pub from: u32,
     pub label: u32,
     pub guard: Set,
@@ -16,7 +16,7 @@ pub struct Edge {
 }
 
 /// The block of each state. `initial` has blocks numbered from 0 with no gaps.
-pub fn refine(initial: Vec<u32>, mut edges: Vec<Edge>, logic: &Logic) -> Decided<Vec<u32>> {
+pub fn refine(initial: Vec<u32>, mut edges: Vec<GuardedArc>, logic: &Logic) -> Decided<Vec<u32>> {
     edges.sort_unstable_by_key(|edge| edge.to);
     let mut first_edge = vec![0; initial.len() + 1];
     edges.iter().for_each(|edge| first_edge[edge.to as usize + 1] += 1);

@@ -76,7 +76,7 @@ impl<'m> Responses<'m> {
     }
 
     pub fn reach(&self) -> &Reach<'m> {
-        self.reach.get_or_init(|| Reach::new(self.system.clone(), &self.system.game))
+        self.reach.get_or_init(|| Reach::new(self.system.clone(), &self.system.environment))
     }
 
     /// In the order of the edges.
@@ -164,7 +164,7 @@ impl<'m> Responses<'m> {
     }
 
     fn open(&self, edge: TransitionId, source: StateId, here: Cube) -> Decided<Set> {
-        let (system, way) = (&self.system, self.system.way_from(edge, source));
+        let (system, way) = (&self.system, self.system.instance_from(edge, source));
         let others =
             system.passing_tests(way, Pass::First, |test| !matches!(test, Test::Reached))?;
         let others = system.given(others, here)?;

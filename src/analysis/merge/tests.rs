@@ -5,7 +5,7 @@ use std::path::Path;
 use fastrand::Rng;
 
 use super::apply::apply;
-use super::{Comparison, Verdict};
+use super::{Comparison, Likeness};
 use crate::analysis::diff::{Ignored, compare};
 use crate::analysis::{DEFAULT_BUDGET, settings};
 use crate::formats::yaml::edit::redraft;
@@ -28,7 +28,7 @@ fn edited(yaml: &str, old: &Draft, new: &Draft) -> String {
     text
 }
 
-fn groups(machine: &Machine) -> (Vec<(Verdict, Vec<String>)>, Vec<bool>) {
+fn groups(machine: &Machine) -> (Vec<(Likeness, Vec<String>)>, Vec<bool>) {
     let settings = settings::all(machine);
     let comparison = Comparison::of(&settings, DEFAULT_BUDGET).unwrap();
     let is_reachable =
@@ -127,7 +127,7 @@ fn twins_are_found_and_merging_changes_nothing_but_names() {
             assert!(
                 groups
                     .iter()
-                    .any(|(verdict, names)| *verdict != Verdict::Variants && has_both(names)),
+                    .any(|(verdict, names)| *verdict != Likeness::Variants && has_both(names)),
                 "{context}"
             );
             found += 1;

@@ -4,17 +4,17 @@
 //! First the answer is bounded from both sides in the coarse system:
 //!
 //! - The goal is *certain* where some inputs lead to it whichever way the sums go. A sum need never
-//!   leave its cell there, so waiting would prove nothing. But a counter that moves one way on every
-//!   step cannot do so for ever. So a set of cells is certain as a whole if, from each, some step
+//!   leave its interval there, so waiting would prove nothing. But a counter that moves one way on every
+//!   step cannot do so for ever. So a set of intervals is certain as a whole if, from each, some step
 //!   advances one counter and ends in that set or where the goal is certain. This is ranking
 //!   abstraction (Kesten and Pnueli 2000).
 //! - The goal is *possible* where it can be reached if the sums go as the game would like.
 
 use super::Reach;
 use crate::analysis::Decided;
-use crate::analysis::flood::{Bounds, Direction, Flood};
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Quantity, Query, RegisterId, Sums, System};
+use crate::analysis::traversal::{Bounds, Direction, Traversal};
 use crate::model::StateId;
 
 /// What a stage may cost before another is tried.
@@ -71,7 +71,9 @@ impl Reach<'_> {
         let back = |system: &System, goal: Set, within: Set| {
             let bounds = Bounds { within, ..bounds.clone() };
             self.with_share(|| {
-                Ok(Flood::new(system, Direction::Backward, goal, bounds)?.completed(system)?.seen)
+                Ok(Traversal::new(system, Direction::Backward, goal, bounds)?
+                    .completed(system)?
+                    .seen)
             })
         };
         let start = coarse.or(certain, coarse.translate(exact, goal)?)?;
@@ -148,8 +150,8 @@ impl<'s, 'm> Certainty<'s, 'm> {
     /// The greatest set from which steps that advance one counter must come to `certain`.
     fn by_advancing(&self, id: RegisterId, sign: i64, acts: &[Act], certain: Set) -> Decided<Set> {
         let (system, register) = (self.system, &self.system[id]);
-        let end = if sign > 0 { register.last_cell() } else { 0 };
-        let mut set = system.minus(self.within, register.in_cells(system, end..=end)?)?;
+        let end = if sign > 0 { register.last_interval() } else { 0 };
+        let mut set = system.minus(self.within, register.in_intervals(system, end..=end)?)?;
         loop {
             let after = system.or(set, certain)?;
             let steps = acts.iter().map(|&act| self.before(act, Sums::Advancing(id, sign), after));

@@ -6,7 +6,7 @@
 //! 2. Rule it out by the shape of the machine alone (`outline`).
 //! 3. With regions, search back from the set, and steer one of those runs there (`steer`). That
 //!    meets only the regions that have a bearing on it.
-//! 4. Search a coarse system, in which counters are cells. What cannot happen there cannot happen.
+//! 4. Search a coarse system, in which counters are intervals. What cannot happen there cannot happen.
 //!    If it can, follow that path on real values (`proof`).
 //! 5. If the path breaks, steer, make more runs, and make exact the counters at which it broke. Then
 //!    search again, with twice the work. This is counterexample-guided abstraction refinement
@@ -14,7 +14,7 @@
 
 mod escape;
 mod explore;
-mod laps;
+mod iterations;
 mod novelty;
 mod outline;
 mod proof;
@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 pub use self::escape::Escape;
 pub use self::explore::Explorer;
-pub use self::laps::perform;
+pub use self::iterations::perform;
 use self::outline::Outline;
 pub use self::outline::possible_states;
 use self::proof::Proof;
@@ -36,12 +36,12 @@ pub use self::runs::{RunId, Runs};
 use super::logic::Set;
 use super::system::{Act, Arrivals, Memo, Precision, Probe, Query, RegisterId, System};
 
-use super::{Budget, Decided, Game};
+use super::{Budget, Decided, Environment};
 use crate::model::{Machine, StateId, TransitionId};
 
 pub struct Reach<'m> {
     pub system: Rc<System<'m>>,
-    pub game: Game,
+    pub environment: Environment,
     explorer: RefCell<Explorer<'m>>,
     outline: OnceCell<Outline>,
     /// By the counters that each knows exactly.
@@ -54,25 +54,29 @@ pub struct Reach<'m> {
 }
 
 /// By state: whether some run makes it active.
-pub fn reached_states(machine: &Machine, game: &Game, budget: u64) -> Decided<Vec<bool>> {
+pub fn reached_states(
+    machine: &Machine,
+    environment: &Environment,
+    budget: u64,
+) -> Decided<Vec<bool>> {
     let reach = Reach::new(
-        Rc::new(System::exact(machine, game, &Budget::for_machine(budget, machine))?),
-        game,
+        Rc::new(System::exact(machine, environment, &Budget::for_machine(budget, machine))?),
+        environment,
     );
     machine.state_ids().map(|state| reach.enters(state)).collect()
 }
 
 impl<'m> Reach<'m> {
-    /// `system` has to be exact. Only the travel of `game` counts, as the rest is the system's.
-    pub fn new(system: Rc<System<'m>>, game: &Game) -> Self {
+    /// `system` has to be exact. Only the travel of `environment` counts, as the rest is the system's.
+    pub fn new(system: Rc<System<'m>>, environment: &Environment) -> Self {
         let budget = &system.budget;
         let search_limit = budget.spent() + budget.left() / 5 * 4;
-        let mut explorer = Explorer::new(system.clone(), game);
+        let mut explorer = Explorer::new(system.clone(), environment);
         // What this leaves undone is taken up again by the question that needs it.
         _ = budget.within(budget.left() / 2, || explorer.take_each_edge_once());
         Self {
             explorer: RefCell::new(explorer),
-            game: game.clone(),
+            environment: environment.clone(),
             outline: OnceCell::new(),
             coarse_systems: Memo::default(),
             proofs: RefCell::default(),
@@ -145,7 +149,7 @@ impl<'m> Reach<'m> {
 
     pub fn all_acts(&self) -> Vec<Act> {
         let machine = self.system.machine;
-        let travel = self.game.travel_targets(machine).into_iter().map(Act::Travel);
+        let travel = self.environment.travel_targets(machine).into_iter().map(Act::Travel);
         [Act::Tick].into_iter().chain(machine.event_ids().map(Act::Send)).chain(travel).collect()
     }
 
@@ -200,7 +204,7 @@ impl<'m> Reach<'m> {
         self.system.downward_closure(set, self.system.bits.cues)
     }
 
-    /// The system that cuts all counters into cells but the `exact` ones.
+    /// The system that cuts all counters into intervals but the `exact` ones.
     fn system_with(&self, exact: &[RegisterId]) -> Decided<Rc<System<'m>>> {
         let (full, inventory) = (&self.system, &self.system.inventory);
         if !inventory.counters.iter().any(|&id| inventory.is_wide(id)) {
@@ -209,7 +213,7 @@ impl<'m> Reach<'m> {
         self.coarse_systems.get(exact.to_vec(), || {
             System::new(
                 inventory.clone(),
-                &full.game,
+                &full.environment,
                 &Precision::Only(exact.to_vec()),
                 &full.budget,
             )
@@ -233,7 +237,7 @@ impl<'m> Reach<'m> {
     }
 
     fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| Outline::new(&self.system, &self.game, &self.runs()))
+        self.outline.get_or_init(|| Outline::new(&self.system, &self.environment, &self.runs()))
     }
 
     /// Makes a step that was found and goes on from there, which answers the questions behind it.

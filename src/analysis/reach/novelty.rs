@@ -1,6 +1,6 @@
 //! Which runs are worth going on from: those that show something new.
 //!
-//! A *fact* is that a register is in some cell. As in width-based search (Lipovetzky and Geffner
+//! A *fact* is that a register is in some interval. As in width-based search (Lipovetzky and Geffner
 //! 2012), a run is kept if it shows a new fact, or a new pair of them. So the number of runs is a
 //! square in the number of facts, and not a product of the ranges.
 
@@ -11,13 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use crate::analysis::system::{Inventory, Point, Quantity, RegisterId};
 use crate::engine::Snapshot;
 
-/// A register and its cell. For a time, the cell also tells the state.
+/// A register and its interval. For a time, the interval also tells the state.
 pub type Fact = (RegisterId, u64);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum News {
     Nothing,
-    /// A counter is further through its cell than it has been in these states. Such runs get to
+    /// A counter is further through its interval than it has been in these states. Such runs get to
     /// the end of a long timer while short ones keep interrupting.
     Record,
     Facts,
@@ -34,7 +34,7 @@ pub struct Novelty {
 
 pub fn facts(inventory: &Inventory, point: &Point, now: &Snapshot) -> Vec<Fact> {
     let fact = |id: RegisterId| {
-        let cell =
+        let interval =
             || inventory.landmarks(id, now).partition_point(|cut| cut.rank <= point[id]) as u64;
         match inventory[id].quantity {
             Quantity::Input(_) | Quantity::Scratch(_) | Quantity::Suspended(..) => None,
@@ -43,9 +43,9 @@ pub fn facts(inventory: &Inventory, point: &Point, now: &Snapshot) -> Vec<Fact> 
                     .active
                     .iter()
                     .find(|visit| inventory.program.layout.slot_of(visit.state) == slot);
-                Some(visit.map_or(0, |visit| visit.state.index() as u64 + 1) << 32 | cell())
+                Some(visit.map_or(0, |visit| visit.state.index() as u64 + 1) << 32 | interval())
             }
-            _ if inventory[id].counter.is_some() => Some(cell()),
+            _ if inventory[id].counter.is_some() => Some(interval()),
             _ => Some(point[id] as u64),
         }
     };

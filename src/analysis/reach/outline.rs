@@ -6,9 +6,9 @@ use std::cell::OnceCell;
 use super::Runs;
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Probe, Quantity, Query, System};
-use crate::analysis::{Decided, Game};
+use crate::analysis::{Decided, Environment};
 use crate::model::{StateId, TransitionId};
-use crate::program::{LaneId, Program, Way};
+use crate::program::{Descent, LaneId, Program};
 
 pub struct Outline {
     /// By state.
@@ -17,11 +17,11 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn new(system: &System, game: &Game, runs: &Runs) -> Self {
+    pub fn new(system: &System, environment: &Environment, runs: &Runs) -> Self {
         let may_be_taken =
             |edge| runs.have_taken(edge, None) || can_win(system, edge).unwrap_or(true);
         Self {
-            is_possible: possible_states(&system.program, game, may_be_taken),
+            is_possible: possible_states(&system.program, environment, may_be_taken),
             situations: OnceCell::new(),
         }
     }
@@ -57,14 +57,14 @@ impl Outline {
 /// By state: whether a path of edges that `may_be_taken` leads to it.
 pub fn possible_states(
     program: &Program,
-    game: &Game,
+    environment: &Environment,
     may_be_taken: impl Fn(TransitionId) -> bool,
 ) -> Vec<bool> {
     let machine = program.machine;
     let mut is_possible = vec![false; machine.states.len()];
     let mut is_target = is_possible.clone();
     let mut wildcards = machine.wildcards.clone();
-    let mut targets = game.travel_targets(machine);
+    let mut targets = environment.travel_targets(machine);
     targets.push(machine.initial);
     while let Some(target) = targets.pop() {
         if std::mem::replace(&mut is_target[target.index()], true) {
@@ -72,11 +72,11 @@ pub fn possible_states(
         }
         let mut entered: Vec<StateId> = machine.lineage(target).last().into_iter().collect();
         while let Some(state) = entered.pop() {
-            match program.way_on(state, target) {
-                Way::Nowhere => {}
-                Way::Child(child) => entered.push(child),
-                Way::Bookmarked(bookmark) => entered.push(program[bookmark].initial),
-                Way::Regions(regions) => entered.extend(regions),
+            match program.descent_from(state, target) {
+                Descent::Nowhere => {}
+                Descent::Child(child) => entered.push(child),
+                Descent::Bookmarked(bookmark) => entered.push(program[bookmark].initial),
+                Descent::Regions(regions) => entered.extend(regions),
             }
             if !std::mem::replace(&mut is_possible[state.index()], true) {
                 let covering =
@@ -96,9 +96,9 @@ pub fn possible_states(
             && !is_target[state.index()]
             && machine[state].parent.is_some_and(|it| program.bookmark_of(it).is_some())
     });
-    let mut wider = game.clone();
+    let mut wider = environment.clone();
     remembered.for_each(|state| wider.add_external(state));
-    if wider.travel_targets(machine).len() > game.travel_targets(machine).len() {
+    if wider.travel_targets(machine).len() > environment.travel_targets(machine).len() {
         return possible_states(program, &wider, may_be_taken);
     }
     is_possible

@@ -2,20 +2,20 @@
 
 use std::rc::Rc;
 
-use super::laps::perform;
-use crate::analysis::flood::{Bounds, Direction, Flood};
+use super::iterations::perform;
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Buttons, Pass, Point, RegisterId, System};
-use crate::analysis::{Decided, Game, Undecided};
+use crate::analysis::traversal::{Bounds, Direction, Traversal};
+use crate::analysis::{Decided, Environment, Undecided};
 use crate::engine::Runner;
 use crate::sim::Command;
 
 pub struct Proof<'m> {
-    /// The counters that it does not cut into cells.
+    /// The counters that it does not cut into intervals.
     pub exact: Vec<RegisterId>,
     system: Rc<System<'m>>,
     start: Runner<'m>,
-    flood: Flood,
+    traversal: Traversal,
     /// All that the searches back have shown no run to get to.
     unreached: Set,
 }
@@ -28,45 +28,49 @@ pub enum Outcome<'m> {
 }
 
 impl<'m> Proof<'m> {
-    pub fn new(system: Rc<System<'m>>, game: &Game, exact: &[RegisterId]) -> Decided<Self> {
+    pub fn new(
+        system: Rc<System<'m>>,
+        environment: &Environment,
+        exact: &[RegisterId],
+    ) -> Decided<Self> {
         let start = Runner::start_program(system.program.clone(), &mut ());
         let first = system.memory_at(&system.inventory.point(start.snapshot()))?;
-        let bounds = Bounds::of(game, system.machine);
-        let flood = Flood::new(&system, Direction::Forward, first, bounds)?;
-        Ok(Self { exact: exact.to_vec(), system, start, flood, unreached: Set::NONE })
+        let bounds = Bounds::of(environment, system.machine);
+        let traversal = Traversal::new(&system, Direction::Forward, first, bounds)?;
+        Ok(Self { exact: exact.to_vec(), system, start, traversal, unreached: Set::NONE })
     }
 
     /// Whether what it has searched so far shows that no run gets into a `set` of the `full` system.
     pub fn rules_out(&self, full: &System, set: Set) -> Decided<bool> {
-        if !self.flood.is_complete() && self.unreached.is_empty() {
+        if !self.traversal.is_complete() && self.unreached.is_empty() {
             return Ok(false);
         }
         let open = self.system.minus(self.goal(full, set)?, self.unreached)?;
         Ok(open.is_empty()
-            || self.flood.is_complete() && !self.system.meets(self.flood.seen, open)?)
+            || self.traversal.is_complete() && !self.system.meets(self.traversal.seen, open)?)
     }
 
     /// All that it can get to, as a set of the `full` system.
     pub fn everything(&mut self, full: &System) -> Decided<Set> {
-        while !self.flood.is_complete() {
-            self.flood.advance(&self.system)?;
+        while !self.traversal.is_complete() {
+            self.traversal.advance(&self.system)?;
         }
-        full.translate(&self.system, self.flood.seen)
+        full.translate(&self.system, self.traversal.seen)
     }
 
     /// Searches only as far as it has to.
     pub fn decide(&mut self, full: &System, set: Set) -> Decided<Outcome<'m>> {
         let (system, goal) = (&self.system, self.goal(full, set)?);
-        while !system.meets(self.flood.seen, goal)? {
-            if self.flood.is_complete() {
+        while !system.meets(self.traversal.seen, goal)? {
+            if self.traversal.is_complete() {
                 return Ok(Outcome::Never);
             }
-            self.flood.advance(system)?;
+            self.traversal.advance(system)?;
         }
         let (mut runner, mut commands) = (self.start.clone(), Vec::new());
         let point = |runner: &Runner| system.inventory.point(runner.snapshot());
         let mut before_last_leg = point(&runner);
-        for leg in self.flood.path_to(system, goal)?.ok_or(Undecided::TooLong)? {
+        for leg in self.traversal.path_to(system, goal)?.ok_or(Undecided::TooLong)? {
             let Some(mut step) =
                 system.commands(leg.act, leg.set, runner.snapshot(), Buttons::Keep)?
             else {
@@ -92,26 +96,27 @@ impl<'m> Proof<'m> {
     pub fn search_backward(
         &mut self,
         full: &System,
-        game: &Game,
+        environment: &Environment,
         set: Set,
     ) -> Decided<Option<Vec<RegisterId>>> {
         let system = &self.system;
         let start = system.memory_at(&system.inventory.point(self.start.snapshot()))?;
         let blurs = system.bits_of(system.inventory.ids().filter(|&id| system.is_coarse(id)))?;
-        let bounds = Bounds { blurs, ..Bounds::of(game, system.machine) };
-        let mut flood = Flood::new(system, Direction::Backward, self.goal(full, set)?, bounds)?;
+        let bounds = Bounds { blurs, ..Bounds::of(environment, system.machine) };
+        let mut traversal =
+            Traversal::new(system, Direction::Backward, self.goal(full, set)?, bounds)?;
         loop {
             let coarse =
-                system.registers_in(flood.seen)?.into_iter().filter(|&id| system.is_coarse(id));
+                system.registers_in(traversal.seen)?.into_iter().filter(|&id| system.is_coarse(id));
             let met: Vec<RegisterId> = coarse.map(|id| system.inventory.original(id)).collect();
-            if !met.is_empty() || system.meets(flood.seen, start)? {
+            if !met.is_empty() || system.meets(traversal.seen, start)? {
                 return Ok(Some(met));
             }
-            if flood.is_complete() {
-                self.unreached = system.or(self.unreached, flood.seen)?;
+            if traversal.is_complete() {
+                self.unreached = system.or(self.unreached, traversal.seen)?;
                 return Ok(None);
             }
-            flood.advance(system)?;
+            traversal.advance(system)?;
         }
     }
 
@@ -127,7 +132,7 @@ impl<'m> Proof<'m> {
             .machine
             .transition_ids()
             .filter(|&edge| system.machine[edge].answers(None))
-            .flat_map(|edge| system.ways(edge));
+            .flat_map(|edge| system.instances(edge));
         ways.any(|way| reads(way) == Ok::<_, Undecided>(true))
     }
 
@@ -158,7 +163,7 @@ impl<'m> Proof<'m> {
             // A sum crossed a cut within the leg, and so changed something else.
             let coarse = system.inventory.ids().filter(is_coarse);
             let has_crossed = |&id: &RegisterId| {
-                self.system[id].cell_of(before[id]) != self.system[id].cell_of(point[id])
+                self.system[id].interval_of(before[id]) != self.system[id].interval_of(point[id])
             };
             let is_read = |&id: &RegisterId| self.is_read_at(id, before);
             let suspect = coarse.clone().filter(has_crossed).min_by_key(|id| !is_read(id));

@@ -25,7 +25,7 @@ pub struct Run {
     pub parent: Option<RunId>,
     /// What it does after its parent.
     pub commands: Vec<Command>,
-    /// Where it ends. What nothing reads may be out of date, as laps are skipped.
+    /// Where it ends. What nothing reads may be out of date, as iterations are skipped.
     pub end: Snapshot,
     pub point: Point,
 }

@@ -75,7 +75,7 @@ impl<'m> Reach<'m> {
         const MOST_EXACT: usize = 3;
         let mut exact = Vec::new();
         while exact.len() <= MOST_EXACT {
-            match self.proof(&exact)?.search_backward(&self.system, &self.game, set)? {
+            match self.proof(&exact)?.search_backward(&self.system, &self.environment, set)? {
                 None => return Ok(true),
                 Some(counters) if counters.is_empty() => break,
                 Some(counters) => exact.extend(counters),
@@ -90,7 +90,7 @@ impl<'m> Reach<'m> {
         let mut proofs = self.proofs.borrow_mut();
         let place = proofs.iter().position(|proof| proof.exact == exact).unwrap_or(proofs.len());
         if place == proofs.len() {
-            proofs.push(Proof::new(self.system_with(exact)?, &self.game, exact)?);
+            proofs.push(Proof::new(self.system_with(exact)?, &self.environment, exact)?);
         }
         Ok(RefMut::map(proofs, |proofs| &mut proofs[place]))
     }

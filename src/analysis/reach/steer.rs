@@ -1,23 +1,23 @@
 //! Steers a run into a set by a search back from it in the coarse system.
 //!
-//! That search says, for each cell, which step may bring the set nearer. The run makes that step
-//! for as long as it stays in the cell, and then asks again. So it sits out a long timer however
+//! That search says, for each interval, which step may bring the set nearer. The run makes that step
+//! for as long as it stays in the interval, and then asks again. So it sits out a long timer however
 //! often short ones interrupt, and its cost does not grow with the length of a wait.
 
 use rustc_hash::FxHashSet;
 
-use super::laps::Lap;
+use super::iterations::Iteration;
 use super::{Reach, RunId};
 use crate::analysis::Decided;
-use crate::analysis::flood::{Bounds, Direction, Flood};
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Buttons, Memo};
+use crate::analysis::traversal::{Bounds, Direction, Traversal};
 use crate::sim::Command;
 
 pub enum Steered {
     Never,
     There(RunId),
-    /// Real values do not follow the cells.
+    /// Real values do not follow the intervals.
     Astray,
 }
 
@@ -25,14 +25,18 @@ impl Reach<'_> {
     pub(super) fn steer(&self, set: Set) -> Decided<Steered> {
         let (exact, coarse) = (&*self.system, &*self.system_with(&[])?);
         let goal = coarse.translate(exact, exact.exists(set, exact.bits.inputs)?)?;
-        let mut flood =
-            Flood::new(coarse, Direction::Backward, goal, Bounds::of(&self.game, exact.machine))?;
+        let mut traversal = Traversal::new(
+            coarse,
+            Direction::Backward,
+            goal,
+            Bounds::of(&self.environment, exact.machine),
+        )?;
         let start = loop {
-            let seen = exact.translate(coarse, flood.seen)?;
+            let seen = exact.translate(coarse, traversal.seen)?;
             match self.runs().first_in(seen, None)? {
                 Some(run) => break run,
-                None if flood.is_complete() => return Ok(Steered::Never),
-                None => flood.advance(coarse)?,
+                None if traversal.is_complete() => return Ok(Steered::Never),
+                None => traversal.advance(coarse)?,
             }
         };
 
@@ -44,12 +48,12 @@ impl Reach<'_> {
             if exact.admits(set, &point)? {
                 return self.explorer.borrow_mut().adopt(commands, runner).map(Steered::There);
             }
-            let cell = coarse.memory_at(&point)?;
-            while !flood.is_complete() && !coarse.meets(flood.seen, cell)? {
-                flood.advance(coarse)?;
+            let interval = coarse.memory_at(&point)?;
+            while !traversal.is_complete() && !coarse.meets(traversal.seen, interval)? {
+                traversal.advance(coarse)?;
             }
             let states: Vec<_> = runner.active_states().collect();
-            let leg = legs.get(cell, || flood.step_from(coarse, &point, &states))?;
+            let leg = legs.get(interval, || traversal.step_from(coarse, &point, &states))?;
             let Some(leg) = leg.filter(|_| visited.insert(point)) else {
                 return Ok(Steered::Astray);
             };
@@ -57,9 +61,9 @@ impl Reach<'_> {
             else {
                 return Ok(Steered::Astray);
             };
-            let mut lap = Lap::begin(exact, &runner)?;
-            step.iter().try_for_each(|command| lap.run(&mut runner, command))?;
-            let more = lap.skip(&mut runner, u64::MAX).unwrap_or(0);
+            let mut iteration = Iteration::begin(exact, &runner)?;
+            step.iter().try_for_each(|command| iteration.run(&mut runner, command))?;
+            let more = iteration.skip(&mut runner, u64::MAX).unwrap_or(0);
             commands.push(Command::repeat(1 + more, step));
         }
     }

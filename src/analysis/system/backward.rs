@@ -1,7 +1,7 @@
 //! The situations from which a step does what is asked of it.
 
 use super::change::{Arrivals, Sums, Watch};
-use super::conditions::{Pass, Way};
+use super::conditions::{Instance, Pass};
 use super::{Act, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
@@ -88,18 +88,18 @@ impl System<'_> {
     /// The situations from which the step is as `query` asks. A trigger that the answer does not
     /// read may have to be clear.
     pub fn before(&self, query: Query) -> Decided<Set> {
-        let frame = self.frame(query.act)?;
-        let mut set = match query.probe.and_then(|probe| Some((probe, probe.edge()?))) {
-            Some((probe, (edge, source))) if self.program.takes_one_edge_a_step() => {
-                let after = self.preimage(&frame.tail, query.after, Watch::default())?;
-                self.any(
-                    self.ways(edge)
-                        .map(|way| self.first_to_meet(probe, way, source, query.act, after)),
-                )?
-            }
-            _ => self.through_passes(&query)?,
-        };
-        set = self.given(self.preimage(&frame.head, set, query.watch())?, self.bits.scratch)?;
+        let around = self.around_passes(query.act)?;
+        let mut set =
+            match query.probe.and_then(|probe| Some((probe, probe.edge()?))) {
+                Some((probe, (edge, source))) if self.program.takes_one_edge_a_step() => {
+                    let after = self.preimage(&around.tail, query.after, Watch::default())?;
+                    self.any(self.instances(edge).map(|instance| {
+                        self.first_to_meet(probe, instance, source, query.act, after)
+                    }))?
+                }
+                _ => self.through_passes(&query)?,
+            };
+        set = self.given(self.preimage(&around.head, set, query.watch())?, self.bits.scratch)?;
         set = self.and(set, self.assumed_for(query.act)?)?;
         if query.is_quiet {
             set = self.given(set, self.bits.triggers)?;
@@ -114,9 +114,9 @@ impl System<'_> {
         })
     }
 
-    /// Where `set` holds as soon as an edge has been taken this way, at the moment before that.
-    pub fn leading_into(&self, way: Way, set: Set) -> Decided<Set> {
-        self.preimage(&self.effects(way)?, set, Watch::default())
+    /// Where `set` holds as soon as an edge has been taken this instance, at the moment before that.
+    pub fn leading_into(&self, instance: Instance, set: Set) -> Decided<Set> {
+        self.preimage(&self.effects(instance)?, set, Watch::default())
     }
 
     /// Where a tick takes no transition and no trigger is set, while just `states` are active.
@@ -130,14 +130,14 @@ impl System<'_> {
             };
             return self.before(query);
         }
-        let frame = self.frame(Act::Tick)?;
+        let around = self.around_passes(Act::Tick)?;
         let here = self.all(states.iter().map(|&state| self.active(state)))?;
         let after =
-            self.given(self.preimage(&frame.tail, after, Watch::default())?, self.bits.triggers)?;
+            self.given(self.preimage(&around.tail, after, Watch::default())?, self.bits.triggers)?;
         let set =
             self.unopposed(self.and(here, after)?, Act::Tick, None, states.last().copied())?;
         self.and(
-            self.given(self.preimage(&frame.head, set, Watch::default())?, self.bits.scratch)?,
+            self.given(self.preimage(&around.head, set, Watch::default())?, self.bits.scratch)?,
             self.assumed,
         )
     }
@@ -146,51 +146,55 @@ impl System<'_> {
     fn first_to_meet(
         &self,
         probe: Probe,
-        way: Way,
+        instance: Instance,
         source: Option<StateId>,
         act: Act,
         after: Set,
     ) -> Decided<Set> {
-        let mut set = self.meeting(probe, way, Pass::First)?;
+        let mut set = self.meeting(probe, instance, Pass::First)?;
         if set.is_empty()
-            || !self.machine[way.edge].answers(act.event())
+            || !self.machine[instance.edge].answers(act.event())
             || matches!(act, Act::Travel(_))
         {
             return Ok(Set::NONE);
         }
         if matches!(probe, Probe::Takes { .. }) && after != Set::ALL {
-            set = self.and(set, self.preimage(&self.effects(way)?, after, Watch::default())?)?;
+            set =
+                self.and(set, self.preimage(&self.effects(instance)?, after, Watch::default())?)?;
         }
-        for earlier in self.ways(way.edge).take_while(|&earlier| earlier != way) {
+        for earlier in self.instances(instance.edge).take_while(|&earlier| earlier != instance) {
             if earlier
                 .source
-                .zip(way.source)
+                .zip(instance.source)
                 .is_some_and(|(one, other)| self.machine.can_coexist(one, other))
             {
                 set = self.minus(set, self.open(earlier, Pass::First)?)?;
             }
         }
-        self.unopposed(set, act, Some(way.edge), source.or(way.source))
+        self.unopposed(set, act, Some(instance.edge), source.or(instance.source))
     }
 
-    /// Where a pass that gets to `way` does what the probe asks for.
-    fn meeting(&self, probe: Probe, way: Way, pass: Pass) -> Decided<Set> {
+    /// Where a pass that gets to `instance` does what the probe asks for.
+    fn meeting(&self, probe: Probe, instance: Instance, pass: Pass) -> Decided<Set> {
         let Some((edge, source)) = probe.edge() else { return Ok(Set::NONE) };
-        if edge != way.edge || source.zip(way.source).is_some_and(|(wanted, own)| wanted != own) {
+        if edge != instance.edge
+            || source.zip(instance.source).is_some_and(|(wanted, own)| wanted != own)
+        {
             return Ok(Set::NONE);
         }
-        let open = self.open(way, pass)?;
+        let open = self.open(instance, pass)?;
         let set = match probe {
             Probe::Takes { when, rival: Some(rival), .. } => {
-                let rival = source
-                    .map_or(Way { edge: rival, ..way }, |source| self.way_from(rival, source));
+                let rival = source.map_or(Instance { edge: rival, ..instance }, |source| {
+                    self.instance_from(rival, source)
+                });
                 self.all([Ok(open), Ok(when), self.open(rival, pass)])?
             }
             Probe::Takes { when, .. } => self.and(open, when)?,
             _ => {
                 let is_of_the_stack =
                     |test: &Test| matches!(test, Test::StackHasRoom | Test::StackHasStates);
-                self.minus(self.passing(way, pass, |test| !is_of_the_stack(test))?, open)?
+                self.minus(self.passing(instance, pass, |test| !is_of_the_stack(test))?, open)?
             }
         };
         source.map_or(Ok(set), |source| self.and(set, self.active(source)?))
@@ -202,7 +206,7 @@ impl System<'_> {
         if query.probe.is_some() || matches!(query.sums, Sums::Advancing(..)) {
             set = self.and(set, self.scratch(Scratch::Mark)?)?;
         }
-        set = self.preimage(&self.frame(query.act)?.tail, set, query.watch())?;
+        set = self.preimage(&self.around_passes(query.act)?.tail, set, query.watch())?;
         if self.program.has_instant_passes() {
             set = self.through_instant_passes(set, query)?;
         }
@@ -248,16 +252,17 @@ impl System<'_> {
             let is_avoided = query.avoids.is_some_and(|avoids| avoids(edge));
             // An edge is taken from one source at most. With one lane, taking it ends the pass.
             let rest = if has_one_lane { after } else { set };
-            for way in self.ways(edge).rev() {
-                let meeting =
-                    query.probe.map_or(Ok(Set::NONE), |probe| self.meeting(probe, way, pass))?;
+            for instance in self.instances(edge).rev() {
+                let meeting = query
+                    .probe
+                    .map_or(Ok(Set::NONE), |probe| self.meeting(probe, instance, pass))?;
 
                 let taken = match is_avoided {
                     true => Set::NONE,
-                    false => self.preimage(&self.effects(way)?, rest, query.watch())?,
+                    false => self.preimage(&self.effects(instance)?, rest, query.watch())?,
                 };
                 if taken != set {
-                    let mut open = self.and(self.open(way, pass)?, scope)?;
+                    let mut open = self.and(self.open(instance, pass)?, scope)?;
                     if query.is_quiet {
                         open = self.given(open, self.bits.triggers)?;
                     }

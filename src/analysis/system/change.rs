@@ -27,7 +27,7 @@ pub enum Change {
 /// The arrivals that a query asks for.
 pub type Arrivals<'a> = &'a dyn Fn(Option<StateId>) -> bool;
 
-/// How to take a sum on a coarse counter, which may end in more than one cell.
+/// How to take a sum on a coarse counter, which may end in more than one interval.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Sums {
     /// Any of its outcomes will do.

@@ -6,9 +6,9 @@ use crate::analysis::logic::Set;
 use crate::model::{Comparison, Condition, StateId, TransitionId, Value, VariableId, limits};
 use crate::program::{ClockId, LaneId, Sources, Test};
 
-/// One way for an edge to be taken: from a named source, or from whatever `"*"` stands for.
+/// An edge as it is taken from a named source, or from whatever `"*"` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Way {
+pub struct Instance {
     pub edge: TransitionId,
     /// None for `"*"`.
     pub source: Option<StateId>,
@@ -25,7 +25,7 @@ pub(super) struct Known {
     /// By source. None is for `"*"`.
     active: Memo<Option<StateId>, Set>,
     guards: Memo<TransitionId, Set>,
-    open: Memo<(Way, Pass), Set>,
+    open: Memo<(Instance, Pass), Set>,
     steady_buttons: Memo<(), Set>,
 }
 
@@ -178,10 +178,10 @@ impl System<'_> {
     }
 
     pub(super) fn assumptions(&self) -> Decided<Set> {
-        let unset = self.game.never_sets.iter().filter_map(|&variable| {
+        let unset = self.environment.never_sets.iter().filter_map(|&variable| {
             let register = &self[self.register_of(variable)?];
-            let cell = register.cell_of(self.machine[variable].default.rank());
-            Some(register.in_cells(self, cell..=cell))
+            let interval = register.interval_of(self.machine[variable].default.rank());
+            Some(register.in_intervals(self, interval..=interval))
         });
         self.all(
             self.machine.assume.iter().map(|clause| self.condition(&clause.condition)).chain(unset),
@@ -193,7 +193,7 @@ impl System<'_> {
         if act == Act::Tick {
             return Ok(self.assumed);
         }
-        let polled = self.game.polled_buttons.iter().map(|&button| self.is_steady(button));
+        let polled = self.environment.polled_buttons.iter().map(|&button| self.is_steady(button));
         self.and(self.assumed, self.all(polled)?)
     }
 
@@ -214,50 +214,59 @@ impl System<'_> {
     }
 
     /// In the order they are tried.
-    pub fn ways(&self, edge: TransitionId) -> impl DoubleEndedIterator<Item = Way> + Clone {
+    pub fn instances(
+        &self,
+        edge: TransitionId,
+    ) -> impl DoubleEndedIterator<Item = Instance> + Clone {
         let (named, is_wildcard) = match self.program[edge].sources {
             Sources::Named(named) => (named, false),
             Sources::TopLevel => (&[][..], true),
         };
         let sources = named.iter().copied().map(Some).chain(is_wildcard.then_some(None));
-        sources.map(move |source| Way { edge, source })
+        sources.map(move |source| Instance { edge, source })
     }
 
-    /// The way of an edge that leads from `source`.
-    pub fn way_from(&self, edge: TransitionId, source: StateId) -> Way {
-        Way { edge, source: (!self.machine[edge].wildcard).then_some(source) }
+    /// The instance of an edge that leads from `source`.
+    pub fn instance_from(&self, edge: TransitionId, source: StateId) -> Instance {
+        Instance { edge, source: (!self.machine[edge].wildcard).then_some(source) }
     }
 
-    /// Where a pass that gets to this way takes it.
-    pub fn open(&self, way: Way, pass: Pass) -> Decided<Set> {
-        self.conditions.open.get((way, pass), || self.passing(way, pass, |_| true))
+    /// Where a pass that gets to this instance takes it.
+    pub fn open(&self, instance: Instance, pass: Pass) -> Decided<Set> {
+        self.conditions.open.get((instance, pass), || self.passing(instance, pass, |_| true))
     }
 
     /// Where its source is active and not spent, and it passes the tests that `counts`.
-    pub fn passing(&self, way: Way, pass: Pass, counts: impl Fn(&Test) -> bool) -> Decided<Set> {
-        let mut set = self.and(self.passing_tests(way, pass, counts)?, self.has_source(way)?)?;
-        for lane in self.lanes_of(way) {
+    pub fn passing(
+        &self,
+        instance: Instance,
+        pass: Pass,
+        counts: impl Fn(&Test) -> bool,
+    ) -> Decided<Set> {
+        let mut set =
+            self.and(self.passing_tests(instance, pass, counts)?, self.has_source(instance)?)?;
+        for lane in self.lanes_of(instance) {
             set = self.minus(set, self.scratch(Scratch::Spent(lane))?)?;
         }
         match pass {
             Pass::First => Ok(set),
-            Pass::Instant => self.minus(set, self.scratch(Scratch::Taken(way.edge))?),
+            Pass::Instant => self.minus(set, self.scratch(Scratch::Taken(instance.edge))?),
         }
     }
 
     /// Where it passes the tests that `counts`, whatever is active.
     pub fn passing_tests(
         &self,
-        way: Way,
+        instance: Instance,
         pass: Pass,
         counts: impl Fn(&Test) -> bool,
     ) -> Decided<Set> {
-        let mut tests = self.program[way.edge].tests.iter().filter(|test| counts(test));
-        tests.try_fold(Set::ALL, |set, test| self.and(set, self.test(*test, way, pass)?))
+        let mut tests = self.program[instance.edge].tests.iter().filter(|test| counts(test));
+        tests.try_fold(Set::ALL, |set, test| self.and(set, self.test(*test, instance, pass)?))
     }
 
-    fn has_source(&self, way: Way) -> Decided<Set> {
-        if let Some(source) = way.source {
+    fn has_source(&self, instance: Instance) -> Decided<Set> {
+        if let Some(source) = instance.source {
             return self.active(source);
         }
         let finals = self.machine.top_level_states().filter(|&state| self.machine[state].is_final);
@@ -265,27 +274,28 @@ impl System<'_> {
     }
 
     /// The lanes that hold the leaves at or below its source.
-    pub(super) fn lanes_of(&self, way: Way) -> Vec<LaneId> {
-        match way.source {
+    pub(super) fn lanes_of(&self, instance: Instance) -> Vec<LaneId> {
+        match instance.source {
             Some(source) => self.program.layout.lanes_from(source, self.machine).collect(),
             None => self.program.layout.lane_ids().collect(),
         }
     }
 
-    fn test(&self, test: Test, way: Way, pass: Pass) -> Decided<Set> {
+    fn test(&self, test: Test, instance: Instance, pass: Pass) -> Decided<Set> {
         // The first state is at the top, so it has the slot of all that `"*"` stands for.
-        let source = way.source.unwrap_or(StateId::new(0));
+        let source = instance.source.unwrap_or(StateId::new(0));
         let time = Quantity::Time(self.program.layout.slot_of(source));
         let ticks = |duration| self.inventory.ticks(duration);
         match test {
             Test::Outside(state) => self.not(self.active(state)?),
             Test::After(duration) => self.at_least(time, ticks(duration)),
             Test::Before(duration) => self.not(self.at_least(time, ticks(duration))?),
-            Test::Holds(_) if pass == Pass::First => self.guard(way.edge),
+            Test::Holds(_) if pass == Pass::First => self.guard(instance.edge),
             Test::Holds(condition) => self.condition_in(condition, pass),
-            Test::Reached => {
-                self.program.clock_in(way.edge, source).map_or(Ok(Set::NONE), |it| self.reached(it))
-            }
+            Test::Reached => self
+                .program
+                .clock_in(instance.edge, source)
+                .map_or(Ok(Set::NONE), |it| self.reached(it)),
             Test::StackHasRoom => {
                 self.not(self.at_least(Quantity::Depth, limits::STACK_DEPTH as i64)?)
             }

@@ -9,7 +9,7 @@ pub struct Counter {
     /// Its cuts, and one sum short of each: where a run is worth stopping.
     pub landmarks: Vec<Cut>,
     /// The values that it is set to or stops at. Passing through one is not like passing through
-    /// its neighbours, so a lap cannot be repeated by arithmetic across it.
+    /// its neighbours, so an iteration cannot be repeated by arithmetic across it.
     pub fixed_points: Vec<Cut>,
     /// All of its sums are multiples of this.
     stride: i64,

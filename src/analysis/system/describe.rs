@@ -143,40 +143,49 @@ impl System<'_> {
         let (variable, name) = (&self.machine[id], shown(&as_word(&self.machine[id].name)));
         let Some(own) = self.register_of(id) else { return Ok((None, name)) };
         let register = &self[own];
-        let (cell, last) = (register.cell_of(member[own]), register.last_cell());
-        let cells = |low: u64, high: u64| register.in_cells(self, low..=high);
+        let (interval, last) = (register.interval_of(member[own]), register.last_interval());
+        let intervals = |low: u64, high: u64| register.in_intervals(self, low..=high);
         match variable.kind {
             Kind::Int { .. } | Kind::Float { .. } => {
-                let low = least(0..=cell, |low| fits(cells(low, cell)?))?;
-                let high =
-                    least(cell..=last, |high| Ok(high == last || !fits(cells(low, high + 1)?)?))?;
+                let low = least(0..=interval, |low| fits(intervals(low, interval)?))?;
+                let high = least(interval..=last, |high| {
+                    Ok(high == last || !fits(intervals(low, high + 1)?)?)
+                })?;
                 let ranks = (*register.ranks_of(low).start(), *register.ranks_of(high).end());
-                Ok((Some(cells(low, high)?), self.range_in_words(own, id, &name, ranks)))
+                Ok((Some(intervals(low, high)?), self.range_in_words(own, id, &name, ranks)))
             }
             Kind::Enum { .. } => {
                 let mut outside = Vec::new();
                 for other in 0..=last {
-                    outside.extend((!fits(cells(other, other)?)?).then_some(other));
+                    outside.extend((!fits(intervals(other, other)?)?).then_some(other));
                 }
-                let value = |cell: u64| shown(&variable.spell(Value::Enum(cell as u32)));
+                let value = |interval: u64| shown(&variable.spell(Value::Enum(interval as u32)));
                 Ok(match outside[..] {
-                    [only] if last > 1 => {
-                        (Some(self.not(cells(only, only)?)?), format!("{name} != {}", value(only)))
-                    }
-                    _ => (None, format!("{name} == {}", value(cell))),
+                    [only] if last > 1 => (
+                        Some(self.not(intervals(only, only)?)?),
+                        format!("{name} != {}", value(only)),
+                    ),
+                    _ => (None, format!("{name} == {}", value(interval))),
                 })
             }
             _ => {
-                let alone = Some(cells(cell, cell)?);
+                let alone = Some(intervals(interval, interval)?);
                 let was_held = self.id(Quantity::WasHeld(id)).map(|was_held| member[was_held] == 1);
-                Ok(match (cell == 1, if fits(cells(cell, cell)?)? { None } else { was_held }) {
-                    (true, None) => (alone, name),
-                    (false, None) => (alone, format!("not {name}")),
-                    (true, Some(false)) => (None, format!("pressed({name})")),
-                    (false, Some(true)) => (None, format!("released({name})")),
-                    (true, Some(true)) => (None, format!("{name} and not pressed({name})")),
-                    (false, Some(false)) => (None, format!("not {name} and not released({name})")),
-                })
+                Ok(
+                    match (
+                        interval == 1,
+                        if fits(intervals(interval, interval)?)? { None } else { was_held },
+                    ) {
+                        (true, None) => (alone, name),
+                        (false, None) => (alone, format!("not {name}")),
+                        (true, Some(false)) => (None, format!("pressed({name})")),
+                        (false, Some(true)) => (None, format!("released({name})")),
+                        (true, Some(true)) => (None, format!("{name} and not pressed({name})")),
+                        (false, Some(false)) => {
+                            (None, format!("not {name} and not released({name})"))
+                        }
+                    },
+                )
             }
         }
     }

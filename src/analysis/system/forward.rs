@@ -11,15 +11,15 @@ use crate::model::{StateId, TransitionId, VariableId};
 impl System<'_> {
     /// Where a step that is as `query` asks leads from `set`. Its probe can only be for arrivals.
     pub fn after(&self, query: Query, set: Set) -> Decided<Set> {
-        let (frame, arrivals) = (self.frame(query.act)?, query.watch().arrivals);
+        let (around, arrivals) = (self.around_passes(query.act)?, query.watch().arrivals);
         let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.assumed_for(query.act)])?;
-        let mut set = self.image(&frame.head, set, arrivals)?;
+        let mut set = self.image(&around.head, set, arrivals)?;
         set =
             self.pass_image(&self.candidates(query.act, query.states)?, Pass::First, set, &query)?;
         if self.program.has_instant_passes() {
             set = self.instant_passes_image(set, &query)?;
         }
-        set = self.and(self.image(&frame.tail, set, None)?, query.after)?;
+        set = self.and(self.image(&around.tail, set, None)?, query.after)?;
         if arrivals.is_some() {
             set = self.and(set, self.scratch(Scratch::Mark)?)?;
         }
@@ -90,8 +90,8 @@ impl System<'_> {
         for &edge in edges {
             // An edge is taken from one source at most.
             let mut has_taken = Set::NONE;
-            for way in self.ways(edge) {
-                let open = self.open(way, pass)?;
+            for instance in self.instances(edge) {
+                let open = self.open(instance, pass)?;
                 if !self.meets(set, open)? {
                     continue;
                 }
@@ -100,7 +100,7 @@ impl System<'_> {
                 } else {
                     self.and(set, open)?
                 };
-                let moved = self.image(&self.effects(way)?, taking, query.watch().arrivals)?;
+                let moved = self.image(&self.effects(instance)?, taking, query.watch().arrivals)?;
                 set = self.minus(set, open)?;
                 if has_one_lane {
                     ended = self.or(ended, self.exists(moved, all_local)?)?;
@@ -134,7 +134,7 @@ impl System<'_> {
         }
         readers.retain(|variable, _| {
             !self.inventory.outlast_the_pass.contains(variable)
-                && !self.game.never_sets.contains(variable)
+                && !self.environment.never_sets.contains(variable)
         });
         let inputs = readers
             .into_iter()

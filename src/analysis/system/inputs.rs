@@ -15,7 +15,7 @@ pub enum Buttons {
 }
 
 /// Cells on each side of a parameter's value that are tried, so that it moves no further than it must.
-const NEAR_CELLS: u64 = 8;
+const NEAR_INTERVALS: u64 = 8;
 
 impl System<'_> {
     /// Whether some inputs and cues bring `point` into `set`.
@@ -47,10 +47,11 @@ impl System<'_> {
         let mut point = origin.clone();
         for changed in levels.chunk_by(|&a, &b| self.owner(a).0 == self.owner(b).0) {
             let id = self.owner(changed[0]).0;
-            let cell = changed
-                .iter()
-                .fold(self[id].cell_of(origin[id]), |cell, &level| cell ^ 1 << self.owner(level).1);
-            point[id] = *self[id].ranks_of(cell).start();
+            let interval =
+                changed.iter().fold(self[id].interval_of(origin[id]), |interval, &level| {
+                    interval ^ 1 << self.owner(level).1
+                });
+            point[id] = *self[id].ranks_of(interval).start();
         }
         point
     }
@@ -106,7 +107,7 @@ impl System<'_> {
             let is_renewed = own.lasts.is_some() && chosen[id] == 1;
             let is_given = !own.is_field || fields.iter().any(|field| field.variable == variable);
             if is_given && (is_renewed || chosen[id] != old.rank()) {
-                let new = self[id].value_in(self[id].cell_of(chosen[id]), old);
+                let new = self[id].value_in(self[id].interval_of(chosen[id]), old);
                 changes.extend((is_renewed || new != old).then_some((variable, new)));
             }
         }
@@ -127,7 +128,7 @@ impl System<'_> {
 
     fn bit_at(&self, point: &Point, level: Level) -> Bit {
         let (id, power) = self.owner(level);
-        let value = self[id].cell_of(point[id]) >> power & 1 == 1;
+        let value = self[id].interval_of(point[id]) >> power & 1 == 1;
         // Triggers and cues cost most, as those cannot be taken back.
         let price = match self.quantity(id) {
             Quantity::Input(input) if self.machine[input].kind == Kind::Trigger => Some(10_000),
@@ -147,11 +148,15 @@ impl System<'_> {
         set: Set,
     ) -> Decided<()> {
         let (register, far) = (&self[id], chosen[id]);
-        let home = register.cell_of(origin[id]);
-        for distance in 0..home.abs_diff(register.cell_of(far)).min(NEAR_CELLS) {
-            let cells = [Some(home + distance), home.checked_sub(distance)];
-            for cell in cells.into_iter().flatten().filter(|&cell| cell <= register.last_cell()) {
-                chosen[id] = *register.ranks_of(cell).start();
+        let home = register.interval_of(origin[id]);
+        for distance in 0..home.abs_diff(register.interval_of(far)).min(NEAR_INTERVALS) {
+            let intervals = [Some(home + distance), home.checked_sub(distance)];
+            for interval in intervals
+                .into_iter()
+                .flatten()
+                .filter(|&interval| interval <= register.last_interval())
+            {
+                chosen[id] = *register.ranks_of(interval).start();
                 let fixed = |level| Bit { price: None, ..self.bit_at(chosen, level) };
                 if self.cheapest_way_into(set, &fixed)?.is_some() {
                     return Ok(());

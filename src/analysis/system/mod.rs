@@ -2,9 +2,10 @@
 //!
 //! A *situation* is all that a machine remembers between two steps, with the inputs for the next.
 //! A system gives each quantity of a situation a register of bits. With full precision its steps
-//! are exactly the engine's. A coarse system cuts counters into cells and lets a sum move to any
-//! cell that the arithmetic allows, so it has every run of the machine, and more.
+//! are exactly the engine's. A coarse system cuts counters into intervals and lets a sum move to any
+//! interval that the arithmetic allows, so it has every run of the machine, and more.
 
+mod acceleration;
 mod backward;
 mod change;
 mod conditions;
@@ -13,7 +14,6 @@ mod describe;
 mod forward;
 mod inputs;
 mod inventory;
-mod leap;
 mod lower;
 mod point;
 mod priority;
@@ -29,17 +29,19 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::acceleration::Acceleration;
 pub use self::backward::{Probe, Query};
 pub use self::change::{Arrivals, Sums};
 pub use self::conditions::Pass;
 pub use self::inputs::{Buttons, settings_as_commands};
 pub use self::inventory::{Inventory, conditions_of};
-pub use self::leap::Leap;
 pub use self::point::Point;
-pub use self::quantity::{Cut, Quantity, RegisterId, Scratch, cell_around, quantity_of, ranks_of};
+pub use self::quantity::{
+    Cut, Quantity, RegisterId, Scratch, interval_around, quantity_of, ranks_of,
+};
 pub use self::register::{Precision, Register};
 use super::logic::{Cube, Logic, Set};
-use super::{Budget, Decided, Game};
+use super::{Budget, Decided, Environment};
 use crate::model::{EventId, Kind, Machine, StateId, TransitionId, VariableId};
 use crate::program::Program;
 
@@ -67,7 +69,7 @@ pub struct System<'m> {
     pub machine: &'m Machine,
     pub program: Rc<Program<'m>>,
     pub inventory: Rc<Inventory<'m>>,
-    pub game: Game,
+    pub environment: Environment,
     logic: Logic,
     registers: Vec<Register>,
     /// By level.
@@ -95,14 +97,18 @@ pub struct Groups {
 }
 
 impl<'m> System<'m> {
-    pub fn exact(machine: &'m Machine, game: &Game, budget: &Budget) -> Decided<Self> {
+    pub fn exact(
+        machine: &'m Machine,
+        environment: &Environment,
+        budget: &Budget,
+    ) -> Decided<Self> {
         let inventory = Inventory::new(Rc::new(Program::new(machine)));
-        Self::new(Rc::new(inventory), game, &Precision::Full, budget)
+        Self::new(Rc::new(inventory), environment, &Precision::Full, budget)
     }
 
     pub fn new(
         inventory: Rc<Inventory<'m>>,
-        game: &Game,
+        environment: &Environment,
         precision: &Precision,
         budget: &Budget,
     ) -> Decided<Self> {
@@ -126,7 +132,7 @@ impl<'m> System<'m> {
             machine,
             program: inventory.program.clone(),
             inventory,
-            game: game.clone(),
+            environment: environment.clone(),
             logic,
             registers,
             owners,
@@ -160,7 +166,7 @@ impl<'m> System<'m> {
         matches!(self.quantity(id), Quantity::Input(input) if self.machine[input].kind == Kind::Trigger)
     }
 
-    /// Whether it is a counter of which only the cell is known.
+    /// Whether it is a counter of which only the interval is known.
     pub fn is_coarse(&self, id: RegisterId) -> bool {
         self[id].cuts.is_some() && self.inventory.is_wide(id)
     }
@@ -179,7 +185,7 @@ impl<'m> System<'m> {
         self.cube(
             registers
                 .into_iter()
-                .flat_map(|id| self[id].number.bits_of(self[id].cell_of(point[id]))),
+                .flat_map(|id| self[id].number.bits_of(self[id].interval_of(point[id]))),
         )
     }
 

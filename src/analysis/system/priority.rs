@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::conditions::{Pass, Way};
+use super::conditions::{Instance, Pass};
 use super::{Act, Memo, Quantity, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
@@ -74,7 +74,7 @@ impl System<'_> {
                 for &(_, place) in woken {
                     set = self.minus(
                         set,
-                        self.open_with(Way { edge: queue.edges[place], source }, &triggers)?,
+                        self.open_with(Instance { edge: queue.edges[place], source }, &triggers)?,
                     )?;
                 }
             }
@@ -106,12 +106,15 @@ impl System<'_> {
         Ok(inputs.filter(|&input| self.machine[input].kind == Kind::Trigger).collect())
     }
 
-    /// Where a way is open while no other triggers are set than some of `set`.
-    fn open_with(&self, way: Way, set: &[VariableId]) -> Decided<Set> {
-        let clear =
-            self.machine[way.edge].guard.triggers.iter().filter(|trigger| !set.contains(trigger));
+    /// Where an instance is open while no other triggers are set than some of `set`.
+    fn open_with(&self, instance: Instance, set: &[VariableId]) -> Decided<Set> {
+        let clear = self.machine[instance.edge]
+            .guard
+            .triggers
+            .iter()
+            .filter(|trigger| !set.contains(trigger));
         self.given(
-            self.open(way, Pass::First)?,
+            self.open(instance, Pass::First)?,
             self.bits_of(clear.filter_map(|&trigger| self.register_of(trigger)))?,
         )
     }
@@ -146,7 +149,7 @@ impl System<'_> {
                 return Ok((self.or(one.0, other.0)?, self.or(one.1, other.1)?));
             }
             let open =
-                self.open_with(Way { edge: queue.edges[first], source: queue.source }, &[])?;
+                self.open_with(Instance { edge: queue.edges[first], source: queue.source }, &[])?;
             match queue.source {
                 Some(_) => Ok((open, open)),
                 None => Ok((

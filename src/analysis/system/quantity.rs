@@ -55,7 +55,7 @@ pub enum Scratch {
     HasRun(ClockId),
 }
 
-/// Where a *cell* starts: a range of values that no condition tells apart.
+/// Where a *interval* starts: a range of values that no condition tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cut {
     /// Of `Value::rank`.
@@ -85,8 +85,12 @@ impl Cut {
     }
 }
 
-/// The cell of `rank` among those that `cuts` divide `ranks` into.
-pub fn cell_around(rank: i64, cuts: &[Cut], ranks: &RangeInclusive<i64>) -> RangeInclusive<i64> {
+/// The interval of `rank` among those that `cuts` divide `ranks` into.
+pub fn interval_around(
+    rank: i64,
+    cuts: &[Cut],
+    ranks: &RangeInclusive<i64>,
+) -> RangeInclusive<i64> {
     let place = cuts.partition_point(|cut| cut.rank <= rank);
     let start = place.checked_sub(1).map_or(*ranks.start(), |place| cuts[place].rank);
     start..=cuts.get(place).map_or(*ranks.end(), |cut| cut.rank - 1)

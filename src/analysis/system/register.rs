@@ -1,8 +1,8 @@
 //! The bits that stand for one quantity.
 //!
-//! A register holds the number of a cell. A parameter is always cut into cells, as that loses
+//! A register holds the number of an interval. A parameter is always cut into intervals, as that loses
 //! nothing. A counter is cut only where a system is meant to be coarse, and otherwise each of its
-//! values is a cell.
+//! values is an interval.
 
 use std::ops::RangeInclusive;
 
@@ -13,7 +13,7 @@ use crate::analysis::{Decided, Undecided};
 use crate::model::value::single;
 use crate::model::{Comparison, Kind, Value};
 
-/// A counter with no more values than this is never worth cutting, nor leaping over.
+/// A counter with no more values than this is never worth cutting, nor accelerating.
 const FEW_VALUES: i64 = 8;
 
 /// Which counters a system knows exactly.
@@ -27,7 +27,7 @@ pub enum Precision {
 
 pub struct Register {
     pub ranks: RangeInclusive<i64>,
-    /// None if each value is a cell.
+    /// None if each value is an interval.
     pub cuts: Option<Vec<Cut>>,
     pub number: Number,
     /// For a counter: the bits of its value after a sum, each just below its twin.
@@ -39,7 +39,7 @@ impl Register {
         Self { ranks, cuts, number: Number::default(), next: Number::default() }
     }
 
-    pub fn last_cell(&self) -> u64 {
+    pub fn last_interval(&self) -> u64 {
         match &self.cuts {
             Some(cuts) => cuts.len() as u64,
             None => self.ranks.end().abs_diff(*self.ranks.start()),
@@ -47,7 +47,7 @@ impl Register {
     }
 
     pub fn width(&self) -> u32 {
-        Number::width_for(self.last_cell())
+        Number::width_for(self.last_interval())
     }
 
     /// Whether no bits but its twin's lie among its own.
@@ -55,13 +55,13 @@ impl Register {
         self.number.0.windows(2).all(|pair| pair[0] - pair[1] <= 2)
     }
 
-    /// A shift of ranks as one of cells, where each value is a cell.
-    pub fn on_cells(&self, shift: Shift) -> Shift {
+    /// A shift of ranks as one of intervals, where each value is an interval.
+    pub fn on_intervals(&self, shift: Shift) -> Shift {
         let least = *self.ranks.start();
         Shift { least: shift.least - least, most: shift.most - least, ..shift }
     }
 
-    pub fn cell_of(&self, rank: i64) -> u64 {
+    pub fn interval_of(&self, rank: i64) -> u64 {
         match &self.cuts {
             Some(cuts) => cuts.partition_point(|cut| cut.rank <= rank) as u64,
             None => {
@@ -70,23 +70,23 @@ impl Register {
         }
     }
 
-    /// Numbers beyond the last cell count as the last, so that every number means something.
-    pub fn ranks_of(&self, cell: u64) -> RangeInclusive<i64> {
-        let start_of = |cell: u64| match &self.cuts {
-            _ if cell > self.last_cell() => self.ranks.end() + 1,
-            Some(cuts) if cell > 0 => cuts[cell as usize - 1].rank,
-            _ => self.ranks.start() + cell as i64,
+    /// Numbers beyond the last interval count as the last, so that every number means something.
+    pub fn ranks_of(&self, interval: u64) -> RangeInclusive<i64> {
+        let start_of = |interval: u64| match &self.cuts {
+            _ if interval > self.last_interval() => self.ranks.end() + 1,
+            Some(cuts) if interval > 0 => cuts[interval as usize - 1].rank,
+            _ => self.ranks.start() + interval as i64,
         };
-        let cell = cell.min(self.last_cell());
-        start_of(cell)..=start_of(cell + 1) - 1
+        let interval = interval.min(self.last_interval());
+        start_of(interval)..=start_of(interval + 1) - 1
     }
 
-    /// `rank` has to be where a cell starts, or outside the range.
+    /// `rank` has to be where an interval starts, or outside the range.
     pub fn at_least(&self, logic: &Logic, rank: i64) -> Decided<Set> {
         if rank > *self.ranks.end() {
             return Ok(Set::NONE);
         }
-        self.number.at_least(logic, self.cell_of(rank))
+        self.number.at_least(logic, self.interval_of(rank))
     }
 
     pub fn within(&self, logic: &Logic, ranks: RangeInclusive<i64>) -> Decided<Set> {
@@ -121,21 +121,21 @@ impl Register {
         }
     }
 
-    pub fn in_cells(&self, logic: &Logic, cells: RangeInclusive<u64>) -> Decided<Set> {
+    pub fn in_intervals(&self, logic: &Logic, intervals: RangeInclusive<u64>) -> Decided<Set> {
         self.within(
             logic,
-            *self.ranks_of(*cells.start()).start()..=*self.ranks_of(*cells.end()).end(),
+            *self.ranks_of(*intervals.start()).start()..=*self.ranks_of(*intervals.end()).end(),
         )
     }
 
-    /// The bits of the cell that holds `rank`.
+    /// The bits of the interval that holds `rank`.
     pub fn holding(&self, logic: &Logic, rank: i64) -> Decided<Cube> {
-        self.number.exactly(logic, self.cell_of(rank))
+        self.number.exactly(logic, self.interval_of(rank))
     }
 
-    /// A round value in `cell`, near `near`.
-    pub fn value_in(&self, cell: u64, near: Value) -> Value {
-        let ranks = self.ranks_of(cell);
+    /// A round value in `interval`, near `near`.
+    pub fn value_in(&self, interval: u64, near: Value) -> Value {
+        let ranks = self.ranks_of(interval);
         let nearest = near.with_rank(near.rank().clamp(*ranks.start(), *ranks.end()));
         let Value::Float(edge) = nearest else { return nearest };
         if nearest == near {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cut, Memo, Quantity, RegisterId, System, cell_around};
+use super::{Cut, Memo, Quantity, RegisterId, System, interval_around};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Number, Renaming, Set, Shift};
 use crate::model::StateId;
@@ -29,7 +29,7 @@ impl System<'_> {
     pub(super) fn sum_preimage(&self, id: RegisterId, shift: Shift, set: Set) -> Decided<Set> {
         let register = &self[id];
         if register.cuts.is_none() && register.lies_together() {
-            return register.number.before(self, register.on_cells(shift), set);
+            return register.number.before(self, register.on_intervals(shift), set);
         }
         if self.exists(set, self.bits_of([id])?)? == set {
             return Ok(set);
@@ -37,8 +37,8 @@ impl System<'_> {
         self.related(id, self.relation(id, shift, false)?, set)
     }
 
-    /// Where a counter can be in the same cell after a sum.
-    pub(super) fn stays_in_cell(&self, id: RegisterId, shift: Shift) -> Decided<Set> {
+    /// Where a counter can be in the same interval after a sum.
+    pub(super) fn stays_in_interval(&self, id: RegisterId, shift: Shift) -> Decided<Set> {
         let register = &self[id];
         let same = register
             .number
@@ -65,10 +65,10 @@ impl System<'_> {
             let (now, next) = (&register.number, &register.next);
             let ends = if is_forward { (now, next) } else { (next, now) };
             let Some(cuts) = &register.cuts else {
-                return ends.0.shifted_to(self, ends.1, register.on_cells(shift));
+                return ends.0.shifted_to(self, ends.1, register.on_intervals(shift));
             };
             let Quantity::Time(slot) = self.quantity(id) else {
-                return self.between_cells(id, cuts, shift, ends);
+                return self.between_intervals(id, cuts, shift, ends);
             };
             // Each state heeds only its own cuts, so that a wait need not pass through those of all.
             let mut groups: FxHashMap<Vec<i64>, Vec<StateId>> = FxHashMap::default();
@@ -80,14 +80,14 @@ impl System<'_> {
             groups.sort_unstable();
             self.any(groups.into_iter().map(|states| {
                 let relation =
-                    self.between_cells(id, self.inventory.time_cuts(states[0]), shift, ends)?;
+                    self.between_intervals(id, self.inventory.time_cuts(states[0]), shift, ends)?;
                 self.and(self.any_active(states)?, relation)
             }))
         })
     }
 
     /// From each range between `cuts` to each that a sum from one of its values can end in.
-    fn between_cells(
+    fn between_intervals(
         &self,
         id: RegisterId,
         cuts: &[Cut],
@@ -97,11 +97,15 @@ impl System<'_> {
         let (register, counter) = (&self[id], self.inventory[id].counter.as_ref());
         let possible = |ranks: &RangeInclusive<i64>| counter?.narrow(ranks);
         let holding = |number: &Number, ranks: &RangeInclusive<i64>| {
-            number.within(self, register.cell_of(*ranks.start())..=register.cell_of(*ranks.end()))
+            number.within(
+                self,
+                register.interval_of(*ranks.start())..=register.interval_of(*ranks.end()),
+            )
         };
         let ranges_from = |first: i64, last: i64| {
-            let around =
-                move |rank: i64| (rank <= last).then(|| cell_around(rank, cuts, &register.ranks));
+            let around = move |rank: i64| {
+                (rank <= last).then(|| interval_around(rank, cuts, &register.ranks))
+            };
             std::iter::successors(around(first), move |range| around(range.end() + 1))
         };
         let mut relation = Set::NONE;

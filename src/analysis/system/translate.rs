@@ -33,7 +33,7 @@ impl Translation<'_, '_, '_> {
         }
         let (id, power) = from.owners[usize::from(level)];
         let translated = if from.is_coarse(id) || to.is_coarse(id) {
-            self.in_cells(set, id, 0..=from[id].last_cell().min(to[id].last_cell()))?
+            self.in_intervals(set, id, 0..=from[id].last_interval().min(to[id].last_interval()))?
         } else {
             let (low, high) = (self.of(low)?, self.of(high)?);
             to.if_else(to.bit(to[id].number.0[power as usize])?, high, low)?
@@ -42,20 +42,29 @@ impl Translation<'_, '_, '_> {
         Ok(translated)
     }
 
-    /// By halves, as a set tells few of a counter's cells apart.
-    fn in_cells(&mut self, set: Set, id: RegisterId, cells: RangeInclusive<u64>) -> Decided<Set> {
-        let (from, to, (first, last)) = (self.from, self.to, cells.into_inner());
+    /// By halves, as a set tells few of a counter's intervals apart.
+    fn in_intervals(
+        &mut self,
+        set: Set,
+        id: RegisterId,
+        intervals: RangeInclusive<u64>,
+    ) -> Decided<Set> {
+        let (from, to, (first, last)) = (self.from, self.to, intervals.into_inner());
         let coarse = if from.is_coarse(id) { &from[id] } else { &to[id] };
         let ranks = *coarse.ranks_of(first).start()..=*coarse.ranks_of(last).end();
-        let range = from[id]
-            .number
-            .within(from, from[id].cell_of(*ranks.start())..=from[id].cell_of(*ranks.end()))?;
+        let range = from[id].number.within(
+            from,
+            from[id].interval_of(*ranks.start())..=from[id].interval_of(*ranks.end()),
+        )?;
         let part = from.and(set, range)?;
         let rest = from.exists(part, from.bits_of([id])?)?;
         if first == last || from.and(rest, range)? == part {
             return to.and(to[id].within(to, ranks)?, self.of(rest)?);
         }
         let middle = first.midpoint(last);
-        to.or(self.in_cells(set, id, first..=middle)?, self.in_cells(set, id, middle + 1..=last)?)
+        to.or(
+            self.in_intervals(set, id, first..=middle)?,
+            self.in_intervals(set, id, middle + 1..=last)?,
+        )
     }
 }

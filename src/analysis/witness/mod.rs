@@ -3,10 +3,10 @@
 mod tidy;
 
 pub use self::tidy::tidy;
-use super::flood::Flood;
 use super::logic::Set;
 use super::reach::{Reach, RunId, Step, perform};
 use super::system::{Act, Buttons, Point, Query, System};
+use super::traversal::Traversal;
 use super::{Budget, Decided, Undecided};
 use crate::engine::Runner;
 use crate::model::resolve::scope::Scope;
@@ -79,10 +79,10 @@ impl<'s, 'm> Witness<'s, 'm> {
     }
 
     /// Goes on to where a backward search began, which has to have seen where the run is.
-    pub fn follow(&mut self, flood: &Flood) -> Decided<()> {
+    pub fn follow(&mut self, traversal: &Traversal) -> Decided<()> {
         loop {
             let states: Vec<StateId> = self.runner.active_states().collect();
-            let Some(leg) = flood.step_from(self.system, &self.point(), &states)? else {
+            let Some(leg) = traversal.step_from(self.system, &self.point(), &states)? else {
                 return Ok(());
             };
             let step = self.prepare(leg.act, leg.set)?;

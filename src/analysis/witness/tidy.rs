@@ -16,7 +16,7 @@ pub fn tidy(commands: Vec<Command>, machine: &Machine) -> Vec<Command> {
     folded.into_iter().flat_map(|command| as_time(command, machine)).collect()
 }
 
-/// Joins neighbours of a kind, and takes the laps before and after a `repeat` into it.
+/// Joins neighbours of a kind, and takes the iterations before and after a `repeat` into it.
 fn join(commands: Vec<Command>, machine: &Machine) -> Vec<Command> {
     let mut joined = Vec::new();
     let mut settings: Vec<(VariableId, Value)> = Vec::new();
@@ -79,12 +79,12 @@ fn push(joined: &mut Vec<Command>, step: Command) {
         }
         (_, step) => {
             joined.push(step);
-            absorb_last_lap(joined);
+            absorb_last_iteration(joined);
         }
     }
 }
 
-fn absorb_last_lap(joined: &mut Vec<Command>) {
+fn absorb_last_iteration(joined: &mut Vec<Command>) {
     let Some(place) = joined
         .iter()
         .rev()
@@ -106,17 +106,18 @@ fn absorb_last_lap(joined: &mut Vec<Command>) {
 fn fold(commands: Vec<Command>) -> Vec<Command> {
     let (mut folded, mut rest) = (Vec::new(), &commands[..]);
     while !rest.is_empty() {
-        let laps =
-            |length: usize| rest.chunks(length).take_while(|&lap| lap == &rest[..length]).count();
-        let saving = |&length: &usize| (laps(length) - 1) * length;
+        let iterations = |length: usize| {
+            rest.chunks(length).take_while(|&iteration| iteration == &rest[..length]).count()
+        };
+        let saving = |&length: &usize| (iterations(length) - 1) * length;
         let length = (1..=LONGEST_BLOCK.min(rest.len()))
             .rev()
             .max_by_key(saving)
             .filter(|length| saving(length) > 3);
         let (command, used) = match length {
             Some(length) => (
-                Command::repeat(laps(length) as u64, rest[..length].to_vec()),
-                laps(length) * length,
+                Command::repeat(iterations(length) as u64, rest[..length].to_vec()),
+                iterations(length) * length,
             ),
             None => (rest[0].clone(), 1),
         };

@@ -8,13 +8,13 @@ use super::error::{Answer, Error, Outcome};
 use super::input::{Loaded, MachineArgs};
 use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::merge::apply::Failure;
-use crate::analysis::merge::{Comparison, Group, Verdict};
+use crate::analysis::merge::{Comparison, Group, Likeness};
 use crate::analysis::{Decided, settings};
+use crate::files::overwrite::Product;
 use crate::formats::yaml::emit::is_json;
 use crate::formats::yaml::tree::outline::has_comments;
 use crate::model::name::{code, listed, shown, suggestion};
 use crate::model::{Machine, Origin, StateId};
-use crate::overwrite::Product;
 use crate::render::{Style, json_text};
 use crate::tasks::merge::{Proved, merge};
 
@@ -139,7 +139,7 @@ fn about_all(comparison: &Comparison, format: TextOrJson, style: Style) -> Decid
         TextOrJson::Human => report::groups(comparison, style)?,
         TextOrJson::Json => json_text(&json!({"groups": groups.collect::<Vec<_>>()})),
     };
-    Ok((text, comparison.groups.iter().any(|group| group.verdict == Verdict::Same)))
+    Ok((text, comparison.groups.iter().any(|group| group.verdict == Likeness::Same)))
 }
 
 fn about_pair(
@@ -162,7 +162,7 @@ fn about_pair(
             "differences": {"entry": answers.entry, "leaving": answers.leaving, "response": answers.response},
         })),
     };
-    Ok((text, answers.verdict == Some(Verdict::Same)))
+    Ok((text, answers.verdict == Some(Likeness::Same)))
 }
 
 fn write_merged(args: &Args, loaded: &Loaded, console: &Console) -> Outcome {

@@ -1,7 +1,7 @@
 //! The behavioral test's results in words.
 
 use crate::analysis::merge::pair::Answers;
-use crate::analysis::merge::{Comparison, Group, Verdict};
+use crate::analysis::merge::{Comparison, Group, Likeness};
 use crate::analysis::{Decided, settings};
 use crate::model::name::{counted, listed, shown};
 use crate::model::{Action, Machine, State, StateId};
@@ -30,9 +30,9 @@ pub fn groups(comparison: &Comparison, style: Style) -> Decided<String> {
             counted(count, "group")
         ),
     };
-    if has(Verdict::EnteredDifferently) {
+    if has(Likeness::EnteredDifferently) {
         text += " `--apply --all` merges those that are alike.";
-    } else if has(Verdict::Same) {
+    } else if has(Likeness::Same) {
         text += " `--apply` merges those that are the same.";
     }
     Ok(text + "\n")
@@ -40,16 +40,16 @@ pub fn groups(comparison: &Comparison, style: Style) -> Decided<String> {
 
 fn group(machine: &Machine, group: &Group, style: Style) -> String {
     let (tint, why) = match group.verdict {
-        Verdict::Same => (
+        Likeness::Same => (
             Tint::Green,
             "They are entered the same way, are left under the same conditions, and respond alike to every input.",
         ),
-        Verdict::EnteredDifferently => (
+        Likeness::EnteredDifferently => (
             Tint::Yellow,
             "They respond alike to every input, but are not all entered the same way.\n  \
              Merging is safe, though the design may want them apart.",
         ),
-        Verdict::Variants => (
+        Likeness::Variants => (
             Tint::Cyan,
             "They are entered the same way and are alike, but for swapping among themselves.\n  \
              One state could do, if the game did the swapping and picked the data.",
@@ -115,11 +115,11 @@ pub fn pair(machine: &Machine, pair: [StateId; 2], answers: &Answers, style: Sty
     let names = format!("{} and {}", shown(&one.name), shown(&other.name));
     let rate = settings::phrase(&machine.frame_rates);
     let verdict = match answers.verdict {
-        Some(Verdict::Same) => format!("{names} are one state (same){rate}."),
-        Some(Verdict::EnteredDifferently) => {
+        Some(Likeness::Same) => format!("{names} are one state (same){rate}."),
+        Some(Likeness::EnteredDifferently) => {
             format!("{names} are alike, but not entered the same way (entered-differently){rate}.")
         }
-        Some(Verdict::Variants) => {
+        Some(Likeness::Variants) => {
             format!("{names} differ only in swapping with each other (variants){rate}.")
         }
         None => format!("{names} are two states."),
@@ -130,7 +130,7 @@ pub fn pair(machine: &Machine, pair: [StateId; 2], answers: &Answers, style: Sty
             would_be_data(machine, &pair).into_iter().map(|line| format!("  as data, {line}\n")),
         );
     }
-    text + &rules_of_thumb(machine, [one, other], answers.verdict == Some(Verdict::Same))
+    text + &rules_of_thumb(machine, [one, other], answers.verdict == Some(Likeness::Same))
 }
 
 fn rules_of_thumb(machine: &Machine, states: [&State; 2], is_one: bool) -> String {

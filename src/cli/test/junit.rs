@@ -3,7 +3,7 @@
 use super::report;
 use crate::render::Style;
 use crate::render::junit::{self, Suite};
-use crate::tasks::test::{Case, Results, Verdict};
+use crate::tasks::test::{Case, Ending, Results};
 
 /// A case for each script, and one for the coverage if it has a minimum.
 pub fn document(results: &Results) -> String {
@@ -16,26 +16,26 @@ pub fn document(results: &Results) -> String {
 }
 
 fn script_case(case: &Case) -> junit::Case {
-    let (verdict, line) = match &case.verdict {
-        Verdict::Passed { .. } => (junit::Verdict::Passed(case.warnings.join("\n")), None),
-        Verdict::Failed(unmet) => {
+    let (status, line) = match &case.verdict {
+        Ending::Passed { .. } => (junit::Status::Passed(case.warnings.join("\n")), None),
+        Ending::Failed(unmet) => {
             let (message, details) = (unmet.mismatch.to_string(), unmet.render(Style::default()));
-            (junit::Verdict::Failed { message, details }, Some(unmet.line))
+            (junit::Status::Failed { message, details }, Some(unmet.line))
         }
-        Verdict::Broken(error) => {
+        Ending::Broken(error) => {
             let (message, details) = ("could not run".to_owned(), error.render(Style::default()));
-            (junit::Verdict::Error { message, details }, None)
+            (junit::Status::Error { message, details }, None)
         }
     };
-    junit::Case { name: case.script.clone(), file: case.script.clone(), line, verdict }
+    junit::Case { name: case.script.clone(), file: case.script.clone(), line, status }
 }
 
 fn coverage_case(results: &Results) -> junit::Case {
     let details = report::coverage(results, Style::default());
-    let verdict = match results.shortfall() {
-        Some(message) => junit::Verdict::Failed { message, details },
-        None => junit::Verdict::Passed(details),
+    let status = match results.shortfall() {
+        Some(message) => junit::Status::Failed { message, details },
+        None => junit::Status::Passed(details),
     };
     let file = results.machines.first().map(|(loaded, _)| loaded.name.clone()).unwrap_or_default();
-    junit::Case { name: "minimum coverage".to_owned(), file, line: None, verdict }
+    junit::Case { name: "minimum coverage".to_owned(), file, line: None, status }
 }

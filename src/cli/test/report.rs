@@ -12,7 +12,7 @@ use crate::model::span::Lines;
 use crate::render::{Style, Tint};
 use crate::sim::coverage::{Coverage, Share};
 use crate::sim::why;
-use crate::tasks::test::{Case, Results, Tally, Verdict};
+use crate::tasks::test::{Case, Ending, Results, Tally};
 
 /// States and transitions of one machine that are listed as not covered.
 const LISTED: usize = 200;
@@ -22,9 +22,9 @@ pub fn text(results: &Results, style: Style) -> String {
     let mut blocks = vec![results.cases.iter().map(|case| case_line(case, style)).collect()];
     let mut seen = FxHashSet::default();
     blocks.extend(results.cases.iter().filter_map(|case| match &case.verdict {
-        Verdict::Passed { .. } => None,
-        Verdict::Failed(unmet) => Some(unmet.render(style)),
-        Verdict::Broken(error) => seen.insert(Arc::as_ptr(error)).then(|| error.render(style)),
+        Ending::Passed { .. } => None,
+        Ending::Failed(unmet) => Some(unmet.render(style)),
+        Ending::Broken(error) => seen.insert(Arc::as_ptr(error)).then(|| error.render(style)),
     }));
     blocks.push(coverage(results, style));
     blocks.push(totals(results, style));
@@ -34,12 +34,12 @@ pub fn text(results: &Results, style: Style) -> String {
 
 fn case_line(case: &Case, style: Style) -> String {
     let (word, note) = match &case.verdict {
-        Verdict::Passed { expectations: 0 } => {
+        Ending::Passed { expectations: 0 } => {
             (style.paint(Tint::Green, "pass "), " (expects nothing)")
         }
-        Verdict::Passed { .. } => (style.paint(Tint::Green, "pass "), ""),
-        Verdict::Failed(_) => (style.paint(Tint::Red, "FAIL "), ""),
-        Verdict::Broken(_) => (style.paint(Tint::Red, "ERROR"), ""),
+        Ending::Passed { .. } => (style.paint(Tint::Green, "pass "), ""),
+        Ending::Failed(_) => (style.paint(Tint::Red, "FAIL "), ""),
+        Ending::Broken(_) => (style.paint(Tint::Red, "ERROR"), ""),
     };
     format!("{word} {}{note}\n", printable(&case.script))
 }

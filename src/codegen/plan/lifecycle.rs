@@ -11,7 +11,7 @@ use super::statement::{
     local, set, state, when,
 };
 use crate::model::{Kind, StateId};
-use crate::program::{LaneId, SlotId, Way};
+use crate::program::{Descent, LaneId, SlotId};
 
 struct Family {
     members: Vec<StateId>,
@@ -170,8 +170,8 @@ impl Moves<'_> {
             ways.push((leaves, becomes(target.clone())));
         }
         let Some(parent) = machine[first].parent else { return all_cases(target.clone(), ways) };
-        let undecided = match context.program.way_on(parent, parent) {
-            Way::Bookmarked(bookmark) => context.cells.bookmarks[bookmark.index()].into(),
+        let undecided = match context.program.descent_from(parent, parent) {
+            Descent::Bookmarked(bookmark) => context.cells.bookmarks[bookmark.index()].into(),
             _ => state(machine[parent].initial.unwrap_or(first)),
         };
         cases(target.clone(), ways, becomes(undecided))
@@ -326,10 +326,10 @@ impl Moves<'_> {
     }
 
     fn first_of_each_inner_family(self, id: StateId) -> impl DoubleEndedIterator<Item = StateId> {
-        let firsts = match self.context.program.way_on(id, id) {
-            Way::Nowhere => &[],
-            Way::Regions(regions) => regions,
-            Way::Child(_) | Way::Bookmarked(_) => &self.context.machine[id].children[..1],
+        let firsts = match self.context.program.descent_from(id, id) {
+            Descent::Nowhere => &[],
+            Descent::Regions(regions) => regions,
+            Descent::Child(_) | Descent::Bookmarked(_) => &self.context.machine[id].children[..1],
         };
         firsts.iter().copied()
     }

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::diagram::graph::{Diagram, Edge, NodeId};
+use crate::diagram::graph::{Connector, Diagram, NodeId};
 use crate::diagram::layout::{Link, ranks};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,8 +44,9 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(diagram: &Diagram) -> Self {
-        let meets_box = |edge: &&Edge| diagram[edge.from].is_box() || diagram[edge.to].is_box();
-        let level = |edge: &Edge| diagram[siblings(diagram, edge)[0]].parent;
+        let meets_box =
+            |edge: &&Connector| diagram[edge.from].is_box() || diagram[edge.to].is_box();
+        let level = |edge: &Connector| diagram[siblings(diagram, edge)[0]].parent;
         let ordered: BTreeSet<_> = diagram.edges.iter().filter(meets_box).map(level).collect();
         let ranks = if ordered.is_empty() { Vec::new() } else { ranks_among_siblings(diagram) };
 
@@ -114,7 +115,7 @@ impl Flow {
 }
 
 /// The two nodes of one box that are, or hold, the ends of an edge.
-fn siblings(diagram: &Diagram, edge: &Edge) -> [NodeId; 2] {
+fn siblings(diagram: &Diagram, edge: &Connector) -> [NodeId; 2] {
     let pair = diagram.lineage(edge.from).find_map(|from| {
         let to = diagram.lineage(edge.to).find(|&to| diagram[to].parent == diagram[from].parent)?;
         Some([from, to])
@@ -124,7 +125,7 @@ fn siblings(diagram: &Diagram, edge: &Edge) -> [NodeId; 2] {
 
 /// By node. No link joins two levels, so all can be ranked at once.
 fn ranks_among_siblings(diagram: &Diagram) -> Vec<usize> {
-    let link = |edge: &Edge| {
+    let link = |edge: &Connector| {
         let [from, to] = siblings(diagram, edge);
         Link::new(from.index(), to.index())
     };

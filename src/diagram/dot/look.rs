@@ -1,7 +1,7 @@
 //! How nodes, boxes and edges look in DOT, and how text is written there.
 
 use crate::diagram::escape_markup;
-use crate::diagram::graph::{Edge, Mark, Node, Role, Stroke, lines_of};
+use crate::diagram::graph::{Connector, Mark, Node, Role, Stroke, lines_of};
 
 /// Its own white ground keeps the picture legible on a page of any colour.
 pub const STYLE: &str = r##"  bgcolor="white"; pad=0.2; nodesep=0.28; ranksep=0.4;
@@ -82,7 +82,7 @@ impl Attributes<'_> {
         self.set("tooltip", &tooltip(node.doc.as_deref().unwrap_or(" ")));
     }
 
-    pub fn of_edge(&mut self, edge: &Edge, is_reversed: bool) {
+    pub fn of_edge(&mut self, edge: &Connector, is_reversed: bool) {
         let mut label = String::with_capacity(64);
         for line in lines_of(&edge.captions) {
             // Graphviz leaves no room between an arrow and its label.

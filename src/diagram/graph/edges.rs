@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::label;
 use super::marks::Mark;
-use super::parts::{Caption, Edge, Node, NodeId, Stroke};
+use super::parts::{Caption, Connector, Node, NodeId, Stroke};
 use super::strands::{Strand, Words};
 use super::view::View;
 use super::wrap::{BOX_WIDTH, LABEL_WIDTH, wrap};
@@ -12,15 +12,15 @@ use super::wrap::{BOX_WIDTH, LABEL_WIDTH, wrap};
 /// Transitions that one edge or one state spells out. The rest are counted.
 const LISTED_TRANSITIONS: usize = 12;
 
-impl Edge {
+impl Connector {
     pub(super) fn new(from: NodeId, to: NodeId, stroke: Stroke, mark: Option<Mark>) -> Self {
         Self { from, to, stroke, mark, captions: Vec::new(), doc: None }
     }
 }
 
 /// Internal transitions go to their nodes.
-pub fn join(view: View, strands: Vec<Strand>, nodes: &mut [Node]) -> Vec<Edge> {
-    let mut edges: Vec<Edge> = Vec::new();
+pub fn join(view: View, strands: Vec<Strand>, nodes: &mut [Node]) -> Vec<Connector> {
+    let mut edges: Vec<Connector> = Vec::new();
     let mut places = FxHashMap::with_capacity_and_hasher(strands.len(), Default::default());
     for strand in strands {
         let Strand { from, stroke, words, .. } = strand;
@@ -32,7 +32,7 @@ pub fn join(view: View, strands: Vec<Strand>, nodes: &mut [Node]) -> Vec<Edge> {
             Some(to) => {
                 let place = *places.entry((from, to, stroke, mark)).or_insert(edges.len());
                 if place == edges.len() {
-                    edges.push(Edge::new(from, to, stroke, mark));
+                    edges.push(Connector::new(from, to, stroke, mark));
                 }
                 let edge = &mut edges[place];
                 (&mut edge.captions, &mut edge.doc, LABEL_WIDTH)

@@ -21,7 +21,7 @@ pub use self::label::{PARALLEL, cause, visible};
 pub use self::marks::{Mark, Marks};
 use self::nodes::Nodes;
 use self::parts::lineage;
-pub use self::parts::{Caption, Edge, Node, NodeId, Role, Stroke, lines_of};
+pub use self::parts::{Caption, Connector, Node, NodeId, Role, Stroke, lines_of};
 pub use self::selection::Selection;
 pub use self::view::View;
 
@@ -31,7 +31,7 @@ pub struct Diagram {
     /// A box comes before what it holds.
     pub nodes: Vec<Node>,
     /// No edge joins a box to itself, or to something that it holds.
-    pub edges: Vec<Edge>,
+    pub edges: Vec<Connector>,
     /// Where the machine starts, if that is drawn: a state, or a dot that points at a box.
     pub initial: Option<NodeId>,
 }

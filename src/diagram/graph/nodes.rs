@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::label;
 use super::marks::Mark;
-use super::parts::{Edge, Node, NodeId, Role, Stroke, lineage};
+use super::parts::{Connector, Node, NodeId, Role, Stroke, lineage};
 use super::view::View;
 use crate::model::StateId;
 use crate::model::name::counted;
@@ -112,7 +112,7 @@ impl<'a> Nodes<'a> {
     }
 
     /// Points at each initial state that is drawn. Returns where the machine starts, and the edges.
-    pub fn add_starts(&mut self) -> (Option<NodeId>, Vec<Edge>) {
+    pub fn add_starts(&mut self) -> (Option<NodeId>, Vec<Connector>) {
         let machine = self.view.machine;
         let mut edges = Vec::new();
         let mut initial = self.states[machine.initial.index()];
@@ -120,7 +120,7 @@ impl<'a> Nodes<'a> {
             && self[first].is_box()
         {
             let start = self.pseudo_state(Role::Start, None);
-            edges.push(Edge::new(start, first, Stroke::Move, None));
+            edges.push(Connector::new(start, first, Stroke::Move, None));
             initial = Some(start);
         }
         for state in &machine.states {
@@ -129,7 +129,7 @@ impl<'a> Nodes<'a> {
             };
             let role = if state.history { Role::History } else { Role::Start };
             let start = self.pseudo_state(role, self[child].parent);
-            edges.push(Edge::new(start, child, Stroke::Move, None));
+            edges.push(Connector::new(start, child, Stroke::Move, None));
         }
         (initial, edges)
     }

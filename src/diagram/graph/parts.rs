@@ -95,7 +95,7 @@ impl Stroke {
 }
 
 /// One line, for all the transitions that have the same ends, stroke and mark.
-pub struct Edge {
+pub struct Connector {
     pub from: NodeId,
     pub to: NodeId,
     pub stroke: Stroke,

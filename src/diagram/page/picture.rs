@@ -6,7 +6,9 @@ use textwrap::core::display_width;
 
 use super::scene::arrow_key;
 use crate::diagram::escape_markup;
-use crate::diagram::graph::{Arrow, Caption, Diagram, Edge, Node, NodeId, Role, Stroke, lines_of};
+use crate::diagram::graph::{
+    Arrow, Caption, Connector, Diagram, Node, NodeId, Role, Stroke, lines_of,
+};
 use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Shape, Size};
 
 /// The font sizes of page.css. A monospaced font makes the width of a text known here.
@@ -27,7 +29,7 @@ pub fn svg(diagram: &Diagram) -> Option<String> {
         parent: diagram[id].parent.map(NodeId::index),
         is_first: diagram.is_start(id),
     };
-    let link = |edge: &Edge| {
+    let link = |edge: &Connector| {
         let text = text_size(lines_of(&edge.captions), SMALL_SIZE);
         let middle = |end: NodeId| radius(diagram[end].role).map(|_| 0.0);
         Link {
@@ -157,7 +159,7 @@ fn arrow_list<'a>(arrows: impl IntoIterator<Item = &'a Arrow>) -> String {
     arrows.into_iter().map(|&arrow| arrow_key(arrow)).collect::<Vec<_>>().join(" ")
 }
 
-fn write_edge(out: &mut String, edge: &Edge, route: &Route) {
+fn write_edge(out: &mut String, edge: &Connector, route: &Route) {
     let class = match edge.stroke {
         Stroke::Feeder => "feeder",
         stroke => stroke.keyword().unwrap_or("move"),

@@ -15,7 +15,7 @@ use crate::model::{Problem, Rule, Span, limits};
 pub const START: &str = "Start";
 pub const END: &str = "End";
 
-pub struct Edge<'a> {
+pub struct Connection<'a> {
     /// Its three items in the machine's `transitions`. The resource may serve other edges too.
     pub span: Span,
     pub from: Cow<'a, str>,
@@ -116,7 +116,7 @@ pub struct Loader<'l, 'a> {
 
 impl<'a> Loader<'_, 'a> {
     /// In the order of the file.
-    pub fn edges(mut self, machine: &Section<'a>) -> Result<Vec<Edge<'a>>, Problem> {
+    pub fn edges(mut self, machine: &Section<'a>) -> Result<Vec<Connection<'a>>, Problem> {
         let Some(array) = machine.get("transitions") else { return Ok(Vec::new()) };
         let items = array.items(self.scene.text)?;
         let (triples, []) = items.as_chunks() else {
@@ -142,7 +142,7 @@ impl<'a> Loader<'_, 'a> {
                     "an earlier one joins the same states"
                 }
                 Some(settings) => {
-                    edges.push(Edge { span, from, to, settings });
+                    edges.push(Connection { span, from, to, settings });
                     continue;
                 }
             };

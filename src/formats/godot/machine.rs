@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edges::{Advance, END, Edge, Loader, START, Settings, has_script};
+use super::edges::{Advance, Connection, END, Loader, START, Settings, has_script};
 use super::scene::{MACHINE, Mount, Scene};
 use super::sections::Section;
 use super::transitions;
@@ -96,7 +96,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn drop_disabled(&mut self, edges: &mut Vec<Edge>) {
+    fn drop_disabled(&mut self, edges: &mut Vec<Connection>) {
         let count = edges.len();
         edges.retain(|edge| edge.settings.advance != Advance::Disabled);
         if edges.len() < count {
@@ -105,7 +105,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Marks the edges that a script, or the machine around or within this one, has a say in.
-    fn veil(&self, edges: &mut [Edge]) {
+    fn veil(&self, edges: &mut [Connection]) {
         let (is_grouped, has_script) = (is_grouped(self.section), has_script(self.section));
         for edge in edges {
             // These take their settings from the parent's edges into and out of the group.
@@ -117,10 +117,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// `Start` is a state only if the machine can stay there or has a choice to make.
-    fn start_and_end(&mut self, edges: &mut Vec<Edge>) {
+    fn start_and_end(&mut self, edges: &mut Vec<Connection>) {
         let from_start: Vec<usize> =
             (0..edges.len()).filter(|&it| edges[it].from == START).collect();
-        let is_sure = |Edge { settings, to, .. }: &Edge| {
+        let is_sure = |Connection { settings, to, .. }: &Connection| {
             settings.advance == Advance::Auto
                 && settings.guard_span().is_none()
                 && !settings.is_veiled
@@ -145,7 +145,7 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    fn start_as_in_godot_3(&mut self, edges: &[Edge]) {
+    fn start_as_in_godot_3(&mut self, edges: &[Connection]) {
         let named = |key| self.section.get(key).map(|it| (it.text(), it.span));
         let end = named("end_node").filter(|(end, _)| edges.iter().all(|edge| edge.from != *end));
         if let Some(end) = end.and_then(|(end, _)| self.names.get(&end)) {

@@ -69,10 +69,10 @@ pub struct Machine {
     /// A script, or a transition in another file, has a say in what it does.
     pub is_veiled: bool,
     pub states: Vec<Child>,
-    pub edges: Vec<Edge>,
+    pub edges: Vec<Arrow>,
 }
 
-pub struct Edge {
+pub struct Arrow {
     pub span: Span,
     pub from: String,
     pub to: String,
@@ -190,7 +190,7 @@ fn machine(scene: &Scene, section: &Section) -> Machine {
     let items = section.get("transitions").and_then(|array| array.items(scene.text).ok());
     let items = items.unwrap_or_default();
     let (triples, _) = items.as_chunks();
-    let edges: Vec<Edge> = triples.iter().filter_map(|triple| edge(scene, triple)).collect();
+    let edges: Vec<Arrow> = triples.iter().filter_map(|triple| edge(scene, triple)).collect();
     let kind = match section.get("state_machine_type").map(Value::text).as_deref() {
         Some("1") => MachineType::Nested,
         Some("2") => MachineType::Grouped,
@@ -200,10 +200,10 @@ fn machine(scene: &Scene, section: &Section) -> Machine {
     Machine { span: section.span, kind, is_veiled, states: children(section), edges }
 }
 
-fn edge(scene: &Scene, [from, to, resource]: &[Value; 3]) -> Option<Edge> {
+fn edge(scene: &Scene, [from, to, resource]: &[Value; 3]) -> Option<Arrow> {
     let section = scene.follow(*resource).ok()??;
     let settings = Settings::read(section, scene.is_godot_3).ok().filter(|it| !it.is_veiled)?;
-    Some(Edge {
+    Some(Arrow {
         span: from.span.join(resource.span),
         from: from.text().into(),
         to: to.text().into(),

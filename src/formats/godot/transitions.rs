@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use super::edges::{Advance, Edge};
+use super::edges::{Advance, Connection};
 use super::guards::Guards;
 use super::scene::Mount;
 use crate::formats::scripted::{Budget, RELATED_PLACES, note_once, spelling};
@@ -17,7 +17,7 @@ use crate::model::{Draft, Problem, Rule, Text, TransitionId};
 /// `names` leads from a state's name in the file to its name in the draft.
 pub fn add(
     draft: &mut Draft,
-    edges: &[Edge],
+    edges: &[Connection],
     names: &FxHashMap<Cow<str>, String>,
     mount: &Mount,
     budget: &mut Budget,
@@ -66,12 +66,12 @@ pub fn add(
 }
 
 /// State by state, in the order that decides: the lowest priority, and of those the last.
-fn ranked<'e, 'a>(edges: &'e [Edge<'a>]) -> Vec<&'e Edge<'a>> {
+fn ranked<'e, 'a>(edges: &'e [Connection<'a>]) -> Vec<&'e Connection<'a>> {
     let mut first_places = FxHashMap::default();
     for (place, edge) in edges.iter().enumerate() {
         first_places.entry(&edge.from).or_insert(place);
     }
-    let mut ranked: Vec<&Edge> = edges.iter().rev().collect();
+    let mut ranked: Vec<&Connection> = edges.iter().rev().collect();
     ranked.sort_by(|a, b| {
         let by_source = first_places[&a.from].cmp(&first_places[&b.from]);
         by_source.then(a.settings.priority.total_cmp(&b.settings.priority))
@@ -93,7 +93,7 @@ struct Builder<'e> {
 impl<'e> Builder<'e> {
     fn declare_conditions(
         &mut self,
-        edges: &'e [Edge],
+        edges: &'e [Connection],
         mount: &Mount,
         budget: &mut Budget,
     ) -> Result<(), Problem> {
@@ -113,7 +113,7 @@ impl<'e> Builder<'e> {
     }
 
     /// The condition of an edge that fires by itself.
-    fn automatic(&mut self, edge: &'e Edge) -> Option<String> {
+    fn automatic(&mut self, edge: &'e Connection) -> Option<String> {
         let mut parts = self.guard(edge);
         let waiting = self.waiting.entry(&edge.from).or_default();
         // Godot picks the winner before it looks at the time, so an At End edge that holds keeps
@@ -135,7 +135,7 @@ impl<'e> Builder<'e> {
         (!parts.is_empty()).then(|| parts.join(" and "))
     }
 
-    fn guard(&mut self, Edge { span, from, to, settings }: &Edge) -> Vec<String> {
+    fn guard(&mut self, Connection { span, from, to, settings }: &Connection) -> Vec<String> {
         let mut parts = Vec::new();
         if let Some((name, _)) = &settings.condition {
             parts.push(self.conditions[&**name].clone());
@@ -156,7 +156,10 @@ impl<'e> Builder<'e> {
 }
 
 /// The finding for an edge whose expression Godot cannot parse. In the machine it stays an unknown.
-fn unparsed(Edge { span, from, to, settings }: &Edge, id: TransitionId) -> Option<Problem> {
+fn unparsed(
+    Connection { span, from, to, settings }: &Connection,
+    id: TransitionId,
+) -> Option<Problem> {
     let help = settings.syntax_error?;
     let message = format!(
         "Godot cannot parse the advance expression of {} → {}, so that transition never fires",
@@ -189,10 +192,10 @@ fn assume_opposites_apart(draft: &mut Draft, conditions: &[VariableDraft]) {
 }
 
 /// One finding for all the guards on edges that only `travel()` takes.
-fn ignored_conditions(mut ignored: Vec<(&Edge, TransitionId)>) -> Option<Problem> {
+fn ignored_conditions(mut ignored: Vec<(&Connection, TransitionId)>) -> Option<Problem> {
     ignored.sort_by_key(|(edge, _)| edge.settings.guard_span());
     let (first, _) = ignored.first()?;
-    let arrow = |edge: &Edge| format!("{} → {}", shown(&edge.from), shown(&edge.to));
+    let arrow = |edge: &Connection| format!("{} → {}", shown(&edge.from), shown(&edge.to));
     let message = match ignored.len() {
         1 => format!(
             "Godot ignores the condition of the transition from {} to {}, which only `travel()` uses",
@@ -218,7 +221,7 @@ fn ignored_conditions(mut ignored: Vec<(&Edge, TransitionId)>) -> Option<Problem
     Some(remark)
 }
 
-fn note_approximations(sentences: &mut Vec<String>, edges: &[Edge], guards: &Guards) {
+fn note_approximations(sentences: &mut Vec<String>, edges: &[Connection], guards: &Guards) {
     let cases = [
         (
             !edges.is_empty(),

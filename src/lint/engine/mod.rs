@@ -6,21 +6,21 @@ pub mod jumps;
 
 use super::rules::never_set;
 use super::{Finding, Options};
-use crate::analysis::Game;
+use crate::analysis::Environment;
 use crate::model::{Machine, Rule};
 use crate::project::facts::MachineFacts;
 
 /// Every finding for `machine`, and some that `options` may yet leave out.
 pub fn check(
     machine: &Machine,
-    game: &Game,
+    environment: &Environment,
     facts: &MachineFacts,
     options: &Options,
 ) -> Vec<Finding> {
-    let mut findings = super::check(machine, game, options);
+    let mut findings = super::check(machine, environment, options);
     let mut more = godot::findings(machine, facts);
     if !options.allow.contains(&Rule::NeverSet) || options.deny.contains(&Rule::NeverSet) {
-        more.extend(never_set::check(machine, game, facts, options));
+        more.extend(never_set::check(machine, environment, facts, options));
     }
     more.retain(|finding| !finding.is_allowed_in(machine));
     findings.extend(more);

@@ -3,19 +3,19 @@
 use super::details::details;
 use super::totals::Report;
 use crate::lint::file::{Entry, FileReport};
-use crate::render::junit::{Case, Suite, Verdict, document};
+use crate::render::junit::{Case, Status, Suite, document};
 
 pub fn render(report: &Report) -> String {
     let case = |file: &FileReport, entry: &Entry| {
         let ((start, _), details) = (entry.place(), details(file, entry));
-        let verdict = if entry.finding.severity >= report.fail_on {
-            Verdict::Failed { message: file.message(entry), details }
+        let status = if entry.finding.severity >= report.fail_on {
+            Status::Failed { message: file.message(entry), details }
         } else {
-            Verdict::Passed(details)
+            Status::Passed(details)
         };
         let name =
             format!("{} at {}:{}:{}", entry.finding.rule, file.name, start.line, start.column);
-        Case { name, file: file.name.clone(), line: Some(start.line), verdict }
+        Case { name, file: file.name.clone(), line: Some(start.line), status }
     };
     let suite = |file: &FileReport| {
         let mut cases: Vec<Case> = file.entries.iter().map(|entry| case(file, entry)).collect();
@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> String {
                 name,
                 file: file.name.clone(),
                 line: None,
-                verdict: Verdict::Passed(String::new()),
+                status: Status::Passed(String::new()),
             });
         }
         Suite { name: file.name.clone(), cases }

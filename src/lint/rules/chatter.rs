@@ -82,7 +82,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-/// A move there with a parameter in one cell, and back with it in another.
+/// A move there with a parameter in one interval, and back with it in another.
 struct Swap {
     source: StateId,
     target: StateId,
@@ -91,18 +91,20 @@ struct Swap {
 }
 
 impl Swap {
-    /// Tries the cells that lie on either side of a threshold, both ways round. A float's single
-    /// value is no dead band, so the cells on both sides of it are neighbours too.
+    /// Tries the intervals that lie on either side of a threshold, both ways round. A float's single
+    /// value is no dead band, so the intervals on both sides of it are neighbours too.
     fn search(&self, cx: &Context, (variable, value): Threshold) -> Decided<Option<Finding>> {
         let system = cx.system()?;
         let Some(id) = system.register_of(variable) else { return Ok(None) };
-        let [below, at, above] = [-1, 0, 1].map(|offset| system[id].cell_of(value.rank() + offset));
+        let [below, at, above] =
+            [-1, 0, 1].map(|offset| system[id].interval_of(value.rank() + offset));
         let across =
             matches!(cx.machine[variable].kind, Kind::Float { .. }).then_some((below, above));
         let pairs =
             across.into_iter().chain([(below, at), (at, above)]).filter(|(low, high)| low != high);
         first_answer(pairs.flat_map(|(low, high)| [(high, low), (low, high)]), |(one, other)| {
-            let [one, other] = [one, other].map(|cell| system[id].number.exactly(system, cell));
+            let [one, other] =
+                [one, other].map(|interval| system[id].number.exactly(system, interval));
             // A tick that takes an edge with the parameter `inside`, and would not with it `outside`.
             let tick = |edge, source, inside, outside, after| {
                 let when = system.not(system.given(system.guard(edge)?, outside)?)?;

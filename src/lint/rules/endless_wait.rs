@@ -116,7 +116,9 @@ fn looping_visit<'c, 'm>(
         let step = reach.find_step(reach.acts_for(id), Probe::takes(id, None), here)?;
         Ok(step.map(|step| Witness::through(reach, step)).transpose()?.and_then(shown))
     })?;
-    if by_transition.is_some() || !(cx.game.jumps_anywhere || cx.game.is_external(leaf)) {
+    if by_transition.is_some()
+        || !(cx.environment.jumps_anywhere || cx.environment.is_external(leaf))
+    {
         return Ok(by_transition);
     }
     let mut witness = Witness::new(reach, crate::analysis::reach::RunId::START);

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use super::prelude::*;
-use crate::analysis::Game;
+use crate::analysis::Environment;
 use crate::analysis::system::{Pass, Precision, Quantity};
 use crate::model::name::{as_word, code};
 use crate::model::{Condition, VariableId};
@@ -70,12 +70,12 @@ fn findings(cx: &Context, button: VariableId) -> Decided<Vec<Finding>> {
     if suspects.is_empty() {
         return Ok(Vec::new());
     }
-    let reach_in = |game: Game| -> Decided<Reach> {
+    let reach_in = |environment: Environment| -> Decided<Reach> {
         let system =
-            System::new(system.inventory.clone(), &game, &Precision::Full, &system.budget)?;
-        Ok(Reach::new(Rc::new(system), &game))
+            System::new(system.inventory.clone(), &environment, &Precision::Full, &system.budget)?;
+        Ok(Reach::new(Rc::new(system), &environment))
     };
-    let (mut unpressed, mut polled) = (cx.game.clone(), cx.game.clone());
+    let (mut unpressed, mut polled) = (cx.environment.clone(), cx.environment.clone());
     unpressed.never_sets.push(button);
     polled.polled_buttons.push(button);
     let (unpressed, polled) = (reach_in(unpressed)?, reach_in(polled)?);

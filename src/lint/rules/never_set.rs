@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::analysis::{Game, reached_states};
+use crate::analysis::{Environment, reached_states};
 use crate::formats::engine_of;
 use crate::formats::profile::Engine;
 use crate::lint::Options;
@@ -23,7 +23,7 @@ pub const ABOUT: About = About {
 
 pub fn check(
     machine: &Machine,
-    game: &Game,
+    environment: &Environment,
     facts: &MachineFacts,
     options: &Options,
 ) -> Vec<Finding> {
@@ -40,15 +40,15 @@ pub fn check(
     }
     let budget = options.budget / (2 * unset.len() as u64 + 2);
     let reached = |kept: &[VariableId]| {
-        let mut game = game.without_jumps();
+        let mut environment = environment.without_jumps();
         facts
             .jumps
             .as_ref()?
             .iter()
             .filter_map(|name| machine.state_named(name))
-            .for_each(|state| game.add_external(state));
-        game.never_sets = kept.to_vec();
-        reached_states(machine, &game, budget).ok()
+            .for_each(|state| environment.add_external(state));
+        environment.never_sets = kept.to_vec();
+        reached_states(machine, &environment, budget).ok()
     };
     let (with_all, with_none) = (reached(&[]), reached(&unset));
     // Two parameters may each be a way to a state, or may both be needed for it.

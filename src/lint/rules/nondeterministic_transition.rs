@@ -49,7 +49,7 @@ pub fn duplicates(system: &System) -> Decided<Vec<Duplicate>> {
         let closed_in: Vec<StateId> =
             own.closed_in.iter().copied().filter(|&it| machine[it].parent.is_some()).collect();
         for (act, way) in
-            Act::answered_by(own).flat_map(|act| system.ways(later).map(move |way| (act, way)))
+            Act::answered_by(own).flat_map(|act| system.instances(later).map(move |way| (act, way)))
         {
             let occasion = Occasion {
                 act,

@@ -1,8 +1,8 @@
 use super::prelude::*;
 use super::{stack_misuse, stepped_over, stranded_state, trap_state};
-use crate::analysis::flood::Bounds;
 use crate::analysis::reach::{Escape, RunId};
 use crate::analysis::system::Quantity;
+use crate::analysis::traversal::Bounds;
 use crate::model::Machine;
 use crate::model::name::listed;
 use crate::sim::Command;
@@ -113,7 +113,7 @@ fn lock(cx: &Context, leaf: StateId, explained: &[StateId]) -> Decided<Option<Lo
         return search(here, leaving, false);
     }
     // Where another region has come to its end, or is stuck, a standstill says nothing of this one.
-    let has_ended = |&state: &StateId| machine[state].is_final || cx.game.is_external(state);
+    let has_ended = |&state: &StateId| machine[state].is_final || cx.environment.is_external(state);
     let others = system
         .any_active(machine.state_ids().filter(has_ended).chain(explained.iter().copied()))?;
     let is_another =
@@ -153,7 +153,8 @@ fn exits(cx: &Context, leaf: StateId) -> Decided<Vec<Exit>> {
         for id in
             machine.transition_ids().filter(|&id| matches!(machine[id].movement, Move::Reset(_)))
         {
-            let restarts = system.any(system.ways(id).map(|way| system.leading_into(way, here)))?;
+            let restarts =
+                system.any(system.instances(id).map(|way| system.leading_into(way, here)))?;
             let when = system.not(restarts)?;
             exits.extend(
                 (!when.is_empty())

@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::analysis::flood::{Bounds, Direction, Flood};
 use crate::analysis::reach::RunId;
 use crate::analysis::system::Quantity;
+use crate::analysis::traversal::{Bounds, Direction, Traversal};
 use crate::model::name::listed;
 use crate::model::{Condition, Kind, Value, VariableId};
 use crate::sim::Command;
@@ -65,13 +65,13 @@ impl Stale {
         let (mut set_in, mut example) = (Vec::new(), None);
         // Most need only the states that are deaf to it. Travel comes last, so that the witness does
         // without it if it can.
-        let (anywhere, targets) = (reach.possible()?, cx.game.travel_targets(machine));
+        let (anywhere, targets) = (reach.possible()?, cx.environment.travel_targets(machine));
         let stages = [(deaf, Vec::new()), (anywhere, Vec::new())]
             .into_iter()
             .chain((!targets.is_empty()).then_some((anywhere, targets)));
         for (within, travel) in stages {
             if suspects.is_empty()
-                || !travel.is_empty() && cx.game.jumps_anywhere && example.is_some()
+                || !travel.is_empty() && cx.environment.jumps_anywhere && example.is_some()
             {
                 break;
             }
@@ -80,14 +80,15 @@ impl Stale {
                 travel,
                 ..Bounds::within(within)
             };
-            let mut flood = Flood::new(system, Direction::Backward, goal, bounds)?;
+            let mut traversal = Traversal::new(system, Direction::Backward, goal, bounds)?;
             let mut nearest: Option<(RunId, Set)> = None;
-            while !suspects.is_empty() && !flood.is_complete() {
-                flood.advance(system)?;
+            while !suspects.is_empty() && !traversal.is_complete() {
+                traversal.advance(system)?;
                 for state in std::mem::take(&mut suspects) {
-                    let set = system.and(system.and(deaf, system.active(state)?)?, flood.seen)?;
+                    let set =
+                        system.and(system.and(deaf, system.active(state)?)?, traversal.seen)?;
                     // The runs at hand are enough until the search is at its end.
-                    let run = if flood.is_complete() {
+                    let run = if traversal.is_complete() {
                         reach.find(set, Some(state))?
                     } else {
                         reach.runs().first_in(set, Some(state))?
@@ -96,15 +97,15 @@ impl Stale {
                     if run.is_some() { &mut set_in } else { &mut suspects }.push(state);
                 }
             }
-            example = example.or(nearest.map(|(run, set)| (run, set, flood)));
+            example = example.or(nearest.map(|(run, set)| (run, set, traversal)));
         }
-        let Some((run, set, flood)) = example else { return Ok(None) };
+        let Some((run, set, traversal)) = example else { return Ok(None) };
         set_in.sort_unstable();
 
         let mut witness = Witness::new(reach, run);
         witness.prepare(Act::Tick, set)?;
         witness.run(Command::Set(vec![(self.trigger, Value::Bool(true))]))?;
-        witness.follow(&flood)?;
+        witness.follow(&traversal)?;
         let point = witness.point();
         let firing =
             first_answer(firings, |firing| Ok(system.admits(firing.2, &point)?.then_some(firing)))?;

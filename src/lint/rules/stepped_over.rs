@@ -1,6 +1,6 @@
 use super::prelude::*;
-use crate::analysis::flood::Bounds;
 use crate::analysis::reach::Escape;
+use crate::analysis::traversal::Bounds;
 use crate::lint::shared::Miss;
 use crate::model::name::{as_word, code};
 use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
@@ -81,7 +81,7 @@ impl Gate {
         let is_entered_unnamed = machine[end].parent.map_or(machine.initial == end, |it| {
             machine[it].parallel || machine[it].initial == Some(end)
         });
-        if is_entered_unnamed || cx.game.is_external(end) {
+        if is_entered_unnamed || cx.environment.is_external(end) {
             return Ok(None);
         }
         let gate = first_answer(equalities(machine, ways_in[0]), |(number, value)| {
@@ -189,7 +189,7 @@ impl Gate {
         let escape = Escape {
             from: far,
             goal: reach.entering(&[self.end])?,
-            bounds: Bounds::of(cx.game, cx.machine),
+            bounds: Bounds::of(cx.environment, cx.machine),
         };
         let Some((run, lost)) = reach.find_lost(escape, |set| reach.find(set, None))? else {
             return Ok(None);

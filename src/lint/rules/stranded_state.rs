@@ -1,8 +1,8 @@
 use super::prelude::*;
 use super::stack_misuse;
-use crate::analysis::flood::Bounds;
 use crate::analysis::reach::Escape;
 use crate::analysis::system::Quantity;
+use crate::analysis::traversal::Bounds;
 use crate::model::{Machine, limits};
 use crate::sim::Expectation;
 

@@ -30,7 +30,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 pub fn is_suspect(cx: &Context, state: StateId) -> bool {
     let machine = cx.machine;
     let is_excused = |outer: StateId| {
-        machine[outer].is_final || cx.game.is_external(outer) || machine[outer].is_implied
+        machine[outer].is_final || cx.environment.is_external(outer) || machine[outer].is_implied
     };
     // Up to its region, or to the top, it has to have a state beside it.
     let mut lane = machine.lineage(state).take_while(|&outer| !machine.is_region(outer));
@@ -94,7 +94,7 @@ pub fn leaving(system: &System, id: TransitionId, source: StateId, state: StateI
     match machine[id].movement {
         Move::To(target) if machine.lie_side_by_side(target, state) => Ok(Set::NONE),
         Move::To(target) if !machine.can_coexist(target, state) => Ok(here),
-        _ => system.minus(here, system.leading_into(system.way_from(id, source), here)?),
+        _ => system.minus(here, system.leading_into(system.instance_from(id, source), here)?),
     }
 }
 

@@ -8,12 +8,12 @@ use std::path::Path;
 
 use super::about::About;
 use super::{Finding, Options, registry};
-use crate::analysis::Game;
+use crate::analysis::Environment;
 use crate::formats::{self, machine_from};
 use crate::model::{Machine, Rule};
 
 pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
-    super::check(machine, &Game::of(machine), options)
+    super::check(machine, &Environment::of(machine), options)
 }
 
 pub fn findings_in(about: &About, yaml: &str) -> Vec<Finding> {

@@ -22,7 +22,7 @@ pub enum Act {
     Clear(VariableId),
 }
 
-pub struct Edge {
+pub struct Trial {
     pub from: usize,
     pub inputs: usize,
     pub act: Act,
@@ -36,7 +36,7 @@ pub struct Graph<'m> {
     pub start: Log,
     pub nodes: Vec<World>,
     /// By node. Its ticks come first, in the order of the inputs.
-    pub edges: Vec<Vec<Edge>>,
+    pub edges: Vec<Vec<Trial>>,
 }
 
 pub fn samples(kind: &Kind) -> Vec<Value> {
@@ -209,7 +209,7 @@ impl<'m> Graph<'m> {
                         graph.nodes.push(next.clone());
                         graph.nodes.len() - 1
                     });
-                    edges.push(Edge { from: graph.edges.len(), inputs, act, log, to });
+                    edges.push(Trial { from: graph.edges.len(), inputs, act, log, to });
                 }
             }
             if graph.nodes.len() * edges.len() > most {
@@ -220,15 +220,15 @@ impl<'m> Graph<'m> {
         Some(graph)
     }
 
-    pub fn all_edges(&self) -> impl Iterator<Item = &Edge> + Clone {
+    pub fn all_edges(&self) -> impl Iterator<Item = &Trial> + Clone {
         self.edges.iter().flatten()
     }
 
-    pub fn tick(&self, node: usize, inputs: usize) -> &Edge {
+    pub fn tick(&self, node: usize, inputs: usize) -> &Trial {
         &self.edges[node][inputs]
     }
 
-    pub fn input(&self, edge: &Edge, id: VariableId) -> Value {
+    pub fn input(&self, edge: &Trial, id: VariableId) -> Value {
         self.inputs[edge.inputs]
             .iter()
             .find(|it| it.0 == id)
@@ -239,7 +239,7 @@ impl<'m> Graph<'m> {
     pub fn after(
         &self,
         mut pending: Vec<usize>,
-        followed: impl Fn(&Edge) -> bool,
+        followed: impl Fn(&Trial) -> bool,
     ) -> BTreeSet<usize> {
         let mut seen = BTreeSet::new();
         while let Some(node) = pending.pop() {
@@ -255,8 +255,8 @@ impl<'m> Graph<'m> {
     /// The nodes from which the edges that are `followed` lead to one that is a `goal`.
     pub fn before(
         &self,
-        goal: impl Fn(&Edge) -> bool,
-        followed: impl Fn(&Edge) -> bool,
+        goal: impl Fn(&Trial) -> bool,
+        followed: impl Fn(&Trial) -> bool,
     ) -> BTreeSet<usize> {
         let mut sources = vec![Vec::new(); self.nodes.len()];
         let mut pending = Vec::new();

@@ -3,7 +3,7 @@
 use super::{Branch, Explorer};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
-use crate::analysis::reach::laps::Lap;
+use crate::analysis::reach::iterations::Iteration;
 use crate::analysis::reach::novelty::{Fact, News, facts, hash};
 use crate::analysis::reach::runs::RunId;
 use crate::analysis::system::{Act, Point, Quantity, RegisterId, settings_as_commands};
@@ -11,10 +11,10 @@ use crate::model::{Kind, StateId, TransitionId, VariableId};
 use crate::program::{Owner, Stage};
 use crate::sim::Command;
 
-/// The most runs that one lap is made of.
-const LONGEST_LAP: usize = 12;
-/// Laps of one loop that are run for real. Each landmark takes about two.
-const MOST_LAPS: usize = 100;
+/// The most runs that one iteration is made of.
+const LONGEST_ITERATION: usize = 12;
+/// Iterations of one loop that are run for real. Each landmark takes about two.
+const MOST_ITERATIONS: usize = 100;
 
 impl<'m> Explorer<'m> {
     /// With regions, a wait is for one leaf whose edges need it, and the others go on as they will.
@@ -132,14 +132,15 @@ impl<'m> Explorer<'m> {
         let is_start = |&run: &RunId| {
             inventory.ids().filter(is_control).all(|id| self.runs[run].point[id] == point[id])
         };
-        let Some(start) = self.runs.lineage(branch.parent).take(LONGEST_LAP).find(is_start) else {
+        let Some(start) = self.runs.lineage(branch.parent).take(LONGEST_ITERATION).find(is_start)
+        else {
             return Ok(());
         };
         let facts = self.facts_at(branch);
         if !facts.iter().any(|&fact| self.is_promising(fact, &self.runs[start].point, &point)) {
             return Ok(());
         }
-        // Each lap has to begin with the parameters as the first did.
+        // Each iteration has to begin with the parameters as the first did.
         let earlier = &self.runs[start].end.values;
         let has_changed = |&id: &VariableId| {
             machine[id].is_parameter()
@@ -157,30 +158,30 @@ impl<'m> Explorer<'m> {
         Ok(())
     }
 
-    /// Whether a lap from `start` to `end` moves the counter of `fact` towards something new.
-    fn is_promising(&self, (id, cell): Fact, start: &Point, end: &Point) -> bool {
+    /// Whether an iteration from `start` to `end` moves the counter of `fact` towards something new.
+    fn is_promising(&self, (id, interval): Fact, start: &Point, end: &Point) -> bool {
         let item = &self.system.inventory[id];
         let Some(counter) = &item.counter else { return false };
-        let is_new = |cell: u64| !self.novelty.knows((id, cell));
+        let is_new = |interval: u64| !self.novelty.knows((id, interval));
         match item.quantity {
             _ if start[id] == end[id] => false,
             Quantity::Var(_) if self.novelty.counts_pairs() => true,
-            Quantity::Time(_) => start[id] < end[id] && is_new(cell + 1),
-            _ if start[id] < end[id] => (cell + 1..=counter.landmarks.len() as u64).any(is_new),
-            _ => (0..cell).any(is_new),
+            Quantity::Time(_) => start[id] < end[id] && is_new(interval + 1),
+            _ if start[id] < end[id] => (interval + 1..=counter.landmarks.len() as u64).any(is_new),
+            _ => (0..interval).any(is_new),
         }
     }
 
-    /// Offers each point of each lap at which a fact changes. A wait ends at the first new one, as
+    /// Offers each point of each iteration at which a fact changes. A wait ends at the first new one, as
     /// that run will be gone on from with inputs of its own.
     fn go_round(&mut self, mut branch: Branch<'m>, body: &[Command], is_wait: bool) -> Decided<()> {
         let (system, lead_in) = (self.system.clone(), branch.commands.clone());
         let mut facts = self.facts_at(&branch);
-        let mut laps = 0;
-        for _ in 0..MOST_LAPS {
-            let mut lap = Lap::begin(&system, &branch.runner)?;
+        let mut iterations = 0;
+        for _ in 0..MOST_ITERATIONS {
+            let mut iteration = Iteration::begin(&system, &branch.runner)?;
             for (place, command) in body.iter().enumerate() {
-                lap.run(&mut branch.runner, command)?;
+                iteration.run(&mut branch.runner, command)?;
                 if matches!(command, Command::Set(_) | Command::Press(_) | Command::Release(_)) {
                     continue;
                 }
@@ -188,7 +189,7 @@ impl<'m> Explorer<'m> {
                     branch.runner.taken().any(|(edge, _)| !self.runs.have_taken(edge, None));
                 let earlier = std::mem::replace(&mut facts, self.facts_at(&branch));
                 if facts != earlier || is_first_take {
-                    let so_far = [Command::repeat(laps, body.to_vec())]
+                    let so_far = [Command::repeat(iterations, body.to_vec())]
                         .into_iter()
                         .chain(body[..=place].iter().cloned());
                     branch.commands = lead_in.iter().cloned().chain(so_far).collect();
@@ -197,10 +198,10 @@ impl<'m> Explorer<'m> {
                     }
                 }
             }
-            match lap.skip(&mut branch.runner, u64::MAX) {
-                Some(skipped) => laps += 1 + skipped,
-                // The first lap may still be settling into the loop.
-                None if laps == 0 && !is_wait => laps = 1,
+            match iteration.skip(&mut branch.runner, u64::MAX) {
+                Some(skipped) => iterations += 1 + skipped,
+                // The first iteration may still be settling into the loop.
+                None if iterations == 0 && !is_wait => iterations = 1,
                 None => break,
             }
         }

@@ -11,12 +11,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::laps::perform;
+use super::iterations::perform;
 use super::novelty::{Fact, News, Novelty, facts};
 use super::runs::{Run, RunId, Runs};
 use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Buttons, Quantity, System};
-use crate::analysis::{Decided, Game};
+use crate::analysis::{Decided, Environment};
 use crate::engine::{Effect, Runner};
 use crate::model::{StateId, TransitionId};
 use crate::sim::Command;
@@ -43,7 +43,7 @@ pub struct Explorer<'m> {
     route: Option<Vec<TransitionId>>,
     /// Hashes of the loops that have been gone round, each with where it began.
     loops: FxHashSet<u64>,
-    /// A lap can press a button only if the lap before let go of it.
+    /// An iteration can press a button only if the iteration before let go of it.
     buttons: Buttons,
 }
 
@@ -56,26 +56,26 @@ struct Branch<'m> {
 }
 
 impl<'m> Explorer<'m> {
-    pub fn new(system: Rc<System<'m>>, game: &Game) -> Self {
+    pub fn new(system: Rc<System<'m>>, environment: &Environment) -> Self {
         let start = Runner::start_program(system.program.clone(), &mut ());
-        Self::from(system, game, &start)
+        Self::from(system, environment, &start)
     }
 
     /// Its runs go on from where `start` is.
-    pub fn from(system: Rc<System<'m>>, game: &Game, start: &Runner) -> Self {
+    pub fn from(system: Rc<System<'m>>, environment: &Environment, start: &Runner) -> Self {
         let inventory = &system.inventory;
         let has_sums = inventory
             .counters
             .iter()
             .any(|&id| matches!(inventory[id].quantity, Quantity::Var(_)) && inventory.is_wide(id));
-        let mut travel = game.travel_targets(system.machine);
+        let mut travel = environment.travel_targets(system.machine);
         travel.reverse();
         let mut explorer = Self {
             runs: Runs::new(system.clone()),
             novelty: Novelty::default(),
             queues: Default::default(),
             turn: 0,
-            external: game.without_jumps().travel_targets(system.machine),
+            external: environment.without_jumps().travel_targets(system.machine),
             travel,
             entered_without_jumps: None,
             first_takes: None,

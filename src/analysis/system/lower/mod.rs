@@ -6,7 +6,7 @@ mod stages;
 use std::rc::Rc;
 
 use super::change::Change;
-use super::conditions::Way;
+use super::conditions::Instance;
 use super::{Act, Memo, Quantity, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Renaming, Set};
@@ -15,15 +15,15 @@ use crate::model::{Action, StateId};
 use crate::program::{Operation, Owner, SlotId, Stage};
 
 /// What a step does before its passes, and after them.
-pub(super) struct Frame {
+pub(super) struct AroundPasses {
     pub head: Vec<Change>,
     pub tail: Vec<Change>,
 }
 
 #[derive(Default)]
 pub(super) struct Known {
-    effects: Memo<Way, Rc<[Change]>>,
-    frames: Memo<Act, Rc<Frame>>,
+    effects: Memo<Instance, Rc<[Change]>>,
+    around_passes: Memo<Act, Rc<AroundPasses>>,
     exit_everything: Memo<(), Rc<[Change]>>,
     /// By place on the stack: to it, and from it.
     moves: Memo<usize, (Renaming, Renaming)>,
@@ -31,20 +31,20 @@ pub(super) struct Known {
 
 impl System<'_> {
     /// What taking an edge does.
-    pub(super) fn effects(&self, way: Way) -> Decided<Rc<[Change]>> {
-        self.lowered.effects.get(way, || {
-            let mut list = List::new(self, way.source);
-            for lane in self.lanes_of(way) {
+    pub(super) fn effects(&self, instance: Instance) -> Decided<Rc<[Change]>> {
+        self.lowered.effects.get(instance, || {
+            let mut list = List::new(self, instance.source);
+            for lane in self.lanes_of(instance) {
                 list.flag(Scratch::Spent(lane), true);
             }
-            list.flag(Scratch::Taken(way.edge), true);
-            for (button, is_press) in self.machine[way.edge].guard.condition.edges() {
+            list.flag(Scratch::Taken(instance.edge), true);
+            for (button, is_press) in self.machine[instance.edge].guard.condition.edges() {
                 list.flag(Scratch::EdgeUsed(button, is_press), true);
             }
-            for &operation in &self.program[way.edge].operations {
+            for &operation in &self.program[instance.edge].operations {
                 if operation == Operation::ResetClocks {
                     self.program
-                        .clocks_of(Owner::Edge(way.edge))
+                        .clocks_of(Owner::Edge(instance.edge))
                         .for_each(|id| list.set(Quantity::Clock(id), 0));
                 }
                 list.operation(operation)?;
@@ -53,8 +53,8 @@ impl System<'_> {
         })
     }
 
-    pub(super) fn frame(&self, act: Act) -> Decided<Rc<Frame>> {
-        self.lowered.frames.get(act, || {
+    pub(super) fn around_passes(&self, act: Act) -> Decided<Rc<AroundPasses>> {
+        self.lowered.around_passes.get(act, || {
             let (mut head, mut tail) = (List::new(self, None), List::new(self, None));
             if act != Act::Tick {
                 for &button in &self.program.buttons {
@@ -77,7 +77,7 @@ impl System<'_> {
                         .try_for_each(|it| head.operation(it))?;
                 }
             }
-            Ok(Rc::new(Frame { head: head.changes, tail: tail.changes }))
+            Ok(Rc::new(AroundPasses { head: head.changes, tail: tail.changes }))
         })
     }
 

@@ -5,7 +5,7 @@ use crate::analysis::Decided;
 use crate::analysis::system::change::Change;
 use crate::analysis::system::{Quantity, RegisterId, Scratch};
 use crate::model::{StateId, limits};
-use crate::program::{LaneId, Operation, SlotId, Way};
+use crate::program::{Descent, LaneId, Operation, SlotId};
 
 impl List<'_, '_> {
     pub(super) fn operation(&mut self, operation: Operation) -> Decided<()> {
@@ -149,13 +149,13 @@ impl List<'_, '_> {
         }
         self.changes.push(Change::Arrival(Some(state)));
         self.actions(&machine[state].enter)?;
-        match program.way_on(state, target) {
-            Way::Nowhere => Ok(()),
-            Way::Child(child) => self.enter(child, target),
-            Way::Regions(regions) => {
+        match program.descent_from(state, target) {
+            Descent::Nowhere => Ok(()),
+            Descent::Child(child) => self.enter(child, target),
+            Descent::Regions(regions) => {
                 regions.iter().try_for_each(|&region| self.enter(region, target))
             }
-            Way::Bookmarked(bookmark) => {
+            Descent::Bookmarked(bookmark) => {
                 let Some(id) = system.id(Quantity::Bookmark(bookmark)) else { return Ok(()) };
                 for (place, &child) in (0..).zip(&machine[state].children) {
                     self.when(

@@ -95,7 +95,7 @@ fn failing_variable(
 
 fn hidden(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option<Cause>> {
     let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
-    let open = system.any(system.ways(id).map(|way| system.open(way, Pass::First)))?;
+    let open = system.any(system.instances(id).map(|way| system.open(way, Pass::First)))?;
     let is_related = |one: StateId| {
         sources.iter().any(|&other| machine.is_within(one, other) || machine.is_within(other, one))
     };
@@ -112,7 +112,7 @@ fn hidden(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option
             .filter(|it| !machine[id].guard.triggers.contains(it));
         let clear = system.bits_of(foreign.filter_map(|&trigger| system.register_of(trigger)))?;
         let wins = system.given(
-            system.any(system.ways(earlier).map(|way| system.open(way, Pass::First)))?,
+            system.any(system.instances(earlier).map(|way| system.open(way, Pass::First)))?,
             clear,
         )?;
         if !system.meets(wins, rest)? {

@@ -126,8 +126,10 @@ fn gets_there_anyway(cx: &Context, id: TransitionId, sources: &[StateId]) -> Dec
         machine.variable_ids().filter(|&id| machine[id].kind == Kind::Cue && id != ANIM_DONE);
     let cues = Command::Set(cues.map(|cue| (cue, Value::Bool(true))).collect());
     let misses = |source: StateId| {
-        let open = system
-            .and(system.open(system.way_from(id, source), Pass::First)?, system.active(source)?)?;
+        let open = system.and(
+            system.open(system.instance_from(id, source), Pass::First)?,
+            system.active(source)?,
+        )?;
         let (act, open) = (
             Act::answered_by(&machine[id]).next().unwrap_or(Act::Tick),
             system.and(open, system.assumed)?,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Oracle;
 use crate::model::{Move, Rule, StateId};
 use crate::render::Severity;
-use crate::testing::oracles::brute_force::Edge;
+use crate::testing::oracles::brute_force::Trial;
 use crate::testing::oracles::reference::Taken;
 
 impl Oracle<'_> {
@@ -42,7 +42,7 @@ impl Oracle<'_> {
 
         let ends = machine.top_level_states().filter(|&it| machine[it].is_final);
         let safe: Vec<StateId> = ends.chain(machine.home.clone()).collect();
-        let is_safe = |edge: &Edge| {
+        let is_safe = |edge: &Trial| {
             self.has_any(edge.from, &[&safe[..], &explained, &locked].concat())
                 || edge.log.arrivals.iter().any(|it| safe.contains(it))
         };
@@ -70,7 +70,7 @@ impl Oracle<'_> {
         }
         let is_another = |it: &StateId| *it != leaf && machine[*it].is_leaf();
         let has_pop =
-            |edge: &Edge| edge.log.taken.iter().any(|it| machine[it.id].movement == Move::Pop);
+            |edge: &Trial| edge.log.taken.iter().any(|it| machine[it.id].movement == Move::Pop);
         let standstill =
             self.out_of_reach_of(|edge| edge.log.arrivals.iter().any(is_another) || has_pop(edge));
         let ended = machine.state_ids().filter(|&it| machine[it].is_final || machine[it].external);
@@ -96,7 +96,7 @@ impl Oracle<'_> {
     }
 
     /// The nodes from which no ticks and events lead to a step that is a `goal`.
-    fn out_of_reach_of(&self, goal: impl Fn(&Edge) -> bool) -> Vec<usize> {
+    fn out_of_reach_of(&self, goal: impl Fn(&Trial) -> bool) -> Vec<usize> {
         let hopeful = self.graph.before(goal, |edge| !edge.act.is_travel());
         (0..self.graph.nodes.len()).filter(|node| !hopeful.contains(node)).collect()
     }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::analysis::Game;
+use crate::analysis::Environment;
 use crate::analysis::settings::at_rate;
 use crate::formats::machine_from;
 use crate::lint::identity::identity;
@@ -50,9 +50,9 @@ fn a_finding_names_just_the_rates_at_which_it_holds() {
         let sketch = if seed % 2 == 0 { Sketch::random } else { Sketch::rich };
         let yaml = with_other_rates(&sketch(&mut Rng::with_seed(seed)));
         let machine = machine_from(&yaml);
-        let (game, fault) =
-            (Game::of(&machine), |it: &Finding| (it.rule, identity(it, Some(&machine))));
-        let joined = check(&machine, &game, &options);
+        let (environment, fault) =
+            (Environment::of(&machine), |it: &Finding| (it.rule, identity(it, Some(&machine))));
+        let joined = check(&machine, &environment, &options);
         let rates_of = |it: &Finding| {
             Some(it.message.strip_suffix(" ticks a second")?.rsplit_once(", at ")?.1.to_owned())
         };
@@ -63,7 +63,7 @@ fn a_finding_names_just_the_rates_at_which_it_holds() {
                 None => true,
             };
             let found: BTreeSet<_> = joined.iter().filter(holds).map(fault).collect();
-            let expected = check_one_setting(&at_rate(&machine, rate), &game, &options);
+            let expected = check_one_setting(&at_rate(&machine, rate), &environment, &options);
             assert_eq!(
                 found,
                 expected.iter().map(fault).collect(),
@@ -78,7 +78,7 @@ fn a_finding_names_just_the_rates_at_which_it_holds() {
 fn large_nested_machines_are_decided() {
     let is_undecided = |&seed: &u64| {
         let machine = machine_from(&with_other_rates(&Sketch::large(&mut Rng::with_seed(seed))));
-        let findings = check(&machine, &Game::of(&machine), &Options::default());
+        let findings = check(&machine, &Environment::of(&machine), &Options::default());
         findings.iter().any(|it| it.rule == Rule::AnalysisIncomplete)
     };
     let undecided: Vec<u64> = seeds(60).filter(is_undecided).collect();
@@ -100,7 +100,7 @@ fn compare(sketch: fn(&mut Rng) -> Sketch, usual_seeds: u64, least_rules: usize)
         };
         let findings = check_one_setting(
             &machine,
-            &Game::of(&machine),
+            &Environment::of(&machine),
             &Options { notes: true, budget: 20_000_000, ..Options::default() },
         );
         if findings.iter().any(|it| it.rule == Rule::AnalysisIncomplete) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Oracle;
 use crate::model::{Condition, Kind, Move, Rule, StateId, TransitionId, Value, VariableId};
-use crate::testing::oracles::brute_force::{Act, Edge, Graph, samples, worlds_for};
+use crate::testing::oracles::brute_force::{Act, Graph, Trial, samples, worlds_for};
 
 impl Oracle<'_> {
     fn is_left(&self, state: StateId) -> bool {
@@ -98,7 +98,7 @@ impl Oracle<'_> {
             {
                 continue;
             }
-            let frees = |edge: &Edge| {
+            let frees = |edge: &Trial| {
                 edge.log.taken.iter().any(|it| match machine[it.id].movement {
                     Move::Pop => it.depth == taken.depth,
                     movement => matches!(movement, Move::Reset(_)),
@@ -119,7 +119,7 @@ impl Oracle<'_> {
     pub(super) fn check_lost_releases(&self) {
         let (graph, machine) = (self.graph, self.graph.machine);
         let Some(button) = machine.variable_named("fire") else { return };
-        let is_down = |edge: &Edge| graph.input(edge, button).is_true();
+        let is_down = |edge: &Trial| graph.input(edge, button).is_true();
         let unpressed = graph.after(vec![0], |edge| !edge.act.is_step() || !is_down(edge));
         let edges =
             unpressed.into_iter().flat_map(|node| &graph.edges[node]).filter(|edge| !is_down(edge));
@@ -128,7 +128,7 @@ impl Oracle<'_> {
             .chain(&graph.start.arrivals)
             .copied()
             .collect();
-        let is_polled = |edge: &Edge| {
+        let is_polled = |edge: &Trial| {
             edge.act == Act::Tick
                 || !edge.act.is_step()
                 || is_down(edge) == graph.nodes[edge.from].held[button.index()]

@@ -6,14 +6,14 @@ use super::Oracle;
 use crate::model::{
     Condition, Kind, Machine, Move, Rule, StateId, TransitionId, Value, VariableId,
 };
-use crate::testing::oracles::brute_force::{Act, Edge, samples, with_inputs};
+use crate::testing::oracles::brute_force::{Act, Trial, samples, with_inputs};
 use crate::testing::oracles::reference::Taken;
 
 impl Oracle<'_> {
     pub(super) fn check_held_buttons(&self) {
         let (graph, machine) = (self.graph, self.graph.machine);
         let Some(button) = machine.variable_named("fire") else { return };
-        let by_the_button = |edge: &'_ Edge| {
+        let by_the_button = |edge: &'_ Trial| {
             let counts = |it: &&Taken| {
                 edge.act == Act::Tick
                     && it.needed.contains(&button)
@@ -85,7 +85,7 @@ impl Oracle<'_> {
             let sources: Vec<StateId> = users.flat_map(|id| machine.sources(id)).collect();
             let is_set = |node: usize| graph.nodes[node].values[trigger.index()].is_true();
             let fires =
-                |edge: &Edge| edge.log.taken.iter().any(|taken| taken.needed.contains(&trigger));
+                |edge: &Trial| edge.log.taken.iter().any(|taken| taken.needed.contains(&trigger));
             let pending = graph.before(fires, |edge| is_set(edge.from));
             let deaf = pending
                 .into_iter()
@@ -123,7 +123,7 @@ impl Oracle<'_> {
         {
             return;
         }
-        let plain = |edge: &Edge| {
+        let plain = |edge: &Trial| {
             let taken = edge
                 .log
                 .taken
@@ -131,7 +131,7 @@ impl Oracle<'_> {
                 .filter(|it| edge.act == Act::Tick && !thresholds(machine, it.id).is_empty())?;
             Some((taken.id, taken.source, machine[taken.id].movement.target()?))
         };
-        let holds_with = |edge: &Edge, id: TransitionId, read: VariableId, value: Value| {
+        let holds_with = |edge: &Trial, id: TransitionId, read: VariableId, value: Value| {
             let mut step =
                 with_inputs(machine, &graph.nodes[edge.from], &graph.inputs[edge.inputs]);
             step.world.set(read, value);

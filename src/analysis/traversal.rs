@@ -1,19 +1,19 @@
 //! Breadth-first search over sets: all that follows from some situations, or all that leads to them.
 //!
 //! Each round is kept as layers, each with the step that found it, so that a path can be read off.
-//! Waits and other sums are taken by leaps. The cost is a step of the system for each kind of act
+//! Waits and other sums are taken by accelerations. The cost is a step of the system for each kind of act
 //! in each round. Going forward, a higher stack waits until the lower ones are done, as "at most so
 //! many steps, shared among eight frames" has no small diagram.
 
 use std::ops::Range;
 
 use super::logic::{Cube, Set, least};
-use super::system::{Act, Leap, Point, Quantity, Query, System};
-use super::{Decided, Game};
+use super::system::{Acceleration, Act, Point, Quantity, Query, System};
+use super::{Decided, Environment};
 use crate::model::{Machine, StateId, limits};
 
-/// Most searches end sooner than it is worth working out the leaps.
-const ROUNDS_WITHOUT_LEAPS: usize = 3;
+/// Most searches end sooner than it is worth working out the accelerations.
+const ROUNDS_WITHOUT_ACCELERATIONS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
@@ -30,14 +30,14 @@ pub struct Bounds {
 
     /// Going backward: inputs that hold before and after each step.
     pub keeps: Set,
-    /// Going backward: bits that a leap may change, though it is only meant to add to others.
+    /// Going backward: bits that an acceleration may change, though it is only meant to add to others.
     pub blurs: Cube,
 }
 
 impl Bounds {
     /// All that the game may do.
-    pub fn of(game: &Game, machine: &Machine) -> Self {
-        Self { travel: game.travel_targets(machine), ..Self::within(Set::ALL) }
+    pub fn of(environment: &Environment, machine: &Machine) -> Self {
+        Self { travel: environment.travel_targets(machine), ..Self::within(Set::ALL) }
     }
 
     pub fn within(within: Set) -> Self {
@@ -53,7 +53,7 @@ pub struct Leg {
     pub set: Set,
 }
 
-pub struct Flood {
+pub struct Traversal {
     direction: Direction,
     bounds: Bounds,
     /// The states that are active somewhere within the bounds.
@@ -63,7 +63,7 @@ pub struct Flood {
     pending: Set,
     first_pending: usize,
     rounds: usize,
-    leaps: Option<Vec<Leap>>,
+    accelerations: Option<Vec<Acceleration>>,
     pub seen: Set,
 }
 
@@ -78,17 +78,17 @@ struct Layer {
 #[derive(Clone, Copy)]
 enum Advance {
     Step(Act),
-    Leap(usize),
+    Acceleration(usize),
 }
 
-impl Flood {
+impl Traversal {
     /// `start` must read no inputs. It may lie outside the bounds.
     pub fn new(system: &System, direction: Direction, start: Set, bounds: Bounds) -> Decided<Self> {
         let states = match bounds.within {
             Set::ALL => system.machine.state_ids().collect(),
             within => system.states_in(within)?,
         };
-        let mut flood = Self {
+        let mut traversal = Self {
             direction,
             bounds,
             states,
@@ -96,13 +96,13 @@ impl Flood {
             pending: Set::NONE,
             first_pending: 0,
             rounds: 0,
-            leaps: None,
+            accelerations: None,
             seen: Set::NONE,
         };
-        flood.seen = flood.with_cues(system, start)?;
-        flood.pending = flood.seen;
-        flood.layers.push(Layer { set: flood.seen, by: None, from: 0..0 });
-        Ok(flood)
+        traversal.seen = traversal.with_cues(system, start)?;
+        traversal.pending = traversal.seen;
+        traversal.layers.push(Layer { set: traversal.seen, by: None, from: 0..0 });
+        Ok(traversal)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -118,9 +118,9 @@ impl Flood {
 
     /// Makes a round. If that fails, the search is as it was.
     pub fn advance(&mut self, system: &System) -> Decided<()> {
-        if self.rounds == ROUNDS_WITHOUT_LEAPS && self.leaps.is_none() {
+        if self.rounds == ROUNDS_WITHOUT_ACCELERATIONS && self.accelerations.is_none() {
             let within = system.and(self.bounds.within, self.bounds.keeps)?;
-            self.leaps = Some(system.leaps(within, &self.states)?);
+            self.accelerations = Some(system.accelerations(within, &self.states)?);
         }
         let from = self.first_pending..self.layers.len();
         let frontier = self.frontier(system)?;
@@ -131,16 +131,18 @@ impl Flood {
         };
         let mut acts = system.acts_in(states);
         acts.extend(self.bounds.travel.iter().copied().map(Act::Travel));
-        let leaps = self.leaps.as_deref().unwrap_or_default();
-        let advances =
-            acts.into_iter().map(Advance::Step).chain((0..leaps.len()).map(Advance::Leap));
+        let accelerations = self.accelerations.as_deref().unwrap_or_default();
+        let advances = acts
+            .into_iter()
+            .map(Advance::Step)
+            .chain((0..accelerations.len()).map(Advance::Acceleration));
 
         let (mut seen, mut found, mut layers) = (self.seen, Set::NONE, Vec::new());
         for advance in advances {
-            // A leap goes on from all that this round has found, so that leaps add up.
+            // An acceleration goes on from all that this round has found, so that accelerations add up.
             let (set, from) = match advance {
                 Advance::Step(_) => (frontier, from.clone()),
-                Advance::Leap(_) => (found, from.end..from.end + layers.len()),
+                Advance::Acceleration(_) => (found, from.end..from.end + layers.len()),
             };
             let next = match (self.direction, advance) {
                 (Direction::Forward, Advance::Step(act)) => {
@@ -151,8 +153,8 @@ impl Flood {
                     };
                     system.after(query, set)?
                 }
-                (Direction::Forward, Advance::Leap(place)) => {
-                    system.after_leap(&leaps[place], set)?
+                (Direction::Forward, Advance::Acceleration(place)) => {
+                    system.after_acceleration(&accelerations[place], set)?
                 }
                 (Direction::Backward, _) => self.before(system, advance, set, states, true)?,
             };
@@ -256,24 +258,28 @@ impl Flood {
                 forgets_inputs,
                 ..Query::new(act, after)
             }),
-            Advance::Leap(place) => {
-                let set = system
-                    .exists(system.before_leap(self.leap(place), after)?, self.bounds.blurs)?;
+            Advance::Acceleration(place) => {
+                let set = system.exists(
+                    system.before_acceleration(self.acceleration(place), after)?,
+                    self.bounds.blurs,
+                )?;
                 if forgets_inputs { system.exists(set, system.bits.inputs) } else { Ok(set) }
             }
         }
     }
 
-    fn leap(&self, place: usize) -> &Leap {
-        &self.leaps.as_deref().unwrap_or_default()[place]
+    fn acceleration(&self, place: usize) -> &Acceleration {
+        &self.accelerations.as_deref().unwrap_or_default()[place]
     }
 
     fn leg(&self, advance: Advance, set: Set) -> Leg {
         match advance {
             Advance::Step(act) => Leg { act, times: 1, set },
-            Advance::Leap(place) => {
-                Leg { act: self.leap(place).act, times: self.leap(place).times, set }
-            }
+            Advance::Acceleration(place) => Leg {
+                act: self.acceleration(place).act,
+                times: self.acceleration(place).times,
+                set,
+            },
         }
     }
 

@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::duet::{Duet, Planned};
 use super::forks::{Pair, Trial};
-use super::{Rivals, Wanted};
+use super::joint_run::{JointRun, Planned};
+use super::{Product, Wanted};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 use crate::analysis::system::Act;
@@ -23,19 +23,19 @@ use crate::program::Owner;
 /// A pair of snapshots costs memory as well as time.
 const WORK_A_PAIR: u64 = 80;
 
-/// Goes on from `duet` by the fewest steps, and at most `most_steps`, to a difference. Of the
+/// Goes on from `joint_run` by the fewest steps, and at most `most_steps`, to a difference. Of the
 /// variables of the host, the game changes only those that are `free`.
 pub fn search<'r, 'a>(
-    mut duet: Duet<'r, 'a>,
+    mut joint_run: JointRun<'r, 'a>,
     most_steps: u64,
     free: &dyn Fn(VariableId) -> bool,
-) -> Decided<Option<Duet<'r, 'a>>> {
-    if duet.has_difference() {
-        return Ok(Some(duet));
+) -> Decided<Option<JointRun<'r, 'a>>> {
+    if joint_run.has_difference() {
+        return Ok(Some(joint_run));
     }
-    let Some(plan) = Search::new(&duet, free)?.run(most_steps)? else { return Ok(None) };
-    duet.follow(&plan)?;
-    Ok(Some(duet))
+    let Some(plan) = Search::new(&joint_run, free)?.run(most_steps)? else { return Ok(None) };
+    joint_run.follow(&plan)?;
+    Ok(Some(joint_run))
 }
 
 struct Node {
@@ -47,7 +47,7 @@ struct Node {
 }
 
 struct Search<'r, 'a> {
-    rivals: &'r Rivals<'a>,
+    product: &'r Product<'a>,
     wanted: Wanted,
     allowed: Set,
     /// Of the host: the triggers that are chosen anew, and the signals that are remembered.
@@ -58,7 +58,7 @@ struct Search<'r, 'a> {
     seen: FxHashMap<Rc<Pair>, Set>,
 }
 
-impl Rivals<'_> {
+impl Product<'_> {
     /// Whether a variable of the host is no signal that lapses sooner in one machine.
     pub fn lasts_alike(&self, id: VariableId) -> bool {
         let ticks = [0, 1].map(|side| {
@@ -79,17 +79,17 @@ impl Rivals<'_> {
 }
 
 impl<'r, 'a> Search<'r, 'a> {
-    fn new(duet: &Duet<'r, 'a>, free: &dyn Fn(VariableId) -> bool) -> Decided<Self> {
-        let (rivals, wanted) = (duet.rivals, duet.wanted);
-        let (inputs, host) = (&rivals.inputs, &rivals.interface.host);
+    fn new(joint_run: &JointRun<'r, 'a>, free: &dyn Fn(VariableId) -> bool) -> Decided<Self> {
+        let (product, wanted) = (joint_run.product, joint_run.wanted);
+        let (inputs, host) = (&product.inputs, &product.interface.host);
         let is_usable = |id: VariableId| {
             free(id)
-                && (wanted == Wanted::Any || rivals.interface.variables[id.index()][0].is_some())
+                && (wanted == Wanted::Any || product.interface.variables[id.index()][0].is_some())
         };
         let pins = inputs.iter().filter(|&(id, _)| !is_usable(id) && !host[id].is_field);
         let pins = pins.map(|(id, input)| {
             let value =
-                if host[id].kind == Kind::Trigger { host[id].default } else { duet.value(id) };
+                if host[id].kind == Kind::Trigger { host[id].default } else { joint_run.value(id) };
             input.register.holding(inputs, value.rank()).map(|cube| cube.set())
         });
         let signals = inputs
@@ -97,20 +97,24 @@ impl<'r, 'a> Search<'r, 'a> {
             .map(|(id, _)| id)
             .filter(|&id| matches!(host[id].kind, Kind::Trigger | Kind::Cue) && is_usable(id));
         let (kept_signals, open_signals) =
-            signals.partition(|&id| host[id].kind == Kind::Cue || rivals.may_linger(id));
+            signals.partition(|&id| host[id].kind == Kind::Cue || product.may_linger(id));
         let allowed = inputs.and(inputs.assumed, inputs.all(pins)?)?;
         let (nodes, queue, seen) = Default::default();
         let mut search =
-            Self { rivals, wanted, allowed, open_signals, kept_signals, nodes, queue, seen };
+            Self { product, wanted, allowed, open_signals, kept_signals, nodes, queue, seen };
         search.add(
             0,
-            Node { pair: search.pair_of(&duet.runners), set: duet.memory()?, arrival: None },
+            Node {
+                pair: search.pair_of(&joint_run.runners),
+                set: joint_run.memory()?,
+                arrival: None,
+            },
         )?;
         Ok(search)
     }
 
     fn run(mut self, most_steps: u64) -> Decided<Option<Vec<Planned>>> {
-        let logic = &self.rivals.inputs;
+        let logic = &self.product.inputs;
         while let Some(Reverse((cost, id))) =
             self.queue.pop().filter(|&Reverse((cost, _))| cost < most_steps)
         {
@@ -130,7 +134,7 @@ impl<'r, 'a> Search<'r, 'a> {
     fn pair_of(&self, runners: &[Runner; 2]) -> Rc<Pair> {
         Rc::new([0, 1].map(|side| {
             let (machine, mut snapshot) =
-                (self.rivals.machines[side], runners[side].snapshot().clone());
+                (self.product.machines[side], runners[side].snapshot().clone());
             let in_ticks = |time: Nanos| time.next_multiple_of(machine.dt());
             let visits = snapshot.suspended.iter_mut().flat_map(|frame| &mut frame.visits);
             for visit in visits.chain(&mut snapshot.active) {
@@ -138,7 +142,9 @@ impl<'r, 'a> Search<'r, 'a> {
             }
             let is_kept = |own: VariableId| {
                 machine[own].is_var
-                    || self.kept_signals.contains(&self.rivals.interface.in_host[side][own.index()])
+                    || self
+                        .kept_signals
+                        .contains(&self.product.interface.in_host[side][own.index()])
             };
             for own in machine.variable_ids().filter(|&own| !is_kept(own)) {
                 snapshot.values[own.index()] = machine[own].default;
@@ -155,14 +161,14 @@ impl<'r, 'a> Search<'r, 'a> {
     }
 
     fn last_time(&self, side: usize, state: StateId) -> Nanos {
-        let last = self.rivals.inventories[side].time_cuts(state).last();
-        last.map_or(0, |cut| cut.rank as Nanos * self.rivals.machines[side].dt())
+        let last = self.product.inventories[side].time_cuts(state).last();
+        last.map_or(0, |cut| cut.rank as Nanos * self.product.machines[side].dt())
     }
 
     fn add(&mut self, cost: u64, node: Node) -> Decided<()> {
         let seen = self.seen.get(&node.pair).copied().unwrap_or_default();
-        if !self.rivals.inputs.is_within(node.set, seen)? {
-            self.rivals.budget().charge(
+        if !self.product.inputs.is_within(node.set, seen)? {
+            self.product.budget().charge(
                 WORK_A_PAIR * (1 + node.pair[0].suspended.len() as u64 / 2)
                     + 2 * node.pair[0].values.len() as u64,
             )?;
@@ -174,31 +180,31 @@ impl<'r, 'a> Search<'r, 'a> {
 
     /// Queues the nodes that follow. Returns a step after which the machines differ, if there is one.
     fn expand(&mut self, id: usize, cost: u64) -> Decided<Option<Planned>> {
-        let (rivals, pair) = (self.rivals, self.nodes[id].pair.clone());
+        let (product, pair) = (self.product, self.nodes[id].pair.clone());
         let (start, set) =
-            (rivals.runners(&pair), rivals.inputs.and(self.nodes[id].set, self.allowed)?);
-        let mut acts = rivals.acts(&start)?;
+            (product.runners(&pair), product.inputs.and(self.nodes[id].set, self.allowed)?);
+        let mut acts = product.acts(&start)?;
         acts.retain(|act| {
             self.wanted == Wanted::Any
-                || act.event().is_none_or(|it| rivals.interface.events[it.index()][0].is_some())
+                || act.event().is_none_or(|it| product.interface.events[it.index()][0].is_some())
         });
         let mut successors = Vec::new();
         for signals in self.signals_to_set(&start)? {
             let mut here = start.clone();
-            signals.iter().for_each(|&signal| rivals.set(&mut here, signal, Value::Bool(true)));
+            signals.iter().for_each(|&signal| product.set(&mut here, signal, Value::Bool(true)));
             let before = here.each_ref().map(|runner| runner.snapshot().clone());
             for &act in &acts {
-                for fork in rivals.forks(
+                for fork in product.forks(
                     &here,
                     Trial { act, set, open_signals: &self.open_signals, unknowns: None },
                 )? {
                     let step = Planned { signals: signals.clone(), act, times: 1, set: fork.set };
                     if self.wanted == Wanted::Any && fork.parts_a_signal
-                        || self.wanted.is_among(&rivals.differences(Some(&before), &fork.runners))
+                        || self.wanted.is_among(&product.differences(Some(&before), &fork.runners))
                     {
                         return Ok(Some(step));
                     }
-                    let set = rivals.inputs.memory_after(step.set, act == Act::Tick)?;
+                    let set = product.inputs.memory_after(step.set, act == Act::Tick)?;
                     successors.push(Node {
                         pair: self.pair_of(&fork.runners),
                         set,
@@ -207,7 +213,7 @@ impl<'r, 'a> Search<'r, 'a> {
                 }
             }
         }
-        if let Some((ticks, node)) = self.leap(id, &mut successors)? {
+        if let Some((ticks, node)) = self.acceleration(id, &mut successors)? {
             self.add(cost + ticks, node)?;
         }
         successors.into_iter().try_for_each(|node| self.add(cost + 1, node))?;
@@ -219,21 +225,22 @@ impl<'r, 'a> Search<'r, 'a> {
     fn signals_to_set(&self, here: &[Runner; 2]) -> Decided<Vec<Vec<VariableId>>> {
         let mut choices = vec![Vec::new()];
         for &id in &self.kept_signals {
-            let sides = self.rivals.interface.variables[id.index()].into_iter().enumerate();
+            let sides = self.product.interface.variables[id.index()].into_iter().enumerate();
             let matters = sides.filter_map(|(side, own)| Some((side, own?))).any(|(side, own)| {
                 let runner = &here[side];
                 let machine = runner.machine();
                 let reads =
                     |edge: TransitionId| machine[edge].guard.condition.variables().contains(&own);
                 let can_be_read = || {
-                    self.rivals.inventories[side].outlast_the_pass.contains(&own)
+                    self.product.inventories[side].outlast_the_pass.contains(&own)
                         || runner.candidates().into_iter().any(reads)
                 };
                 runner.program().clocks_of(Owner::Signal(own)).next().is_some()
-                    || !runner.value(own).is_true() && (self.rivals.may_linger(id) || can_be_read())
+                    || !runner.value(own).is_true()
+                        && (self.product.may_linger(id) || can_be_read())
             });
             if matters {
-                self.rivals.budget().charge(WORK_A_PAIR * choices.len() as u64)?;
+                self.product.budget().charge(WORK_A_PAIR * choices.len() as u64)?;
                 choices
                     .extend(choices.clone().into_iter().map(|choice| [choice, vec![id]].concat()));
             }
@@ -244,8 +251,8 @@ impl<'r, 'a> Search<'r, 'a> {
     /// If every step only waits, changes nothing, or ends all the visits whose time still counts,
     /// the ticks before the next `after` offer nothing that this one does not. They are then taken
     /// out of `successors`, and made at once.
-    fn leap(&self, id: usize, successors: &mut Vec<Node>) -> Decided<Option<(u64, Node)>> {
-        let (inputs, Node { pair, set, .. }) = (&self.rivals.inputs, &self.nodes[id]);
+    fn acceleration(&self, id: usize, successors: &mut Vec<Node>) -> Decided<Option<(u64, Node)>> {
+        let (inputs, Node { pair, set, .. }) = (&self.product.inputs, &self.nodes[id]);
         let Some(ticks) = self.ticks_to_next_cut(pair).filter(|&ticks| ticks > 1) else {
             return Ok(None);
         };
@@ -301,8 +308,8 @@ impl<'r, 'a> Search<'r, 'a> {
         let visits =
             (0..2).flat_map(|side| pair[side].active.iter().map(move |visit| (side, visit)));
         let left = visits.filter_map(|(side, visit)| {
-            let now = (visit.time / self.rivals.machines[side].dt()) as i64;
-            let cut = self.rivals.inventories[side]
+            let now = (visit.time / self.product.machines[side].dt()) as i64;
+            let cut = self.product.inventories[side]
                 .time_cuts(visit.state)
                 .iter()
                 .find(|cut| cut.rank > now)?;
@@ -314,7 +321,7 @@ impl<'r, 'a> Search<'r, 'a> {
     fn later(&self, pair: &Pair, ticks: u64) -> Rc<Pair> {
         let mut pair = pair.clone();
         for (side, snapshot) in pair.iter_mut().enumerate() {
-            let duration = ticks * self.rivals.machines[side].dt();
+            let duration = ticks * self.product.machines[side].dt();
             snapshot.active.iter_mut().for_each(|visit| {
                 visit.time = (visit.time + duration).min(self.last_time(side, visit.state))
             });
@@ -324,7 +331,7 @@ impl<'r, 'a> Search<'r, 'a> {
 
     /// The steps to a node and then `last`, each narrowed to what the later ones rely on.
     fn plan(&self, mut id: usize, last: Planned) -> Decided<Vec<Planned>> {
-        let inputs = &self.rivals.inputs;
+        let inputs = &self.product.inputs;
         let (mut later, mut plan) = (last.set, vec![last]);
         while let Some((before, step)) = &self.nodes[id].arrival {
             later = inputs.and(step.set, inputs.leading_to(later, step.act == Act::Tick)?)?;

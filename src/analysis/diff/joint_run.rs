@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::forks::WORK_A_STEP;
 use super::interface::translate;
 use super::observe::Observed;
-use super::{Rivals, Wanted};
+use super::{Product, Wanted};
 use crate::analysis::logic::{Bit, Level, Set};
 use crate::analysis::system::{Act, settings_as_commands};
 use crate::analysis::{Decided, Undecided};
@@ -23,8 +23,8 @@ pub struct Planned {
 }
 
 #[derive(Clone)]
-pub struct Duet<'r, 'a> {
-    pub rivals: &'r Rivals<'a>,
+pub struct JointRun<'r, 'a> {
+    pub product: &'r Product<'a>,
     pub wanted: Wanted,
     pub runners: [Runner<'a>; 2],
     /// In the host's terms.
@@ -42,12 +42,12 @@ impl Wanted {
     }
 }
 
-impl<'r, 'a> Duet<'r, 'a> {
-    pub fn start(rivals: &'r Rivals<'a>, wanted: Wanted) -> Self {
-        let (runners, count) = (rivals.start(), rivals.interface.variables.len());
-        let differences = rivals.differences(None, &runners);
+impl<'r, 'a> JointRun<'r, 'a> {
+    pub fn start(product: &'r Product<'a>, wanted: Wanted) -> Self {
+        let (runners, count) = (product.start(), product.interface.variables.len());
+        let differences = product.differences(None, &runners);
         Self {
-            rivals,
+            product,
             wanted,
             runners,
             commands: Vec::new(),
@@ -63,7 +63,7 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// What the game remembers now.
     pub fn memory(&self) -> Decided<Set> {
-        let inputs = &self.rivals.inputs;
+        let inputs = &self.product.inputs;
         let bits = inputs
             .iter()
             .filter_map(|(id, input)| Some((input.was_held?, self.was_held[id.index()])));
@@ -72,12 +72,12 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// What the game has set a variable of the host to, or else its default.
     pub fn value(&self, id: VariableId) -> Value {
-        self.given[id.index()].unwrap_or(self.rivals.interface.host[id].default)
+        self.given[id.index()].unwrap_or(self.product.interface.host[id].default)
     }
 
     /// Fails if the engine does not come to a difference as the plan says.
     pub fn follow(&mut self, plan: &[Planned]) -> Decided<()> {
-        let host = &self.rivals.interface.host;
+        let host = &self.product.interface.host;
         for step in plan {
             let (fields, mut settings): (Vec<_>, Vec<_>) =
                 self.changes(step)?.into_iter().partition(|&(id, _)| host[id].is_field);
@@ -95,7 +95,7 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// As few changes to the inputs as bring a step into its set.
     fn changes(&self, step: &Planned) -> Decided<Vec<(VariableId, Value)>> {
-        let (inputs, interface) = (&self.rivals.inputs, self.rivals.interface);
+        let (inputs, interface) = (&self.product.inputs, self.product.interface);
         let host = &interface.host;
         let fields = step.act.event().map_or(&[][..], |event| &host[event].fields);
         let field = |id: VariableId| {
@@ -108,7 +108,7 @@ impl<'r, 'a> Duet<'r, 'a> {
         let mut bits: FxHashMap<Level, Bit> = FxHashMap::default();
         for (id, input) in inputs.iter() {
             let price = Some(if host[id].kind == Kind::Trigger { 1_000 } else { 1 });
-            let own = input.register.number.bits_of(input.register.cell_of(current(id).rank()));
+            let own = input.register.number.bits_of(input.register.interval_of(current(id).rank()));
             bits.extend(own.map(|(level, value)| (level, Bit { value, price })));
             bits.extend(
                 input
@@ -124,7 +124,8 @@ impl<'r, 'a> Duet<'r, 'a> {
             let powers = (0..).zip(&register.number.0).filter(|(_, level)| flipped.contains(level));
             let flips = powers.fold(0, |flips, (power, _)| flips | 1_u64 << power);
             if flips != 0 {
-                changes.push((id, register.value_in(register.cell_of(old.rank()) ^ flips, old)));
+                changes
+                    .push((id, register.value_in(register.interval_of(old.rank()) ^ flips, old)));
             } else if self.has_to_be_cleared(id) {
                 changes.push((id, old));
             }
@@ -134,9 +135,9 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// Whether it is a trigger that is left over, and that the plan takes to be chosen anew.
     fn has_to_be_cleared(&self, id: VariableId) -> bool {
-        let mut own = self.runners.iter().zip(self.rivals.interface.variables[id.index()]);
-        self.rivals.interface.host[id].kind == Kind::Trigger
-            && !self.rivals.may_linger(id)
+        let mut own = self.runners.iter().zip(self.product.interface.variables[id.index()]);
+        self.product.interface.host[id].kind == Kind::Trigger
+            && !self.product.may_linger(id)
             && own.any(|(runner, own)| own.is_some_and(|own| runner.value(own).is_true()))
     }
 
@@ -168,7 +169,7 @@ impl<'r, 'a> Duet<'r, 'a> {
 
     /// If it stops within a round, the whole rounds stay a `repeat`.
     fn repeat(&mut self, times: u64, body: &[Command]) -> Decided<()> {
-        let (place, dt) = (self.commands.len(), self.rivals.machines[0].dt());
+        let (place, dt) = (self.commands.len(), self.product.machines[0].dt());
         let mut done = 0;
         while done < times {
             self.play(body)?;
@@ -194,22 +195,22 @@ impl<'r, 'a> Duet<'r, 'a> {
     }
 
     fn set(&mut self, id: VariableId, value: Value) {
-        self.rivals.set(&mut self.runners, id, value);
+        self.product.set(&mut self.runners, id, value);
         self.given[id.index()] = Some(value);
     }
 
     fn step(&mut self, command: &Command) -> Decided<()> {
-        let rivals = self.rivals;
-        rivals.budget().charge(WORK_A_STEP + self.given.len() as u64 / 2)?;
+        let product = self.product;
+        product.budget().charge(WORK_A_STEP + self.given.len() as u64 / 2)?;
         let before = self.runners.each_ref().map(|runner| runner.snapshot().clone());
         for side in 0..2 {
             match *command {
                 Command::Send(event, ref fields) => self.send(side, event, fields),
                 Command::Travel(target, _) => {
-                    let own = rivals.travel_target(side, target).ok_or(Undecided::TooLong)?;
+                    let own = product.travel_target(side, target).ok_or(Undecided::TooLong)?;
                     self.runners[side].travel(own, &Vec::new(), &mut ());
                 }
-                _ => self.runners[side].tick(rivals.machines[side].dt(), &mut ()),
+                _ => self.runners[side].tick(product.machines[side].dt(), &mut ()),
             }
         }
         if matches!(command, Command::Tick { .. }) {
@@ -218,12 +219,12 @@ impl<'r, 'a> Duet<'r, 'a> {
                 .zip(&self.given)
                 .for_each(|(held, given)| *held = given.is_some_and(Value::is_true));
         }
-        self.differences = rivals.differences(Some(&before), &self.runners);
+        self.differences = product.differences(Some(&before), &self.runners);
         Ok(())
     }
 
     fn send(&mut self, side: usize, event: EventId, fields: &Fields) {
-        let (interface, runner) = (self.rivals.interface, &mut self.runners[side]);
+        let (interface, runner) = (self.product.interface, &mut self.runners[side]);
         let (host, machine) = (&interface.host, runner.machine());
         let Some(own) = interface.events[event.index()][side] else {
             *runner = Runner::resume(runner.program().clone(), runner.snapshot().clone());

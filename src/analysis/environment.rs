@@ -4,7 +4,7 @@
 use crate::model::{Machine, StateId, VariableId};
 
 #[derive(Clone, Debug, Default)]
-pub struct Game {
+pub struct Environment {
     /// The states that it is known to travel to, in rising order.
     external: Vec<StateId>,
     /// Its scripts may jump to any state without a file saying so, as in Unity and Godot.
@@ -15,7 +15,7 @@ pub struct Game {
     pub polled_buttons: Vec<VariableId>,
 }
 
-impl Game {
+impl Environment {
     /// As the machine's file describes it.
     pub fn of(machine: &Machine) -> Self {
         Self {

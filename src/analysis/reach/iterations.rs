@@ -1,41 +1,41 @@
 //! Runs commands on the engine, and repeats loops by arithmetic.
 //!
-//! Say that a lap ends as it began, but for some counters. Then more laps do the same, and add the
-//! same, for as long as every value that a counter takes in them stays in its cell.
+//! Say that an iteration ends as it began, but for some counters. Then more iterations do the same, and add the
+//! same, for as long as every value that a counter takes in them stays in its interval.
 
 use crate::analysis::Decided;
-use crate::analysis::system::{Inventory, Point, Quantity, RegisterId, System, cell_around};
+use crate::analysis::system::{Inventory, Point, Quantity, RegisterId, System, interval_around};
 use crate::engine::{Effect, Runner, Snapshot};
 use crate::model::Value;
 use crate::sim::Command;
 
 /// The commands have to be those that the analysis makes: settings, steps and repeats.
 pub fn perform(system: &System, runner: &mut Runner, commands: &[Command]) -> Decided<()> {
-    let mut lap = Lap::begin(system, runner)?;
-    commands.iter().try_for_each(|command| lap.run(runner, command))
+    let mut iteration = Iteration::begin(system, runner)?;
+    commands.iter().try_for_each(|command| iteration.run(runner, command))
 }
 
-pub struct Lap<'s, 'm> {
+pub struct Iteration<'s, 'm> {
     system: &'s System<'m>,
     start: Point,
     other_clocks: Vec<u64>,
-    /// By counter: how far down and how far up it could be moved with no value leaving its cell.
+    /// By counter: how far down and how far up it could be moved with no value leaving its interval.
     room: Vec<(i64, i64)>,
 }
 
-impl<'s, 'm> Lap<'s, 'm> {
+impl<'s, 'm> Iteration<'s, 'm> {
     pub fn begin(system: &'s System<'m>, runner: &Runner) -> Decided<Self> {
         let (inventory, now) = (&system.inventory, runner.snapshot());
         system.budget.charge(4 + now.values.len() as u64 / 4)?;
         let room = vec![(i64::MAX, i64::MAX); inventory.counters.len()];
-        let mut lap = Self {
+        let mut iteration = Self {
             system,
             start: inventory.point(now),
             other_clocks: inventory.other_clocks(now),
             room,
         };
-        lap.note_counters(now);
-        Ok(lap)
+        iteration.note_counters(now);
+        Ok(iteration)
     }
 
     pub fn run(&mut self, runner: &mut Runner, command: &Command) -> Decided<()> {
@@ -54,7 +54,7 @@ impl<'s, 'm> Lap<'s, 'm> {
         Ok(())
     }
 
-    /// Makes up to `most` more laps like this one at once, if it has ended where `runner` is.
+    /// Makes up to `most` more iterations like this one at once, if it has ended where `runner` is.
     /// Returns how many. None if it did not come back to where it began, or changed nothing.
     pub fn skip(&self, runner: &mut Runner, most: u64) -> Option<u64> {
         let inventory = &self.system.inventory;
@@ -71,15 +71,15 @@ impl<'s, 'm> Lap<'s, 'm> {
         let fitting = fitting.map(
             |(&id, &(down, up))| if drift(id) < 0 { down / -drift(id) } else { up / drift(id) },
         );
-        let laps = fitting.min().map_or(0, |laps| (laps as u64).min(most));
-        if laps > 0 {
+        let iterations = fitting.min().map_or(0, |iterations| (iterations as u64).min(most));
+        if iterations > 0 {
             let mut now = runner.snapshot().clone();
             for &id in inventory.counters.iter().filter(|&&id| drift(id) != 0) {
-                inventory.write(id, end[id] + drift(id) * laps as i64, &mut now);
+                inventory.write(id, end[id] + drift(id) * iterations as i64, &mut now);
             }
             *runner = Runner::resume(runner.program().clone(), now);
         }
-        Some(laps)
+        Some(iterations)
     }
 
     fn step(&mut self, runner: &mut Runner, command: &Command) -> Decided<()> {
@@ -105,7 +105,7 @@ impl<'s, 'm> Lap<'s, 'm> {
         Ok(())
     }
 
-    /// The last lap is always run, so that its values are noted.
+    /// The last iteration is always run, so that its values are noted.
     fn repeat<'c>(
         &mut self,
         runner: &mut Runner,
@@ -113,17 +113,17 @@ impl<'s, 'm> Lap<'s, 'm> {
         body: impl Iterator<Item = &'c Command> + Clone,
     ) -> Decided<()> {
         while left > 0 {
-            let mut lap = Self::begin(self.system, runner)?;
+            let mut iteration = Self::begin(self.system, runner)?;
             for command in body.clone() {
-                lap.run(runner, command)?;
+                iteration.run(runner, command)?;
             }
             left -= 1;
-            match lap.skip(runner, left.saturating_sub(1)) {
-                Some(laps) => left -= laps,
-                None if lap.changed_nothing(runner) => left = 0,
+            match iteration.skip(runner, left.saturating_sub(1)) {
+                Some(iterations) => left -= iterations,
+                None if iteration.changed_nothing(runner) => left = 0,
                 None => {}
             }
-            for (own, inner) in self.room.iter_mut().zip(lap.room) {
+            for (own, inner) in self.room.iter_mut().zip(iteration.room) {
                 *own = (own.0.min(inner.0), own.1.min(inner.1));
             }
         }
@@ -147,9 +147,9 @@ impl<'s, 'm> Lap<'s, 'm> {
         let id = inventory.counters[place];
         let fixed_points = inventory[id].counter.iter().map(|counter| &counter.fixed_points[..]);
         for cuts in fixed_points.chain([inventory.landmarks(id, now)]) {
-            let (cell, room) =
-                (cell_around(rank, cuts, &inventory[id].ranks), &mut self.room[place]);
-            *room = (room.0.min(rank - cell.start()), room.1.min(cell.end() - rank));
+            let (interval, room) =
+                (interval_around(rank, cuts, &inventory[id].ranks), &mut self.room[place]);
+            *room = (room.0.min(rank - interval.start()), room.1.min(interval.end() - rank));
         }
     }
 }
