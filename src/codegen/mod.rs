@@ -5,6 +5,7 @@
 
 mod code;
 mod csharp;
+mod extras;
 mod identifier;
 mod plan;
 mod printer;
@@ -17,7 +18,7 @@ use std::path::Path;
 
 #[cfg(feature = "cli")]
 pub use self::csharp::is_namespace;
-pub use self::plan::ScriptTest;
+pub use self::extras::{Extras, ScriptTest};
 use crate::model::Machine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,16 +37,6 @@ impl Language {
             _ => Self::Rust,
         }
     }
-}
-
-/// What to write besides the machine.
-#[derive(Default)]
-pub struct Extras {
-    pub saves: bool,
-    pub recorder: bool,
-    pub tests: Vec<ScriptTest>,
-    /// For C#, in place of one that is named after the machine.
-    pub namespace: Option<String>,
 }
 
 pub fn generate(machine: &Machine, language: Language, extras: &Extras) -> String {

@@ -1,10 +1,11 @@
 //! Printing a plan's statements: what languages with braces have in common, and what each supplies.
 
-use super::code::{Code, chained, commas};
+use super::code::{BREAK, Code, chained, commas, prose};
 use super::plan::statement::{
-    Arm, Expr, FALSE, Literal, Range, Statement, Type, Unary, always_returns, local,
+    Arm, Expr, FALSE, Literal, Part, Range, Shape, Statement, Type, Unary, always_returns, local,
 };
 use super::plan::{Claim, Line, Plan};
+use crate::model::machine::Passed;
 use crate::model::name::code as quoted;
 use crate::model::{Comparison, DataType, Datum, EventId, Nanos, StateId, VariableId};
 
@@ -44,7 +45,35 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-pub trait Printer {
+/// Why a save is refused if it lacks an entry that has no default.
+const MISSING_DATA: &str = "the state's data is missing";
+
+/// What only the routines of saves have in them.
+pub trait SaveSyntax {
+    /// What follows a call to pass on its refusal. A language that throws needs nothing.
+    const PASS_ON: &str = "";
+
+    fn saved_type(&self, shape: Shape) -> String;
+    /// A part of a new record, with its value as it is saved.
+    fn stored(&self, shape: Shape, part: &Part) -> String;
+    fn record(&self, shape: Shape, parts: String) -> String;
+    fn part(&self, record: &str, key: &str, of_type: Type) -> String;
+    /// `otherwise` is its default, or a refusal.
+    fn entry(&self, shape: Shape, map: &str, part: &Part, otherwise: &str) -> String;
+    /// An expression that ends the loading.
+    fn refusal(&self, cause: &str) -> String;
+    /// The head of a loop.
+    fn each(&self, name: &str, shape: Shape, list: &str) -> String;
+    fn prepend(&self, list: &str, item: &str) -> String;
+}
+
+/// What only the routines of a recorder have in them.
+pub trait RecorderSyntax {
+    /// The value as `write_value` takes it. A time is in seconds, with nine decimals.
+    fn spelt(&self, value: &str, of_type: Type) -> String;
+}
+
+pub trait Printer: SaveSyntax + RecorderSyntax {
     fn plan(&self) -> &Plan<'_>;
     fn type_name(&self, of_type: Type) -> String;
     fn literal(&self, literal: &Literal) -> String;
@@ -52,6 +81,8 @@ pub trait Printer {
     /// Those that have no parts, but for literals, locals and fields.
     fn simple(&self, expr: &Expr) -> Text;
     fn field(&self, event: EventId, field: VariableId) -> String;
+    /// A state with a value for each of its fields.
+    fn data(&self, id: StateId, values: Vec<String>) -> String;
     fn unary(&self, operator: &Unary, operand: &Expr) -> Text;
     /// Of times. It is a difference if `is_minus`.
     fn sum(&self, left: &Expr, right: &Expr, is_minus: bool) -> Text;
@@ -62,12 +93,11 @@ pub trait Printer {
     fn head(&self, keyword: &str, test: &str) -> String;
     fn declaration(&self, name: &str, of_type: Type, value: &str) -> String;
     fn hook_call(&self, method: &str, argument: Option<String>, is_optional: bool) -> String;
-    fn write_comment(&self, text: &str, code: &mut Code);
     fn write_store(&self, place: &str, value: &str, range: &Range, code: &mut Code);
     fn write_choice(&self, choice: Choice, code: &mut Code);
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code);
     /// The head of a loop that gives the local `state` every value.
-    fn each_state(&self) -> String;
+    fn each_state(&self, is_backwards: bool) -> String;
 
     /// For script tests: a tick, the head of a loop, a list, and the machine as an argument.
     fn test_tick(&self, dt: Option<Nanos>) -> String;
@@ -90,6 +120,15 @@ pub trait Printer {
     /// `is_last` is whether the routine would end here anyway.
     fn returned(&self, value: &str, _is_last: bool) -> String {
         format!("return {value};")
+    }
+
+    fn write_comment(&self, text: &str, code: &mut Code) {
+        prose(text).for_each(|line| code.verbatim(&format!("// {line}")));
+    }
+
+    fn data_literal(&self, id: StateId, passed: &Passed) -> String {
+        let values = self.plan().data_values(id, passed).into_iter();
+        self.data(id, values.map(|(_, it)| self.literal(&Literal::Plain(it))).collect())
     }
 
     fn state(&self, id: StateId) -> String {
@@ -136,6 +175,24 @@ pub trait Printer {
             Expr::All(parts) => chain(parts, "&&"),
             Expr::Any(parts) => chain(parts, "||"),
             Expr::Query(name, arguments) => tight(self.query(name, arguments)),
+            Expr::Data(id, values) => {
+                tight(self.data(*id, values.iter().map(|it| self.expr(it)).collect()))
+            }
+            Expr::Record(record) => {
+                let parts: Vec<_> =
+                    record.parts.iter().map(|it| self.stored(record.shape, it)).collect();
+                tight(self.record(
+                    record.shape,
+                    format!("{{{BREAK}{} }}", parts.join(&format!(",{BREAK}"))),
+                ))
+            }
+            Expr::Entry(shape, map, part) => {
+                let otherwise = part
+                    .default
+                    .as_ref()
+                    .map_or_else(|| self.refusal(MISSING_DATA), |it| self.expr(it));
+                (self.entry(*shape, &self.expr(map), part, &otherwise), Binding::Logic)
+            }
             _ => self.simple(expr),
         }
     }
@@ -176,10 +233,20 @@ pub trait Printer {
                     self.write_body(body, code)
                 });
             }
-            Statement::EachActive(body) => code.block(self.each_state(), |code| {
-                let is_active = self.call(&self.plan().names.fixed("is"), &[local("state")]);
-                self.write_ifs(vec![(is_active, body)], &[], false, code);
-            }),
+            Statement::EachActive(body) => self.write_each_active(false, body, code),
+            Statement::EachActiveBackwards(body) => self.write_each_active(true, body, code),
+            Statement::Each(name, shape, list, body) => {
+                code.block(self.each(name, *shape, &self.expr(list)), |code| {
+                    self.write_body(body, code)
+                });
+            }
+            Statement::Prepend(list, item) => {
+                code.line(self.prepend(&self.expr(list), &self.expr(item)))
+            }
+            Statement::Try(name, arguments) => {
+                code.line(format!("{}{};", self.call(name, arguments), Self::PASS_ON))
+            }
+            Statement::Refuse(cause) => code.line(format!("{};", self.refusal(cause))),
             Statement::Call(name, arguments) => {
                 code.line(format!("{};", self.call(name, arguments)))
             }
@@ -189,6 +256,13 @@ pub trait Printer {
             }
             Statement::Return(value) => code.line(self.returned(&self.expr(value), is_last)),
         }
+    }
+
+    fn write_each_active(&self, is_backwards: bool, body: &[Statement], code: &mut Code) {
+        let is_active = self.call(&self.plan().names.fixed("is"), &[local("state")]);
+        code.block(self.each_state(is_backwards), |code| {
+            self.write_ifs(vec![(is_active, body)], &[], false, code)
+        });
     }
 
     /// `if`, `else if` and `else`.

@@ -54,8 +54,10 @@ pub fn write(sharp: CSharp, code: &mut Code) {
             .iter()
             .chain(&plan.default_data)
             .for_each(|it| write_as_the_layer(sharp, it, code));
-        let setters = plan.setters.iter().map(|setter| &setter.routine);
-        plan.getters.iter().chain(setters).for_each(|it| sharp.write_routine(it, "private", code));
+        plan.getters
+            .iter()
+            .chain(&plan.setters)
+            .for_each(|it| sharp.write_routine(it, "private", code));
         if plan.has_stack() {
             write_stack(sharp, code);
         }

@@ -11,22 +11,17 @@ mod script_tests;
 mod syntax;
 mod types;
 
-use self::syntax::CSharp;
-use super::Extras;
+#[cfg(feature = "cli")]
+use self::syntax::is_keyword;
+use self::syntax::{CSharp, KEYWORDS};
 use super::code::{Braces, Code};
+use super::extras::Extras;
 use super::identifier::{Case, Namer, Namespace};
 use super::plan::{Conventions, Plan};
 use super::printer::write_heading;
 use crate::model::Machine;
 #[cfg(feature = "cli")]
 use crate::model::name::{continues_word, starts_word};
-
-const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
-    continue decimal default delegate do double else enum event explicit extern false finally \
-    fixed float for foreach goto if implicit in int interface internal is lock long namespace new \
-    null object operator out override params private protected public readonly ref return sbyte \
-    sealed short sizeof stackalloc static string struct switch this throw true try typeof uint \
-    ulong unchecked unsafe ushort using virtual void volatile while";
 
 /// A member hides a type of its name, and an enum is named after its member. So the file's types are
 /// reserved among the members. Games are written against what follows from these lists, so no word
@@ -72,8 +67,8 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
         if let Some(saves) = &plan.saves {
             saving::write(sharp, saves, code);
         }
-        if extras.recorder {
-            recorder::write(sharp, code);
+        if let Some(recorder) = &plan.recorder {
+            recorder::write(sharp, recorder, code);
         }
         if !plan.tests.is_empty() {
             script_tests::write(sharp, code);
@@ -94,8 +89,4 @@ pub fn is_namespace(name: &str) -> bool {
     let is_letter = |c: char| continues_word(c) && c <= CONVENTIONS.last_letter;
     let is_word = |part: &str| part.starts_with(starts_word) && part.chars().all(is_letter);
     name.split('.').all(|part| is_word(part) && !is_keyword(part))
-}
-
-fn is_keyword(word: &str) -> bool {
-    KEYWORDS.split_whitespace().any(|keyword| keyword == word)
 }

@@ -3,68 +3,54 @@
 use super::syntax::{CSharp, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::Saves;
+use crate::codegen::plan::statement::{Part, Record, Shape, Type};
 use crate::codegen::printer::Printer;
 use crate::model::DataType;
 
 pub const MAP: &str = "global::System.Collections.Generic.Dictionary<string, object>";
-pub const LIST: &str = "global::System.Collections.Generic.List";
 
 /// Json.NET goes by these, and System.Text.Json by what is public.
 const CONTRACT: &str = "[global::System.Runtime.Serialization.DataContract]";
 const MEMBER: &str = "global::System.Runtime.Serialization.DataMember";
 
 pub fn write(sharp: CSharp, saves: &Saves, code: &mut Code) {
-    let plan = sharp.plan;
-    let (layers, visits) = (format!("{LIST}<SavedLayer>"), format!("{LIST}<SavedVisit>"));
-    let member = |(of_type, name)| format!("[{MEMBER}] {}", property((of_type, name)));
-
-    let mut parts = vec![("SavedLayer", "active")];
-    parts.extend(plan.has_stack().then_some((layers.as_str(), "suspended")));
-    parts.extend(saves.sections.iter().map(|section| (MAP, section.key)));
+    let parts = |shape| saves.record(shape).into_iter().flat_map(|record| &record.parts);
+    let member = |part| format!("[{MEMBER}] {}", property(sharp, part));
+    let is_of_visit = |part: &&Part| !matches!(part.key.as_str(), "cues" | "others");
     write_doc(
         "A machine as plain data, in the shape that its Rust and TypeScript versions use too.",
         code,
     );
-    code.list("public sealed class Save", "", parts.into_iter().map(property));
-
-    let mut visit = vec![("string", "state"), ("ulong", "time_ns")];
-    visit.extend(plan.stores_animation().then_some(("string", "animation")));
+    code.list("public sealed class Save", "", parts(Shape::Save).map(|it| property(sharp, it)));
     code.items(CONTRACT);
     code.block("public class SavedVisit", |code| {
-        visit.into_iter().for_each(|part| code.line(member(part)));
-        if plan.has_data() {
-            code.line(property((MAP, "data")));
-            write_typed_data(sharp, saves, code);
+        for part in parts(Shape::Layer).filter(is_of_visit) {
+            code.line(if part.key == "data" { property(sharp, part) } else { member(part) });
         }
+        saves.record(Shape::DATA).into_iter().for_each(|data| write_typed_data(sharp, data, code));
     });
-
-    let cues = saves.cues.as_ref().map(|_| (MAP, "cues"));
-    let others = plan.is_nested().then_some((visits.as_str(), "others"));
     code.items(CONTRACT);
-    code.list(
-        "public sealed class SavedLayer : SavedVisit",
-        "",
-        cues.into_iter().chain(others).map(member),
-    );
+    let of_layer = parts(Shape::Layer).filter(|part| !is_of_visit(part));
+    code.list("public sealed class SavedLayer : SavedVisit", "", of_layer.map(member));
 }
 
-/// The field of `SavedVisit.Entries` for a key of data.
-pub fn entry_field(saves: &Saves, key: &str) -> String {
-    format!("entry{}", saves.data.iter().take_while(|entry| entry.key != key).count())
+/// The field of `SavedVisit.Entries` for a part of the data.
+pub fn entry_field(part: &Part) -> String {
+    format!("entry{}", part.name)
 }
 
-fn property((of_type, name): (&str, &str)) -> String {
-    format!("public {of_type} {name} {{ get; set; }}")
+fn property(sharp: CSharp, part: &Part) -> String {
+    let of_type = match part.of_type {
+        Type::State | Type::ANIMATION_OR_NONE => "string".to_owned(),
+        Type::Saved(Shape::Map(_)) => MAP.to_owned(),
+        of_type => sharp.type_name(of_type),
+    };
+    format!("public {of_type} {} {{ get; set; }}", part.key)
 }
 
-/// The machine saves and loads through it too, or Unity would strip it as unused.
-fn write_typed_data(sharp: CSharp, saves: &Saves, code: &mut Code) {
-    let entries = saves.data.iter().map(|entry| {
-        (
-            sharp.string(&entry.key),
-            entry_field(saves, &entry.key),
-            entry.data_type == DataType::Text,
-        )
+fn write_typed_data(sharp: CSharp, data: &Record, code: &mut Code) {
+    let entries = data.parts.iter().map(|it| {
+        (sharp.string(&it.key), entry_field(it), it.of_type == Type::Plain(DataType::Text))
     });
     write_doc("`data` for Json.NET, which takes text for a date unless it is typed as text.", code);
     code.line(format!(r#"[{MEMBER}(Name = "data")]"#));

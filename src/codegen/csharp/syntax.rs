@@ -1,16 +1,24 @@
 //! Expressions, statements, methods and comments.
 
-use super::is_keyword;
 use crate::codegen::code::{BREAK, Code, GAP, chained, commas, prose};
 use crate::codegen::identifier::with_small_start;
 use crate::codegen::plan::Plan;
 use crate::codegen::plan::statement::{
     Arm, Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary, size,
 };
-use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
+use crate::codegen::printer::{
+    Binding, Choice, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
+};
 use crate::model::name::is_unprintable;
 use crate::model::value::format_float;
 use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
+
+pub const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
+    continue decimal default delegate do double else enum event explicit extern false finally \
+    fixed float for foreach goto if implicit in int interface internal is lock long namespace new \
+    null object operator out override params private protected public readonly ref return sbyte \
+    sealed short sizeof stackalloc static string struct switch this throw true try typeof uint \
+    ulong unchecked unsafe ushort using virtual void volatile while";
 
 pub const INLINE: &str = "[global::System.Runtime.CompilerServices.MethodImpl(\
     global::System.Runtime.CompilerServices.MethodImplOptions.AggressiveInlining)]";
@@ -55,10 +63,21 @@ impl CSharp<'_> {
         let head = format!("{access}{readonly} {} {}", self.return_type(routine), routine.name);
         let parameters = self.parameters(&routine.parameters);
         match routine.takes(Type::Hooks) {
+            true if self.is_recorder() => format!("{head}({parameters}{})", self.hooks_default()),
             true => format!("{head}<H>({parameters}){GAP}where H : IHooks"),
             false if is_property(routine) => head,
             false => format!("{head}({parameters})"),
         }
+    }
+
+    /// It takes its hooks as an interface, where the machine is generic.
+    fn is_recorder(self) -> bool {
+        !self.holder.is_empty()
+    }
+
+    /// A recorder's hooks can be left out if the machine calls no actions.
+    pub fn hooks_default(self) -> &'static str {
+        if self.plan.machine.hooks.is_empty() { " = null" } else { "" }
     }
 
     pub fn return_type(self, routine: &Routine) -> String {
@@ -85,21 +104,6 @@ impl CSharp<'_> {
         format!("{}.{}", self.enum_name(Type::Event), self.plan.names.events[id.index()].whole)
     }
 
-    /// `values` is the value of each field of the state.
-    pub fn new_data(self, id: StateId, values: impl Iterator<Item = String>) -> String {
-        let fields = self.plan.machine[id].fields.iter().zip(values);
-        let fields = fields
-            .map(|(it, value)| format!("{} = {value}", self.data_getter(&it.name, it.data_type)));
-        format!(
-            "new Data {{ {} }}",
-            commas([format!("State = {}", self.state(id))].into_iter().chain(fields))
-        )
-    }
-
-    pub fn data_getter(self, name: &String, data_type: DataType) -> String {
-        self.plan.names.data[name].getter(data_type)
-    }
-
     fn pattern(self, states: &[StateId]) -> String {
         chained(states.iter().map(|&id| self.state(id)), "or")
     }
@@ -120,6 +124,10 @@ impl CSharp<'_> {
         code.line(label);
         code.indented(|code| self.write_case(body, code));
     }
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split_whitespace().any(|keyword| keyword == word)
 }
 
 pub fn is_property(routine: &Routine) -> bool {
@@ -149,8 +157,17 @@ impl Printer for CSharp<'_> {
             Type::Animation => "Clip",
             Type::Data => "Data",
             Type::Optional(inner) => return format!("{}?", self.type_name(*inner)),
+            Type::Hooks if self.is_recorder() => "IHooks",
             Type::Hooks => "ref H",
             Type::Target => return self.type_name(self.plan.target_type()),
+            Type::Saved(shape) => return self.saved_type(shape),
+            Type::List(shape, _) => {
+                return format!(
+                    "global::System.Collections.Generic.List<{}>",
+                    self.saved_type(shape)
+                );
+            }
+            Type::Outcome => "void",
         };
         name.to_owned()
     }
@@ -171,9 +188,9 @@ impl Printer for CSharp<'_> {
                 let arguments = commas(values.iter().map(|value| self.literal(value)));
                 if values.is_empty() { event } else { format!("{event}({arguments})") }
             }
-            Literal::Data(id, passed) => self
-                .new_data(*id, self.plan.data_values(*id, passed).iter().map(|(_, it)| datum(it))),
+            Literal::Data(id, passed) => self.data_literal(*id, passed),
             Literal::None => "null".to_owned(),
+            Literal::Empty(_) => "new()".to_owned(),
         }
     }
 
@@ -200,6 +217,15 @@ impl Printer for CSharp<'_> {
         format!("@event.Fields.{}", self.plan.names.variables[field.index()].whole)
     }
 
+    fn data(&self, id: StateId, values: Vec<String>) -> String {
+        let fields = self.plan.machine[id].fields.iter().zip(values);
+        let fields = fields.map(|(it, value)| {
+            format!("{} = {value}", self.plan.names.data[&it.name].getter(it.data_type))
+        });
+        let state = format!("State = {}", self.state(id));
+        format!("new Data {{ {} }}", commas([state].into_iter().chain(fields)))
+    }
+
     fn unary(&self, operator: &Unary, operand: &Expr) -> Text {
         let value = self.operand(operand, Binding::Tight);
         let test = |text: String| (text, Binding::Comparison);
@@ -222,11 +248,12 @@ impl Printer for CSharp<'_> {
             Unary::Duration => (format!("{value} / 1e9"), Binding::Arithmetic),
             Unary::Nanos => tight(format!("Nanos.Of({value})")),
             Unary::State => tight(format!("{value}.State")),
-            Unary::HasDatum(name, wanted) => test(format!(
-                "{value}.{} == {}",
-                self.data_getter(name, wanted.data_type()),
-                datum(wanted)
-            )),
+            Unary::Datum(name, data_type) => {
+                let unwrap = if *data_type == DataType::Text { "" } else { ".GetValueOrDefault()" };
+                tight(format!("{value}.{}{unwrap}", self.plan.names.data[name].getter(*data_type)))
+            }
+            Unary::Part(key, of_type) => tight(self.part(&value, key, *of_type)),
+            Unary::Spelt(of_type) => tight(self.spelt(&value, *of_type)),
             &Unary::Sum { amount, bound, is_wide } => {
                 let (sign, stop) = if amount < 0 { ('-', "Max") } else { ('+', "Min") };
                 let (cast, long) = if is_wide { ("(int)", "L") } else { ("", "") };
@@ -257,10 +284,6 @@ impl Printer for CSharp<'_> {
 
     fn hook_call(&self, method: &str, argument: Option<String>, _: bool) -> String {
         format!("hooks.{method}({});", commas(["in this".to_owned()].into_iter().chain(argument)))
-    }
-
-    fn write_comment(&self, text: &str, code: &mut Code) {
-        prose(text).for_each(|line| code.verbatim(&format!("// {line}")));
     }
 
     /// `Math.Max` of floats is slow, for the sake of NaN and negative zero.
@@ -316,8 +339,16 @@ impl Printer for CSharp<'_> {
         });
     }
 
-    fn each_state(&self) -> String {
-        format!("for (State state = 0; (int)state < {}; state++)", self.plan.machine.states.len())
+    /// Backwards, it ends by wrapping round.
+    fn each_state(&self, is_backwards: bool) -> String {
+        let count = self.plan.machine.states.len();
+        match is_backwards {
+            true => format!(
+                "for (State state = (State){}; unchecked((uint)state) < {count}; state = unchecked(state - 1))",
+                count - 1
+            ),
+            false => format!("for (State state = 0; (int)state < {count}; state++)"),
+        }
     }
 
     fn test_tick(&self, dt: Option<Nanos>) -> String {

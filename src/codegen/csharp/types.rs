@@ -121,8 +121,10 @@ fn write_target_maker(sharp: CSharp, id: StateId, code: &mut Code) {
         let default = field.default.as_ref().map(|default| format!(" = {}", datum(default)));
         format!("{} {}{}", field.data_type.name(), name(field), default.unwrap_or_default())
     });
-    let (method, data) =
-        (names.states[id.index()].affixed("for", ""), sharp.new_data(id, fields.iter().map(name)));
+    let (method, data) = (
+        names.states[id.index()].affixed("for", ""),
+        sharp.data(id, fields.iter().map(name).collect()),
+    );
     code.blank();
     code.line(format!("public static Data {method}({}) =>{BREAK}{data};", commas(parameters)));
 }

@@ -2,8 +2,8 @@
 
 use super::context::Context;
 use super::statement::{
-    CellId, Expr, FALSE, Literal, NO_TIME, Routine, STOPPED, Statement, TRUE, Type, Unary, either,
-    local, nanos, returns, set,
+    Expr, FALSE, Literal, NO_TIME, Routine, STOPPED, Statement, TRUE, Type, Unary, either, local,
+    nanos, returns, set,
 };
 use crate::model::name::code as quoted;
 use crate::model::value::whole;
@@ -11,7 +11,6 @@ use crate::model::{DataType, Datum, Kind, VariableId};
 
 pub struct Setter {
     pub variable: VariableId,
-    pub cell: CellId,
     pub routine: Routine,
     /// Setting it again makes its age zero, so a recording has to say so.
     pub renews: bool,
@@ -91,7 +90,7 @@ pub fn getters(context: &mut Context) -> Vec<Routine> {
 
 pub fn setters(context: &Context) -> Vec<Setter> {
     let mut setters = Vec::new();
-    for (&id, &cell) in &context.cells.variables {
+    for &id in context.cells.variables.keys() {
         let variable = &context.machine[id];
         let name = quoted(&variable.name);
         let mut add = |verb: &str, doc: String, value: Expr| {
@@ -105,7 +104,7 @@ pub fn setters(context: &Context) -> Vec<Setter> {
                 body: note_press(context, id).into_iter().chain(context.store(id, value)).collect(),
                 ..Routine::default()
             };
-            setters.push(Setter { variable: id, cell, routine, renews });
+            setters.push(Setter { variable: id, routine, renews });
         };
         let doc = match variable.kind {
             _ if variable.is_var => continue,

@@ -19,7 +19,7 @@ mod steps;
 
 use std::ops::Deref;
 
-pub use self::accessors::{Constant, Setter};
+pub use self::accessors::Constant;
 use self::advance::Advance;
 pub use self::cells::Cell;
 use self::context::Context;
@@ -28,13 +28,13 @@ pub use self::lifecycle::Lifecycle;
 use self::lifecycle::Moves;
 pub use self::names::{Conventions, Listing};
 use self::queries::{Describer, Queries};
-pub use self::recording::Written;
+pub use self::recording::Recorder;
 use self::saves::SaveNames;
-pub use self::saves::{Saves, Section};
-pub use self::scripts::{Claim, Line, ScriptTest, Test};
+pub use self::saves::Saves;
+pub use self::scripts::{Claim, Line, Test};
 use self::statement::Routine;
 use self::steps::{StepNames, Steps};
-use super::Extras;
+use super::extras::{Extras, ScriptTest};
 use crate::model::Machine;
 
 pub struct Plan<'m> {
@@ -46,13 +46,14 @@ pub struct Plan<'m> {
     /// Both the machine and a layer have these.
     pub queries: Vec<Routine>,
     pub getters: Vec<Routine>,
-    pub setters: Vec<Setter>,
+    pub setters: Vec<Routine>,
     pub lifecycle: Lifecycle,
     /// The private routines that the steps call.
     pub helpers: Vec<Routine>,
     /// A query, if some state has data. Only a nested machine's steps call it.
     pub default_data: Option<Routine>,
     pub saves: Option<Saves>,
+    pub recorder: Option<Recorder>,
     pub tests: Vec<Test>,
 }
 
@@ -72,14 +73,18 @@ impl<'m> Plan<'m> {
         let moves = Moves { context: &context, names: &lifecycle };
         let describer = Describer { context: &context, names: &query_names };
         let (steps, settle) = steps::plan(moves, step_names);
+        let setters = accessors::setters(&context);
         Self {
+            recorder: extras
+                .recorder
+                .then(|| Recorder::new(&context, &steps, &advance.routine, &setters)),
             constants,
             hooks: hooks::plan(&context),
             steps,
             advance: advance.routine,
             queries: describer.routines(&lifecycle.default_data),
             getters,
-            setters: accessors::setters(&context),
+            setters: setters.into_iter().map(|it| it.routine).collect(),
             helpers: settle.into_iter().chain(moves.routines()).collect(),
             default_data: context
                 .has_data()

@@ -1,53 +1,146 @@
-//! The text that a recorder writes around the values that it is given.
+//! The routines of a recorder, which wraps a machine and writes its input as a script.
+//!
+//! A printer gives it the field `machine`, a `tick`, and two methods to write with:
+//! `write_value(before, value)` and `end_line(text)`. A step is written before it is made, so that
+//! the script of a crash ends with its cause.
 
+use super::accessors::Setter;
 use super::context::Context;
-use super::statement::Type;
+use super::statement::{
+    Expr, Routine, Statement, Type, Unary, argument, cases, declare, either, local, nanos, returns,
+    set, text, when,
+};
+use super::steps::Steps;
 use crate::model::name::{as_label, as_word, shown};
-use crate::model::{EventId, Field, StateId, VariableId};
+use crate::model::time::SECOND;
+use crate::model::{Comparison, EventId, Field, StateId, limits};
 
-/// A value in a line of a script.
-pub struct Written<T> {
-    /// What comes before it: `, damage = `.
-    pub before: String,
-    pub what: T,
-    pub of_type: Type,
+pub struct Recorder {
+    /// The first line of the script.
+    pub heading: String,
+    pub routines: Vec<Routine>,
 }
 
-impl<'m> Context<'m> {
-    pub fn recording_heading(&self) -> String {
-        format!("# A recording of {}", shown(&self.machine.name))
+impl Recorder {
+    pub fn new(context: &Context, steps: &Steps, advance: &Routine, setters: &[Setter]) -> Self {
+        let writer = Writer { context };
+        let mut routines =
+            vec![advance.clone(), writer.send(&steps.send), writer.travel(&steps.travel)];
+        routines.extend(setters.iter().map(|setter| writer.setter(setter)));
+        routines.extend([writer.write_tick(), writer.write_outcome()]);
+        Self { heading: format!("# A recording of {}", shown(&context.machine.name)), routines }
     }
+}
 
-    pub fn written_setting(&self, id: VariableId) -> Written<VariableId> {
-        let before = format!("set {} = ", as_word(&self.machine[id].name));
-        Written { before, what: id, of_type: self.type_of(id) }
-    }
+struct Writer<'a> {
+    context: &'a Context<'a>,
+}
 
-    /// What follows `send EVENT`, for each event that has fields.
-    pub fn written_events(&self) -> Vec<(EventId, Vec<Written<VariableId>>)> {
-        let machine = self.machine;
-        let written = |(place, id): (usize, VariableId)| {
-            let before = assignment(place, &as_word(&machine[id].name));
-            Written { before, what: id, of_type: self.type_of(id) }
+impl Writer<'_> {
+    fn send(&self, send: &Routine) -> Routine {
+        let (context, machine) = (self.context, self.context.machine);
+        let fields = |event: EventId| {
+            let ids = machine[event].fields.iter().map(|field| field.variable);
+            let each = ids.map(|id| {
+                (as_word(&machine[id].name), Expr::Field(event, id), context.type_of(id))
+            });
+            (event, self.assignments(each))
         };
-        let fields =
-            |id: EventId| machine[id].fields.iter().map(|field| field.variable).enumerate();
         let events = machine.event_ids().filter(|&id| !machine[id].fields.is_empty());
-        events.map(|id| (id, fields(id).map(written).collect())).collect()
+        let mut body = vec![self.write("send ", local("event"), Type::Event)];
+        body.extend(context.cells.event.map(|_| Statement::OnEvent(events.map(fields).collect())));
+        body.push(self.end_line(""));
+        body.push(declare("taken", Type::BOOL, Expr::Query(wrapped(&send.name), arguments(send))));
+        body.extend(returns(Expr::Query(
+            context.names.fixed("write outcome"),
+            vec![local("taken")],
+        )));
+        Routine { body, ..send.clone() }
     }
 
-    /// What follows `travel STATE`, for each state that has data.
-    pub fn written_targets(&self) -> Vec<(StateId, Vec<Written<&'m Field>>)> {
-        let machine = self.machine;
-        let written = |(place, field): (usize, &'m Field)| {
-            let before = assignment(place, &as_label(&field.name));
-            Written { before, what: field, of_type: Type::Plain(field.data_type) }
+    fn travel(&self, travel: &Routine) -> Routine {
+        let context = self.context;
+        let datum = |field: &Field| {
+            let value = local("target").then(Unary::Datum(field.name.clone(), field.data_type));
+            (as_label(&field.name).to_string(), value, Type::Plain(field.data_type))
         };
-        let fields = |id: StateId| machine[id].fields.iter().enumerate().map(written).collect();
-        self.names.structs.keys().map(|&id| (id, fields(id))).collect()
+        let data = |&id: &StateId| {
+            (vec![id], self.assignments(context.machine[id].fields.iter().map(datum)))
+        };
+        let state =
+            if context.has_data() { local("target").then(Unary::State) } else { local("target") };
+        let mut body = vec![self.write("travel ", state.clone(), Type::State)];
+        body.extend(cases(state, context.names.structs.keys().map(data), Vec::new()));
+        body.extend([self.end_line(""), Statement::Call(wrapped(&travel.name), arguments(travel))]);
+        Routine { body, ..travel.clone() }
+    }
+
+    /// Games set every parameter on every frame, so only a change is written.
+    fn setter(&self, &Setter { variable, ref routine, renews }: &Setter) -> Routine {
+        let (context, of_type) = (self.context, self.context.type_of(variable));
+        let value =
+            Expr::Query(wrapped(&context.names.variables[variable.index()].whole), Vec::new());
+        let before = format!("set {} = ", as_word(&context.machine[variable].name));
+        let line = vec![self.write(&before, value.clone(), of_type), self.end_line("")];
+        let mut body = vec![Statement::Call(wrapped(&routine.name), arguments(routine))];
+        if renews {
+            body.extend(line);
+        } else {
+            body.insert(0, declare("old", of_type, value.clone()));
+            body.extend(when(value.equals(local("old")).negated(), line));
+        }
+        Routine { body, ..routine.clone() }
+    }
+
+    fn write_tick(&self) -> Routine {
+        // The most that a script can say. No `after` is longer.
+        let longest = nanos(limits::DURATION_SECONDS * SECOND);
+        let is_too_long = local("dt").compared(Comparison::Greater, longest.clone());
+        let mut with_dt = vec![declare("dt", Type::Nanos, local("nanos"))];
+        with_dt.extend(when(is_too_long, vec![set(local("dt"), longest)]));
+        with_dt.extend([self.write("tick dt=", local("dt"), Type::Nanos), self.end_line("s")]);
+        let is_usual = local("nanos").equals(nanos(self.context.machine.tick_length()));
+        let body = either(is_usual, vec![self.end_line("tick")], with_dt);
+        Routine::private(&self.context.names.fixed("write tick"), &[("nanos", Type::Nanos)], body)
+    }
+
+    fn write_outcome(&self) -> Routine {
+        let names = &self.context.names;
+        let state = Expr::Query(wrapped(&names.fixed("state")), Vec::new());
+        let line = vec![self.write("expect state ", state, Type::State), self.end_line("")];
+        let body = [when(local("taken"), line), returns(local("taken"))].concat();
+        Routine::private(&names.fixed("write outcome"), &[("taken", Type::BOOL)], body)
+            .returning(Type::BOOL)
+    }
+
+    /// Writes ` height = low, damage = 12`.
+    fn assignments(
+        &self,
+        each: impl Iterator<Item = (impl AsRef<str>, Expr, Type)>,
+    ) -> Vec<Statement> {
+        let written = each.enumerate().map(|(place, (name, value, of_type))| {
+            let comma = if place == 0 { "" } else { "," };
+            self.write(&format!("{comma} {} = ", name.as_ref()), value, of_type)
+        });
+        written.collect()
+    }
+
+    fn write(&self, before: &str, value: Expr, of_type: Type) -> Statement {
+        let arguments = vec![text(before), value.then(Unary::Spelt(of_type))];
+        Statement::Call(self.context.names.fixed("write value"), arguments)
+    }
+
+    fn end_line(&self, end: &str) -> Statement {
+        Statement::Call(self.context.names.fixed("end line"), vec![text(end)])
     }
 }
 
-fn assignment(place: usize, name: &str) -> String {
-    format!("{} {name} = ", if place == 0 { "" } else { "," })
+/// A member of the machine, as the recorder reaches it.
+fn wrapped(member: &str) -> String {
+    format!("machine.{member}")
+}
+
+/// Its parameters, to pass on.
+fn arguments(routine: &Routine) -> Vec<Expr> {
+    routine.parameters.iter().map(argument).collect()
 }

@@ -1,55 +1,20 @@
 //! Scripts as tests of the generated code.
 
-use std::borrow::Cow;
-use std::path::Path;
-
 use super::accessors::is_signal;
 use super::context::Context;
 use super::queries::Describer;
 use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, state};
+use crate::codegen::extras::{ScriptTest, file_name};
 use crate::codegen::identifier::Identifier;
 use crate::model::name::{clipped, shown};
 use crate::model::value::whole;
-use crate::model::{
-    AnimationId, Condition, DataType, Datum, EventId, Nanos, StateId, Value, VariableId,
-};
+use crate::model::{AnimationId, DataType, Datum, EventId, Nanos, StateId, Value, VariableId};
 use crate::sim::files::Places;
 use crate::sim::script::Line as ScriptLine;
-use crate::sim::{Command, Expectation, Script};
+use crate::sim::{Command, Expectation};
 
 /// Characters of a script's line that a failure shows.
 const SHOWN_CHARACTERS: usize = 80;
-
-pub struct ScriptTest {
-    name: String,
-    script: Script,
-}
-
-impl ScriptTest {
-    /// `script` has to know its files.
-    pub fn new(script: Script) -> Self {
-        let file = script.files.paths().next().map(file_name).unwrap_or_default();
-        let name = if file == "-" { "script" } else { file.trim_end_matches(".sim") };
-        Self { name: name.to_owned(), script }
-    }
-
-    pub(super) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.script.commands().into_iter().filter_map(|command| match command {
-            Command::Expect(Expectation::That(condition))
-            | Command::TickUntil { condition, .. } => Some(condition),
-            _ => None,
-        })
-    }
-}
-
-/// Without its folder, so that the output does not depend on where the command is run.
-fn file_name(path: &Path) -> Cow<'_, str> {
-    path.file_name().unwrap_or_default().to_string_lossy()
-}
 
 pub struct Test {
     pub name: Identifier,
@@ -206,11 +171,8 @@ impl Translator<'_> {
             let later = holders().filter(|&(it, _)| it > holder && machine.can_coexist(it, holder));
             let is_last = Expr::all(later.map(|(id, _)| self.is(id).negated()));
             let data = self.describer.data_at(state(holder));
-            Expr::all([
-                self.is(holder),
-                is_last,
-                data.then(Unary::HasDatum(name.clone(), expected)),
-            ])
+            let found = data.then(Unary::Datum(name.clone(), data_type));
+            Expr::all([self.is(holder), is_last, found.equals(Literal::Plain(expected).into())])
         }))
     }
 }

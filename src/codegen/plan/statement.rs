@@ -27,6 +27,44 @@ pub enum Type {
     /// Only a parameter is of these. A `Target` is what the game may give for a state to enter.
     Hooks,
     Target,
+    Saved(Shape),
+    /// With room for so many.
+    List(Shape, usize),
+    /// What a routine returns that may refuse a save.
+    Outcome,
+}
+
+/// The kinds of record that a save is made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Save,
+    Layer,
+    Visit,
+    /// From names of the definition to values. It has the key that it is saved under.
+    Map(&'static str),
+}
+
+impl Shape {
+    pub const DATA: Self = Self::Map("data");
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub shape: Shape,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub key: String,
+    /// The key as an identifier.
+    pub name: String,
+    pub of_type: Type,
+    pub value: Expr,
+    /// Null is saved where this does not hold.
+    pub only_if: Option<Expr>,
+    /// What loads if a save lacks it. Without one, such a save is refused.
+    pub default: Option<Expr>,
 }
 
 impl Type {
@@ -58,6 +96,8 @@ pub enum Literal {
     /// What is not passed has its default, or else is zero.
     Data(StateId, Passed),
     None,
+    /// A list or a map of a save.
+    Empty(Type),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,8 +121,13 @@ pub enum Expr {
     /// Two or more parts.
     All(Vec<Expr>),
     Any(Vec<Expr>),
-    /// A routine that changes nothing.
+    /// What a routine returns. One without arguments changes nothing.
     Query(String, Vec<Expr>),
+    /// A state with a value for each of its fields.
+    Data(StateId, Vec<Expr>),
+    Record(Record),
+    /// What a map of this shape has for one of its parts.
+    Entry(Shape, Box<Expr>, Box<Part>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,8 +143,12 @@ pub enum Unary {
     Nanos,
     /// Of `Data`.
     State,
-    /// `Data` has this value under this name.
-    HasDatum(String, Datum),
+    /// What `Data` has under this name, if its state is one that has it.
+    Datum(String, DataType),
+    /// What a record that is no map has under this key.
+    Part(&'static str, Type),
+    /// A value of this type, as a script has it.
+    Spelt(Type),
     /// An int plus `amount`, which stops at `bound`. Only a wide one can pass 32 bits on the way.
     Sum {
         amount: i64,
@@ -130,7 +179,15 @@ pub enum Statement {
     While(Expr, Vec<Statement>),
     /// With the local `state` as each active state, in the order of the file.
     EachActive(Vec<Statement>),
+    EachActiveBackwards(Vec<Statement>),
+    /// With the local of this name as each record of a list.
+    Each(&'static str, Shape, Expr, Vec<Statement>),
+    /// Puts a record at the start of a list.
+    Prepend(Expr, Expr),
     Call(String, Vec<Expr>),
+    /// Calls a routine that returns an `Outcome`, and passes on its refusal.
+    Try(String, Vec<Expr>),
+    Refuse(&'static str),
     /// A method of the hooks, with what it gets after the machine.
     Hook {
         method: String,
@@ -170,6 +227,15 @@ pub struct Routine {
 }
 
 impl Routine {
+    pub fn private(name: &str, parameters: &[(&str, Type)], body: Vec<Statement>) -> Self {
+        let parameters = parameters.iter().map(|&(name, it)| (name.to_owned(), it)).collect();
+        Self { name: name.to_owned(), parameters, body, ..Self::default() }
+    }
+
+    pub fn returning(self, of_type: Type) -> Self {
+        Self { returns: Some(of_type), ..self }
+    }
+
     pub fn takes(&self, wanted: Type) -> bool {
         self.parameters.iter().any(|(_, it)| *it == wanted)
     }
@@ -178,9 +244,8 @@ impl Routine {
         contains(&self.body, &set(local(name), FALSE))
     }
 
-    pub fn reads(&self, (name, of_type): &(String, Type)) -> bool {
-        let parameter = if *of_type == Type::Hooks { Expr::Hooks } else { local(name) };
-        let mut is_read = false;
+    pub fn reads(&self, parameter: &(String, Type)) -> bool {
+        let (parameter, mut is_read) = (argument(parameter), false);
         for_each_read(&self.body, &mut |expr| is_read |= *expr == parameter);
         is_read
     }
@@ -202,12 +267,21 @@ pub fn local(name: &str) -> Expr {
     Expr::Local(name.to_owned())
 }
 
+/// The value of a parameter.
+pub fn argument((name, of_type): &(String, Type)) -> Expr {
+    if *of_type == Type::Hooks { Expr::Hooks } else { local(name) }
+}
+
 pub fn nanos(time: Nanos) -> Expr {
     Expr::Literal(Literal::Nanos(time))
 }
 
 pub fn state(id: StateId) -> Expr {
     Expr::Literal(Literal::State(id))
+}
+
+pub fn text(text: &str) -> Expr {
+    Expr::Literal(Literal::Plain(Datum::Text(text.to_owned())))
 }
 
 pub fn flag(value: bool) -> Expr {
@@ -306,13 +380,16 @@ impl Expr {
     pub fn for_each_part(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         match self {
-            Self::Unary(_, inner) => inner.for_each_part(visit),
+            Self::Unary(_, inner) | Self::Entry(_, inner, _) => inner.for_each_part(visit),
             Self::Compare(left, _, right) | Self::Plus(left, right) | Self::Minus(left, right) => {
                 left.for_each_part(visit);
                 right.for_each_part(visit);
             }
-            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) => {
+            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) | Self::Data(_, parts) => {
                 parts.iter().for_each(|part| part.for_each_part(visit));
+            }
+            Self::Record(record) => {
+                record.parts.iter().for_each(|it| it.value.for_each_part(visit))
             }
             _ => {}
         }
@@ -321,6 +398,10 @@ impl Expr {
 
 pub fn set(place: impl Into<Expr>, value: impl Into<Expr>) -> Statement {
     Statement::Set(place.into(), value.into())
+}
+
+pub fn declare(name: &str, of_type: Type, value: impl Into<Expr>) -> Statement {
+    Statement::Let(name.to_owned(), of_type, value.into())
 }
 
 pub fn returns(value: impl Into<Expr>) -> Vec<Statement> {
@@ -425,9 +506,17 @@ pub fn for_each_read(body: &[Statement], visit: &mut impl FnMut(&Expr)) {
             Statement::Choose(subject, arms, _) => {
                 arms.iter().map(|arm| &arm.guard).chain([subject]).collect()
             }
-            Statement::Call(_, arguments) => arguments.iter().collect(),
+            Statement::Each(_, _, list, _) => vec![list],
+            Statement::Prepend(list, item) => vec![list, item],
+            Statement::Call(_, arguments) | Statement::Try(_, arguments) => {
+                arguments.iter().collect()
+            }
             Statement::Hook { argument, .. } => argument.iter().chain([&Expr::Hooks]).collect(),
-            Statement::Comment(_) | Statement::OnEvent(_) | Statement::EachActive(_) => Vec::new(),
+            Statement::Comment(_)
+            | Statement::OnEvent(_)
+            | Statement::EachActive(_)
+            | Statement::EachActiveBackwards(_)
+            | Statement::Refuse(_) => Vec::new(),
         };
         read.into_iter().for_each(|expr| expr.for_each_part(visit));
         statement.blocks().into_iter().for_each(|block| for_each_read(block, visit));
@@ -455,7 +544,10 @@ pub fn retain(body: &mut Vec<Statement>, is_kept: &impl Fn(&Statement) -> bool) 
                 retain(otherwise, is_kept);
             }
             Statement::OnEvent(cases) => cases.iter_mut().for_each(|(_, it)| retain(it, is_kept)),
-            Statement::While(_, body) | Statement::EachActive(body) => retain(body, is_kept),
+            Statement::While(_, body)
+            | Statement::EachActive(body)
+            | Statement::EachActiveBackwards(body)
+            | Statement::Each(.., body) => retain(body, is_kept),
             _ => {}
         }
     }
@@ -469,7 +561,10 @@ impl Statement {
                 arms.iter().map(|arm| &arm.body[..]).chain([&otherwise[..]]).collect()
             }
             Self::OnEvent(cases) => cases.iter().map(|(_, body)| &body[..]).collect(),
-            Self::While(_, body) | Self::EachActive(body) => vec![body],
+            Self::While(_, body)
+            | Self::EachActive(body)
+            | Self::EachActiveBackwards(body)
+            | Self::Each(.., body) => vec![body],
             _ => Vec::new(),
         }
     }

@@ -1,7 +1,6 @@
 //! The data that states hold: a struct for each, the enum `Data` over them, and `Target`.
 
-use super::start_item;
-use super::syntax::{Rust, braced, write_doc, write_inner_doc};
+use super::syntax::{Rust, braced, start_item, write_doc, write_inner_doc};
 use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::statement::{Literal, Type};
 use crate::codegen::printer::Printer;

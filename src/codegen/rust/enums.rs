@@ -1,7 +1,6 @@
 //! `State`, `Event`, `Animation` and the types of enum parameters, vars and fields.
 
-use super::start_item;
-use super::syntax::{Rust, write_inner_doc};
+use super::syntax::{Rust, start_item, write_inner_doc};
 use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::Listing;
 use crate::codegen::plan::statement::{Literal, Type};

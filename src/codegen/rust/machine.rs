@@ -1,9 +1,9 @@
 //! The structs `Machine` and `Layer`.
 
-use super::syntax::{Rust, write_doc};
-use super::{DURATION, start_item, traits};
+use super::syntax::{DURATION, Rust, start_item, write_doc};
+use super::traits;
 use crate::codegen::code::{Code, chained, commas};
-use crate::codegen::plan::statement::{Routine, Type, Unary, local};
+use crate::codegen::plan::statement::{Routine, Type, Unary, declare, local};
 use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::name::code as quoted;
 
@@ -23,13 +23,12 @@ pub fn write(rust: Rust, code: &mut Code) {
         write_steps(rust, code);
         layer_queries(rust).for_each(|query| write_as_the_layer(rust, query, code));
         write_render(rust, code);
-        let setters = plan.setters.iter().map(|setter| &setter.routine);
-        plan.getters.iter().chain(setters).for_each(|it| rust.write_routine(it, &[], code));
+        plan.getters.iter().chain(&plan.setters).for_each(|it| rust.write_routine(it, code));
         write_constructors(rust, code);
         [&plan.steps.start]
             .into_iter()
             .chain(&plan.helpers)
-            .for_each(|it| rust.write_routine(it, &[], code));
+            .for_each(|it| rust.write_routine(it, code));
         if plan.has_stack() {
             write_stack(rust, code);
         }
@@ -103,11 +102,10 @@ fn write_steps(rust: Rust, code: &mut Code) {
     });
     let mut tick = steps.tick.clone();
     tick.parameters[0] = ("dt".to_owned(), Type::Duration);
-    let nanos = format!("let nanos = {};", rust.expr(&local("dt").then(Unary::Nanos)));
-    rust.write_routine(&tick, &[&nanos], code);
-    rust.write_routine(&rust.plan.advance, &[], code);
-    rust.write_routine(&steps.send, &[], code);
-    rust.write_routine(&steps.travel, &["let target: Target = target.into();"], code);
+    tick.body.insert(0, declare("nanos", Type::Nanos, local("dt").then(Unary::Nanos)));
+    for step in [&tick, &rust.plan.advance, &steps.send, &steps.travel] {
+        rust.write_routine(step, code);
+    }
 }
 
 fn write_as_the_layer(rust: Rust, query: &Routine, code: &mut Code) {
@@ -178,7 +176,7 @@ fn write_layer(rust: Rust, code: &mut Code) {
     );
     start_item("", code);
     code.block("impl Layer", |code| {
-        layer_queries(rust).for_each(|query| rust.write_routine(query, &[], code));
+        layer_queries(rust).for_each(|query| rust.write_routine(query, code));
         code.blank();
         let head = "fn render<R: Render + ?Sized>(&self, machine: &Machine, renderer: &mut R)";
         code.block(head, |code| write_render_dispatch(rust, code));

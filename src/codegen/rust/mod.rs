@@ -11,8 +11,8 @@ mod table;
 mod traits;
 
 use self::syntax::Rust;
-use super::Extras;
 use super::code::{Braces, Code};
+use super::extras::Extras;
 use super::identifier::Case;
 use super::plan::{Conventions, Plan};
 use super::printer::write_heading;
@@ -40,9 +40,6 @@ const CONVENTIONS: Conventions = Conventions {
     fields: "",
 };
 
-/// Spelt out because an import could clash with one beside an `include!`.
-const DURATION: &str = "core::time::Duration";
-
 pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let plan = Plan::new(machine, extras, &CONVENTIONS);
     let rust = Rust::new(&plan);
@@ -52,8 +49,8 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     data::write(rust, &mut code);
     traits::write(rust, &mut code);
     machine::write(rust, &mut code);
-    if extras.recorder {
-        recorder::write(rust, &mut code);
+    if let Some(recorder) = &plan.recorder {
+        recorder::write(rust, recorder, &mut code);
     }
     if let Some(saves) = &plan.saves {
         saving::write(rust, saves, &mut code);
@@ -63,15 +60,6 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
         script_tests::write(rust, &mut code);
     }
     code.finish()
-}
-
-/// Starts a top-level item. The attributes stand on each, because `include!` takes no inner ones.
-/// A game seldom uses all that is generated, and the tools have opinions on names and conditions
-/// that are the author's. A formatter would make the file look stale to `--check`.
-fn start_item(doc: &str, code: &mut Code) {
-    syntax::write_doc(doc, code);
-    code.line("#[rustfmt::skip]");
-    code.line("#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]");
 }
 
 /// `mixed_script_confusables` can be allowed only for a whole crate, so it has to be satisfied.

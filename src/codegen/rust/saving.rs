@@ -1,19 +1,16 @@
-//! Serde support. A machine is saved through types of its own, which have the shape of the plan's
-//! `Saves`.
+//! Serde support. A machine is saved through a struct for each record of the plan's `Saves`.
 
 use std::collections::BTreeSet;
 
-use super::syntax::Rust;
-use super::{data, enums, start_item};
+use super::syntax::{Rust, start_item};
+use super::{data, enums};
 use crate::codegen::code::{Code, GAP, commas};
 use crate::codegen::identifier::Case;
-use crate::codegen::plan::statement::{Literal, STOPPED, Type};
-use crate::codegen::plan::{Saves, Section};
-use crate::codegen::printer::Printer;
+use crate::codegen::plan::Saves;
+use crate::codegen::plan::statement::{Literal, Part, Record, Shape, Type};
+use crate::codegen::printer::{Binding, Printer, SaveSyntax};
 use crate::model::name::as_string;
-use crate::model::{DataType, Datum, Field, StateId};
-
-const DERIVE: &str = "#[derive(Clone, Copy, Serialize, Deserialize)]";
+use crate::model::{DataType, Datum};
 
 /// Derived code would save an enum by number in a binary format.
 const BY_NAME: &str = r#"
@@ -65,8 +62,9 @@ const LIST: &str = r#"
     }
 
     impl<T: Copy, const N: usize> List<T, N> {
-        fn of(mut items: impl Iterator<Item = T>) -> Self {
-            Self(core::array::from_fn(|_| items.next()))
+        fn prepend(&mut self, item: T) {
+            self.0.rotate_right(1);
+            self.0[0] = Some(item);
         }
 
         fn iter(&self) -> impl Iterator<Item = &T> {
@@ -127,38 +125,25 @@ const TEXT: &str = r#"
         }
     }"#;
 
-/// A field of one of the saved structs.
-struct Part {
-    name: String,
-    of_type: String,
-    /// How it is read from the machine.
-    value: String,
-    /// Its attribute, without `#[serde()]`.
-    serde: Option<String>,
-}
-
-impl Part {
-    fn required(name: &str, of_type: &str, value: impl Into<String>) -> Self {
-        Self {
-            name: name.to_owned(),
-            of_type: of_type.to_owned(),
-            value: value.into(),
-            serde: None,
+const CONVERSIONS: &str = "
+    impl From<super::Machine> for Save {
+        fn from(mut machine: super::Machine) -> Self {
+            machine.$PACK()
         }
     }
 
-    fn optional(name: &str, of_type: &str, value: impl Into<String>) -> Self {
-        Self { serde: Some("default".to_owned()), ..Self::required(name, of_type, value) }
-    }
+    impl TryFrom<Save> for super::Machine {
+        type Error = &'static str;
 
-    fn keyed(key: &str, name: &str, of_type: &str, value: String) -> Self {
-        let serde = (key != name).then(|| format!("rename = {}", as_string(key)));
-        Self { serde, ..Self::required(name, of_type, value) }
-    }
-}
+        fn try_from(save: Save) -> Result<Self, Self::Error> {
+            let mut machine = Self::before_start();
+            machine.$UNPACK(save)?;
+            Ok(machine)
+        }
+    }";
 
 pub fn write(rust: Rust, saves: &Saves, code: &mut Code) {
-    let (plan, rust) = (rust.plan, Rust { path: "super::", receiver: "machine", ..rust });
+    let (plan, rust) = (rust.plan, Rust { path: "super::", ..rust });
     start_item("", code);
     code.block("mod saving", |code| {
         code.items(BY_NAME);
@@ -174,17 +159,11 @@ pub fn write(rust: Rust, saves: &Saves, code: &mut Code) {
             };
             code.line(format!("by_name!({}, {expected:?});", rust.type_name(listing.of_type)));
         }
-        write_save(rust, saves, code);
-        write_layer(rust, saves, code);
-        saves.sections.iter().chain(&saves.cues).for_each(|it| write_section(rust, it, code));
-        if plan.has_data() {
-            write_data(rust, saves, code);
-        }
+        saves.records.iter().for_each(|record| write_struct(rust, record, code));
+        code.items(&CONVERSIONS.replace("$PACK", &saves.pack).replace("$UNPACK", &saves.unpack));
         code.blank();
         code.block("impl super::Machine", |code| {
-            saves
-                .routines()
-                .for_each(|it| Rust { receiver: "self", ..rust }.write_routine(it, &[], code));
+            saves.routines.iter().for_each(|routine| rust.write_routine(routine, code));
         });
         if plan.has_stack() || plan.is_nested() {
             code.items(LIST);
@@ -198,270 +177,44 @@ pub fn write(rust: Rust, saves: &Saves, code: &mut Code) {
     });
 }
 
-/// The struct, and its `save`, which takes `parameters`. `more` writes its other methods.
-fn write_struct(
-    name: &str,
-    parts: &[Part],
-    parameters: &str,
-    code: &mut Code,
-    more: impl FnOnce(&mut Code),
-) {
-    code.line(DERIVE);
-    // These are maps, of which a save may lack any entry.
-    if !matches!(name, "Save" | "Layer" | "Visit") {
+/// A save may lack any entry of a map, and serde then takes it from the map's default.
+fn write_struct(rust: Rust, record: &Record, code: &mut Code) {
+    let (name, is_map) = (rust.saved_type(record.shape), matches!(record.shape, Shape::Map(_)));
+    code.items("#[derive(Clone, Copy, Serialize, Deserialize)]");
+    if is_map {
         code.line("#[serde(default)]");
     }
-    let public = if name == "Save" { "pub " } else { "" };
+    let public = if record.shape == Shape::Save { "pub " } else { "" };
     code.block(format!("{public}struct {name}"), |code| {
-        for Part { name, of_type, serde, .. } in parts {
-            serde.iter().for_each(|serde| code.line(format!("#[serde({serde})]")));
-            code.line(format!("{name}: {of_type},"));
+        for part in &record.parts {
+            if part.key != part.name {
+                code.line(format!("#[serde(rename = {})]", as_string(&part.key)));
+            }
+            if !is_map && part.default.is_some() {
+                code.line("#[serde(default)]");
+            }
+            let plain =
+                if is_text(part) { "Text".to_owned() } else { rust.type_name(part.of_type) };
+            let of_type = if part.only_if.is_some() { format!("Option<{plain}>") } else { plain };
+            code.line(format!("{}: {of_type},", part.name));
         }
     });
-    code.blank();
-    code.block(format!("impl {name}"), |code| {
-        code.block(format!("fn save({parameters}) -> Self"), |code| {
-            code.list(
-                "Self",
-                "",
-                parts.iter().map(|part| match part.name == part.value {
-                    true => format!("{},", part.name),
-                    false => format!("{}: {},", part.name, part.value),
-                }),
-            );
-        });
-        code.blank();
-        more(code);
-    });
-}
-
-fn section_type(section: &Section) -> String {
-    Case::Camel.convert(section.key)
-}
-
-fn write_save(rust: Rust, saves: &Saves, code: &mut Code) {
-    let plan = rust.plan;
-    let mut parts = vec![Part::required(
-        "active",
-        "Layer",
-        "Layer::save(&machine.active_layer(), machine.state())",
-    )];
-    if plan.has_stack() {
-        let stack = format!("List<Layer, {}>", plan.stack_size);
-        parts.push(Part::optional(
-            "suspended",
-            &stack,
-            "List::of(machine.suspended().map(|it| Layer::save(it, it.state())))",
-        ));
-    }
-    for section in &saves.sections {
-        let name = section_type(section);
-        parts.push(Part::optional(section.key, &name, format!("{name}::save(machine)")));
-    }
-    code.blank();
-    write_struct("Save", &parts, "machine: &super::Machine", code, |code| {
-        code.block("fn load(&self) -> Result<super::Machine, &'static str>", |code| {
-            code.line("let mut machine = super::Machine::before_start();");
-            if plan.has_stack() {
-                code.block("for layer in self.suspended.iter()", |code| {
-                    code.line("layer.load(&mut machine)?;");
-                    code.line(format!("machine.{}();", plan.lifecycle.push_layer));
-                });
-            }
-            code.line("self.active.load(&mut machine)?;");
-            saves
-                .sections
-                .iter()
-                .for_each(|it| code.line(format!("self.{}.load(&mut machine);", it.key)));
-            code.line("Ok(machine)");
-        });
-    });
-    code.items(
-        "
-        impl From<super::Machine> for Save {
-            fn from(machine: super::Machine) -> Self {
-                Self::save(&machine)
-            }
-        }
-
-        impl TryFrom<Save> for super::Machine {
-            type Error = &'static str;
-
-            fn try_from(save: Save) -> Result<Self, Self::Error> {
-                save.load()
-            }
-        }",
-    );
-}
-
-/// Its default is what a new machine has, so that is what a save lacks gets.
-fn write_section(rust: Rust, section: &Section, code: &mut Code) {
-    let (name, cells) = (section_type(section), &rust.plan.cells);
-    let stopped = rust.expr(&STOPPED);
-    let parts = section.entries.iter().map(|entry| {
-        let (cell, value) = (&cells[entry.cell], rust.expr(&entry.cell.into()));
-        let (of_type, value) = match cell.of_type {
-            Type::Plain(DataType::Float) => ("f32".to_owned(), format!("finite({value})")),
-            _ if entry.may_be_stopped => {
-                ("Option<u64>".to_owned(), format!("({value} != {stopped}).then_some({value})"))
-            }
-            of_type => (rust.type_name(of_type), value),
+    if is_map {
+        let default = |part: &Part| match (&part.only_if, &part.default) {
+            (None, Some(default)) => format!("{}: {},", part.name, rust.expr(default)),
+            _ => format!("{}: None,", part.name),
         };
-        Part::keyed(&entry.key, &cell.name, &of_type, value)
-    });
-    let (owner, fresh) = match section.key {
-        "cues" => ("Layer", ".active_layer()"),
-        _ => ("Machine", ""),
-    };
-    code.blank();
-    write_struct(
-        &name,
-        &parts.collect::<Vec<_>>(),
-        &format!("machine: &super::{owner}"),
-        code,
-        |code| {
-            code.block("fn load(&self, machine: &mut super::Machine)", |code| {
-                for entry in &section.entries {
-                    let or_stopped = if entry.may_be_stopped {
-                        format!(".unwrap_or({stopped})")
-                    } else {
-                        String::new()
-                    };
-                    code.line(format!("let value = self.{}{or_stopped};", cells[entry.cell].name));
-                    rust.write_body(&entry.load, code);
-                }
+        code.blank();
+        code.block(format!("impl Default for {name}"), |code| {
+            code.block("fn default() -> Self", |code| {
+                code.list("Self", "", record.parts.iter().map(default))
             });
-        },
-    );
-    code.blank();
-    code.block(format!("impl Default for {name}"), |code| {
-        code.block("fn default() -> Self", |code| {
-            code.line(format!("Self::save(&super::Machine::before_start(){fresh})"));
         });
-    });
-}
-
-fn write_layer(rust: Rust, saves: &Saves, code: &mut Code) {
-    let (plan, of_layer) = (rust.plan, Rust { receiver: "layer", ..rust });
-    let visit = |cues: bool| {
-        let animation = saves.animation.as_ref().map(|it| of_layer.expr(it));
-        let data = saves.visit_data.as_ref().map(|it| format!("Data::save({})", of_layer.expr(it)));
-        let mut parts = vec![
-            Part::required("state", "super::State", "state"),
-            Part::required("time_ns", "u64", of_layer.expr(&saves.time)),
-        ];
-        parts.extend(
-            animation.map(|it| Part::optional("animation", "Option<super::Animation>", it)),
-        );
-        parts.extend(cues.then(|| Part::optional("cues", "Cues", "Cues::save(layer)")));
-        parts.extend(data.map(|it| Part::optional("data", "Data", it)));
-        parts
-    };
-    let mut parts = visit(saves.cues.is_some());
-    if plan.is_nested() {
-        let others = "super::State::ALL.into_iter().filter(|&it| it != state && layer.is(it))";
-        let value = format!("List::of({others}.map(|it| Visit::save(layer, it)))");
-        parts.push(Part::optional("others", &format!("List<Visit, {}>", saves.most_others), value));
-    }
-    let visited = "layer: &super::Layer, state: super::State";
-    let restore = |code: &mut Code| {
-        code.block(
-            "fn restore(&self, machine: &mut super::Machine) -> Result<(), &'static str>",
-            |code| {
-                let animation = saves.animation.as_ref().map(|_| "self.animation");
-                let data = saves.visit_data.as_ref().map(|_| "data");
-                if data.is_some() {
-                    code.line("let data = self.data.load(machine, self.state)?;");
-                }
-                let arguments =
-                    ["self.state", "self.time_ns"].into_iter().chain(animation).chain(data);
-                code.line(format!("machine.{}({});", saves.restore.name, commas(arguments)));
-                code.line("Ok(())");
-            },
-        );
-    };
-    code.blank();
-    write_struct("Layer", &parts, visited, code, |code| {
-        code.block(
-            "fn load(&self, machine: &mut super::Machine) -> Result<(), &'static str>",
-            |code| {
-                if saves.cues.is_some() {
-                    code.line("self.cues.load(machine);");
-                }
-                write_load_of_states(saves, &visit(false), code);
-            },
-        );
-        code.blank();
-        restore(code);
-    });
-    if plan.is_nested() {
-        code.blank();
-        write_struct("Visit", &visit(false), visited, code, restore);
     }
 }
 
-/// A state that is active now, and was not saved, is as if it had just been entered.
-fn write_load_of_states(saves: &Saves, visit: &[Part], code: &mut Code) {
-    let Some(nesting) = &saves.nesting else { return code.line("self.restore(machine)") };
-    code.line(format!("machine.{}();", nesting.clear.name));
-    code.block("for state in self.others.iter().map(|it| it.state).chain([self.state])", |code| {
-        code.line(format!("machine.{}(state);", nesting.select.name));
-    });
-    code.line(format!("machine.{}();", nesting.trim.name));
-    let blank = commas(visit[1..].iter().map(|part| format!("{}: Default::default()", part.name)));
-    code.block("for state in super::State::ALL.into_iter().rev()", |code| {
-        code.block("match self.others.iter().find(|it| it.state == state)", |code| {
-            code.line("_ if !machine.is(state) => {}");
-            code.line("_ if state == self.state => self.restore(machine)?,");
-            code.line("Some(visit) => visit.restore(machine)?,");
-            code.line(format!("None => Visit {{ state, {blank} }}.restore(machine)?,"));
-        });
-    });
-    code.line("Ok(())");
-}
-
-fn write_data(rust: Rust, saves: &Saves, code: &mut Code) {
-    let plan = rust.plan;
-    let parts = saves.data.iter().map(|entry| {
-        let (of_type, conversion) = match entry.data_type {
-            DataType::Text => ("Text".to_owned(), ".map(Text)"),
-            DataType::Float => ("f32".to_owned(), ".map(finite)"),
-            data_type => (rust.type_name(Type::Plain(data_type)), ""),
-        };
-        let value = format!("data.{}(){conversion}", entry.getter);
-        Part::keyed(&entry.key, &entry.getter, &format!("Option<{of_type}>"), value)
-    });
-    code.items("#[derive(Default)]");
-    write_struct("Data", &parts.collect::<Vec<_>>(), "data: super::Data", code, |code| {
-        let parameters = "&self, machine: &super::Machine, state: super::State";
-        code.block(
-            format!("fn load({parameters}){GAP}-> Result<super::Data, &'static str>"),
-            |code| {
-                code.line(format!(
-                    "let mut loaded = machine.{}(state);",
-                    plan.lifecycle.default_data
-                ));
-                plan.names.structs.keys().for_each(|&id| write_load_of_data(rust, saves, id, code));
-                code.line("Ok(loaded)");
-            },
-        );
-    });
-}
-
-fn write_load_of_data(rust: Rust, saves: &Saves, id: StateId, code: &mut Code) {
-    let load = |field: &Field| {
-        let place = format!("data.{}", rust.data_field(&field.name));
-        let saved = &saves.data_entry(&field.name, field.data_type).getter;
-        let text = if field.data_type == DataType::Text { ".map(Text::name)" } else { "" };
-        match field.default {
-            Some(_) => format!("{place} = self.{saved}{text}.unwrap_or({place});"),
-            None => {
-                format!(r#"{place} = self.{saved}{text}.ok_or("the state's data is missing")?;"#)
-            }
-        }
-    };
-    let head = format!("if let {} = &mut loaded", rust.data_variant(id, "data"));
-    code.list(head, "", rust.plan.machine[id].fields.iter().map(load));
+fn is_text(part: &Part) -> bool {
+    part.of_type == Type::Plain(DataType::Text)
 }
 
 fn write_text(rust: Rust, code: &mut Code) {
@@ -475,4 +228,63 @@ fn write_text(rust: Rust, code: &mut Code) {
     code.blank();
     code.line(format!("const KNOWN_TEXTS: [&str; {}] = [{}];", texts.len(), commas(&texts)));
     code.items(TEXT);
+}
+
+impl SaveSyntax for Rust<'_> {
+    const PASS_ON: &'static str = "?";
+
+    fn saved_type(&self, shape: Shape) -> String {
+        match shape {
+            Shape::Save => "Save".to_owned(),
+            Shape::Layer => "Layer".to_owned(),
+            Shape::Visit => "Visit".to_owned(),
+            Shape::Map(key) => Case::Camel.convert(key),
+        }
+    }
+
+    fn stored(&self, _: Shape, part: &Part) -> String {
+        let value = self.expr(&part.value);
+        let value = match part.of_type {
+            Type::Plain(DataType::Float) => format!("finite({value})"),
+            Type::Plain(DataType::Text) => format!("Text({value})"),
+            _ => value,
+        };
+        match &part.only_if {
+            Some(test) => {
+                format!("{}: {}.then_some({value})", part.name, self.operand(test, Binding::Tight))
+            }
+            None => format!("{}: {value}", part.name),
+        }
+    }
+
+    fn record(&self, shape: Shape, parts: String) -> String {
+        format!("{} {parts}", self.saved_type(shape))
+    }
+
+    fn part(&self, record: &str, key: &str, _: Type) -> String {
+        format!("{record}.{key}")
+    }
+
+    fn entry(&self, _: Shape, map: &str, part: &Part, otherwise: &str) -> String {
+        let (entry, inner) =
+            (format!("{map}.{}", part.name), if is_text(part) { "Text(it)" } else { "it" });
+        match part.only_if {
+            Some(_) => {
+                format!("if let Some({inner}) = {entry} {{ it }}{GAP}else {{ {otherwise} }}")
+            }
+            None => entry,
+        }
+    }
+
+    fn refusal(&self, cause: &str) -> String {
+        format!("return Err({})", as_string(cause))
+    }
+
+    fn each(&self, name: &str, _: Shape, list: &str) -> String {
+        format!("for &{name} in {list}.iter()")
+    }
+
+    fn prepend(&self, list: &str, item: &str) -> String {
+        format!("{list}.prepend({item});")
+    }
 }

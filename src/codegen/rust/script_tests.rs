@@ -1,7 +1,7 @@
 //! Scripts as `#[test]` functions that run against the generated code.
 
-use super::syntax::Rust;
-use super::{start_item, traits};
+use super::syntax::{Rust, start_item};
+use super::traits;
 use crate::codegen::code::Code;
 use crate::codegen::plan::statement::{FALSE, TRUE};
 use crate::codegen::printer::Printer;

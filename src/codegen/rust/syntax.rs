@@ -1,15 +1,19 @@
 //! Expressions, statements, routines and comments.
 
-use super::{DURATION, table};
+use super::table::Table;
 use crate::codegen::code::{BREAK, Code, GAP, chained, commas, prose};
 use crate::codegen::plan::Plan;
 use crate::codegen::plan::statement::{
     Arm, Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary,
 };
-use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
-use crate::model::machine::Passed;
+use crate::codegen::printer::{
+    Binding, Choice, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
+};
 use crate::model::name::as_string;
 use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
+
+/// Spelt out because an import could clash with one beside an `include!`.
+pub const DURATION: &str = "core::time::Duration";
 
 #[derive(Clone, Copy)]
 pub struct Rust<'a> {
@@ -27,12 +31,16 @@ impl<'a> Rust<'a> {
         Self { plan, path: "", receiver: "self", holder: "", hooks: "hooks" }
     }
 
-    /// `prologue` is lines that come before its body.
-    pub fn write_routine(self, routine: &Routine, prologue: &[&str], code: &mut Code) {
+    pub fn write_routine(self, routine: &Routine, code: &mut Code) {
         self.start_routine(routine, code);
         code.block(self.signature(routine), |code| {
-            prologue.iter().for_each(|line| code.line(line));
+            if routine.takes(Type::Target) {
+                code.line(format!("let target: {}Target = target.into();", self.path));
+            }
             self.write_block(&routine.body, true, code);
+            if routine.returns == Some(Type::Outcome) {
+                code.line("Ok(())");
+            }
         });
     }
 
@@ -73,18 +81,12 @@ impl<'a> Rust<'a> {
         }
     }
 
-    /// The fields of a state's struct, between their braces.
-    pub fn data_fields(self, id: StateId, passed: &Passed) -> String {
-        let values = self.plan.data_values(id, passed).into_iter();
-        braced(values.map(|(name, it)| format!("{}: {}", self.data_field(name), datum(&it))))
-    }
-
     pub fn data_field(self, name: &String) -> &'a str {
         &self.plan.names.data[name].identifier.whole
     }
 
     /// An event, with a value or a pattern for each of its fields.
-    pub fn event(self, id: EventId, values: impl IntoIterator<Item = String>) -> String {
+    fn event(self, id: EventId, values: impl IntoIterator<Item = String>) -> String {
         let (machine, names) = (self.plan.machine, &self.plan.names);
         let variant = format!("{}Event::{}", self.path, names.events[id.index()].whole);
         if machine[id].fields.is_empty() {
@@ -99,7 +101,7 @@ impl<'a> Rust<'a> {
     }
 
     /// It binds each field to what `Printer::field` calls it.
-    pub fn event_pattern(self, id: EventId) -> String {
+    fn event_pattern(self, id: EventId) -> String {
         self.event(id, self.plan.machine[id].fields.iter().map(|it| self.field(id, it.variable)))
     }
 
@@ -115,7 +117,7 @@ impl<'a> Rust<'a> {
     }
 
     fn write_by_state_and_event(self, arms: &[(EventId, Arm)], code: &mut Code) {
-        if let Some(table) = table::Table::of(self, arms) {
+        if let Some(table) = Table::of(&self, arms) {
             return table.write(code);
         }
         code.block("match (self.state, event)", |code| {
@@ -172,6 +174,9 @@ impl Printer for Rust<'_> {
             Type::Optional(inner) => format!("Option<{}>", self.type_name(*inner)),
             Type::Hooks => "&mut H".to_owned(),
             Type::Target => format!("impl Into<{}>", own("Target")),
+            Type::Saved(shape) => self.saved_type(shape),
+            Type::List(shape, room) => format!("List<{}, {room}>", self.saved_type(shape)),
+            Type::Outcome => "Result<(), &'static str>".to_owned(),
         }
     }
 
@@ -188,14 +193,9 @@ impl Printer for Rust<'_> {
             Literal::State(id) => variant(Type::State, &names.states[id.index()].whole),
             Literal::Animation(id) => variant(Type::Animation, &names.animations[id.index()].whole),
             Literal::Event(id, values) => self.event(*id, values.iter().map(|it| self.literal(it))),
-            Literal::Data(id, passed) => {
-                let name = names.structs.get(id).map_or("", String::as_str);
-                self.data_variant(
-                    *id,
-                    &format!("{}{name} {}", self.path, self.data_fields(*id, passed)),
-                )
-            }
+            Literal::Data(id, passed) => self.data_literal(*id, passed),
             Literal::None => "None".to_owned(),
+            Literal::Empty(of_type) => format!("<{}>::default()", self.type_name(*of_type)),
         }
     }
 
@@ -215,6 +215,14 @@ impl Printer for Rust<'_> {
         names.local("sent", &names.fields[&self.plan.machine[field].name])
     }
 
+    fn data(&self, id: StateId, values: Vec<String>) -> String {
+        let name = self.plan.names.structs.get(&id).map_or("", String::as_str);
+        let fields = self.plan.machine[id].fields.iter().zip(values);
+        let fields =
+            fields.map(|(field, value)| format!("{}: {value}", self.data_field(&field.name)));
+        self.data_variant(id, &format!("{}{name} {}", self.path, braced(fields)))
+    }
+
     fn unary(&self, operator: &Unary, operand: &Expr) -> Text {
         let value = self.operand(operand, Binding::Tight);
         tight(match operator {
@@ -229,13 +237,14 @@ impl Printer for Rust<'_> {
                 return (nanos, Binding::Arithmetic);
             }
             Unary::State => format!("{value}.state()"),
-            Unary::HasDatum(name, wanted) => {
-                let getter = self.plan.names.data[name].getter(wanted.data_type());
-                return (
-                    format!("{value}.{getter}() == Some({})", datum(wanted)),
-                    Binding::Comparison,
-                );
+            Unary::Datum(name, data_type) => {
+                format!(
+                    "{value}.{}().unwrap_or_default()",
+                    self.plan.names.data[name].getter(*data_type)
+                )
             }
+            Unary::Part(key, of_type) => self.part(&value, key, *of_type),
+            Unary::Spelt(of_type) => self.spelt(&value, *of_type),
             &Unary::Sum { amount, bound, is_wide } => {
                 let (sign, stop) = if amount < 0 { ('-', "max") } else { ('+', "min") };
                 match is_wide {
@@ -281,10 +290,6 @@ impl Printer for Rust<'_> {
         format!("hooks.{method}({});", commas(["self".to_owned()].into_iter().chain(argument)))
     }
 
-    fn write_comment(&self, text: &str, code: &mut Code) {
-        prose(text).for_each(|line| code.verbatim(&format!("// {line}")));
-    }
-
     fn write_store(&self, place: &str, value: &str, range: &Range, code: &mut Code) {
         let store = match (range.min.as_ref().map(datum), range.max.as_ref().map(datum)) {
             (Some(min), Some(max)) => format!("{place} = {value}.clamp({min}, {max});"),
@@ -323,8 +328,9 @@ impl Printer for Rust<'_> {
         });
     }
 
-    fn each_state(&self) -> String {
-        "for state in State::ALL".to_owned()
+    fn each_state(&self, is_backwards: bool) -> String {
+        let order = if is_backwards { ".into_iter().rev()" } else { "" };
+        format!("for state in {}State::ALL{order}", self.path)
     }
 
     fn test_tick(&self, dt: Option<Nanos>) -> String {
@@ -362,6 +368,15 @@ fn datum(datum: &Datum) -> String {
         // The escapes of a script's strings are a subset of Rust's.
         Datum::Text(ref text) => as_string(text),
     }
+}
+
+/// Starts a top-level item. The attributes stand on each, because `include!` takes no inner ones.
+/// A game seldom uses all that is generated, and the tools have opinions on names and conditions
+/// that are the author's. A formatter would make the file look stale to `--check`.
+pub fn start_item(doc: &str, code: &mut Code) {
+    write_doc(doc, code);
+    code.line("#[rustfmt::skip]");
+    code.line("#[allow(unused, irrefutable_let_patterns, clippy::all, rustdoc::bare_urls)]");
 }
 
 /// Starts an item. Rustdoc runs code blocks as tests and follows links and tags, so none of those

@@ -3,7 +3,6 @@
 //! A `match` on an event and a state compiles to indirect jumps, which a processor predicts badly.
 //! Where every arm would do the same but for its target, a table needs none of them.
 
-use super::syntax::Rust;
 use crate::codegen::code::Code;
 use crate::codegen::plan::statement::{Arm, Expr, Literal, Statement, TRUE};
 use crate::codegen::printer::Printer;
@@ -30,8 +29,8 @@ const FILL: &str = "
     }
     table";
 
-pub struct Table<'a> {
-    rust: Rust<'a>,
+pub struct Table<'a, P> {
+    rust: &'a P,
     conditions: Vec<Expr>,
     /// The distinct `do` lists, numbered from 1.
     actions: Vec<Vec<Statement>>,
@@ -49,13 +48,13 @@ struct Row {
     actions: usize,
 }
 
-impl<'a> Table<'a> {
+impl<'a, P: Printer> Table<'a, P> {
     /// None if a `match` would serve better.
-    pub fn of(rust: Rust<'a>, arms: &[(EventId, Arm)]) -> Option<Self> {
-        let machine = rust.plan.machine;
+    pub fn of(rust: &'a P, arms: &[(EventId, Arm)]) -> Option<Self> {
+        let machine = rust.plan().machine;
         let entered = machine.states.iter().filter(|it| !it.enter.is_empty()).count();
         let exited = machine.states.iter().filter(|it| !it.exit.is_empty()).count();
-        if entered.max(exited) > MOST_ACTION_LISTS || rust.plan.is_nested() {
+        if entered.max(exited) > MOST_ACTION_LISTS || rust.plan().is_nested() {
             return None;
         }
         let mut table =
@@ -92,7 +91,7 @@ impl<'a> Table<'a> {
             [] => 0,
             _ => 1 + place_in(&mut self.actions, actions.to_vec(), MOST_ACTION_LISTS)?,
         };
-        let all = || self.rust.plan.machine.state_ids().collect();
+        let all = || self.rust.plan().machine.state_ids().collect();
         let sources = if arm.states.is_empty() { all() } else { arm.states.clone() };
         self.rows.push(Row { doc, sources, event, target, needs, actions });
         Some(())
@@ -100,7 +99,7 @@ impl<'a> Table<'a> {
 
     /// The inner two are powers of two, so that an index is made by shifts.
     fn sizes(&self) -> [usize; 3] {
-        let machine = self.rust.plan.machine;
+        let machine = self.rust.plan().machine;
         [machine.events.len(), 1 << self.conditions.len(), machine.states.len().next_power_of_two()]
     }
 
@@ -155,7 +154,8 @@ impl<'a> Table<'a> {
                 if !self.actions.is_empty() {
                     outcome = format!("({outcome}, {})", row.actions);
                 }
-                let (event, needs) = (rust.event(row.event, []), self.bits(row.needs));
+                let event = rust.literal(&Literal::Event(row.event, Vec::new()));
+                let needs = self.bits(row.needs);
                 for &source in &row.sources {
                     code.line(format!("({}, {event}, {needs}, {outcome}),", rust.state(source)));
                 }

@@ -1,7 +1,6 @@
 //! `Hooks` and `Render`, which the game implements.
 
-use super::start_item;
-use super::syntax::{Rust, write_doc};
+use super::syntax::{Rust, start_item, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::Hook;
 use crate::codegen::printer::Printer;

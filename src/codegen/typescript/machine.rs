@@ -51,8 +51,7 @@ pub fn write(script: TypeScript, code: &mut Code) {
         if plan.has_stack() {
             code.items(STACK);
         }
-        let setters = plan.setters.iter().map(|setter| &setter.routine);
-        plan.getters.iter().chain(setters).for_each(|it| script.write_routine(it, &[], code));
+        plan.getters.iter().chain(&plan.setters).for_each(|it| script.write_routine(it, code));
         write_copying(script, code);
         if let Some(saves) = &plan.saves {
             saving::write_methods(script, saves, code);
@@ -76,10 +75,7 @@ fn write_layer(script: TypeScript, code: &mut Code) {
     );
     code.block("export class Layer", |code| {
         write_cells(script, true, code);
-        plan.queries
-            .iter()
-            .chain(&plan.default_data)
-            .for_each(|it| script.write_routine(it, &[], code));
+        plan.queries.iter().chain(&plan.default_data).for_each(|it| script.write_routine(it, code));
         code.blank();
         let copies = plan.cells.in_layer().map(|cell| format!("to._{0} = from._{0};", cell.name));
         code.list("protected static copyLayer(from: Layer, to: Layer): void", "", copies);
@@ -119,15 +115,9 @@ fn write_steps(script: TypeScript, code: &mut Code) {
     });
     let doc = "As `tick`, for a whole number of nanoseconds that is not negative.".to_owned();
     let tick = Routine { name: "tickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
-    script.write_routine(&tick, &[], code);
-    script.write_routine(&script.plan.advance, &[], code);
-    script.write_routine(&steps.send, &[], code);
-    if !script.plan.has_data() {
-        return script.write_routine(&steps.travel, &[], code);
+    for step in [&tick, &script.plan.advance, &steps.send, &steps.travel] {
+        script.write_routine(step, code);
     }
-    let mut travel = steps.travel.clone();
-    "destination".clone_into(&mut travel.parameters[0].0);
-    script.write_routine(&travel, &["const target = this.toData(destination);".to_owned()], code);
 }
 
 fn write_copying(script: TypeScript, code: &mut Code) {
@@ -162,7 +152,7 @@ fn write_helpers(script: TypeScript, code: &mut Code) {
     [&plan.steps.start]
         .into_iter()
         .chain(&plan.helpers)
-        .for_each(|it| script.write_routine(it, &[], code));
+        .for_each(|it| script.write_routine(it, code));
     if plan.has_data() {
         code.items(&TO_DATA.replace("DEFAULT", &names.default_data));
     }

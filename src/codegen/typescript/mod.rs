@@ -8,8 +8,8 @@ mod syntax;
 mod types;
 
 use self::syntax::{Place, TypeScript};
-use super::Extras;
 use super::code::{Braces, Code};
+use super::extras::Extras;
 use super::identifier::Case;
 use super::plan::{Conventions, Plan};
 use super::printer::write_heading;
@@ -35,15 +35,7 @@ const CONVENTIONS: Conventions = Conventions {
 };
 
 /// Each is written if the code before it calls it.
-const HELPERS: [(&str, &str); 4] = [
-    (
-        "same(",
-        "
-        /** `===`, which the compiler does not narrow: a call in between may change the state. */
-        function same<T extends string | null>(one: T, other: T): boolean {
-          return one === other;
-        }",
-    ),
+const HELPERS: [(&str, &str); 3] = [
     (
         "whole(",
         "
@@ -80,8 +72,8 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     if let Some(saves) = &plan.saves {
         saving::write_types(saves, &mut code);
     }
-    if extras.recorder {
-        recorder::write(script, &mut code);
+    if let Some(recorder) = &plan.recorder {
+        recorder::write(script, recorder, &mut code);
     }
     if !plan.tests.is_empty() {
         script_tests::write(script, &mut code);

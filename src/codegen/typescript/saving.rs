@@ -1,12 +1,25 @@
 //! Saves, as plain objects for `JSON.stringify` and from `JSON.parse`.
 
-use super::syntax::{TypeScript, datum, write_doc};
-use crate::codegen::code::{Code, GAP, chained, commas};
-use crate::codegen::plan::statement::Type;
-use crate::codegen::plan::{Saves, Section};
-use crate::codegen::printer::Printer;
+use super::syntax::{TypeScript, write_doc};
+use crate::codegen::code::{Code, GAP};
+use crate::codegen::plan::Saves;
+use crate::codegen::plan::statement::{Part, Shape, Type};
+use crate::codegen::printer::{Printer, SaveSyntax};
+use crate::model::DataType;
 use crate::model::name::as_string;
-use crate::model::{DataType, Field};
+
+const METHODS: &str = "
+    /** The machine as plain data, for `JSON.stringify`. */
+    save(): Save {
+      return this.clone().$PACK();
+    }
+
+    /** A machine as it was saved. It calls no hooks, and throws if the save does not fit. */
+    static load(save: Save): Machine {
+      const machine = new Machine();
+      machine.$UNPACK(save);
+      return machine;
+    }";
 
 const TYPES: &str = "
     export type SavedMap = Record<string, boolean | number | string | null>;
@@ -24,10 +37,10 @@ const HELPERS: [(&str, &str); 8] = [
     (
         "saved(",
         "
-        /** What a save has under `key`: one value, or none. */
-        function saved<T>(map: object | undefined, key: string, read: (value: unknown) => T): T[] {
-          const value: unknown = Object.getOwnPropertyDescriptor(map ?? {}, key)?.value;
-          return value === undefined || value === null ? [] : [read(value)];
+        /** What a save has under `key`, or null. */
+        function saved<T>(map: object, key: string, read: (value: unknown) => T): T | null {
+          const value: unknown = Object.getOwnPropertyDescriptor(map, key)?.value;
+          return value === undefined || value === null ? null : read(value);
         }",
     ),
     (
@@ -92,86 +105,18 @@ pub fn write_types(saves: &Saves, code: &mut Code) {
     code.block("export interface Save", |code| {
         code.line("active: SavedLayer;");
         code.line("suspended?: SavedLayer[];");
-        saves.sections.iter().for_each(|section| code.line(format!("{}?: SavedMap;", section.key)));
+        let parts = saves.record(Shape::Save).into_iter().flat_map(|save| &save.parts);
+        for map in parts.filter(|part| matches!(part.of_type, Type::Saved(Shape::Map(_)))) {
+            code.line(format!("{}?: SavedMap;", map.key));
+        }
     });
     code.items(TYPES);
     code.helpers(&HELPERS);
 }
 
 pub fn write_methods(script: TypeScript, saves: &Saves, code: &mut Code) {
-    write_save(script, saves, code);
-    write_load(script, saves, code);
-    write_save_of_layer(script, saves, code);
-    write_load_of_layer(script, saves, code);
-    write_load_of_visit(script, saves, code);
-    saves.routines().for_each(|routine| script.write_routine(routine, &[], code));
-}
-
-/// A suspended layer is saved by making it the active one of a copy.
-fn write_save(script: TypeScript, saves: &Saves, code: &mut Code) {
-    write_doc("The machine as plain data, for `JSON.stringify`.", code);
-    code.block("save(): Save", |code| {
-        code.block_with("return", ";", |code| {
-            code.line("active: this.saveLayer(),");
-            if script.plan.has_stack() {
-                code.block_with("suspended: this.suspended.map((layer) =>", "),", |code| {
-                    code.line("const copy = new Machine();");
-                    code.line("Layer.copyLayer(layer, copy);");
-                    code.line("return copy.saveLayer();");
-                });
-            }
-            saves.sections.iter().for_each(|section| write_section(script, section, code));
-        });
-    });
-}
-
-fn write_load(script: TypeScript, saves: &Saves, code: &mut Code) {
-    let plan = script.plan;
-    write_doc(
-        "A machine as it was saved. It calls no hooks, and throws if the save does not fit.",
-        code,
-    );
-    code.block("static load(save: Save): Machine", |code| {
-        code.line("const machine = new Machine();");
-        code.line("machine.loadAll(save);");
-        code.line("return machine;");
-    });
-    code.blank();
-    code.block("protected loadAll(save: Save): void", |code| {
-        if plan.has_stack() {
-            code.block("for (const layer of save.suspended ?? [])", |code| {
-                code.block(format!("if (this._depth === {})", plan.stack_size), |code| {
-                    code.line(r#"refuse("too many states are suspended");"#);
-                });
-                code.line("this.loadLayer(layer);");
-                code.line(format!("this.{}();", plan.lifecycle.push_layer));
-            });
-        }
-        code.line(r#"this.loadLayer(save.active ?? refuse("no state is active"));"#);
-        saves
-            .sections
-            .iter()
-            .for_each(|section| write_load_of_section(script, "save", section, code));
-    });
-}
-
-/// Written plainly, `__proto__` would set the object's prototype.
-fn key(name: &str) -> String {
-    if name == "__proto__" { format!("[{}]", as_string(name)) } else { as_string(name) }
-}
-
-fn write_section(script: TypeScript, section: &Section, code: &mut Code) {
-    let entries = section.entries.iter().map(|entry| {
-        let value = script.expr(&entry.cell.into());
-        let value = match script.plan.cells[entry.cell].of_type {
-            _ if entry.may_be_stopped => format!("{value} === Infinity ? null : {value}"),
-            Type::Plain(DataType::Float) => format!("finite({value})"),
-            Type::Nanos => format!("savedNanos({value})"),
-            _ => value,
-        };
-        format!("{}: {value},", key(&entry.key))
-    });
-    code.list(format!("{}:", section.key), ",", entries);
+    code.items(&METHODS.replace("$PACK", &saves.pack).replace("$UNPACK", &saves.unpack));
+    saves.routines.iter().for_each(|routine| script.write_routine(routine, code));
 }
 
 fn reader(script: TypeScript, of_type: Type) -> String {
@@ -185,118 +130,64 @@ fn reader(script: TypeScript, of_type: Type) -> String {
     }
 }
 
-fn write_load_of_section(script: TypeScript, owner: &str, section: &Section, code: &mut Code) {
-    for entry in &section.entries {
-        let read = reader(script, script.plan.cells[entry.cell].of_type);
-        let saved = format!("saved({owner}.{}, {}, {read})", section.key, as_string(&entry.key));
-        code.block(format!("for (const value of {saved})"), |code| {
-            script.write_body(&entry.load, code)
-        });
-    }
-}
-
-fn write_save_of_layer(script: TypeScript, saves: &Saves, code: &mut Code) {
-    code.blank();
-    code.block("protected saveLayer(): SavedLayer", |code| {
-        code.block_with("return", ";", |code| {
-            code.line("...this.saveVisit(this.state),");
-            saves.cues.iter().for_each(|cues| write_section(script, cues, code));
-            if saves.nesting.is_some() {
-                code.line("others: allStates");
-                code.indented(|code| {
-                    code.line(".filter((state) => state !== this.state && this.is(state))");
-                    code.line(".map((state) => this.saveVisit(state)),");
-                });
-            }
-        });
-    });
-    code.blank();
-    code.block("protected saveVisit(state: State): SavedLayer", |code| {
-        saves
-            .visit_data
-            .iter()
-            .for_each(|data| code.line(format!("const data = {};", script.expr(data))));
-        code.block_with("return", ";", |code| {
-            code.line("state,");
-            code.line(format!("time_ns: savedNanos({}),", script.expr(&saves.time)));
-            saves
-                .animation
-                .iter()
-                .for_each(|it| code.line(format!("animation: {},", script.expr(it))));
-            let entries = saves.data.iter().map(|entry| {
-                let holders =
-                    entry.holders.iter().map(|&id| format!("data.state === {}", script.state(id)));
-                let mut value = format!("data.{}", script.data_field(&entry.name));
-                if entry.data_type == DataType::Float {
-                    value = format!("finite({value})");
-                }
-                format!("{}: {} ? {value} : null,", key(&entry.key), chained(holders, "||"))
-            });
-            if script.plan.has_data() {
-                code.list("data:", ",", entries);
-            }
-        });
-    });
-}
-
-/// A state that is active now, and was not saved, is as if it had just been entered.
-fn write_load_of_layer(script: TypeScript, saves: &Saves, code: &mut Code) {
-    code.blank();
-    code.block("protected loadLayer(layer: SavedLayer): void", |code| {
-        if let Some(cues) = &saves.cues {
-            script.write_body(&saves.reset_cues, code);
-            write_load_of_section(script, "layer", cues, code);
-        }
-        let Some(nesting) = &saves.nesting else {
-            return code.line("this.loadVisit(oneOf(allStates)(layer.state), layer);");
+impl SaveSyntax for TypeScript<'_> {
+    fn saved_type(&self, shape: Shape) -> String {
+        let name = match shape {
+            Shape::Save => "Save",
+            Shape::Layer | Shape::Visit => "SavedLayer",
+            Shape::Map(_) => "SavedMap",
         };
-        code.line("const visits = [...(layer.others ?? []), layer];");
-        code.line(format!("this.{}();", nesting.clear.name));
-        code.line(format!("visits.forEach((visit) => this.{}(oneOf(allStates)(visit.state)));", nesting.select.name));
-        code.line(format!("this.{}();", nesting.trim.name));
-        code.block("for (const state of allStates.filter((state) => this.is(state)).reverse())", |code| {
-            code.line("this.loadVisit(state, visits.find((it) => it.state === state) ?? { state, time_ns: 0 });");
-        });
-    });
-}
+        name.to_owned()
+    }
 
-fn write_load_of_visit(script: TypeScript, saves: &Saves, code: &mut Code) {
-    let plan = script.plan;
-    let field = |field: &Field| {
-        let (key, read) = (
-            &saves.data_entry(&field.name, field.data_type).key,
-            reader(script, Type::Plain(field.data_type)),
-        );
-        let default = field
-            .default
-            .as_ref()
-            .map_or(r#"refuse("the state's data is missing")"#.to_owned(), datum);
-        format!(
-            "{}: saved(visit.data, {}, {read})[0] ??{GAP}{default},",
-            script.data_field(&field.name),
-            as_string(key)
-        )
-    };
-    code.blank();
-    code.block("protected loadVisit(state: State, visit: SavedLayer): void", |code| {
-        let mut arguments = vec!["state", "readNanos(visit.time_ns)"];
-        if plan.stores_animation() {
-            code.line(
-                r#"const animation = saved(visit, "animation", oneOf(allAnimations))[0] ?? null;"#,
-            );
-            arguments.push("animation");
+    fn stored(&self, _: Shape, part: &Part) -> String {
+        let value = self.expr(&part.value);
+        let value = match part.of_type {
+            Type::Plain(DataType::Float) => format!("finite({value})"),
+            Type::Nanos => format!("savedNanos({value})"),
+            _ => value,
+        };
+        // Written plainly, `__proto__` would set the object's prototype.
+        let key = as_string(&part.key);
+        let key = if part.key == "__proto__" { format!("[{key}]") } else { key };
+        match &part.only_if {
+            Some(test) => format!("{key}: {}{GAP}? {value} : null", self.expr(test)),
+            None => format!("{key}: {value}"),
         }
-        if plan.has_data() {
-            code.line(format!("let data = this.{}(state);", plan.lifecycle.default_data));
-            arguments.push("data");
+    }
+
+    fn record(&self, _: Shape, parts: String) -> String {
+        parts
+    }
+
+    fn part(&self, record: &str, key: &str, of_type: Type) -> String {
+        match of_type {
+            Type::Optional(&inner) => {
+                format!("saved({record}, {}, {})", as_string(key), reader(*self, inner))
+            }
+            Type::Saved(Shape::Layer) => {
+                format!("{record}.{key} ?? {}", self.refusal("no state is active"))
+            }
+            Type::Saved(_) => format!("{record}.{key} ?? {{}}"),
+            Type::List(..) => format!("{record}.{key} ?? []"),
+            _ => format!("{}({record}.{key})", reader(*self, of_type)),
         }
-        for &id in plan.names.structs.keys() {
-            let fields =
-                ["state,".to_owned()].into_iter().chain(plan.machine[id].fields.iter().map(field));
-            code.block(format!("if (state === {})", script.state(id)), |it| {
-                it.list("data =", ";", fields)
-            });
-        }
-        code.line(format!("this.{}({});", saves.restore.name, commas(arguments)));
-    });
+    }
+
+    fn entry(&self, _: Shape, map: &str, part: &Part, otherwise: &str) -> String {
+        let (key, read) = (as_string(&part.key), reader(*self, part.of_type));
+        format!("saved({map}, {key}, {read}){GAP}?? {otherwise}")
+    }
+
+    fn refusal(&self, cause: &str) -> String {
+        format!("refuse({})", as_string(cause))
+    }
+
+    fn each(&self, name: &str, _: Shape, list: &str) -> String {
+        format!("for (const {name} of {list})")
+    }
+
+    fn prepend(&self, list: &str, item: &str) -> String {
+        format!("{list}.unshift({item});")
+    }
 }

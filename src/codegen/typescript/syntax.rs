@@ -8,10 +8,12 @@ use crate::codegen::plan::Plan;
 use crate::codegen::plan::statement::{
     Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary,
 };
-use crate::codegen::printer::{Binding, Choice, Printer, Text, grouped, tight};
+use crate::codegen::printer::{
+    Binding, Choice, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
+};
 use crate::model::name::as_string;
 use crate::model::value::format_float;
-use crate::model::{Comparison, DataType, Datum, EventId, Nanos, VariableId};
+use crate::model::{Comparison, DataType, Datum, EventId, Nanos, StateId, VariableId};
 
 /// Where the code that is being written stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,22 +34,26 @@ pub struct TypeScript<'a> {
 }
 
 impl TypeScript<'_> {
-    /// `prologue` is lines that come before its body.
-    pub fn write_routine(self, routine: &Routine, prologue: &[String], code: &mut Code) {
+    pub fn write_routine(self, routine: &Routine, code: &mut Code) {
         write_doc(routine.doc.as_deref().unwrap_or_default(), code);
-        let mut routine = routine.clone();
-        for place in 0..routine.parameters.len() {
-            if prologue.is_empty() && !routine.reads(&routine.parameters[place]) {
-                routine.parameters[place].0.insert(0, '_');
+        let fills_in_data = routine.takes(Type::Target) && self.plan.has_data();
+        let mut declared = routine.clone();
+        for parameter in &mut declared.parameters {
+            if fills_in_data && parameter.1 == Type::Target {
+                "destination".clone_into(&mut parameter.0);
+            } else if !routine.reads(parameter) {
+                parameter.0.insert(0, '_');
             }
         }
-        code.block(self.signature(&routine), |code| {
-            prologue.iter().for_each(|line| code.line(line));
+        code.block(self.signature(&declared), |code| {
+            if fills_in_data {
+                code.line(format!("const target = {}(destination);", self.protected("toData")));
+            }
             self.write_body(&routine.body, code);
         });
     }
 
-    pub fn signature(self, routine: &Routine) -> String {
+    fn signature(self, routine: &Routine) -> String {
         let is_public = routine.doc.is_some();
         let access = if is_public { "" } else { "protected " };
         let get = if routine.is_query && routine.parameters.is_empty() { "get " } else { "" };
@@ -142,6 +148,9 @@ impl Printer for TypeScript<'_> {
             Type::Optional(inner) => return format!("{} | null", self.type_name(*inner)),
             Type::Hooks => "Hooks",
             Type::Target => "Target",
+            Type::Saved(shape) => return self.saved_type(shape),
+            Type::List(shape, _) => return format!("{}[]", self.saved_type(shape)),
+            Type::Outcome => "void",
         };
         name.to_owned()
     }
@@ -166,11 +175,7 @@ impl Printer for TypeScript<'_> {
                 )
             }
             Literal::Data(id, passed) => {
-                let values = self.plan.data_values(*id, passed).into_iter();
-                let fields =
-                    values.map(|(name, it)| format!("{}: {}", self.data_field(name), datum(&it)));
-                let value =
-                    object([format!("state: {}", self.state(*id))].into_iter().chain(fields));
+                let value = self.data_literal(*id, passed);
                 let mut constants = self.data_constants.borrow_mut();
                 let name = names.local(
                     &format!("data {}", constants.len() + 1),
@@ -179,6 +184,8 @@ impl Printer for TypeScript<'_> {
                 constants.entry(value).or_insert(name).clone()
             }
             Literal::None => "null".to_owned(),
+            Literal::Empty(list @ Type::List(..)) => format!("[] as {}", self.type_name(*list)),
+            Literal::Empty(_) => "{}".to_owned(),
         }
     }
 
@@ -199,15 +206,23 @@ impl Printer for TypeScript<'_> {
         format!("(event as EventOf<{name}>).{}", self.field_name(field))
     }
 
+    fn data(&self, id: StateId, values: Vec<String>) -> String {
+        let fields = self.plan.machine[id].fields.iter().zip(values);
+        let fields =
+            fields.map(|(field, value)| format!("{}: {value}", self.data_field(&field.name)));
+        object([format!("state: {}", self.state(id))].into_iter().chain(fields))
+    }
+
     fn unary(&self, operator: &Unary, operand: &Expr) -> Text {
         let value = self.operand(operand, Binding::Tight);
         match operator {
             Unary::Not => tight(format!("!{value}")),
             Unary::Among(states) => {
-                let tests = states.iter().map(|&id| format!("same({value}, {})", self.state(id)));
+                let tests =
+                    states.iter().map(|&id| format!("({value} as State) === {}", self.state(id)));
                 (
                     chained(tests, "||"),
-                    if states.len() > 1 { Binding::Logic } else { Binding::Tight },
+                    if states.len() > 1 { Binding::Logic } else { Binding::Comparison },
                 )
             }
             Unary::Some => tight(value),
@@ -218,10 +233,12 @@ impl Printer for TypeScript<'_> {
             },
             Unary::Nanos => tight(format!("toNanos({value})")),
             Unary::State => tight(format!("{value}.state")),
-            Unary::HasDatum(name, wanted) => {
-                let name = as_string(self.data_field(name));
-                (format!("valueIn({value}, {name}) === {}", datum(wanted)), Binding::Comparison)
+            Unary::Datum(name, data_type) => {
+                let (name, of_type) = (as_string(self.data_field(name)), Type::Plain(*data_type));
+                tight(format!("(valueIn({value}, {name}) as {})", self.type_name(of_type)))
             }
+            Unary::Part(key, of_type) => tight(self.part(&value, key, *of_type)),
+            Unary::Spelt(of_type) => tight(self.spelt(&value, *of_type)),
             &Unary::Sum { amount, bound, .. } => {
                 let (sign, stop) = if amount < 0 { ('-', "max") } else { ('+', "min") };
                 tight(format!("Math.{stop}({value} {sign} {}, {bound})", amount.abs()))
@@ -229,21 +246,13 @@ impl Printer for TypeScript<'_> {
         }
     }
 
+    /// The cast keeps the compiler from narrowing what a call in between may change.
     fn comparison(&self, left: &Expr, comparison: Comparison, right: &Expr) -> Text {
         if !comparison.is_equality() {
             return self.infix(left, comparison.symbol(), right, Binding::Comparison);
         }
         let (one, symbol, other) = (self.expr(left), comparison.symbol(), self.expr(right));
-        match right {
-            Expr::Literal(Literal::Plain(_)) => {
-                (format!("({one} as number) {symbol}= {other}"), Binding::Comparison)
-            }
-            Expr::Literal(Literal::Nanos(_) | Literal::Stopped) => {
-                (format!("{one} {symbol}= {other}"), Binding::Comparison)
-            }
-            _ if comparison == Comparison::Equal => tight(format!("same({one}, {other})")),
-            _ => tight(format!("!same({one}, {other})")),
-        }
+        (format!("({one} as unknown) {symbol}= {other}"), Binding::Comparison)
     }
 
     /// A number does not overflow, so only a difference has to stop.
@@ -324,8 +333,9 @@ impl Printer for TypeScript<'_> {
         self.write_switch(subject, cases.iter().map(|(id, body)| (label(id), &body[..])), code);
     }
 
-    fn each_state(&self) -> String {
-        "for (const state of allStates)".to_owned()
+    fn each_state(&self, is_backwards: bool) -> String {
+        let states = if is_backwards { "[...allStates].reverse()" } else { "allStates" };
+        format!("for (const state of {states})")
     }
 
     fn test_tick(&self, dt: Option<Nanos>) -> String {
@@ -348,11 +358,11 @@ impl Printer for TypeScript<'_> {
     }
 }
 
-pub fn object(fields: impl IntoIterator<Item = String>) -> String {
+fn object(fields: impl IntoIterator<Item = String>) -> String {
     format!("{{ {} }}", commas(fields))
 }
 
-pub fn datum(datum: &Datum) -> String {
+fn datum(datum: &Datum) -> String {
     match *datum {
         Datum::Bool(flag) => flag.to_string(),
         Datum::Int(number) => number.to_string(),
