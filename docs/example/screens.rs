@@ -271,7 +271,7 @@ impl Machine {
     /// that stayed. Returns whether a transition was taken.
     #[inline]
     pub fn tick<H: Hooks + ?Sized>(&mut self, dt: core::time::Duration, hooks: &mut H) -> bool {
-        let nanos = dt.as_nanos().min(u64::MAX as u128) as u64;
+        let mut nanos = dt.as_nanos().min(u64::MAX as u128) as u64;
         let mut arrived = false;
         let mut taken = false;
         self.start_went_down = false;
@@ -429,6 +429,11 @@ impl Machine {
     #[inline]
     pub fn is(&self, state: State) -> bool {
         self.active_layer().is(state)
+    }
+
+    #[inline]
+    fn default_data(&self, state: State) -> Data {
+        self.active_layer().default_data(state)
     }
 
     /// The suspended layers, from the bottom up.
@@ -629,6 +634,16 @@ impl Layer {
     #[inline]
     pub fn is(&self, state: State) -> bool {
         self.state == state
+    }
+
+    #[inline]
+    fn default_data(&self, state: State) -> Data {
+        match state {
+            State::Menu => Data::Menu,
+            State::Play => Data::Play,
+            State::Paused => Data::Paused,
+            _ => Data::GameOver(GameOverData { message: "" }),
+        }
     }
 
     fn render<R: Render + ?Sized>(&self, machine: &Machine, renderer: &mut R) {

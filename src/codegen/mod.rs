@@ -1,7 +1,8 @@
 //! Source code that runs a machine.
 //!
 //! `plan` turns a program into cells and routines, and knows no language. Each language has a
-//! folder that prints a plan: its types by itself, and its statements through `printer`.
+//! folder that prints a plan: its types by itself, and its statements through `printer`. Saves and
+//! the recorder are routines of the plan too.
 
 mod code;
 mod csharp;

@@ -7,7 +7,7 @@ use super::plan::statement::{
 use super::plan::{Claim, Line, Plan};
 use crate::model::machine::Passed;
 use crate::model::name::code as quoted;
-use crate::model::{Comparison, DataType, Datum, EventId, Nanos, StateId, VariableId};
+use crate::model::{Comparison, DataType, Datum, EventId, StateId, VariableId};
 
 /// How tightly an expression's outermost operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,8 +89,6 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
     /// A method of the machine, or a query without arguments.
     fn member(&self, name: &str) -> String;
 
-    /// The head of an `if` or a `while`.
-    fn head(&self, keyword: &str, test: &str) -> String;
     fn declaration(&self, name: &str, of_type: Type, value: &str) -> String;
     fn hook_call(&self, method: &str, argument: Option<String>, is_optional: bool) -> String;
     fn write_store(&self, place: &str, value: &str, range: &Range, code: &mut Code);
@@ -99,11 +97,14 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
     /// The head of a loop that gives the local `state` every value.
     fn each_state(&self, is_backwards: bool) -> String;
 
-    /// For script tests: a tick, the head of a loop, a list, and the machine as an argument.
-    fn test_tick(&self, dt: Option<Nanos>) -> String;
+    /// For script tests: the head of a loop, and a list.
     fn test_loop(&self, times: u64, depth: usize) -> String;
     fn test_list(&self, of_type: Type, items: String) -> String;
-    fn test_machine(&self) -> &'static str;
+
+    /// The head of an `if` or a `while`.
+    fn head(&self, keyword: &str, test: &str) -> String {
+        format!("{keyword} ({test})")
+    }
 
     fn local(&self, name: &str) -> String {
         name.to_owned()
@@ -301,7 +302,6 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
         for line in lines {
             match line {
                 Line::Do(call) => self.write_statement(call, false, code),
-                Line::Tick(dt) => code.line(self.test_tick(*dt)),
                 Line::Repeat { times, until, body } => {
                     code.block(self.test_loop(*times, depth), |code| {
                         if *until != FALSE {
@@ -319,7 +319,7 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
 
     /// A call of one of the methods that the log of a script test has for the purpose.
     fn check(&self, claim: &Claim, message: &str) -> String {
-        let machine = self.test_machine().to_owned();
+        let machine = "machine".to_owned();
         let (method, arguments) = match claim {
             Claim::Holds(test) => ("expect", [machine, self.expr(test)]),
             Claim::Logged(list, names) => {

@@ -50,31 +50,19 @@ pub fn write(sharp: CSharp, code: &mut Code) {
         }
         code.line("private bool started;");
         write_steps(sharp, code);
-        plan.queries
-            .iter()
-            .chain(&plan.default_data)
-            .for_each(|it| write_as_the_layer(sharp, it, code));
-        plan.getters
-            .iter()
-            .chain(&plan.setters)
-            .for_each(|it| sharp.write_routine(it, "private", code));
+        plan.queries.iter().for_each(|it| write_as_the_layer(sharp, it, code));
+        plan.accessors.iter().for_each(|it| sharp.write_routine(it, "private", code));
         if plan.has_stack() {
             write_stack(sharp, code);
         }
         write_constructors(sharp, code);
         code.items(START_CHECK);
-        [&plan.steps.start]
-            .into_iter()
-            .chain(&plan.helpers)
-            .for_each(|it| sharp.write_routine(it, "private", code));
+        plan.helpers.iter().for_each(|it| sharp.write_routine(it, "private", code));
     });
     write_doc("What is active, or what a `push` suspended, with all that it keeps.", code);
     code.block("public struct Layer", |code| {
         write_fields(sharp, plan.cells.in_layer(), |_| true, code);
-        plan.queries
-            .iter()
-            .chain(&plan.default_data)
-            .for_each(|it| sharp.write_routine(it, "internal", code));
+        plan.queries.iter().for_each(|it| sharp.write_routine(it, "internal", code));
     });
     code.items(
         &NANOS.replace("$LONGEST", &grouped(limits::DURATION_SECONDS)).replace("$INLINE", INLINE),
@@ -108,15 +96,6 @@ fn write_fields<'a>(
 }
 
 fn write_constants(sharp: CSharp, code: &mut Code) {
-    let machine = sharp.plan.machine;
-    write_doc(
-        &format!("One tick at the definition's rate of {} a second.", machine.tick_rate),
-        code,
-    );
-    code.line(format!(
-        "public const double TickSeconds = {} / 1e9;",
-        grouped(machine.tick_length())
-    ));
     for constant in &sharp.plan.constants {
         let (of_type, value) = (sharp.type_name(constant.of_type), sharp.expr(&constant.value));
         write_doc(&constant.doc, code);
@@ -125,24 +104,14 @@ fn write_constants(sharp: CSharp, code: &mut Code) {
 }
 
 fn write_steps(sharp: CSharp, code: &mut Code) {
-    let steps = &sharp.plan.steps;
     write_doc("Gives everything its default and enters the initial state.", code);
     code.block("public static Machine Start<H>(ref H hooks) where H : IHooks", |code| {
         code.line("Machine machine = BeforeStart();");
-        code.line(format!("machine.{}(ref hooks);", steps.start.name));
+        code.line(format!("machine.{}(ref hooks);", sharp.plan.start));
         code.line("return machine;");
     });
     write_overloads(sharp, "static Machine", "Start", &[], code);
-
-    write_doc(steps.tick.doc.as_deref().unwrap_or_default(), code);
-    code.line(INLINE);
-    code.line("public bool Tick<H>(double seconds, ref H hooks) where H : IHooks =>");
-    code.indented(|code| code.line("TickNanos(Nanos.Of(seconds), ref hooks);"));
-    write_overloads(sharp, "bool", "Tick", &[("seconds".to_owned(), Type::Duration)], code);
-
-    let doc = "As `Tick`, for a time in nanoseconds.".to_owned();
-    let tick = Routine { name: "TickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
-    for step in [&tick, &sharp.plan.advance, &steps.send, &steps.travel] {
+    for step in &sharp.plan.steps {
         let mut checked = step.clone();
         checked.body.insert(0, Statement::Call("checkStarted".to_owned(), Vec::new()));
         sharp.write_routine(&checked, "private", code);

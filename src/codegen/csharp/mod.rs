@@ -11,8 +11,6 @@ mod script_tests;
 mod syntax;
 mod types;
 
-#[cfg(feature = "cli")]
-use self::syntax::is_keyword;
 use self::syntax::{CSharp, KEYWORDS};
 use super::code::{Braces, Code};
 use super::extras::Extras;
@@ -31,6 +29,8 @@ const CONVENTIONS: Conventions = Conventions {
     local: Case::LowerCamel,
     constant: Case::Camel,
     last_letter: '\u{ffff}',
+    has_exact_durations: false,
+    tick_length: "TickSeconds",
     keywords: "Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString",
     types: "",
     variants: "",
@@ -88,5 +88,5 @@ fn namespace_of(machine: &Machine) -> String {
 pub fn is_namespace(name: &str) -> bool {
     let is_letter = |c: char| continues_word(c) && c <= CONVENTIONS.last_letter;
     let is_word = |part: &str| part.starts_with(starts_word) && part.chars().all(is_letter);
-    name.split('.').all(|part| is_word(part) && !is_keyword(part))
+    name.split('.').all(|part| is_word(part) && !syntax::is_keyword(part))
 }

@@ -21,16 +21,6 @@ const METHODS: &str = r#"
     /// <summary>The machine, to read.</summary>
     public ref readonly Machine Machine => ref machine;
 
-    /// <summary>As `Machine.Tick`.</summary>
-    public bool Tick(double seconds, $HOOKS) => TickNanos(Nanos.Of(seconds), hooks);
-
-    /// <summary>As `Machine.TickNanos`.</summary>
-    public bool TickNanos(ulong nanos, $HOOKS) {
-        WriteTick(nanos);
-        return WriteOutcome(machine.TickNanos(nanos, $PASSED));
-    }"#;
-
-const HELPERS: &str = r#"
     private void WriteValue(string before, string value) => line += before + value;
 
     private void EndLine(string text) {
@@ -82,7 +72,6 @@ pub fn write(sharp: CSharp, recorder: &Recorder, code: &mut Code) {
         }
         code.lines(&methods);
         recorder.routines.iter().for_each(|routine| sharp.write_routine(routine, "private", code));
-        code.items(HELPERS);
     });
 }
 

@@ -11,7 +11,7 @@ use crate::codegen::printer::{
 };
 use crate::model::name::is_unprintable;
 use crate::model::value::format_float;
-use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
+use crate::model::{DataType, Datum, EventId, StateId, VariableId};
 
 pub const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const \
     continue decimal default delegate do double else enum event explicit extern false finally \
@@ -274,10 +274,6 @@ impl Printer for CSharp<'_> {
         format!("{}{name}", self.receiver)
     }
 
-    fn head(&self, keyword: &str, test: &str) -> String {
-        format!("{keyword} ({test})")
-    }
-
     fn declaration(&self, name: &str, of_type: Type, value: &str) -> String {
         format!("{} {name} = {value};", self.type_name(of_type))
     }
@@ -351,23 +347,12 @@ impl Printer for CSharp<'_> {
         }
     }
 
-    fn test_tick(&self, dt: Option<Nanos>) -> String {
-        match dt {
-            Some(dt) => format!("machine.TickNanos({}, log.Step());", grouped(dt)),
-            None => "machine.Tick(Machine.TickSeconds, log.Step());".to_owned(),
-        }
-    }
-
     fn test_loop(&self, times: u64, depth: usize) -> String {
         format!("for (long i{depth} = 0; i{depth} < {times}; i{depth}++)")
     }
 
     fn test_list(&self, of_type: Type, items: String) -> String {
         format!("new {}[] {{ {items} }}", self.type_name(of_type))
-    }
-
-    fn test_machine(&self) -> &'static str {
-        "machine"
     }
 }
 

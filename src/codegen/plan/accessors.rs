@@ -42,18 +42,20 @@ pub fn constants(context: &mut Context) -> Vec<Constant> {
         wanted.push((&timer.name, doc, duration(timer.lasts)));
     }
     let names: Vec<&String> = wanted.iter().map(|(name, ..)| *name).collect();
-    let named = context.names.constants(&names).into_iter().zip(wanted);
-    named
-        .map(|(it, (_, doc, (of_type, value)))| Constant { name: it.whole, doc, of_type, value })
-        .collect()
+    let names = context.names.constants(&names).into_iter().map(|it| it.whole);
+    let rate = format!("One tick at the definition's rate of {} a second.", machine.tick_rate);
+    let tick =
+        (context.names.conventions.tick_length.to_owned(), (rate, duration(machine.tick_length())));
+    let named =
+        [tick].into_iter().chain(names.zip(wanted.into_iter().map(|(_, doc, it)| (doc, it))));
+    named.map(|(name, (doc, (of_type, value)))| Constant { name, doc, of_type, value }).collect()
 }
 
 pub fn getters(context: &mut Context) -> Vec<Routine> {
     let (machine, cells) = (context.machine, &context.cells);
     let mut getters = Vec::new();
     let mut add = |name: String, doc: String, of_type: Type, body: Vec<Statement>| {
-        let (doc, returns) = (Some(doc), Some(of_type));
-        getters.push(Routine { name, doc, returns, body, is_query: true, ..Routine::default() });
+        getters.push(Routine::query(&name, &[], of_type, body).public(&doc));
     };
     for (&id, &cell) in &cells.variables {
         let variable = &machine[id];
@@ -94,16 +96,12 @@ pub fn setters(context: &Context) -> Vec<Setter> {
         let variable = &context.machine[id];
         let name = quoted(&variable.name);
         let mut add = |verb: &str, doc: String, value: Expr| {
-            let parameter =
-                (value == local("value")).then(|| ("value".to_owned(), context.type_of(id)));
+            let parameter = (value == local("value")).then(|| ("value", context.type_of(id)));
             let renews = value == TRUE && variable.lasts.is_some();
-            let routine = Routine {
-                name: context.names.variables[id.index()].affixed(verb, ""),
-                doc: Some(doc),
-                parameters: parameter.into_iter().collect(),
-                body: note_press(context, id).into_iter().chain(context.store(id, value)).collect(),
-                ..Routine::default()
-            };
+            let method = context.names.variables[id.index()].affixed(verb, "");
+            let body =
+                note_press(context, id).into_iter().chain(context.store(id, value)).collect();
+            let routine = Routine::private(&method, parameter.as_slice(), body).public(&doc);
             setters.push(Setter { variable: id, routine, renews });
         };
         let doc = match variable.kind {

@@ -1,10 +1,9 @@
 //! `advance`, which turns frames of any length into whole ticks.
 
 use super::context::{Context, at_least};
-use super::lifecycle::hooks;
 use super::statement::{
-    CellId, Expr, FALSE, Literal, NO_TIME, Routine, Statement, TRUE, Type, Unary, either, local,
-    nanos, returns, set, when,
+    CellId, Expr, FALSE, Literal, NO_TIME, Routine, Statement, TRUE, Type, Unary, declare, either,
+    local, nanos, returns, set, when,
 };
 use crate::model::{Comparison, Datum, Nanos};
 
@@ -26,23 +25,14 @@ impl Advance {
     pub fn new(context: &mut Context) -> Self {
         let name = context.names.member_or_underscored("advance");
         let leftover = context.cells.add_between_ticks(context.machine, &mut context.names);
-        Self { routine: advance(context, name, leftover), leftover: getter(context, leftover) }
+        let body = returns(Expr::from(leftover).then(Unary::Duration));
+        let getter = Routine::query(&context.cells[leftover].name, &[], Type::Duration, body);
+        let doc = "The time that has been advanced and is not yet a tick, to interpolate by.";
+        Self { routine: advance(context, &name, leftover), leftover: getter.public(doc) }
     }
 }
 
-fn getter(context: &Context, leftover: CellId) -> Routine {
-    let doc = "The time that has been advanced and is not yet a tick, to interpolate by.";
-    Routine {
-        name: context.cells[leftover].name.clone(),
-        doc: Some(doc.to_owned()),
-        returns: Some(Type::Duration),
-        body: returns(Expr::from(leftover).then(Unary::Duration)),
-        is_query: true,
-        ..Routine::default()
-    }
-}
-
-fn advance(context: &Context, name: String, leftover: CellId) -> Routine {
+fn advance(context: &Context, name: &str, leftover: CellId) -> Routine {
     let length = context.machine.tick_length();
     let (time, ticks) = (local("time"), local("ticks"));
     let count = |number| Expr::from(Literal::Plain(Datum::Int(number)));
@@ -54,8 +44,8 @@ fn advance(context: &Context, name: String, leftover: CellId) -> Routine {
     round.push(Statement::Increment(ticks.clone()));
     let given = local("dt").then(Unary::Nanos);
     let mut body = vec![
-        Statement::Let("time".to_owned(), Type::Nanos, Expr::from(leftover).plus(given)),
-        Statement::Let("ticks".to_owned(), Type::Count, count(0)),
+        declare("time", Type::Nanos, Expr::from(leftover).plus(given)),
+        declare("ticks", Type::Count, count(0)),
         Statement::While(Expr::all([is_due.clone(), may_tick]), round),
     ];
     body.extend(either(is_due, vec![set(leftover, NO_TIME)], vec![set(leftover, time)]));
@@ -65,14 +55,8 @@ fn advance(context: &Context, name: String, leftover: CellId) -> Routine {
         "Runs the whole ticks that `dt` and the time left over cover, and returns how many. After\n\
          {MOST_TICKS} it drops the rest. A button that went down and up since the last tick is down for one."
     );
-    Routine {
-        name,
-        doc: Some(doc),
-        parameters: vec![("dt".to_owned(), Type::Duration), hooks()],
-        returns: Some(Type::Count),
-        body,
-        is_query: false,
-    }
+    let parameters = [("dt", Type::Duration), ("hooks", Type::Hooks)];
+    Routine::private(name, &parameters, body).returning(Type::Count).public(&doc)
 }
 
 /// One tick, for which each button that went down and is up again is held.

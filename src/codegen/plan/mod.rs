@@ -14,8 +14,10 @@ mod queries;
 mod recording;
 mod saves;
 mod scripts;
+pub mod shared_move;
 pub mod statement;
 mod steps;
+mod ticks;
 
 use std::ops::Deref;
 
@@ -33,7 +35,7 @@ use self::saves::SaveNames;
 pub use self::saves::Saves;
 pub use self::scripts::{Claim, Line, Test};
 use self::statement::Routine;
-use self::steps::{StepNames, Steps};
+use self::steps::StepNames;
 use super::extras::{Extras, ScriptTest};
 use crate::model::Machine;
 
@@ -41,17 +43,16 @@ pub struct Plan<'m> {
     context: Context<'m>,
     pub constants: Vec<Constant>,
     pub hooks: Vec<Hook>,
-    pub steps: Steps,
-    pub advance: Routine,
+    /// The helper that enters the initial state of a machine whose cells have their initial values.
+    pub start: String,
+    /// `tick`, `advance`, `send` and `travel`. Each takes one input, and the hooks.
+    pub steps: Vec<Routine>,
     /// Both the machine and a layer have these.
     pub queries: Vec<Routine>,
-    pub getters: Vec<Routine>,
-    pub setters: Vec<Routine>,
+    pub accessors: Vec<Routine>,
     pub lifecycle: Lifecycle,
     /// The private routines that the steps call.
     pub helpers: Vec<Routine>,
-    /// A query, if some state has data. Only a nested machine's steps call it.
-    pub default_data: Option<Routine>,
     pub saves: Option<Saves>,
     pub recorder: Option<Recorder>,
     pub tests: Vec<Test>,
@@ -74,21 +75,22 @@ impl<'m> Plan<'m> {
         let describer = Describer { context: &context, names: &query_names };
         let (steps, settle) = steps::plan(moves, step_names);
         let setters = accessors::setters(&context);
+        let recorder =
+            extras.recorder.then(|| Recorder::new(&context, &steps, &advance.routine, &setters));
+        let mut public_steps = ticks::routines(&context, steps.tick);
+        public_steps.extend([advance.routine, shared_move::share(moves, steps.send), steps.travel]);
         Self {
-            recorder: extras
-                .recorder
-                .then(|| Recorder::new(&context, &steps, &advance.routine, &setters)),
             constants,
             hooks: hooks::plan(&context),
-            steps,
-            advance: advance.routine,
+            start: steps.start.name.clone(),
+            steps: public_steps,
             queries: describer.routines(&lifecycle.default_data),
-            getters,
-            setters: setters.into_iter().map(|it| it.routine).collect(),
-            helpers: settle.into_iter().chain(moves.routines()).collect(),
-            default_data: context
-                .has_data()
-                .then(|| describer.default_data(&lifecycle.default_data)),
+            accessors: getters
+                .into_iter()
+                .chain(setters.into_iter().map(|it| it.routine))
+                .collect(),
+            helpers: [steps.start].into_iter().chain(settle).chain(moves.routines()).collect(),
+            recorder,
             saves: extras.saves.then(|| Saves::new(moves, describer, save_names)),
             tests: scripts::plan(describer, &extras.tests),
             lifecycle,

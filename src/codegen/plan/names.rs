@@ -27,6 +27,10 @@ pub struct Conventions {
     pub local: Case,
     pub constant: Case,
     pub last_letter: char,
+    /// Whether a `Duration` counts nanoseconds. If not, it is seconds in a float.
+    pub has_exact_durations: bool,
+    /// The constant that is one tick long.
+    pub tick_length: &'static str,
     /// Identifiers, parted by spaces, that nothing may be called.
     pub keywords: &'static str,
     /// Those that the printer uses itself, by where it does.

@@ -80,6 +80,7 @@ impl Describer<'_> {
             routines.extend(self.of_any_state());
             routines.extend(self.private(default_data));
         }
+        routines.extend(self.context.has_data().then(|| self.default_data(default_data)));
         routines
     }
 
@@ -185,7 +186,7 @@ impl Describer<'_> {
     }
 
     /// A state with the data that it has when nothing is passed.
-    pub fn default_data(self, name: &str) -> Routine {
+    fn default_data(self, name: &str) -> Routine {
         let case = |id| (vec![id], returns(Literal::Data(id, Passed::new())));
         let each = self.context.machine.state_ids().map(case).collect();
         query(name, Type::Data, all_cases(local("state"), each))
@@ -258,19 +259,11 @@ impl Describer<'_> {
     }
 
     fn public(self, words: &str, doc: &str, of_type: Type, body: Vec<Statement>) -> Routine {
-        let name = self.context.names.fixed(words);
-        Routine { doc: Some(doc.to_owned()), ..query(&name, of_type, body) }
+        query(&self.context.names.fixed(words), of_type, body).public(doc)
     }
 }
 
 /// A private one that takes a state.
 fn query(name: &str, of_type: Type, body: Vec<Statement>) -> Routine {
-    Routine {
-        name: name.to_owned(),
-        doc: None,
-        parameters: vec![("state".to_owned(), Type::State)],
-        returns: Some(of_type),
-        body,
-        is_query: true,
-    }
+    Routine::query(name, &[("state", Type::State)], of_type, body)
 }

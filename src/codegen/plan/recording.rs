@@ -1,6 +1,6 @@
 //! The routines of a recorder, which wraps a machine and writes its input as a script.
 //!
-//! A printer gives it the field `machine`, a `tick`, and two methods to write with:
+//! A printer gives it the field `machine`, and two methods to write with:
 //! `write_value(before, value)` and `end_line(text)`. A step is written before it is made, so that
 //! the script of a crash ends with its cause.
 
@@ -11,6 +11,7 @@ use super::statement::{
     set, text, when,
 };
 use super::steps::Steps;
+use super::ticks;
 use crate::model::name::{as_label, as_word, shown};
 use crate::model::time::SECOND;
 use crate::model::{Comparison, EventId, Field, StateId, limits};
@@ -24,10 +25,10 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(context: &Context, steps: &Steps, advance: &Routine, setters: &[Setter]) -> Self {
         let writer = Writer { context };
-        let mut routines =
-            vec![advance.clone(), writer.send(&steps.send), writer.travel(&steps.travel)];
+        let mut routines = ticks::routines(context, writer.tick(&steps.tick));
+        routines.extend([advance.clone(), writer.send(&steps.send), writer.travel(&steps.travel)]);
         routines.extend(setters.iter().map(|setter| writer.setter(setter)));
-        routines.extend([writer.write_tick(), writer.write_outcome()]);
+        routines.push(writer.write_outcome());
         Self { heading: format!("# A recording of {}", shown(&context.machine.name)), routines }
     }
 }
@@ -37,6 +38,20 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    fn tick(&self, tick: &Routine) -> Routine {
+        // The most that a script can say. No `after` is longer.
+        let longest = nanos(limits::DURATION_SECONDS * SECOND);
+        let is_too_long = local("time").compared(Comparison::Greater, longest.clone());
+        let mut with_time = vec![declare("time", Type::Nanos, local("nanos"))];
+        with_time.extend(when(is_too_long, vec![set(local("time"), longest)]));
+        with_time.extend([self.write("tick dt=", local("time"), Type::Nanos), self.end_line("s")]);
+        let is_usual = local("nanos").equals(nanos(self.context.machine.tick_length()));
+        let mut body = either(is_usual, vec![self.end_line("tick")], with_time);
+        let (name, arguments) = ticks::exact_call(self.context, local("nanos"));
+        body.extend(self.make_step(&name, arguments));
+        Routine { body, ..tick.clone() }
+    }
+
     fn send(&self, send: &Routine) -> Routine {
         let (context, machine) = (self.context, self.context.machine);
         let fields = |event: EventId| {
@@ -50,11 +65,7 @@ impl Writer<'_> {
         let mut body = vec![self.write("send ", local("event"), Type::Event)];
         body.extend(context.cells.event.map(|_| Statement::OnEvent(events.map(fields).collect())));
         body.push(self.end_line(""));
-        body.push(declare("taken", Type::BOOL, Expr::Query(wrapped(&send.name), arguments(send))));
-        body.extend(returns(Expr::Query(
-            context.names.fixed("write outcome"),
-            vec![local("taken")],
-        )));
+        body.extend(self.make_step(&send.name, arguments(send)));
         Routine { body, ..send.clone() }
     }
 
@@ -92,16 +103,11 @@ impl Writer<'_> {
         Routine { body, ..routine.clone() }
     }
 
-    fn write_tick(&self) -> Routine {
-        // The most that a script can say. No `after` is longer.
-        let longest = nanos(limits::DURATION_SECONDS * SECOND);
-        let is_too_long = local("dt").compared(Comparison::Greater, longest.clone());
-        let mut with_dt = vec![declare("dt", Type::Nanos, local("nanos"))];
-        with_dt.extend(when(is_too_long, vec![set(local("dt"), longest)]));
-        with_dt.extend([self.write("tick dt=", local("dt"), Type::Nanos), self.end_line("s")]);
-        let is_usual = local("nanos").equals(nanos(self.context.machine.tick_length()));
-        let body = either(is_usual, vec![self.end_line("tick")], with_dt);
-        Routine::private(&self.context.names.fixed("write tick"), &[("nanos", Type::Nanos)], body)
+    /// Makes a step of the machine, and returns what that does.
+    fn make_step(&self, name: &str, arguments: Vec<Expr>) -> [Statement; 2] {
+        let taken = declare("taken", Type::BOOL, Expr::Query(wrapped(name), arguments));
+        let outcome = Expr::Query(self.context.names.fixed("write outcome"), vec![local("taken")]);
+        [taken, Statement::Return(outcome)]
     }
 
     fn write_outcome(&self) -> Routine {

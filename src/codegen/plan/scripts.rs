@@ -3,7 +3,8 @@
 use super::accessors::is_signal;
 use super::context::Context;
 use super::queries::Describer;
-use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, state};
+use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, nanos, state};
+use super::ticks;
 use crate::codegen::extras::{ScriptTest, file_name};
 use crate::codegen::identifier::Identifier;
 use crate::model::name::{clipped, shown};
@@ -24,8 +25,6 @@ pub struct Test {
 pub enum Line {
     /// A call of the machine. Its hooks are a log, which is told that a step begins.
     Do(Statement),
-    /// None for one at the machine's rate.
-    Tick(Option<Nanos>),
     /// It stops early, before a round, if `until` holds.
     Repeat { times: u64, until: Expr, body: Vec<Line> },
     /// With the place and text of the script's line, for a failure to show.
@@ -83,19 +82,29 @@ impl Translator<'_> {
             Command::Press(buttons) => hold(buttons, true),
             Command::Release(buttons) => hold(buttons, false),
             Command::Tap(buttons) => {
-                let phase = |is_held| hold(buttons, is_held).into_iter().chain([Line::Tick(None)]);
+                let phase = |is_held| hold(buttons, is_held).into_iter().chain([self.tick(None)]);
                 phase(true).chain(phase(false)).collect()
             }
-            Command::Tick { count, dt } => repeat(*count, vec![Line::Tick(*dt)]),
-            Command::Wait(time) => repeat(time.div_ceil(tick), vec![Line::Tick(None)]),
+            Command::Tick { count, dt } => repeat(*count, vec![self.tick(*dt)]),
+            Command::Wait(time) => repeat(time.div_ceil(tick), vec![self.tick(None)]),
             Command::Repeat(times, body) => repeat(*times, self.lines(body)),
             Command::TickUntil { condition, within } => {
                 let (times, until) = (within.div_ceil(tick), context.condition(condition, &()));
                 let check = expect(Claim::Holds(until.clone()));
-                vec![Line::Repeat { times, until, body: vec![Line::Tick(None)] }, check]
+                vec![Line::Repeat { times, until, body: vec![self.tick(None)] }, check]
             }
             Command::Expect(expectation) => vec![expect(self.claim(expectation))],
         }
+    }
+
+    /// One at the machine's rate is given as a game would give it.
+    fn tick(&self, dt: Option<Nanos>) -> Line {
+        let usual = nanos(self.context.machine.tick_length()).then(Unary::Duration);
+        let (name, arguments) = match dt {
+            Some(dt) => ticks::exact_call(self.context, nanos(dt)),
+            None => (self.context.names.fixed("tick"), vec![usual, Expr::Hooks]),
+        };
+        Line::Do(Statement::Call(name, arguments))
     }
 
     /// None if the machine does not hold it.

@@ -236,6 +236,19 @@ impl Routine {
         Self { returns: Some(of_type), ..self }
     }
 
+    pub fn query(
+        name: &str,
+        parameters: &[(&str, Type)],
+        of_type: Type,
+        body: Vec<Statement>,
+    ) -> Self {
+        Self { is_query: true, ..Self::private(name, parameters, body).returning(of_type) }
+    }
+
+    pub fn public(self, doc: &str) -> Self {
+        Self { doc: Some(doc.to_owned()), ..self }
+    }
+
     pub fn takes(&self, wanted: Type) -> bool {
         self.parameters.iter().any(|(_, it)| *it == wanted)
     }
@@ -536,21 +549,7 @@ pub fn contains(body: &[Statement], wanted: &Statement) -> bool {
 /// Takes out the statements, at any depth, that are not to be kept.
 pub fn retain(body: &mut Vec<Statement>, is_kept: &impl Fn(&Statement) -> bool) {
     body.retain(is_kept);
-    for statement in body {
-        match statement {
-            Statement::If(_, yes, no) => [yes, no].into_iter().for_each(|it| retain(it, is_kept)),
-            Statement::Choose(_, arms, otherwise) => {
-                arms.iter_mut().for_each(|arm| retain(&mut arm.body, is_kept));
-                retain(otherwise, is_kept);
-            }
-            Statement::OnEvent(cases) => cases.iter_mut().for_each(|(_, it)| retain(it, is_kept)),
-            Statement::While(_, body)
-            | Statement::EachActive(body)
-            | Statement::EachActiveBackwards(body)
-            | Statement::Each(.., body) => retain(body, is_kept),
-            _ => {}
-        }
-    }
+    body.iter_mut().flat_map(Statement::blocks_mut).for_each(|block| retain(block, is_kept));
 }
 
 impl Statement {
@@ -561,6 +560,21 @@ impl Statement {
                 arms.iter().map(|arm| &arm.body[..]).chain([&otherwise[..]]).collect()
             }
             Self::OnEvent(cases) => cases.iter().map(|(_, body)| &body[..]).collect(),
+            Self::While(_, body)
+            | Self::EachActive(body)
+            | Self::EachActiveBackwards(body)
+            | Self::Each(.., body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn blocks_mut(&mut self) -> Vec<&mut Vec<Self>> {
+        match self {
+            Self::If(_, yes, no) => vec![yes, no],
+            Self::Choose(_, arms, otherwise) => {
+                arms.iter_mut().map(|arm| &mut arm.body).chain([otherwise]).collect()
+            }
+            Self::OnEvent(cases) => cases.iter_mut().map(|(_, body)| body).collect(),
             Self::While(_, body)
             | Self::EachActive(body)
             | Self::EachActiveBackwards(body)

@@ -30,7 +30,23 @@ use crate::testing::{Sketch, seeds};
 
 const STEPS: usize = 50;
 
+/// Few random machines have events that only move, which Rust makes a table of. Its rows overlap.
+const TABLE: &str = "
+    initial: a
+    params: {low: bool, high: bool}
+    events: [go, back]
+    states: {a: {enter: arrive}, b: {}, c: {exit: leave}}
+    transitions:
+      - {from: [a, b], on: go, when: high, to: c}
+      - {from: '*', on: go, when: low, to: b}
+      - {from: [a, c], on: go, to: a}
+      - {from: b, on: back, when: low and not high, to: c}
+      - {from: [b, c], on: back, to: a}";
+
 fn random_machine(seed: u64) -> Machine {
+    if seed % 18 == 17 {
+        return machine_from(TABLE);
+    }
     let rng = &mut Rng::with_seed(seed);
     machine_from(&match seed % 6 {
         0 => Sketch::random(rng).yaml(),

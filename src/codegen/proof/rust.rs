@@ -86,6 +86,7 @@ fn every_form_is_among_the_machines_tried() {
     let sources: Vec<String> = (0..MACHINES).map(source).collect();
     let forms = [
         "static TABLE",
+        "if moves",
         "match event",
         "match (self.state, event)",
         "spent",

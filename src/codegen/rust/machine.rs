@@ -1,10 +1,10 @@
 //! The structs `Machine` and `Layer`.
 
-use super::syntax::{DURATION, Rust, start_item, write_doc};
+use super::syntax::{Rust, start_item, write_doc};
 use super::traits;
 use crate::codegen::code::{Code, chained, commas};
-use crate::codegen::plan::statement::{Routine, Type, Unary, declare, local};
-use crate::codegen::printer::{Printer, grouped, with_doc};
+use crate::codegen::plan::statement::Routine;
+use crate::codegen::printer::{Printer, with_doc};
 use crate::model::name::code as quoted;
 
 const SUSPENDED: &str = "
@@ -21,14 +21,11 @@ pub fn write(rust: Rust, code: &mut Code) {
     code.block("impl Machine", |code| {
         write_constants(rust, code);
         write_steps(rust, code);
-        layer_queries(rust).for_each(|query| write_as_the_layer(rust, query, code));
+        plan.queries.iter().for_each(|query| write_as_the_layer(rust, query, code));
         write_render(rust, code);
-        plan.getters.iter().chain(&plan.setters).for_each(|it| rust.write_routine(it, code));
+        plan.accessors.iter().for_each(|it| rust.write_routine(it, code));
         write_constructors(rust, code);
-        [&plan.steps.start]
-            .into_iter()
-            .chain(&plan.helpers)
-            .for_each(|it| rust.write_routine(it, code));
+        plan.helpers.iter().for_each(|it| rust.write_routine(it, code));
         if plan.has_stack() {
             write_stack(rust, code);
         }
@@ -40,12 +37,6 @@ pub fn write(rust: Rust, code: &mut Code) {
         });
     }
     write_layer(rust, code);
-}
-
-fn layer_queries<'a>(rust: Rust<'a>) -> impl Iterator<Item = &'a Routine> {
-    let plan = rust.plan;
-    let is_needed = plan.is_nested() || plan.saves.is_some();
-    plan.queries.iter().chain(is_needed.then_some(&plan.default_data).into_iter().flatten())
 }
 
 /// The cells of the active layer are fields of `Machine` itself, which packs tighter than a `Layer`
@@ -81,10 +72,6 @@ fn write_equality(rust: Rust, code: &mut Code) {
 }
 
 fn write_constants(rust: Rust, code: &mut Code) {
-    let machine = rust.plan.machine;
-    code.line(format!("/// One tick at the definition's rate of {} a second.", machine.tick_rate));
-    let tick = grouped(machine.tick_length());
-    code.line(format!("pub const TICK: {DURATION} = {DURATION}::from_nanos({tick});"));
     for constant in &rust.plan.constants {
         let (of_type, value) = (rust.type_name(constant.of_type), rust.expr(&constant.value));
         write_doc(&constant.doc, code);
@@ -93,19 +80,13 @@ fn write_constants(rust: Rust, code: &mut Code) {
 }
 
 fn write_steps(rust: Rust, code: &mut Code) {
-    let steps = &rust.plan.steps;
     write_doc("Gives everything its default and enters the initial state.", code);
     code.block("pub fn new<H: Hooks + ?Sized>(hooks: &mut H) -> Self", |code| {
         code.line("let mut machine = Self::before_start();");
-        code.line(format!("machine.{}(hooks);", steps.start.name));
+        code.line(format!("machine.{}(hooks);", rust.plan.start));
         code.line("machine");
     });
-    let mut tick = steps.tick.clone();
-    tick.parameters[0] = ("dt".to_owned(), Type::Duration);
-    tick.body.insert(0, declare("nanos", Type::Nanos, local("dt").then(Unary::Nanos)));
-    for step in [&tick, &rust.plan.advance, &steps.send, &steps.travel] {
-        rust.write_routine(step, code);
-    }
+    rust.plan.steps.iter().for_each(|step| rust.write_routine(step, code));
 }
 
 fn write_as_the_layer(rust: Rust, query: &Routine, code: &mut Code) {
@@ -176,7 +157,7 @@ fn write_layer(rust: Rust, code: &mut Code) {
     );
     start_item("", code);
     code.block("impl Layer", |code| {
-        layer_queries(rust).for_each(|query| rust.write_routine(query, code));
+        rust.plan.queries.iter().for_each(|query| rust.write_routine(query, code));
         code.blank();
         let head = "fn render<R: Render + ?Sized>(&self, machine: &Machine, renderer: &mut R)";
         code.block(head, |code| write_render_dispatch(rust, code));

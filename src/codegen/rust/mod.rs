@@ -24,6 +24,8 @@ const CONVENTIONS: Conventions = Conventions {
     local: Case::Snake,
     constant: Case::Upper,
     last_letter: char::MAX,
+    has_exact_durations: true,
+    tick_length: "TICK",
     // Of every edition, the reserved ones included.
     keywords: "Self abstract as async await become box break const continue crate do dyn else \
         enum extern false final fn for gen if impl in let loop macro match mod move mut override \

@@ -11,7 +11,6 @@ use crate::model::name::as_string;
 
 const STRUCT: &str = "
     use core::fmt::{self, Display, Write};
-    use core::time::Duration;
 
     use super::{Hooks, Machine};
 
@@ -55,13 +54,6 @@ const METHODS: &str = r#"
     /// Ends the recording. Fails if any write did.
     pub fn finish(self) -> core::result::Result<W, fmt::Error> {
         self.status.map(|()| self.script)
-    }
-
-    /// As [`Machine::tick`].
-    pub fn tick<H: Hooks + ?Sized>(&mut self, dt: Duration, hooks: &mut H) -> bool {
-        self.write_tick(dt.as_nanos().min(u64::MAX as u128) as u64);
-        let taken = self.machine.tick(dt, hooks);
-        self.write_outcome(taken)
     }
 
     fn write_value(&mut self, before: &str, value: impl Display) {

@@ -33,7 +33,7 @@ const CHECKS: &str = r#"
     }
 
     #[track_caller]
-    fn expect(&self, machine: &Machine, holds: bool, line: &str) {
+    fn expect(&self, machine: Machine, holds: bool, line: &str) {
         assert!(holds, "{line}\n{machine:?}");
     }
 
@@ -50,7 +50,7 @@ const CHECKS: &str = r#"
 
 const STACK_CHECK: &str = "
     #[track_caller]
-    fn expect_suspended(&self, machine: &Machine, states: &[State], line: &str) {
+    fn expect_suspended(&self, machine: Machine, states: &[State], line: &str) {
         let agree = machine.suspended().zip(states).all(|(layer, &state)| layer.is(state));
         self.expect(machine, agree && machine.suspended().count() == states.len(), line);
     }";

@@ -10,10 +10,10 @@ use crate::codegen::printer::{
     Binding, Choice, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
 };
 use crate::model::name::as_string;
-use crate::model::{DataType, Datum, EventId, Nanos, StateId, VariableId};
+use crate::model::{DataType, Datum, EventId, StateId, VariableId};
 
 /// Spelt out because an import could clash with one beside an `include!`.
-pub const DURATION: &str = "core::time::Duration";
+const DURATION: &str = "core::time::Duration";
 
 #[derive(Clone, Copy)]
 pub struct Rust<'a> {
@@ -333,21 +333,12 @@ impl Printer for Rust<'_> {
         format!("for state in {}State::ALL{order}", self.path)
     }
 
-    fn test_tick(&self, dt: Option<Nanos>) -> String {
-        let given = |dt| format!("{DURATION}::from_nanos({})", grouped(dt));
-        format!("machine.tick({}, log.step());", dt.map_or("Machine::TICK".to_owned(), given))
-    }
-
     fn test_loop(&self, times: u64, _: usize) -> String {
         format!("for _ in 0..{times}")
     }
 
     fn test_list(&self, _: Type, items: String) -> String {
         format!("&[{items}]")
-    }
-
-    fn test_machine(&self) -> &'static str {
-        "&machine"
     }
 }
 

@@ -3,7 +3,6 @@
 use super::saving;
 use super::syntax::{TypeScript, write_doc};
 use crate::codegen::code::Code;
-use crate::codegen::plan::statement::Routine;
 use crate::codegen::printer::{Printer, grouped, with_doc};
 use crate::model::limits;
 use crate::model::name::code as quoted;
@@ -51,7 +50,7 @@ pub fn write(script: TypeScript, code: &mut Code) {
         if plan.has_stack() {
             code.items(STACK);
         }
-        plan.getters.iter().chain(&plan.setters).for_each(|it| script.write_routine(it, code));
+        plan.accessors.iter().for_each(|it| script.write_routine(it, code));
         write_copying(script, code);
         if let Some(saves) = &plan.saves {
             saving::write_methods(script, saves, code);
@@ -75,7 +74,7 @@ fn write_layer(script: TypeScript, code: &mut Code) {
     );
     code.block("export class Layer", |code| {
         write_cells(script, true, code);
-        plan.queries.iter().chain(&plan.default_data).for_each(|it| script.write_routine(it, code));
+        plan.queries.iter().for_each(|it| script.write_routine(it, code));
         code.blank();
         let copies = plan.cells.in_layer().map(|cell| format!("to._{0} = from._{0};", cell.name));
         code.list("protected static copyLayer(from: Layer, to: Layer): void", "", copies);
@@ -83,12 +82,6 @@ fn write_layer(script: TypeScript, code: &mut Code) {
 }
 
 fn write_constants(script: TypeScript, code: &mut Code) {
-    let machine = script.plan.machine;
-    write_doc(
-        &format!("One tick at the definition's rate of {} a second.", machine.tick_rate),
-        code,
-    );
-    code.line(format!("static readonly TICK: number = {} / 1e9;", grouped(machine.tick_length())));
     for constant in &script.plan.constants {
         write_doc(&constant.doc, code);
         code.line(format!(
@@ -100,24 +93,16 @@ fn write_constants(script: TypeScript, code: &mut Code) {
 }
 
 fn write_steps(script: TypeScript, code: &mut Code) {
-    let (steps, hooks) = (&script.plan.steps, script.hooks_parameter("hooks"));
+    let hooks = script.hooks_parameter("hooks");
     code.blank();
     code.block("private constructor()", |code| code.line("super();"));
     write_doc("Gives everything its default and enters the initial state.", code);
     code.block(format!("static start({hooks}): Machine"), |code| {
         code.line("const machine = new Machine();");
-        code.line(format!("machine.{}(hooks);", steps.start.name));
+        code.line(format!("machine.{}(hooks);", script.plan.start));
         code.line("return machine;");
     });
-    write_doc(steps.tick.doc.as_deref().unwrap_or_default(), code);
-    code.block(format!("tick(seconds: number, {hooks}): boolean"), |code| {
-        code.line("return this.tickNanos(toNanos(seconds), hooks);");
-    });
-    let doc = "As `tick`, for a whole number of nanoseconds that is not negative.".to_owned();
-    let tick = Routine { name: "tickNanos".to_owned(), doc: Some(doc), ..steps.tick.clone() };
-    for step in [&tick, &script.plan.advance, &steps.send, &steps.travel] {
-        script.write_routine(step, code);
-    }
+    script.plan.steps.iter().for_each(|step| script.write_routine(step, code));
 }
 
 fn write_copying(script: TypeScript, code: &mut Code) {
@@ -149,10 +134,7 @@ fn write_copying(script: TypeScript, code: &mut Code) {
 
 fn write_helpers(script: TypeScript, code: &mut Code) {
     let (plan, names) = (script.plan, &script.plan.lifecycle);
-    [&plan.steps.start]
-        .into_iter()
-        .chain(&plan.helpers)
-        .for_each(|it| script.write_routine(it, code));
+    plan.helpers.iter().for_each(|it| script.write_routine(it, code));
     if plan.has_data() {
         code.items(&TO_DATA.replace("DEFAULT", &names.default_data));
     }

@@ -21,6 +21,8 @@ const CONVENTIONS: Conventions = Conventions {
     local: Case::LowerCamel,
     constant: Case::Upper,
     last_letter: '\u{ffff}',
+    has_exact_durations: false,
+    tick_length: "TICK",
     keywords: "constructor prototype then toJSON toLocaleString toString valueOf hasOwnProperty \
         isPrototypeOf propertyIsEnumerable",
     types: "Animation Data Event EventName EventOf Hooks Layer Machine Recorder Save SavedLayer SavedMap \

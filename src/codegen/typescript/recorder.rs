@@ -21,17 +21,6 @@ const METHODS: &str = r#"
       this.machine = Machine.start(hooks);
     }
 
-    /** As `Machine.tick`. */
-    tick(seconds: number, $HOOKS): boolean {
-      return this.tickNanos(toNanos(seconds), hooks);
-    }
-
-    /** As `Machine.tickNanos`. */
-    tickNanos(nanos: number, $HOOKS): boolean {
-      this.writeTick(nanos);
-      return this.writeOutcome(this.machine.tickNanos(nanos, hooks));
-    }
-
     private writeValue(before: string, value: boolean | number | string): void {
       this.line += before + value;
     }

@@ -13,7 +13,7 @@ use crate::codegen::printer::{
 };
 use crate::model::name::as_string;
 use crate::model::value::format_float;
-use crate::model::{Comparison, DataType, Datum, EventId, Nanos, StateId, VariableId};
+use crate::model::{Comparison, DataType, Datum, EventId, StateId, VariableId};
 
 /// Where the code that is being written stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -184,7 +184,7 @@ impl Printer for TypeScript<'_> {
                 constants.entry(value).or_insert(name).clone()
             }
             Literal::None => "null".to_owned(),
-            Literal::Empty(list @ Type::List(..)) => format!("[] as {}", self.type_name(*list)),
+            Literal::Empty(Type::List(..)) => "[]".to_owned(),
             Literal::Empty(_) => "{}".to_owned(),
         }
     }
@@ -275,12 +275,8 @@ impl Printer for TypeScript<'_> {
         }
     }
 
-    fn head(&self, keyword: &str, test: &str) -> String {
-        format!("{keyword} ({test})")
-    }
-
-    fn declaration(&self, name: &str, _: Type, value: &str) -> String {
-        format!("let {name} = {value};")
+    fn declaration(&self, name: &str, of_type: Type, value: &str) -> String {
+        format!("let {name}: {} = {value};", self.type_name(of_type))
     }
 
     fn hook_call(&self, method: &str, argument: Option<String>, is_optional: bool) -> String {
@@ -304,7 +300,20 @@ impl Printer for TypeScript<'_> {
             false if range.min.is_some() && range.max.is_some() => format!("{within} | 0"),
             false => format!("whole({within})"),
         };
-        code.block(format!("if (!Number.isNaN({value}))"), |code| {
+        let mut head = "if";
+        if !range.is_float {
+            // `Math.min` works on floats, and so is slow for a number that needs nothing done.
+            let bounds = [(&range.min, ">="), (&range.max, "<=")].into_iter();
+            let bounds = bounds.filter_map(|(it, symbol)| {
+                Some(format!("{value} {symbol} {}", datum(it.as_ref()?)))
+            });
+            let fits =
+                chained([format!("({value} | 0) === {value}")].into_iter().chain(bounds), "&&");
+            code.line(format!("if ({fits}) {{"));
+            code.indented(|code| code.line(format!("{place} = {value} | 0;")));
+            head = "} else if";
+        }
+        code.block(format!("{head} (!Number.isNaN({value}))"), |code| {
             code.line(format!("{place} = {within};"))
         });
     }
@@ -338,23 +347,12 @@ impl Printer for TypeScript<'_> {
         format!("for (const state of {states})")
     }
 
-    fn test_tick(&self, dt: Option<Nanos>) -> String {
-        match dt {
-            Some(dt) => format!("machine.tickNanos({}, log.step());", grouped(dt)),
-            None => "machine.tick(Machine.TICK, log.step());".to_owned(),
-        }
-    }
-
     fn test_loop(&self, times: u64, depth: usize) -> String {
         format!("for (let i{depth} = 0; i{depth} < {times}; i{depth}++)")
     }
 
     fn test_list(&self, _: Type, items: String) -> String {
         format!("[{items}]")
-    }
-
-    fn test_machine(&self) -> &'static str {
-        "machine"
     }
 }
 

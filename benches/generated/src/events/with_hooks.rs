@@ -1,4 +1,4 @@
-//! The generated machine again, with four actions that do nothing. That many make its `send` a
+//! The generated machine again, with four actions that do nothing. They make its `send` a
 //! `match`, where the plain one's is a table.
 
 mod generated {

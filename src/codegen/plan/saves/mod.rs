@@ -6,12 +6,12 @@
 
 mod maps;
 mod packing;
+mod saver;
 mod unpacking;
 
 use self::maps::Maps;
-use self::packing::{PackNames, Packer};
-use self::unpacking::{UnpackNames, Unpacker};
-use super::context::Context;
+pub use self::saver::SaveNames;
+use self::saver::Saver;
 use super::lifecycle::Moves;
 use super::queries::Describer;
 use super::statement::{Record, Routine, Shape};
@@ -27,24 +27,15 @@ pub struct Saves {
     pub routines: Vec<Routine>,
 }
 
-pub struct SaveNames(PackNames, UnpackNames);
-
-impl SaveNames {
-    pub fn new(context: &mut Context) -> Self {
-        Self(PackNames::new(context), UnpackNames::new(context))
-    }
-}
-
 impl Saves {
-    pub fn new(moves: Moves, describer: Describer, SaveNames(pack, unpack): SaveNames) -> Self {
-        let (context, maps) = (moves.context, &Maps::new(moves.context));
-        let packer = Packer { context, moves, describer, maps, names: &pack };
-        let unpacker = Unpacker { context, moves, describer, maps, names: &unpack };
+    pub fn new(moves: Moves, describer: Describer, names: SaveNames) -> Self {
+        let context = moves.context;
+        let saver = Saver { context, moves, describer, maps: Maps::new(context), names };
         Self {
-            records: packer.records(),
-            routines: [packer.routines(), unpacker.routines()].concat(),
-            pack: pack.all,
-            unpack: unpack.all,
+            records: saver.records(),
+            routines: [saver.packing(), saver.unpacking()].concat(),
+            pack: saver.names.pack_all,
+            unpack: saver.names.unpack_all,
         }
     }
 

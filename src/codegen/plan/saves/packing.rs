@@ -1,72 +1,45 @@
 //! The routines that make a save.
 
-use super::maps::{Maps, Section, other_visits, suspended_layers};
-use crate::codegen::plan::context::Context;
-use crate::codegen::plan::lifecycle::Moves;
-use crate::codegen::plan::queries::Describer;
+use super::maps::{Section, other_visits, suspended_layers};
+use super::saver::Saver;
 use crate::codegen::plan::statement::{
     Expr, Literal, NONE, Part, Record, Routine, Shape, Statement, Type, declare, local, returns,
     when,
 };
 
-pub struct PackNames {
-    pub all: String,
-    layer: String,
-    data: String,
-}
-
-impl PackNames {
-    pub fn new(context: &mut Context) -> Self {
-        let [all, layer, data] =
-            ["pack all", "pack layer", "pack data"].map(|it| context.names.member(it));
-        Self { all, layer, data }
-    }
-}
-
-pub struct Packer<'a> {
-    pub context: &'a Context<'a>,
-    pub moves: Moves<'a>,
-    pub describer: Describer<'a>,
-    pub maps: &'a Maps,
-    pub names: &'a PackNames,
-}
-
-impl Packer<'_> {
+impl Saver<'_> {
     pub fn records(&self) -> Vec<Record> {
-        let mut records = vec![self.save(), self.layer()];
+        // Binary formats go by the order of a type's parts, in which data follows the cues.
+        let mut layer = self.layer();
+        layer.parts.sort_by_key(|part| ["data", "others"].iter().position(|&it| it == part.key));
+        let mut records = vec![self.save(), layer];
         records.extend(self.context.is_nested().then(|| self.visit("state")));
-        records.extend(
-            self.maps.sections.iter().chain(&self.maps.cues).map(|it| it.record(self.context)),
-        );
+        let sections = self.maps.sections.iter().chain(&self.maps.cues);
+        records.extend(sections.map(|it| it.record(self.context)));
         records.extend(self.context.has_data().then(|| self.maps.data.clone()));
         records
     }
 
-    pub fn routines(&self) -> Vec<Routine> {
+    pub fn packing(&self) -> Vec<Routine> {
         let data = self.context.has_data().then(|| self.pack_data());
         [self.pack_all(), self.pack_layer()].into_iter().chain(data).collect()
     }
 
     fn save(&self) -> Record {
         let mut parts = vec![required("active", Type::Saved(Shape::Layer), local("active"))];
-        parts.extend(
-            self.context
-                .has_stack()
-                .then(|| collection("suspended", suspended_layers(self.context))),
-        );
+        if self.context.has_stack() {
+            parts.push(collection("suspended", suspended_layers(self.context)));
+        }
         parts.extend(self.maps.sections.iter().map(map));
         Record { shape: Shape::Save, parts }
     }
 
-    /// Binary formats go by the order of the parts, in which the cues come before the data.
     fn layer(&self) -> Record {
         let mut parts = self.visit("leaf").parts;
-        if let Some(cues) = &self.maps.cues {
-            parts.insert(parts.len() - usize::from(self.context.has_data()), map(cues));
+        parts.extend(self.maps.cues.iter().map(map));
+        if self.context.is_nested() {
+            parts.push(collection("others", other_visits(self.context)));
         }
-        parts.extend(
-            self.context.is_nested().then(|| collection("others", other_visits(self.context))),
-        );
         Record { shape: Shape::Layer, parts }
     }
 
@@ -78,14 +51,12 @@ impl Packer<'_> {
         ];
         if self.context.stores_animation() {
             let chosen = self.describer.chosen_animation(local(state));
-            parts.push(Part {
-                default: Some(NONE),
-                ..required("animation", Type::ANIMATION_OR_NONE, chosen)
-            });
+            let animation = required("animation", Type::ANIMATION_OR_NONE, chosen);
+            parts.push(Part { default: Some(NONE), ..animation });
         }
         if self.context.has_data() {
-            let value =
-                Expr::Query(self.names.data.clone(), vec![self.describer.data_at(local(state))]);
+            let data = self.describer.data_at(local(state));
+            let value = Expr::Query(self.names.pack_data.clone(), vec![data]);
             parts.push(Part { value, ..collection("data", Type::Saved(Shape::DATA)) });
         }
         Record { shape: Shape::Visit, parts }
@@ -94,19 +65,17 @@ impl Packer<'_> {
     /// A suspended layer is saved by making it the active one.
     fn pack_all(&self) -> Routine {
         let leaf = Expr::Query(self.context.names.fixed("state"), Vec::new());
-        let active = Expr::Query(self.names.layer.clone(), vec![leaf]);
+        let active = Expr::Query(self.names.pack_layer.clone(), vec![leaf]);
         let mut body = vec![declare("active", Type::Saved(Shape::Layer), active.clone())];
         if self.context.has_stack() {
             let pop = Statement::Call(self.moves.names.pop_layer.clone(), Vec::new());
+            let add = Statement::Prepend(local("suspended"), active);
             body.push(declare_list("suspended", suspended_layers(self.context)));
-            body.push(Statement::While(
-                Expr::StackHasStates,
-                vec![pop, Statement::Prepend(local("suspended"), active)],
-            ));
+            body.push(Statement::While(Expr::StackHasStates, vec![pop, add]));
         }
         body.extend(self.maps.sections.iter().map(|section| self.declare_map(section)));
         body.extend(returns(Expr::Record(self.save())));
-        Routine::private(&self.names.all, &[], body).returning(Type::Saved(Shape::Save))
+        Routine::private(&self.names.pack_all, &[], body).returning(Type::Saved(Shape::Save))
     }
 
     fn pack_layer(&self) -> Routine {
@@ -118,14 +87,14 @@ impl Packer<'_> {
             body.push(Statement::EachActiveBackwards(when(is_other, vec![add])));
         }
         body.extend(returns(Expr::Record(self.layer())));
-        let routine = Routine::private(&self.names.layer, &[("leaf", Type::State)], body);
-        Routine { is_query: true, ..routine.returning(Type::Saved(Shape::Layer)) }
+        let parameters = [("leaf", Type::State)];
+        Routine::query(&self.names.pack_layer, &parameters, Type::Saved(Shape::Layer), body)
     }
 
     fn pack_data(&self) -> Routine {
         let body = returns(Expr::Record(self.maps.data.clone()));
-        let routine = Routine::private(&self.names.data, &[("data", Type::Data)], body);
-        Routine { is_query: true, ..routine.returning(Type::Saved(Shape::DATA)) }
+        let parameters = [("data", Type::Data)];
+        Routine::query(&self.names.pack_data, &parameters, Type::Saved(Shape::DATA), body)
     }
 
     fn declare_map(&self, section: &Section) -> Statement {

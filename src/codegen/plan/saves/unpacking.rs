@@ -1,6 +1,7 @@
 //! The routines that put a save back.
 
-use super::maps::{Maps, datum, other_visits, suspended_layers};
+use super::maps::{datum, other_visits, suspended_layers};
+use super::saver::Saver;
 use crate::codegen::plan::context::Context;
 use crate::codegen::plan::lifecycle::{FIRST, Moves};
 use crate::codegen::plan::queries::Describer;
@@ -11,42 +12,27 @@ use crate::codegen::plan::statement::{
 use crate::model::{Field, StateId};
 use crate::program::LaneId;
 
-pub struct UnpackNames {
-    pub all: String,
-    layer: String,
-    visit: String,
-    select: String,
-}
-
-impl UnpackNames {
-    pub fn new(context: &mut Context) -> Self {
-        let words = ["unpack all", "unpack layer", "unpack visit", "select state"];
-        let [all, layer, visit, select] = words.map(|it| context.names.member(it));
-        Self { all, layer, visit, select }
-    }
-}
-
-pub struct Unpacker<'a> {
-    pub context: &'a Context<'a>,
-    pub moves: Moves<'a>,
-    pub describer: Describer<'a>,
-    pub maps: &'a Maps,
-    pub names: &'a UnpackNames,
-}
-
-impl Unpacker<'_> {
-    pub fn routines(&self) -> Vec<Routine> {
-        let (context, names) = (self.context, self.names);
+impl Saver<'_> {
+    pub fn unpacking(&self) -> Vec<Routine> {
+        let (context, names) = (self.context, &self.names);
         let mut visit = vec![("state", Type::State), ("nanos", Type::Nanos)];
         visit.extend(context.stores_animation().then_some(("animation", Type::ANIMATION_OR_NONE)));
         visit.extend(context.has_data().then_some(("entries", Type::Saved(Shape::DATA))));
         let routines = [
-            Routine::private(&names.all, &[("save", Type::Saved(Shape::Save))], self.all()),
-            Routine::private(&names.layer, &[("layer", Type::Saved(Shape::Layer))], self.layer()),
             Routine::private(
-                &names.visit,
+                &names.unpack_all,
+                &[("save", Type::Saved(Shape::Save))],
+                self.unpack_all(),
+            ),
+            Routine::private(
+                &names.unpack_layer,
+                &[("layer", Type::Saved(Shape::Layer))],
+                self.unpack_layer(),
+            ),
+            Routine::private(
+                &names.unpack_visit,
                 &visit,
-                [self.data(), restore_visit(self.describer)].concat(),
+                [self.unpack_data(), restore_visit(self.describer)].concat(),
             ),
         ];
         let select = context
@@ -55,8 +41,8 @@ impl Unpacker<'_> {
         routines.into_iter().map(|it| it.returning(Type::Outcome)).chain(select).collect()
     }
 
-    fn all(&self) -> Vec<Statement> {
-        let unpack = |layer| Statement::Try(self.names.layer.clone(), vec![layer]);
+    fn unpack_all(&self) -> Vec<Statement> {
+        let unpack = |layer| Statement::Try(self.names.unpack_layer.clone(), vec![layer]);
         let mut body = Vec::new();
         if self.context.has_stack() {
             let refusal = Statement::Refuse("too many states are suspended");
@@ -71,12 +57,12 @@ impl Unpacker<'_> {
         body
     }
 
-    fn layer(&self) -> Vec<Statement> {
+    fn unpack_layer(&self) -> Vec<Statement> {
         let mut body: Vec<_> =
             self.maps.cues.iter().flat_map(|it| it.load(self.context, "layer")).collect();
         body.push(declare("leaf", Type::State, part("layer", "state", Type::State)));
         if !self.context.is_nested() {
-            body.push(self.visit(local("leaf"), Some("layer")));
+            body.push(self.unpack_visit(local("leaf"), Some("layer")));
             return body;
         }
         let select = |state| Statement::Call(self.names.select.clone(), vec![state]);
@@ -91,7 +77,7 @@ impl Unpacker<'_> {
     /// A state that is active now, and was not saved, is as if it had just been entered.
     fn find_visit(&self) -> Vec<Statement> {
         let (state, found) = (local("state"), local("found"));
-        let unpack = |record| self.visit(state.clone(), record);
+        let unpack = |record| self.unpack_visit(state.clone(), record);
         let fits = Expr::all([
             found.clone().negated(),
             part("visit", "state", Type::State).equals(state.clone()),
@@ -115,7 +101,7 @@ impl Unpacker<'_> {
     }
 
     /// Unpacks the visit to `state` that a record has, or else a new one.
-    fn visit(&self, state: Expr, record: Option<&str>) -> Statement {
+    fn unpack_visit(&self, state: Expr, record: Option<&str>) -> Statement {
         let saved = |key, of_type, new| record.map_or(new, |record| part(record, key, of_type));
         let data = Type::Saved(Shape::DATA);
         let mut arguments = vec![state, saved("time_ns", Type::Nanos, NO_TIME)];
@@ -127,11 +113,11 @@ impl Unpacker<'_> {
         arguments.extend(
             self.context.has_data().then(|| saved("data", data, Literal::Empty(data).into())),
         );
-        Statement::Try(self.names.visit.clone(), arguments)
+        Statement::Try(self.names.unpack_visit.clone(), arguments)
     }
 
     /// Declares the local `data`, from the `entries` that were saved for `state`.
-    fn data(&self) -> Vec<Statement> {
+    fn unpack_data(&self) -> Vec<Statement> {
         let context = self.context;
         if !context.has_data() {
             return Vec::new();
