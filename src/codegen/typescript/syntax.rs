@@ -54,11 +54,10 @@ impl TypeScript<'_> {
     }
 
     fn signature(self, routine: &Routine) -> String {
-        let is_public = routine.doc.is_some();
-        let access = if is_public { "" } else { "protected " };
+        let access = if routine.doc.is_some() { "" } else { "protected " };
         let get = if routine.is_query && routine.parameters.is_empty() { "get " } else { "" };
         let parameters = routine.parameters.iter().map(|(name, of_type)| match of_type {
-            Type::Hooks if is_public => self.hooks_parameter(name),
+            Type::Hooks => self.hooks_parameter(name),
             _ => format!("{name}: {}", self.type_name(*of_type)),
         });
         let returns = routine.returns.map_or("void".to_owned(), |it| self.type_name(it));
@@ -67,8 +66,11 @@ impl TypeScript<'_> {
 
     /// It can be left out if the machine calls no actions.
     pub fn hooks_parameter(self, name: &str) -> String {
-        let default = if self.plan.machine.hooks.is_empty() { " = NO_HOOKS" } else { "" };
-        format!("{name}: Hooks{default}")
+        format!("{name}{}: Hooks", self.if_no_actions("?"))
+    }
+
+    fn if_no_actions(self, text: &str) -> &str {
+        if self.plan.machine.hooks.is_empty() { text } else { "" }
     }
 
     /// The constant that lists all values of a union of names.
@@ -281,7 +283,8 @@ impl Printer for TypeScript<'_> {
 
     fn hook_call(&self, method: &str, argument: Option<String>, is_optional: bool) -> String {
         let arguments = commas(["this".to_owned()].into_iter().chain(argument));
-        format!("hooks.{method}{}({arguments});", if is_optional { "?." } else { "" })
+        let (if_given, if_present) = (self.if_no_actions("?"), if is_optional { "?." } else { "" });
+        format!("hooks{if_given}.{method}{if_present}({arguments});")
     }
 
     fn write_comment(&self, text: &str, code: &mut Code) {

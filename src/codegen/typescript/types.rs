@@ -124,7 +124,4 @@ fn write_hooks(script: TypeScript, code: &mut Code) {
             ));
         }
     });
-    if script.plan.machine.hooks.is_empty() {
-        code.items("const NO_HOOKS: Hooks = {};");
-    }
 }
