@@ -1,9 +1,9 @@
 //! Breadth-first search over sets: all that follows from some situations, or all that leads to them.
 //!
 //! Each round is kept as layers, each with the step that found it, so that a path can be read off.
-//! Waits and other sums are taken by accelerations. The cost is a step of the system for each kind of act
-//! in each round. Going forward, a higher stack waits until the lower ones are done, as "at most so
-//! many steps, shared among eight frames" has no small diagram.
+//! Waits and other sums are taken by accelerations. The cost is a step of the system for each kind
+//! of act in each round. Going forward, a higher stack waits until the lower ones are done, as "at
+//! most so many steps, shared among eight frames" has no small diagram.
 
 use std::ops::Range;
 
@@ -30,7 +30,8 @@ pub struct Bounds {
 
     /// Going backward: inputs that hold before and after each step.
     pub keeps: Set,
-    /// Going backward: bits that an acceleration may change, though it is only meant to add to others.
+    /// Going backward: bits that an acceleration may change, though it is only meant to add to
+    /// others.
     pub blurs: Cube,
 }
 
@@ -139,7 +140,8 @@ impl Traversal {
 
         let (mut seen, mut found, mut layers) = (self.seen, Set::NONE, Vec::new());
         for advance in advances {
-            // An acceleration goes on from all that this round has found, so that accelerations add up.
+            // An acceleration goes on from all that this round has found, so that accelerations add
+            // up.
             let (set, from) = match advance {
                 Advance::Step(_) => (frontier, from.clone()),
                 Advance::Acceleration(_) => (found, from.end..from.end + layers.len()),

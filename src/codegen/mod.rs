@@ -1,10 +1,12 @@
 //! Source code that runs a machine.
 //!
 //! `plan` turns a program into cells and routines, and knows no language. Each language has a
-//! folder that prints a plan: its types by itself, and its statements through `printer`.
+//! folder that prints a plan: its types by itself, and its statements through `printer`. Saves and
+//! the recorder are routines of the plan too.
 
 mod code;
 mod csharp;
+mod extras;
 mod identifier;
 mod plan;
 mod printer;
@@ -16,7 +18,7 @@ mod typescript;
 use std::path::Path;
 
 pub use self::csharp::is_namespace;
-pub use self::plan::ScriptTest;
+pub use self::extras::{Extras, ScriptTest};
 use crate::model::Machine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,16 +37,6 @@ impl Language {
             _ => Self::Rust,
         }
     }
-}
-
-/// What to write besides the machine.
-#[derive(Default)]
-pub struct Extras {
-    pub saves: bool,
-    pub recorder: bool,
-    pub tests: Vec<ScriptTest>,
-    /// For C#, in place of one that is named after the machine.
-    pub namespace: Option<String>,
 }
 
 pub fn generate(machine: &Machine, language: Language, extras: &Extras) -> String {

@@ -4,10 +4,10 @@
 //! First the answer is bounded from both sides in the coarse system:
 //!
 //! - The goal is *certain* where some inputs lead to it whichever way the sums go. A sum need never
-//!   leave its interval there, so waiting would prove nothing. But a counter that moves one way on every
-//!   step cannot do so for ever. So a set of intervals is certain as a whole if, from each, some step
-//!   advances one counter and ends in that set or where the goal is certain. This is ranking
-//!   abstraction (Kesten and Pnueli 2000).
+//!   leave its interval there, so waiting would prove nothing. But a counter that moves one way on
+//!   every step cannot do so for ever. So a set of intervals is certain as a whole if, from each,
+//!   some step advances one counter and ends in that set or where the goal is certain. This is
+//!   ranking abstraction (Kesten and Pnueli 2000).
 //! - The goal is *possible* where it can be reached if the sums go as the game would like.
 
 use super::Reach;

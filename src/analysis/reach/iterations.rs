@@ -1,7 +1,7 @@
 //! Runs commands on the engine, and repeats loops by arithmetic.
 //!
-//! Say that an iteration ends as it began, but for some counters. Then more iterations do the same, and add the
-//! same, for as long as every value that a counter takes in them stays in its interval.
+//! Say that an iteration ends as it began, but for some counters. Then more iterations do the same,
+//! and add the same, for as long as every value that a counter takes in them stays in its interval.
 
 use crate::analysis::Decided;
 use crate::analysis::system::{Inventory, Point, Quantity, RegisterId, System, interval_around};
@@ -19,7 +19,8 @@ pub struct Iteration<'s, 'm> {
     system: &'s System<'m>,
     start: Point,
     other_clocks: Vec<u64>,
-    /// By counter: how far down and how far up it could be moved with no value leaving its interval.
+    /// By counter: how far down and how far up it could be moved with no value leaving its
+    /// interval.
     room: Vec<(i64, i64)>,
 }
 

@@ -6,8 +6,8 @@
 //! 2. Rule it out by the shape of the machine alone (`outline`).
 //! 3. With regions, search back from the set, and steer one of those runs there (`steer`). That
 //!    meets only the regions that have a bearing on it.
-//! 4. Search a coarse system, in which counters are intervals. What cannot happen there cannot happen.
-//!    If it can, follow that path on real values (`proof`).
+//! 4. Search a coarse system, in which counters are intervals. What cannot happen there cannot
+//!    happen. If it can, follow that path on real values (`proof`).
 //! 5. If the path breaks, steer, make more runs, and make exact the counters at which it broke. Then
 //!    search again, with twice the work. This is counterexample-guided abstraction refinement
 //!    (Clarke, Grumberg, Jha, Lu and Veith 2000).
@@ -67,7 +67,8 @@ pub fn reached_states(
 }
 
 impl<'m> Reach<'m> {
-    /// `system` has to be exact. Only the travel of `environment` counts, as the rest is the system's.
+    /// `system` has to be exact. Only the travel of `environment` counts, as the rest is the
+    /// system's.
     pub fn new(system: Rc<System<'m>>, environment: &Environment) -> Self {
         let budget = &system.budget;
         let search_limit = budget.spent() + budget.left() / 5 * 4;

@@ -1,8 +1,8 @@
 //! Which runs are worth going on from: those that show something new.
 //!
-//! A *fact* is that a register is in some interval. As in width-based search (Lipovetzky and Geffner
-//! 2012), a run is kept if it shows a new fact, or a new pair of them. So the number of runs is a
-//! square in the number of facts, and not a product of the ranges.
+//! A *fact* is that a register is in some interval. As in width-based search (Lipovetzky and
+//! Geffner 2012), a run is kept if it shows a new fact, or a new pair of them. So the number of
+//! runs is a square in the number of facts, and not a product of the ranges.
 
 use std::hash::{Hash, Hasher};
 

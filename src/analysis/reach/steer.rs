@@ -1,8 +1,8 @@
 //! Steers a run into a set by a search back from it in the coarse system.
 //!
-//! That search says, for each interval, which step may bring the set nearer. The run makes that step
-//! for as long as it stays in the interval, and then asks again. So it sits out a long timer however
-//! often short ones interrupt, and its cost does not grow with the length of a wait.
+//! That search says, for each interval, which step may bring the set nearer. The run makes that
+//! step for as long as it stays in the interval, and then asks again. So it sits out a long timer
+//! however often short ones interrupt, and its cost does not grow with the length of a wait.
 
 use rustc_hash::FxHashSet;
 

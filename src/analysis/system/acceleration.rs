@@ -21,8 +21,8 @@ pub struct Acceleration {
 }
 
 impl System<'_> {
-    /// The accelerations within `set`, in which no other states are active than `states`. Those of one step
-    /// come in rising order. Where a step can take several edges, there are only waits.
+    /// The accelerations within `set`, in which no other states are active than `states`. Those of
+    /// one step come in rising order. Where a step can take several edges, there are only waits.
     pub fn accelerations(&self, set: Set, states: &[StateId]) -> Decided<Vec<Acceleration>> {
         let is_counted = |&id: &RegisterId| self.is_accelerated(id);
         if !self.inventory.counters.iter().any(is_counted) {

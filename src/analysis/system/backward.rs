@@ -114,7 +114,7 @@ impl System<'_> {
         })
     }
 
-    /// Where `set` holds as soon as an edge has been taken this instance, at the moment before that.
+    /// Where `set` holds as soon as an edge has been taken this way, at the moment before that.
     pub fn leading_into(&self, instance: Instance, set: Set) -> Decided<Set> {
         self.preimage(&self.effects(instance)?, set, Watch::default())
     }

@@ -2,8 +2,8 @@
 //!
 //! A *situation* is all that a machine remembers between two steps, with the inputs for the next.
 //! A system gives each quantity of a situation a register of bits. With full precision its steps
-//! are exactly the engine's. A coarse system cuts counters into intervals and lets a sum move to any
-//! interval that the arithmetic allows, so it has every run of the machine, and more.
+//! are exactly the engine's. A coarse system cuts counters into intervals and lets a sum move to
+//! any interval that the arithmetic allows, so it has every run of the machine, and more.
 
 mod acceleration;
 mod backward;

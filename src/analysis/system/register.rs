@@ -1,8 +1,8 @@
 //! The bits that stand for one quantity.
 //!
-//! A register holds the number of an interval. A parameter is always cut into intervals, as that loses
-//! nothing. A counter is cut only where a system is meant to be coarse, and otherwise each of its
-//! values is an interval.
+//! A register holds the number of an interval. A parameter is always cut into intervals, as that
+//! loses nothing. A counter is cut only where a system is meant to be coarse, and otherwise each of
+//! its values is an interval.
 
 use std::ops::RangeInclusive;
 

@@ -14,12 +14,14 @@ mod queries;
 mod recording;
 mod saves;
 mod scripts;
+pub mod shared_move;
 pub mod statement;
 mod steps;
+mod ticks;
 
 use std::ops::Deref;
 
-pub use self::accessors::{Constant, Setter};
+pub use self::accessors::Constant;
 use self::advance::Advance;
 pub use self::cells::Cell;
 use self::context::Context;
@@ -28,31 +30,31 @@ pub use self::lifecycle::Lifecycle;
 use self::lifecycle::Moves;
 pub use self::names::{Conventions, Listing};
 use self::queries::{Describer, Queries};
-pub use self::recording::Written;
+pub use self::recording::Recorder;
 use self::saves::SaveNames;
-pub use self::saves::{Saves, Section};
-pub use self::scripts::{Claim, Line, ScriptTest, Test};
+pub use self::saves::Saves;
+pub use self::scripts::{Claim, Line, Test};
 use self::statement::Routine;
-use self::steps::{StepNames, Steps};
-use super::Extras;
+use self::steps::StepNames;
+use super::extras::{Extras, ScriptTest};
 use crate::model::Machine;
 
 pub struct Plan<'m> {
     context: Context<'m>,
     pub constants: Vec<Constant>,
     pub hooks: Vec<Hook>,
-    pub steps: Steps,
-    pub advance: Routine,
+    /// The helper that enters the initial state of a machine whose cells have their initial values.
+    pub start: String,
+    /// `tick`, `advance`, `send` and `travel`. Each takes one input, and the hooks.
+    pub steps: Vec<Routine>,
     /// Both the machine and a layer have these.
     pub queries: Vec<Routine>,
-    pub getters: Vec<Routine>,
-    pub setters: Vec<Setter>,
+    pub accessors: Vec<Routine>,
     pub lifecycle: Lifecycle,
     /// The private routines that the steps call.
     pub helpers: Vec<Routine>,
-    /// A query, if some state has data. Only a nested machine's steps call it.
-    pub default_data: Option<Routine>,
     pub saves: Option<Saves>,
+    pub recorder: Option<Recorder>,
     pub tests: Vec<Test>,
 }
 
@@ -72,18 +74,23 @@ impl<'m> Plan<'m> {
         let moves = Moves { context: &context, names: &lifecycle };
         let describer = Describer { context: &context, names: &query_names };
         let (steps, settle) = steps::plan(moves, step_names);
+        let setters = accessors::setters(&context);
+        let recorder =
+            extras.recorder.then(|| Recorder::new(&context, &steps, &advance.routine, &setters));
+        let mut public_steps = ticks::routines(&context, steps.tick);
+        public_steps.extend([advance.routine, shared_move::share(moves, steps.send), steps.travel]);
         Self {
             constants,
             hooks: hooks::plan(&context),
-            steps,
-            advance: advance.routine,
+            start: steps.start.name.clone(),
+            steps: public_steps,
             queries: describer.routines(&lifecycle.default_data),
-            getters,
-            setters: accessors::setters(&context),
-            helpers: settle.into_iter().chain(moves.routines()).collect(),
-            default_data: context
-                .has_data()
-                .then(|| describer.default_data(&lifecycle.default_data)),
+            accessors: getters
+                .into_iter()
+                .chain(setters.into_iter().map(|it| it.routine))
+                .collect(),
+            helpers: [steps.start].into_iter().chain(settle).chain(moves.routines()).collect(),
+            recorder,
             saves: extras.saves.then(|| Saves::new(moves, describer, save_names)),
             tests: scripts::plan(describer, &extras.tests),
             lifecycle,

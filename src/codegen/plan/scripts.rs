@@ -1,55 +1,21 @@
 //! Scripts as tests of the generated code.
 
-use std::borrow::Cow;
-use std::path::Path;
-
 use super::accessors::is_signal;
 use super::context::Context;
 use super::queries::Describer;
-use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, state};
+use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, nanos, state};
+use super::ticks;
+use crate::codegen::extras::{ScriptTest, file_name};
 use crate::codegen::identifier::Identifier;
 use crate::model::name::{clipped, shown};
 use crate::model::value::whole;
-use crate::model::{
-    AnimationId, Condition, DataType, Datum, EventId, Nanos, StateId, Value, VariableId,
-};
+use crate::model::{AnimationId, DataType, Datum, EventId, Nanos, StateId, Value, VariableId};
 use crate::script::Line as ScriptLine;
 use crate::script::files::Places;
-use crate::script::{Command, Expectation, Script};
+use crate::script::{Command, Expectation};
 
 /// Characters of a script's line that a failure shows.
 const SHOWN_CHARACTERS: usize = 80;
-
-pub struct ScriptTest {
-    name: String,
-    script: Script,
-}
-
-impl ScriptTest {
-    /// `script` has to know its files.
-    pub fn new(script: Script) -> Self {
-        let file = script.files.paths().next().map(file_name).unwrap_or_default();
-        let name = if file == "-" { "script" } else { file.trim_end_matches(".sim") };
-        Self { name: name.to_owned(), script }
-    }
-
-    pub(super) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.script.commands().into_iter().filter_map(|command| match command {
-            Command::Expect(Expectation::That(condition))
-            | Command::TickUntil { condition, .. } => Some(condition),
-            _ => None,
-        })
-    }
-}
-
-/// Without its folder, so that the output does not depend on where the command is run.
-fn file_name(path: &Path) -> Cow<'_, str> {
-    path.file_name().unwrap_or_default().to_string_lossy()
-}
 
 pub struct Test {
     pub name: Identifier,
@@ -59,8 +25,6 @@ pub struct Test {
 pub enum Line {
     /// A call of the machine. Its hooks are a log, which is told that a step begins.
     Do(Statement),
-    /// None for one at the machine's rate.
-    Tick(Option<Nanos>),
     /// It stops early, before a round, if `until` holds.
     Repeat { times: u64, until: Expr, body: Vec<Line> },
     /// With the place and text of the script's line, for a failure to show.
@@ -118,19 +82,29 @@ impl Translator<'_> {
             Command::Press(buttons) => hold(buttons, true),
             Command::Release(buttons) => hold(buttons, false),
             Command::Tap(buttons) => {
-                let phase = |is_held| hold(buttons, is_held).into_iter().chain([Line::Tick(None)]);
+                let phase = |is_held| hold(buttons, is_held).into_iter().chain([self.tick(None)]);
                 phase(true).chain(phase(false)).collect()
             }
-            Command::Tick { count, dt } => repeat(*count, vec![Line::Tick(*dt)]),
-            Command::Wait(time) => repeat(time.div_ceil(tick), vec![Line::Tick(None)]),
+            Command::Tick { count, dt } => repeat(*count, vec![self.tick(*dt)]),
+            Command::Wait(time) => repeat(time.div_ceil(tick), vec![self.tick(None)]),
             Command::Repeat(times, body) => repeat(*times, self.lines(body)),
             Command::TickUntil { condition, within } => {
                 let (times, until) = (within.div_ceil(tick), context.condition(condition, &()));
                 let check = expect(Claim::Holds(until.clone()));
-                vec![Line::Repeat { times, until, body: vec![Line::Tick(None)] }, check]
+                vec![Line::Repeat { times, until, body: vec![self.tick(None)] }, check]
             }
             Command::Expect(expectation) => vec![expect(self.claim(expectation))],
         }
+    }
+
+    /// One at the machine's rate is given as a game would give it.
+    fn tick(&self, dt: Option<Nanos>) -> Line {
+        let usual = nanos(self.context.machine.tick_length()).then(Unary::Duration);
+        let (name, arguments) = match dt {
+            Some(dt) => ticks::exact_call(self.context, nanos(dt)),
+            None => (self.context.names.fixed("tick"), vec![usual, Expr::Hooks]),
+        };
+        Line::Do(Statement::Call(name, arguments))
     }
 
     /// None if the machine does not hold it.
@@ -206,11 +180,8 @@ impl Translator<'_> {
             let later = holders().filter(|&(it, _)| it > holder && machine.can_coexist(it, holder));
             let is_last = Expr::all(later.map(|(id, _)| self.is(id).negated()));
             let data = self.describer.data_at(state(holder));
-            Expr::all([
-                self.is(holder),
-                is_last,
-                data.then(Unary::HasDatum(name.clone(), expected)),
-            ])
+            let found = data.then(Unary::Datum(name.clone(), data_type));
+            Expr::all([self.is(holder), is_last, found.equals(Literal::Plain(expected).into())])
         }))
     }
 }

@@ -1,7 +1,7 @@
 //! Scripts as `#[test]` functions that run against the generated code.
 
-use super::syntax::Rust;
-use super::{start_item, traits};
+use super::syntax::{Rust, start_item};
+use super::traits;
 use crate::codegen::code::Code;
 use crate::codegen::plan::statement::{FALSE, TRUE};
 use crate::codegen::printer::Printer;
@@ -33,7 +33,7 @@ const CHECKS: &str = r#"
     }
 
     #[track_caller]
-    fn expect(&self, machine: &Machine, holds: bool, line: &str) {
+    fn expect(&self, machine: Machine, holds: bool, line: &str) {
         assert!(holds, "{line}\n{machine:?}");
     }
 
@@ -50,7 +50,7 @@ const CHECKS: &str = r#"
 
 const STACK_CHECK: &str = "
     #[track_caller]
-    fn expect_suspended(&self, machine: &Machine, states: &[State], line: &str) {
+    fn expect_suspended(&self, machine: Machine, states: &[State], line: &str) {
         let agree = machine.suspended().zip(states).all(|(layer, &state)| layer.is(state));
         self.expect(machine, agree && machine.suspended().count() == states.len(), line);
     }";

@@ -91,8 +91,8 @@ struct Swap {
 }
 
 impl Swap {
-    /// Tries the intervals that lie on either side of a threshold, both ways round. A float's single
-    /// value is no dead band, so the intervals on both sides of it are neighbours too.
+    /// Tries the intervals that lie on either side of a threshold, both ways round. A float's
+    /// single value is no dead band, so the intervals on both sides of it are neighbours too.
     fn search(&self, cx: &Context, (variable, value): Threshold) -> Decided<Option<Finding>> {
         let system = cx.system()?;
         let Some(id) = system.register_of(variable) else { return Ok(None) };

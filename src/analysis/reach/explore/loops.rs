@@ -158,7 +158,8 @@ impl<'m> Explorer<'m> {
         Ok(())
     }
 
-    /// Whether an iteration from `start` to `end` moves the counter of `fact` towards something new.
+    /// Whether an iteration from `start` to `end` moves the counter of `fact` towards something
+    /// new.
     fn is_promising(&self, (id, interval): Fact, start: &Point, end: &Point) -> bool {
         let item = &self.system.inventory[id];
         let Some(counter) = &item.counter else { return false };
@@ -172,8 +173,8 @@ impl<'m> Explorer<'m> {
         }
     }
 
-    /// Offers each point of each iteration at which a fact changes. A wait ends at the first new one, as
-    /// that run will be gone on from with inputs of its own.
+    /// Offers each point of each iteration at which a fact changes. A wait ends at the first new
+    /// one, as that run will be gone on from with inputs of its own.
     fn go_round(&mut self, mut branch: Branch<'m>, body: &[Command], is_wait: bool) -> Decided<()> {
         let (system, lead_in) = (self.system.clone(), branch.commands.clone());
         let mut facts = self.facts_at(&branch);
