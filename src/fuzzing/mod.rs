@@ -1,4 +1,4 @@
-//! What the targets in `tests/fuzz` call. It exists only under `cargo fuzz`.
+//! What the targets in `tests/fuzz` call. It exists only with the `fuzzing` feature.
 
 use std::path::Path;
 
