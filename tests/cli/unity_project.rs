@@ -185,6 +185,12 @@ fn never_set_is_a_note_where_it_cuts_off_no_state() {
 }
 
 #[test]
+fn never_set_says_when_it_cannot_tell_what_is_cut_off() {
+    let found = findings(&game(), &["--budget", "10"]);
+    assert!(found.iter().any(|it| it.ends_with("undecided: never-set (`Crumble`)")), "{found:?}");
+}
+
+#[test]
 fn missing_clips_are_one_finding_a_file() {
     let lost = format!("m_Motion: {{fileID: 7400000, guid: {},\n    type: 2}}", "e".repeat(32));
     assert_eq!(

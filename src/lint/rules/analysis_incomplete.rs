@@ -1,9 +1,10 @@
 use super::prelude::*;
 use crate::analysis::Undecided;
 use crate::analysis::system::Quantity;
+use crate::lint::Options;
 use crate::lint::context::Doubt;
 use crate::model::name::{code, listed};
-use crate::model::{Machine, limits};
+use crate::model::{Machine, VariableId, limits};
 
 pub const ABOUT: About = About {
     rule: Rule::AnalysisIncomplete,
@@ -31,6 +32,21 @@ pub fn unlisted(machine: &Machine, rest: &[Finding]) -> Finding {
     finding.help("the others show once these are fixed").note_if(are_notes)
 }
 
+/// For parameters that nothing sets, where it is not known whether that cuts off a state.
+pub fn of_never_set(machine: &Machine, open: &[VariableId], options: &Options) -> Option<Finding> {
+    if open.is_empty() {
+        return None;
+    }
+    let names = listed(open.iter().map(|&id| code(&machine[id].name)), "and");
+    let message = format!("the work budget ran out, which leaves undecided: never-set ({names})");
+    let finding = ABOUT.finding(message).label(machine.span, "").subject("never-set");
+    Some(finding.help(more_budget(options)))
+}
+
+fn more_budget(options: &Options) -> String {
+    format!("give it more with `--budget {}`", options.budget.saturating_mul(10))
+}
+
 /// Comes after every other rule.
 pub fn finding(cx: &Context) -> Option<Finding> {
     let mut doubts = cx.doubts.take();
@@ -46,7 +62,7 @@ pub fn finding(cx: &Context) -> Option<Finding> {
     let (cause, help) = if has(Undecided::TooWide) {
         ("conditions read too many values".to_owned(), "split the machine in two".to_owned())
     } else if has(Undecided::OutOfBudget) {
-        let more = format!("give it more with `--budget {}`", cx.options.budget.saturating_mul(10));
+        let more = more_budget(cx.options);
         match counters_at_fault(cx) {
             names if names.is_empty() => ("the work budget ran out".to_owned(), more),
             names => (

@@ -1,3 +1,4 @@
+use super::analysis_incomplete;
 use super::prelude::*;
 use crate::analysis::{Environment, reached_states};
 use crate::formats::engine_of;
@@ -38,31 +39,38 @@ pub fn check(
     if unset.is_empty() {
         return Vec::new();
     }
+    // A script that may jump anywhere leaves no state cut off.
+    let Some(jumps) = &facts.jumps else {
+        return unset.iter().map(|&id| finding(machine, engine, id, Vec::new())).collect();
+    };
     let budget = options.budget / (2 * unset.len() as u64 + 2);
     let reached = |kept: &[VariableId]| {
         let mut environment = environment.without_jumps();
-        facts
-            .jumps
-            .as_ref()?
-            .iter()
-            .filter_map(|name| machine.state_named(name))
-            .for_each(|state| environment.add_external(state));
+        for state in jumps.iter().filter_map(|name| machine.state_named(name)) {
+            environment.add_external(state);
+        }
         environment.never_sets = kept.to_vec();
-        reached_states(machine, &environment, budget).ok()
+        reached_states(machine, &environment, budget)
     };
     let (with_all, with_none) = (reached(&[]), reached(&unset));
     // Two parameters may each be a way to a state, or may both be needed for it.
-    let cut_off = |id: VariableId| -> Option<Vec<StateId>> {
-        let (with_all, with_none) = (with_all.as_ref()?, with_none.as_ref()?);
+    let cut_off = |id: VariableId| -> Decided<Vec<StateId>> {
+        let (with_all, with_none) = (with_all.clone()?, with_none.clone()?);
         let others: Vec<VariableId> = unset.iter().copied().filter(|&other| other != id).collect();
         let (with_it, without_it) = (reached(&others)?, reached(&[id])?);
         let is_cut_off = |state: &StateId| {
             let at = state.index();
             with_all[at] && !with_none[at] && (with_it[at] || !without_it[at])
         };
-        Some(machine.state_ids().filter(|&it| !machine[it].is_implied).filter(is_cut_off).collect())
+        Ok(machine.state_ids().filter(|&it| !machine[it].is_implied).filter(is_cut_off).collect())
     };
-    unset.iter().map(|&id| finding(machine, engine, id, cut_off(id).unwrap_or_default())).collect()
+    let (mut findings, mut undecided) = (Vec::new(), Vec::new());
+    for &id in &unset {
+        let states = cut_off(id).inspect_err(|_| undecided.push(id));
+        findings.push(finding(machine, engine, id, states.unwrap_or_default()));
+    }
+    findings.extend(analysis_incomplete::of_never_set(machine, &undecided, options));
+    findings
 }
 
 fn readers(
