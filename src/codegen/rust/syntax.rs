@@ -318,11 +318,19 @@ impl Printer for Rust<'_> {
         if let Some(arms) = self.plan.arms_by_event(cases) {
             return self.write_by_state_and_event(&arms, code);
         }
+        let has_others = cases.len() < self.plan.machine.events.len();
+        if let [(id, body)] = cases
+            && has_others
+            && !self.plan.machine[*id].fields.is_empty()
+        {
+            let head = format!("if let {} = event", self.event_pattern(*id));
+            return code.block(head, |code| self.write_block(body, false, code));
+        }
         code.block("match event", |code| {
             for (id, body) in cases {
                 self.write_arm(&self.event_pattern(*id), body, false, code);
             }
-            if cases.len() < self.plan.machine.events.len() {
+            if has_others {
                 code.line("_ => {}");
             }
         });
