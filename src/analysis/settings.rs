@@ -1,24 +1,59 @@
-//! The settings in which a machine is checked: one for each of its frame rates.
+//! The settings in which a machine is checked: a frame rate, and a tuning.
 
 use std::borrow::Cow;
 
-use crate::model::Machine;
-use crate::model::name::listed;
+use crate::model::name::{code, listed};
+use crate::model::{Kind, Machine, Tuning, Value, VariableId};
 
-/// The machine in each of its settings. The first is at its own `tick_rate`.
-pub fn all(machine: &Machine) -> Vec<Cow<'_, Machine>> {
+/// The machine at each of its rates, with its default tuning. The first is at its own `tick_rate`.
+pub fn at_each_rate(machine: &Machine) -> Vec<Cow<'_, Machine>> {
     let others = machine.frame_rates.iter().filter(|&&rate| rate != machine.tick_rate);
-    [&machine.tick_rate].into_iter().chain(others).map(|&rate| at_rate(machine, rate)).collect()
+    let rates = [&machine.tick_rate].into_iter().chain(others);
+    rates.map(|&rate| of(machine, rate, &Tuning::default())).collect()
 }
 
-/// The machine in a game that ticks at `rate`.
-pub fn at_rate(machine: &Machine, rate: u32) -> Cow<'_, Machine> {
-    if rate == machine.frame_rate {
-        return Cow::Borrowed(machine);
+/// The machine in a game that ticks at `rate` and has `tuning`. Nothing in it reads a knob.
+pub fn of<'m>(machine: &'m Machine, rate: u32, tuning: &Tuning) -> Cow<'m, Machine> {
+    let mut setting = if machine.has_knobs() {
+        Cow::Owned(machine.tuned(tuning))
+    } else {
+        Cow::Borrowed(machine)
+    };
+    if rate != machine.frame_rate {
+        setting.to_mut().frame_rate = rate;
+        setting.to_mut().never.retain(|clause| !clause.is_in_ticks);
     }
-    let mut other = Machine { frame_rate: rate, ..machine.clone() };
-    other.never.retain(|clause| !clause.is_in_ticks);
-    Cow::Owned(other)
+    setting
+}
+
+/// The defaults, each preset, and then the `ends`.
+pub fn tunings(machine: &Machine) -> impl Iterator<Item = Tuning> {
+    machine.named_tunings().chain(ends(machine))
+}
+
+/// The defaults with one knob at an end of its range. A bool has two ends, whatever is written.
+pub fn ends(machine: &Machine) -> impl Iterator<Item = Tuning> {
+    let ends_of = move |id: VariableId| {
+        let ends = match &machine[id].kind {
+            Kind::Bool => [false, true].map(|it| Some(Value::Bool(it))),
+            _ => machine[id].written_ends,
+        };
+        ends.into_iter()
+            .flatten()
+            .filter(move |&end| end != machine[id].default)
+            .map(move |end| (id, end))
+    };
+    machine.knobs().flat_map(ends_of).map(|end| Tuning { preset: None, values: vec![end] })
+}
+
+/// "the default tuning", "the preset `elite`", "`sight = 4`".
+pub fn tuning_in_words(machine: &Machine, tuning: &Tuning) -> String {
+    let preset = tuning.preset.map(|it| format!("the preset {}", code(&machine.presets[it].name)));
+    let values =
+        tuning.values.iter().map(|&(id, value)| code(&format!("{} = {value}", machine[id].name)));
+    Some(listed(preset.into_iter().chain(values), "and"))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("the default tuning".to_owned())
 }
 
 /// The rate of a verdict that was checked at just one.

@@ -10,7 +10,7 @@ use super::logic::Set;
 use super::reach::{Explorer, Reach, RunId};
 use super::system::{Act, Probe, System};
 use super::witness::Witness;
-use super::{Budget, Decided, Environment};
+use super::{Budget, Decided, Environment, settings};
 use crate::engine::Runner;
 use crate::model::{Machine, StateId, TransitionId};
 use crate::sim::Command;
@@ -22,28 +22,57 @@ pub struct Tours {
     pub undecided: Vec<TransitionId>,
 }
 
+/// What the default tuning does not take is left to the next that does.
 pub fn tours(machine: &Machine, budget: &Budget) -> Tours {
+    let (mut runs, mut undecided) = (Vec::new(), Vec::new());
+    let mut left: Vec<TransitionId> = machine.transition_ids().collect();
+    for tuning in settings::tunings(machine) {
+        if left.is_empty() {
+            break;
+        }
+        let (tours, dead) =
+            tours_of(&settings::of(machine, machine.tick_rate, &tuning), &left, budget);
+        undecided.retain(|id| dead.binary_search(id).is_ok());
+        undecided.extend(&tours.undecided);
+        left = [dead, tours.undecided].concat();
+        runs.extend(tours.runs);
+    }
+    undecided.sort_unstable();
+    Tours { runs, undecided }
+}
+
+/// With those of `wanted` that no run takes, in rising order.
+fn tours_of(
+    machine: &Machine,
+    wanted: &[TransitionId],
+    budget: &Budget,
+) -> (Tours, Vec<TransitionId>) {
     let environment = Environment::of(machine);
     let Ok(system) = System::exact(machine, &environment, budget) else {
-        return Tours { runs: Vec::new(), undecided: machine.transition_ids().collect() };
+        return (Tours { runs: Vec::new(), undecided: wanted.to_vec() }, Vec::new());
     };
     let reach = Reach::new(Rc::new(system), &environment);
-    let is_wanted = machine.transition_ids().map(|id| reach.takes(id, None) != Ok(false)).collect();
+    let (mut dead, live): (Vec<_>, Vec<_>) =
+        wanted.iter().partition(|&&id| reach.takes(id, None) == Ok(false));
+    dead.sort_unstable();
+    let mut is_wanted = vec![false; machine.transitions.len()];
+    live.into_iter().for_each(|id: TransitionId| is_wanted[id.index()] = true);
     let mut guide =
         Guide { reach: &reach, is_wanted, has_no_route: vec![false; machine.transitions.len()] };
     let mut runs = Vec::new();
     // A start can take transitions too.
-    guide.cross_off(&Witness::starting(&reach));
+    let start = Witness::starting(&reach);
+    if guide.cross_off(&start) && (machine.has_luck() || machine.has_knobs()) {
+        runs.extend(start.lines());
+    }
     for id in machine.transition_ids() {
         while guide.is_wanted[id.index()] {
             let Some(run) = guide.run(id) else { break };
             runs.push(run);
         }
     }
-    Tours {
-        runs,
-        undecided: machine.transition_ids().filter(|id| guide.is_wanted[id.index()]).collect(),
-    }
+    let undecided = machine.transition_ids().filter(|id| guide.is_wanted[id.index()]).collect();
+    (Tours { runs, undecided }, dead)
 }
 
 struct Guide<'g, 'm> {
@@ -59,16 +88,24 @@ impl<'g, 'm> Guide<'g, 'm> {
     fn run(&mut self, fallback: TransitionId) -> Option<Vec<Command>> {
         let mut witness = Witness::new(self.reach, RunId::START);
         if self.go_on(&mut witness) != Ok(true) {
-            let step = self.reach.find_step(
-                self.reach.acts_for(fallback),
-                Probe::takes(fallback, None),
-                Set::ALL,
-            );
-            witness = Witness::through(self.reach, step.ok()??).ok()?;
+            witness = self.taking(fallback).ok()??;
             self.cross_off(&witness).then_some(())?;
         }
         while self.go_on(&mut witness) == Ok(true) {}
-        Some(witness.into_commands())
+        witness.lines().ok()
+    }
+
+    /// One whose last step, or whose start, takes the transition.
+    fn taking(&self, id: TransitionId) -> Decided<Option<Witness<'g, 'm>>> {
+        let (reach, probe) = (self.reach, Probe::takes(id, None));
+        if let Some(run) = reach.start_with(probe, Set::ALL)? {
+            let (mut witness, commands) =
+                (Witness::starting(reach), reach.runs().commands(RunId::START, run));
+            commands.into_iter().try_for_each(|command| witness.run(command))?;
+            return Ok(Some(witness));
+        }
+        let step = reach.find_step(reach.acts_for(id), probe, Set::ALL)?;
+        step.map(|step| Witness::through(reach, step)).transpose()
     }
 
     /// Returns whether it took a wanted transition. A way into a final state may end the run, so

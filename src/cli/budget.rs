@@ -6,7 +6,7 @@ use super::error::Error;
 use super::input::display_name;
 use crate::analysis::system::System;
 use crate::analysis::{Budget, DEFAULT_BUDGET, Environment, Undecided};
-use crate::model::Machine;
+use crate::model::{Machine, Tuning};
 
 #[derive(clap::Args)]
 pub struct BudgetArgs {
@@ -37,8 +37,12 @@ impl BudgetArgs {
     /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.
     pub fn check_assumptions(&self, machine: &Machine, file: &Path) -> Result<(), Error> {
         let is_impossible = !machine.assume.is_empty()
-            && System::exact(machine, &Environment::of(machine), &self.fresh(machine))
-                .is_ok_and(|it| it.assumed.is_empty());
+            && System::exact(
+                &machine.tuned(&Tuning::default()),
+                &Environment::of(machine),
+                &self.fresh(machine),
+            )
+            .is_ok_and(|it| it.assumed.is_empty());
         if !is_impossible {
             return Ok(());
         }

@@ -107,14 +107,21 @@ fn as_json(verdict: &Verdict, changes: &[Change]) -> String {
     }))
 }
 
-fn equivalence(ignored: Ignored, rates: &[u32]) -> String {
+fn equivalence(ignored: Ignored, verdict: &Verdict) -> String {
     let aside = match (ignored.names, ignored.vars) {
         (false, false) => "",
         (true, false) => ", but for the names of states",
         (false, true) => ", but for vars and timers",
         (true, true) => ", but for vars, timers and the names of states",
     };
-    format!("Equivalent: no run{} tells the two apart{aside}.", settings::phrase(rates))
+    let tunings = match verdict.rests_on_tunings {
+        true => " That is with the default tuning, each preset, and each knob at its ends.",
+        false => "",
+    };
+    format!(
+        "Equivalent: no run{} tells the two apart{aside}.{tunings}",
+        settings::phrase(&verdict.rates)
+    )
 }
 
 fn in_words(verdict: &Verdict, changes: &[Change], ignored: Ignored, style: Style) -> String {
@@ -123,7 +130,7 @@ fn in_words(verdict: &Verdict, changes: &[Change], ignored: Ignored, style: Styl
         text.push('\n');
     }
     if verdict.is_equivalent() {
-        return text + &style.paint(Tint::Green, equivalence(ignored, &verdict.rates)) + "\n";
+        return text + &style.paint(Tint::Green, equivalence(ignored, verdict)) + "\n";
     }
     let rate = verdict.run.iter().flat_map(|run| run.other_rate);
     let heading = format!("The two behave differently{}.", settings::phrase(&Vec::from_iter(rate)));

@@ -14,7 +14,7 @@ use crate::model::resolve::index::Sort;
 use crate::render::{Style, Tint};
 use crate::tasks::rename::{self, Request};
 
-/// Rename a state, parameter, var, event, timer, field, const or hook in a definition
+/// Rename a state, parameter, var, event, timer, field, const, knob, preset or hook in a definition
 ///
 /// Conditions and actions change too. Comments, layout, encoding and line endings stay as they
 /// are, and so does whatever only shares the name. The file is replaced only if the result is the
@@ -54,6 +54,8 @@ impl clap::ValueEnum for Sort {
             Self::Timer,
             Self::Field,
             Self::Const,
+            Self::Knob,
+            Self::Preset,
             Self::Hook,
         ]
     }

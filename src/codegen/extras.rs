@@ -32,6 +32,10 @@ impl ScriptTest {
         &self.name
     }
 
+    pub(super) fn queues_rolls(&self) -> bool {
+        self.script.commands().iter().any(|command| matches!(command, Command::Roll(_)))
+    }
+
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.script.commands().into_iter().filter_map(|command| match command {
             Command::Expect(Expectation::That(condition))

@@ -37,6 +37,16 @@ pub fn with_doc(sentence: &str, doc: Option<&String>) -> String {
     format!("{sentence}\n\n{}", doc.map_or("", |doc| doc.trim()))
 }
 
+/// For one of `Plan::starts`.
+pub fn start_doc(inputs: &[(String, Type)]) -> &'static str {
+    match inputs.last() {
+        Some((_, Type::Seed)) => {
+            "Gives everything its default and enters the initial state. Machines with the same seed\nroll alike, so give each its own."
+        }
+        _ => "Gives everything its default and enters the initial state.",
+    }
+}
+
 /// With its digits in threes.
 pub fn grouped(number: u64) -> String {
     match number {
@@ -77,6 +87,13 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
     fn plan(&self) -> &Plan<'_>;
     fn type_name(&self, of_type: Type) -> String;
     fn literal(&self, literal: &Literal) -> String;
+
+    /// What comes before the name of a `Helper`.
+    fn helpers(&self) -> String;
+    /// With the name and the value of each knob.
+    fn tuning(&self, knobs: Vec<(&str, String)>) -> String;
+    /// What stands before and after the block that takes a queued roll. The first ends in its head.
+    fn if_queued(&self) -> [&'static [&'static str]; 2];
 
     /// Those that have no parts, but for literals, locals and fields.
     fn simple(&self, expr: &Expr) -> Text;
@@ -175,6 +192,19 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
             Expr::Minus(left, right) => self.sum(left, right, true),
             Expr::All(parts) => chain(parts, "&&"),
             Expr::Any(parts) => chain(parts, "||"),
+            Expr::Helper(helper, arguments) => {
+                let (name, arguments) = (self.plan().names.fixed(helper.words()), arguments.iter());
+                tight(format!(
+                    "{}{name}({})",
+                    self.helpers(),
+                    commas(arguments.map(|it| self.expr(it)))
+                ))
+            }
+            Expr::Tuning(values) => {
+                let (machine, names) = (self.plan().machine, &self.plan().names.variables);
+                let knobs = machine.knobs().map(|id| names[id.index()].whole.as_str());
+                tight(self.tuning(knobs.zip(values.iter().map(|it| self.expr(it))).collect()))
+            }
             Expr::Query(name, arguments) => tight(self.query(name, arguments)),
             Expr::Data(id, values) => {
                 tight(self.data(*id, values.iter().map(|it| self.expr(it)).collect()))
@@ -233,6 +263,13 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
                 code.block(self.head("while", &self.expr(test)), |code| {
                     self.write_body(body, code)
                 });
+            }
+            Statement::IfQueued(body) => {
+                let [before, after] = self.if_queued();
+                let Some((head, before)) = before.split_last() else { return };
+                before.iter().for_each(|line| code.line(line));
+                code.block(head, |code| self.write_body(body, code));
+                after.iter().for_each(|line| code.line(line));
             }
             Statement::EachActive(body) => self.write_each_active(false, body, code),
             Statement::EachActiveBackwards(body) => self.write_each_active(true, body, code),
@@ -298,10 +335,23 @@ pub trait Printer: SaveSyntax + RecorderSyntax {
         }
     }
 
+    /// What a machine whose cells have their initial values is given of `inputs`, before it starts.
+    fn write_setup(&self, inputs: &[(String, Type)], code: &mut Code) {
+        for (name, of_type) in inputs {
+            let setter = if *of_type == Type::Tuning { "set tuning" } else { "reseed" };
+            code.line(format!("machine.{}({name});", self.plan().names.fixed(setter)));
+        }
+    }
+
     fn write_test_lines(&self, lines: &[Line], depth: usize, code: &mut Code) {
         for line in lines {
             match line {
                 Line::Do(call) => self.write_statement(call, false, code),
+                Line::Queue(rolls) => {
+                    let rolls = self
+                        .test_list(Type::Nanos, commas(rolls.iter().map(|&it| grouped(it.into()))));
+                    code.line(format!("log.{}({rolls});", self.plan().names.fixed("queue rolls")));
+                }
                 Line::Repeat { times, until, body } => {
                     code.block(self.test_loop(*times, depth), |code| {
                         if *until != FALSE {

@@ -1,6 +1,8 @@
 //! The record of what one step did.
 
-use crate::model::{EventId, HookId, Machine, StateId, TimerId, TransitionId, Value, VariableId};
+use crate::model::{
+    EventId, HookId, Machine, Nanos, StateId, TimerId, TransitionId, Value, VariableId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -31,6 +33,7 @@ pub enum Effect {
     },
     Started {
         timer: TimerId,
+        lasts: Nanos,
         phase: Phase,
     },
     Stopped {

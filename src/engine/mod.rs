@@ -1,7 +1,8 @@
 //! Runs a program. Everything that runs a machine, or replays a claim about a run, uses this.
 
+mod dice;
 mod effect;
-
+mod luck;
 mod operations;
 mod pass;
 mod snapshot;
@@ -11,16 +12,17 @@ mod time;
 
 use std::rc::Rc;
 
+pub use self::dice::Dice;
 pub use self::effect::{Effect, Phase};
 use self::pass::Marks;
 pub use self::pass::{Obstacle, Watcher};
 pub use self::snapshot::{Ages, Frame, Snapshot, Visit};
 use crate::model::machine::Passed;
 use crate::model::{
-    Action, AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId, TimerId,
-    TransitionId, Value, VariableId,
+    Action, Amount, AnimationId, Condition, Datum, EventId, HookId, Machine, Nanos, StateId,
+    TimerId, TransitionId, Value, VariableId,
 };
-use crate::program::{Operation, Owner, Program, Stage};
+use crate::program::{Operation, Owner, Program, Roll, Stage};
 
 /// The values that an event comes with. A field that is left out has its default.
 pub type Fields = [(VariableId, Value)];
@@ -32,6 +34,7 @@ pub struct Runner<'m> {
     machine: &'m Machine,
     now: Snapshot,
     effects: Vec<Effect>,
+    rolls: Vec<(Roll, u32)>,
     marks: Marks,
     /// Each transition with each of its active sources, in the order they are tried.
     tries: Vec<(TransitionId, StateId)>,
@@ -50,10 +53,29 @@ impl<'m> Runner<'m> {
         Self::start_program(Rc::new(Program::new(machine)), &mut ())
     }
 
+    /// With loaded dice, for an analysis.
     pub fn start_program(program: Rc<Program<'m>>, watcher: &mut impl Watcher) -> Self {
-        let mut runner = Self::resume(program.clone(), Snapshot::before_start(&program));
-        runner.arrive(program.machine.initial, &Passed::new(), watcher);
+        let mut runner = Self::unstarted(program);
+        runner.begin(watcher);
         runner
+    }
+
+    /// It can be tuned and given other dice, and then has to `begin`.
+    pub fn unstarted(program: Rc<Program<'m>>) -> Self {
+        let now = Snapshot::before_start(&program);
+        Self::resume(program, now)
+    }
+
+    pub fn begin(&mut self, watcher: &mut impl Watcher) {
+        self.arrive(self.machine.initial, &Passed::new(), watcher);
+    }
+
+    /// Goes back to the start, with the dice as they are.
+    pub fn restart(&mut self) {
+        let dice = self.now.dice.clone();
+        *self = Self::unstarted(self.program.clone());
+        self.now.dice = dice;
+        self.begin(&mut ());
     }
 
     pub fn resume(program: Rc<Program<'m>>, now: Snapshot) -> Self {
@@ -62,6 +84,7 @@ impl<'m> Runner<'m> {
             program,
             now,
             effects: Vec::new(),
+            rolls: Vec::new(),
             marks: Marks::default(),
             tries: Vec::new(),
             has_moved: true,
@@ -123,6 +146,12 @@ impl<'m> Runner<'m> {
     #[inline]
     pub fn value(&self, id: VariableId) -> Value {
         self.now.values[id.index()]
+    }
+
+    /// With the knobs as they are.
+    #[inline]
+    pub fn amount(&self, amount: Amount) -> u64 {
+        amount.among(&self.now.values)
     }
 
     /// None if it is stopped, and zero if it has expired.
@@ -200,6 +229,9 @@ impl<'m> Runner<'m> {
         match *condition {
             Condition::Flag(_) | Condition::Compare(..) => self.holds(condition),
             Condition::Constant(value) => value,
+            Condition::Relate(left, comparison, right) => {
+                comparison.holds(self.value(left).compare(self.value(right)))
+            }
             Condition::Pressed(button) => has_edge(button, true),
             Condition::Released(button) => has_edge(button, false),
             Condition::In(state) => self.is_active(state),
@@ -212,7 +244,7 @@ impl<'m> Runner<'m> {
         }
     }
 
-    /// Sets a parameter, within its range. This moves nothing.
+    /// Sets a parameter or a knob, within its range. This moves nothing.
     #[inline(always)]
     pub fn set(&mut self, id: VariableId, value: Value) {
         let variable = &self.machine[id];
@@ -246,22 +278,26 @@ impl<'m> Runner<'m> {
         }
     }
 
-    /// A `reset` that the game orders. `data` has to cover what the state needs.
+    /// A `reset` that the game orders. `data` has to cover what the state needs. What a knob fills is
+    /// filled by that, as the game's data has only its default.
     pub fn travel(&mut self, target: StateId, data: &Passed, watcher: &mut impl Watcher) {
         self.begin_step();
         self.effects.push(Effect::Travelled { from: self.state(), to: target });
-        self.arrive(target, data, watcher);
+        let data =
+            data.iter().filter(|(place, _)| self.machine[target].fields[*place].knob.is_none());
+        self.arrive(target, &data.cloned().collect(), watcher);
     }
 
     fn arrive(&mut self, target: StateId, data: &Passed, watcher: &mut impl Watcher) {
         for operation in Operation::travel(target, data) {
-            self.perform(operation, None);
+            self.perform(operation, None, watcher);
         }
         self.run_stages(|program| &program.arrival, None, 0, watcher);
     }
 
     fn begin_step(&mut self) {
         self.effects.clear();
+        self.rolls.clear();
         self.is_steady = false;
     }
 
@@ -280,7 +316,7 @@ impl<'m> Runner<'m> {
                 Stage::Clocks => self.run_clocks(program, *stage, dt, watcher),
                 Stage::Pass => self.pass(program, event, watcher),
                 Stage::InstantPasses => self.instant_passes(program, watcher),
-                Stage::Update => self.update(),
+                Stage::Update => self.update(watcher),
                 Stage::RememberButtons => self.remember_buttons(program),
                 Stage::Lapse => self.lapse(program),
                 Stage::Claims => self.run_clocks(program, *stage, dt, &mut ()),
@@ -289,11 +325,11 @@ impl<'m> Runner<'m> {
         self.marks.clear();
     }
 
-    fn update(&mut self) {
+    fn update(&mut self, watcher: &mut impl Watcher) {
         for place in 0..self.now.active.len() {
             let state = self.now.active[place].state;
             if !self.marks.arrived.contains(&state) {
-                self.run(&self.machine[state].update, Phase::Update(state));
+                self.run(&self.machine[state].update, Phase::Update(state), watcher);
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Which transitions a step takes.
 
 use super::{Effect, Runner};
-use crate::model::{Condition, EventId, StateId, TransitionId, VariableId, limits};
-use crate::program::{Program, Sources, Test};
+use crate::model::{Action, Condition, EventId, StateId, TransitionId, Value, VariableId, limits};
+use crate::program::{Program, Roll, SHUT, Sources, Test};
 
 /// Looks on while a step chooses. `()` does nothing.
 pub trait Watcher {
@@ -33,6 +33,16 @@ pub trait Watcher {
     #[inline]
     fn runs(&mut self, runner: &Runner, condition: &Condition) -> bool {
         runner.holds(condition)
+    }
+
+    /// The number that a roll comes up with, in the place of the dice.
+    fn rolls(&mut self, _runner: &Runner, _roll: Roll) -> Option<u32> {
+        None
+    }
+
+    /// The value of an action's source, in the place of the runner's.
+    fn reads(&mut self, _runner: &Runner, _action: Action) -> Option<Value> {
+        None
     }
 }
 
@@ -108,7 +118,8 @@ impl<'m> Runner<'m> {
 
     /// The obstacles that come of what the step has done so far.
     fn marks_against(&self, id: TransitionId, source: StateId) -> [Option<Obstacle<'m>>; 2] {
-        let is_taken = self.marks.is_instant_pass && self.taken().any(|(taken, _)| taken == id);
+        let is_taken = self.marks.is_instant_pass
+            && self.taken().any(|(taken, _)| self.machine.lead_of(taken) == id);
         [is_taken.then_some(Obstacle::Taken), self.spent_leaf(source).map(Obstacle::Spent)]
     }
 
@@ -127,12 +138,17 @@ impl<'m> Runner<'m> {
         self.marks.is_instant_pass
     }
 
+    /// Luck is tried only once all else has passed, and is no obstacle before that.
     #[inline(always)]
     pub fn passes(&self, test: &Test, id: TransitionId, source: StateId) -> bool {
         match *test {
             Test::Outside(state) => !self.is_active(state),
-            Test::After(duration) => self.time_in(source) >= duration,
-            Test::Before(duration) => self.time_in(source) < duration,
+            Test::After(duration) => self.time_in(source) >= self.amount(duration),
+            Test::Before(duration) => self.time_in(source) < self.amount(duration),
+            Test::Gate => {
+                self.gate(id, source).is_some_and(|it| it != SHUT && self.time_in(source) >= it)
+            }
+            Test::Chance(_) | Test::Picked(_) => true,
             Test::Holds(condition) => self.holds(condition),
             Test::Reached => {
                 self.program.clock_in(id, source).is_some_and(|it| self.has_reached(it))
@@ -147,7 +163,9 @@ impl<'m> Runner<'m> {
         let mut tries = std::mem::take(&mut self.tries);
         tries.clear();
         for state in self.active_states() {
-            tries.extend(self.machine[state].transitions.iter().map(|&id| (id, state)));
+            let leads =
+                self.machine[state].transitions.iter().filter(|&&id| self.machine[id].leads());
+            tries.extend(leads.map(|&id| (id, state)));
         }
         for &id in &self.machine.wildcards {
             if let Some(source) = self.active_sources(id).next() {
@@ -185,8 +203,9 @@ impl<'m> Runner<'m> {
             if !watcher.passes(self, &program[id].tests, id, source) {
                 continue;
             }
-            watcher.choosing(self, event, Some((id, source)));
-            self.take(program, id, source);
+            let Some(share) = self.try_luck(id, source, watcher) else { continue };
+            watcher.choosing(self, event, Some((share, source)));
+            self.take(program, share, source, watcher);
             last_taken = Some(id);
             if self.leaves().all(|leaf| self.marks.spent.contains(&leaf)) {
                 break;
@@ -212,7 +231,13 @@ impl<'m> Runner<'m> {
     }
 
     #[inline(never)]
-    pub(super) fn take(&mut self, program: &Program<'m>, id: TransitionId, source: StateId) {
+    pub(super) fn take(
+        &mut self,
+        program: &Program<'m>,
+        id: TransitionId,
+        source: StateId,
+        watcher: &mut dyn Watcher,
+    ) {
         let machine = self.machine;
         self.effects.push(Effect::Took { transition: id, from: source });
         let active = self.now.active.iter().map(|visit| visit.state);
@@ -223,7 +248,7 @@ impl<'m> Runner<'m> {
             self.marks.used_edges.extend(machine[id].guard.condition.edges());
         }
         for &operation in &program[id].operations {
-            self.perform(operation, Some(id));
+            self.perform(operation, Some(id), watcher);
         }
     }
 }

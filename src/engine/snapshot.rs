@@ -1,8 +1,9 @@
 //! All that a running machine remembers.
 
+use super::Dice;
 use crate::model::machine::Passed;
 use crate::model::{AnimationId, Datum, Machine, Nanos, StateId, Value, VariableId};
-use crate::program::Program;
+use crate::program::{GateId, Program};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Snapshot {
@@ -17,6 +18,7 @@ pub struct Snapshot {
     /// By bookmark: its child.
     pub bookmarks: Vec<StateId>,
     pub ages: Ages,
+    pub dice: Dice,
 }
 
 /// All that time changes, but for the time in each state.
@@ -46,6 +48,8 @@ pub struct Visit {
     pub animation: Option<AnimationId>,
     /// In the order of the state's fields.
     pub data: Vec<Datum>,
+    /// Those of the edges from it, each with its time.
+    pub gates: Vec<(GateId, Nanos)>,
 }
 
 impl Snapshot {
@@ -61,12 +65,19 @@ impl Snapshot {
                 timers: vec![None; machine.timers.len()],
                 clocks: vec![0; program.clocks.len()],
             },
+            dice: Dice::Loaded(Vec::new()),
         }
     }
 
     /// The visit to `state`, if it is active.
     pub fn visit(&self, state: StateId) -> Option<&Visit> {
         self.active.iter().find(|visit| visit.state == state)
+    }
+
+    /// Nothing happens unless one of its sources is active.
+    pub fn set_gate(&mut self, id: GateId, time: Nanos) {
+        let gates = self.active.iter_mut().flat_map(|visit| &mut visit.gates);
+        gates.filter(|(gate, _)| *gate == id).for_each(|(_, own)| *own = time);
     }
 
     pub fn was_held(&self, button: VariableId) -> bool {
@@ -94,6 +105,10 @@ impl Visit {
         for (place, datum) in passed {
             data[*place] = datum.clone();
         }
-        Self { state, time: 0, animation: plays.or(machine[state].plays), data }
+        Self { state, time: 0, animation: plays.or(machine[state].plays), data, gates: Vec::new() }
+    }
+
+    pub fn gate(&self, id: GateId) -> Option<Nanos> {
+        self.gates.iter().find(|&&(gate, _)| gate == id).map(|&(_, time)| time)
     }
 }

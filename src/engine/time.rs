@@ -2,7 +2,7 @@
 
 use super::{Effect, Runner, Watcher};
 use crate::model::Nanos;
-use crate::program::{ClockId, Owner, Program, Stage, Test};
+use crate::program::{ClockId, Owner, Program, SHUT, Stage, Test};
 
 impl Runner<'_> {
     #[inline]
@@ -63,7 +63,11 @@ impl Runner<'_> {
     }
 
     pub(super) fn has_reached(&self, clock: ClockId) -> bool {
-        self.now.ages.clocks[clock.index()] >= self.program[clock].limit
+        self.now.ages.clocks[clock.index()] >= self.limit_of(clock)
+    }
+
+    pub fn limit_of(&self, clock: ClockId) -> Nanos {
+        self.amount(self.program[clock].limit).max(1)
     }
 
     pub(super) fn reset_clocks(&mut self, owner: Owner) {
@@ -112,7 +116,11 @@ impl Runner<'_> {
                 continue;
             }
             for test in &self.program[id].tests {
-                let (Test::After(deadline) | Test::Before(deadline)) = *test else { continue };
+                let deadline = match *test {
+                    Test::After(duration) | Test::Before(duration) => self.amount(duration),
+                    Test::Gate => self.gate(id, source).filter(|&it| it != SHUT).unwrap_or(0),
+                    _ => continue,
+                };
                 soonest = soonest.min(time_until(deadline, self.time_in(source)));
             }
         }
@@ -132,7 +140,7 @@ impl Runner<'_> {
             }
         }
         for ((&age, &earlier), clock) in
-            now.clocks.iter().zip(&earlier.clocks).zip(&self.program.clocks)
+            now.clocks.iter().zip(&earlier.clocks).zip(self.program.clock_ids())
         {
             if age == earlier {
                 continue;
@@ -140,7 +148,7 @@ impl Runner<'_> {
             if age != earlier.saturating_add(dt) {
                 return None;
             }
-            soonest = soonest.min(time_until(clock.limit, age));
+            soonest = soonest.min(time_until(self.limit_of(clock), age));
         }
         Some(soonest)
     }

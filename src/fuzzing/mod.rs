@@ -81,7 +81,7 @@ pub fn script(bytes: &[u8]) {
     _ = script::parse::machine_line(&text);
     with_machine(|machine| match script::parse::parse(&text, machine) {
         Ok(script) => {
-            let mut session = Session::start(machine, &mut ());
+            let mut session = Session::new(machine);
             // Millions of ticks are within the limits, and would only slow the search.
             let is_long = |command: &Command| command.ticks(machine.tick_length()) > 50;
             for (command, _) in script.lines.iter().filter(|(command, _)| !is_long(command)) {
@@ -96,7 +96,7 @@ pub fn recording(bytes: &[u8]) {
     _ = sim::recording::sniff(&mut &*bytes);
     with_machine(|machine| {
         let Ok(mut recording) = Recording::new(bytes, machine, Default::default()) else { return };
-        let mut session = Session::start(machine, &mut ());
+        let mut session = Session::new(machine);
         while let Ok(true) = recording.advance() {
             _ = recording.row().play(&mut session, &mut ());
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Options;
 use super::finding::is_allowed;
+use super::settings::Elsewhere;
 use super::shared::{Duplicate, Shared};
 use crate::analysis::reach::{Reach, possible_states};
 use crate::analysis::system::System;
@@ -18,6 +19,7 @@ use crate::program::Program;
 
 pub struct Context<'a> {
     pub machine: &'a Machine,
+    elsewhere: &'a Elsewhere<'a>,
     pub profile: &'static Profile,
     pub environment: &'a Environment,
     pub options: &'a Options,
@@ -54,6 +56,7 @@ pub enum Subject {
 impl<'a> Context<'a> {
     pub fn new(
         machine: &'a Machine,
+        elsewhere: &'a Elsewhere<'a>,
         environment: &'a Environment,
         options: &'a Options,
         system: Decided<Rc<System<'a>>>,
@@ -61,6 +64,7 @@ impl<'a> Context<'a> {
     ) -> Self {
         Self {
             machine,
+            elsewhere,
             profile: profile_of(machine),
             environment,
             options,
@@ -138,6 +142,18 @@ impl<'a> Context<'a> {
     /// Whether some run takes it.
     pub fn is_live(&self, id: TransitionId) -> Decided<bool> {
         *self.live[id.index()].get_or_init(|| self.reach()?.takes(id, None))
+    }
+
+    /// Whether no run takes the transition that it was written as, at any tuning that is checked.
+    pub fn is_dead(&self, id: TransitionId) -> Decided<bool> {
+        let shares = self.machine.shares_of(self.machine.lead_of(id));
+        Ok(!holds_for_any(shares.clone(), |it| self.is_live(it))?
+            && !holds_for_any(shares, |it| self.elsewhere.takes(self.machine, it))?)
+    }
+
+    /// As `reaches_unscripted`, at any tuning that is checked.
+    pub fn reaches_at_any_tuning(&self, state: StateId) -> Decided<bool> {
+        Ok(self.reaches_unscripted(state)? || self.elsewhere.enters(self.machine, state)?)
     }
 
     /// Whether a finding that lists these would be silenced. A rule that reports one example of

@@ -12,6 +12,8 @@ use crate::model::{Machine, Rule, Span};
 use crate::project::facts::{FileFacts, MachineFacts, MissingClip, UnknownName};
 use crate::render::{Diagnostic, Source, Style};
 
+use super::settings::tunings_in_words;
+
 const UNUSED_FILE: &str = "nothing in the game uses this file";
 const UNUSED_TREE: &str = "no tree that the game uses and activates holds this machine";
 
@@ -23,6 +25,8 @@ pub struct FileReport {
     pub machines: usize,
     /// For each machine with durations: the rates at which it was checked.
     pub rates: Vec<Vec<u32>>,
+    /// For each machine with knobs: the tunings at which it was checked, in words.
+    pub tunings: Vec<String>,
     /// It holds a machine, or something that was meant to be one.
     pub counts: bool,
     pub entries: Vec<Entry>,
@@ -32,6 +36,8 @@ pub struct Entry {
     pub finding: Finding,
     pub machine: Option<String>,
     pub states: Vec<String>,
+    /// Their places in the file.
+    pub transitions: Vec<usize>,
     /// Where each label starts and ends.
     pub places: Vec<(Position, Position)>,
     /// In a Unity or Godot file, what to show in place of the text.
@@ -97,7 +103,18 @@ impl FileReport {
         let counts = !machines.is_empty() || !problems.is_empty() || skipped.is_some();
         let rates =
             machines.iter().map(|it| it.frame_rates.clone()).filter(|it| !it.is_empty()).collect();
-        Self { machines: machines.len(), rates, counts, ..Self::with_findings(name, text, groups) }
+        let tunings = machines
+            .iter()
+            .filter(|it| it.has_knobs())
+            .map(|it| tunings_in_words(it, options))
+            .collect();
+        Self {
+            machines: machines.len(),
+            rates,
+            counts,
+            tunings,
+            ..Self::with_findings(name, text, groups)
+        }
     }
 
     pub fn of_script(
@@ -201,12 +218,19 @@ fn entry(
         .iter()
         .flat_map(|machine| finding.states.iter().map(|&id| machine[id].name.clone()));
     let states: Vec<String> = states.collect();
+    let mut transitions: Vec<usize> = finding
+        .transitions
+        .iter()
+        .map(|&id| machine.map_or(id.index(), |it| it[id].place))
+        .collect();
+    transitions.dedup();
     Entry {
         machine: machine.map(|machine| machine.name.clone()),
         places: finding.labels.iter().map(place).collect(),
         cards: parts.and_then(|parts| parts.cards(&finding.labels)),
         identity: identity(&finding, machine),
         witness_file: None,
+        transitions,
         states,
         finding,
     }

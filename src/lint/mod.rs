@@ -31,21 +31,31 @@ use crate::model::{Machine, limits};
 
 /// The findings for one machine, in the order of its text.
 pub fn check(machine: &Machine, environment: &Environment, options: &Options) -> Vec<Finding> {
+    let given = match options.tuning_for(machine) {
+        Ok(given) => given,
+        Err(problem) => return vec![Finding::of_remark(&problem, machine)],
+    };
     let mut findings =
-        settings::check_each(machine, |machine| check_one_setting(machine, environment, options));
+        settings::check_each(machine, given, environment, options, |setting, elsewhere| {
+            check_one_setting(setting, elsewhere, environment, options)
+        });
     findings.sort_by_key(|finding| (finding.span(), finding.rule));
     findings
 }
 
 fn check_one_setting(
     machine: &Machine,
+    elsewhere: &settings::Elsewhere,
     environment: &Environment,
     options: &Options,
 ) -> Vec<Finding> {
     let budget = Budget::for_machine(options.budget, machine);
     let system = System::exact(machine, environment, &budget).map(Rc::new);
-    let duplicates = system.clone().and_then(|it| nondeterministic_transition::duplicates(&it));
-    let context = Context::new(machine, environment, options, system, duplicates);
+    let mut duplicates = system.clone().and_then(|it| nondeterministic_transition::duplicates(&it));
+    duplicates
+        .iter_mut()
+        .for_each(|all| all.retain(|it| elsewhere.takes(machine, it.later) == Ok(false)));
+    let context = Context::new(machine, elsewhere, environment, options, system, duplicates);
     if context.has_no_runs() {
         return vec![rules::loading::impossible_assumptions(machine)];
     }

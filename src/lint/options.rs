@@ -1,7 +1,8 @@
 //! What the user asks of lint.
 
 use crate::analysis::{DEFAULT_BUDGET, Environment};
-use crate::model::{Machine, Rule};
+use crate::model::resolve::scope::{Names, Scope};
+use crate::model::{Machine, Problem, Rule, Tuning};
 use crate::render::Severity;
 
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Options {
     pub budget: u64,
     /// The names of states that game code travels to, besides those that a file marks.
     pub external: Vec<String>,
+    /// Knobs by name, each with a value as text: one more tuning to check.
+    pub tune: Vec<(String, String)>,
 }
 
 impl Default for Options {
@@ -24,6 +27,7 @@ impl Default for Options {
             deny: Vec::new(),
             budget: DEFAULT_BUDGET,
             external: Vec::new(),
+            tune: Vec::new(),
         }
     }
 }
@@ -36,6 +40,22 @@ impl Options {
             .filter_map(|name| machine.state_named(name))
             .for_each(|state| environment.add_external(state));
         environment
+    }
+
+    /// None if `tune` names none of the machine's knobs.
+    pub fn tuning_for(&self, machine: &Machine) -> Result<Option<Tuning>, Problem> {
+        let mut values = Vec::new();
+        for (name, text) in &self.tune {
+            let Some(id) = machine.knobs().find(|&id| machine[id].name == *name) else { continue };
+            let scope = Scope { machine, names: &Names::of(machine) };
+            let value = scope.value_in_range(&machine[id], text, machine[id].span);
+            values.push((
+                id,
+                value
+                    .map_err(|it| Problem { message: format!("`--tune`: {}", it.message), ..it })?,
+            ));
+        }
+        Ok((!values.is_empty()).then_some(Tuning { preset: None, values }))
     }
 
     /// The level at which to show a finding of `rule` that is found at `severity`, if at all.

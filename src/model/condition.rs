@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Nanos, Span, StateId, TimerId, Value, VariableId};
+use super::{Amount, Span, StateId, TimerId, Value, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparison {
@@ -83,6 +83,8 @@ pub enum Condition {
     Released(VariableId),
     /// A number or an enum, against a value of its own type.
     Compare(VariableId, Comparison, Value),
+    /// Two ints, or two floats.
+    Relate(VariableId, Comparison, VariableId),
     In(StateId),
     Finished(StateId),
     Running(TimerId),
@@ -108,20 +110,41 @@ impl Condition {
         }
     }
 
-    /// The variable that a term reads.
+    /// The variable that a term reads. Of two, the left.
     pub fn variable(&self) -> Option<VariableId> {
         match *self {
-            Self::Flag(id) | Self::Pressed(id) | Self::Released(id) | Self::Compare(id, ..) => {
-                Some(id)
-            }
+            Self::Flag(id)
+            | Self::Pressed(id)
+            | Self::Released(id)
+            | Self::Compare(id, ..)
+            | Self::Relate(id, ..) => Some(id),
             _ => None,
+        }
+    }
+
+    /// Those that a term reads.
+    pub fn operands(&self) -> impl Iterator<Item = VariableId> + use<> {
+        let right = if let Self::Relate(.., right) = *self { Some(right) } else { None };
+        self.variable().into_iter().chain(right)
+    }
+
+    /// Whether it can be `wanted` only on a tick on which a button goes down or up.
+    pub fn needs_an_edge(&self, wanted: bool) -> bool {
+        let needs = |part: &Self| part.needs_an_edge(wanted);
+        match self {
+            Self::Pressed(_) | Self::Released(_) => wanted,
+            Self::Not(inner) => inner.needs_an_edge(!wanted),
+            Self::All(parts) if wanted => parts.iter().any(needs),
+            Self::Any(parts) if !wanted => parts.iter().any(needs),
+            Self::All(parts) | Self::Any(parts) => parts.iter().all(needs),
+            _ => false,
         }
     }
 
     /// Every variable it names, once each, in the order they are declared.
     pub fn variables(&self) -> Vec<VariableId> {
         let mut found = Vec::new();
-        self.for_each_term(&mut |term| found.extend(term.variable()));
+        self.for_each_term(&mut |term| found.extend(term.operands()));
         found.sort_unstable();
         found.dedup();
         found
@@ -199,7 +222,7 @@ impl Default for Guard {
 pub struct Clause {
     pub condition: Condition,
     /// Its `for`, which only `never` has.
-    pub held_for: Option<Nanos>,
+    pub held_for: Option<Amount>,
     /// That is a number of ticks, so it says nothing of a game with another rate.
     pub is_in_ticks: bool,
     pub text: String,

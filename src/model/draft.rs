@@ -92,6 +92,9 @@ pub struct Draft {
     pub tick_rate: Option<Text>,
     pub frame_rates: Vec<Text>,
     pub consts: Vec<(Text, Text)>,
+    /// Its `tuning`.
+    pub knobs: Vec<VariableDraft>,
+    pub presets: Vec<PresetDraft>,
     pub params: Vec<VariableDraft>,
     pub vars: Vec<VariableDraft>,
     pub timers: Vec<TimerDraft>,
@@ -141,6 +144,12 @@ pub struct VariableDraft {
     pub unknown: bool,
     /// Something outside this machine reads it, such as another layer.
     pub used_elsewhere: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PresetDraft {
+    pub name: Text,
+    pub values: Vec<(Text, Text)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -231,6 +240,7 @@ pub struct TransitionDraft {
     pub before: Option<Text>,
     /// Its `for`.
     pub held_for: Option<Text>,
+    pub chance: Option<Text>,
     pub movement: MoveDraft,
     pub actions: Vec<Text>,
     pub with: Vec<(Text, Text)>,
@@ -265,6 +275,8 @@ pub const WILDCARD: &str = "*";
 #[derive(Clone, Debug, Default)]
 pub enum MoveDraft {
     To(Text),
+    /// A `to` with several targets, each with its weight.
+    OneOf(Vec<(Text, Text)>),
     Push(Text),
     Pop,
     Reset(Text),
@@ -273,10 +285,16 @@ pub enum MoveDraft {
 }
 
 impl MoveDraft {
+    /// How many transitions of a machine it makes.
+    pub fn ways(&self) -> usize {
+        if let Self::OneOf(targets) = self { targets.len().max(1) } else { 1 }
+    }
+
+    /// None if there are several.
     pub fn target(&self) -> Option<&Text> {
         match self {
             Self::To(target) | Self::Push(target) | Self::Reset(target) => Some(target),
-            Self::Pop | Self::Internal => None,
+            Self::OneOf(_) | Self::Pop | Self::Internal => None,
         }
     }
 }

@@ -28,7 +28,7 @@ pub const ENGINE_ITEMS: usize = 100_000;
 pub const ENGINE_BYTES: usize = 4 * FILE_BYTES;
 /// Levels of states within states.
 pub const STATE_DEPTH: usize = 16;
-/// Parameters, vars, timers and the fields of events together.
+/// Parameters, vars, knobs, timers and the fields of events together.
 pub const VARIABLES: usize = 4_096;
 pub const ENUM_VALUES: usize = 4_096;
 /// Bytes in a name, which output may repeat for each of its uses.
@@ -40,6 +40,13 @@ pub const CONDITION_TERMS: usize = 10_000;
 pub const TICK_RATE: u32 = 1_000_000;
 /// Each is a whole analysis.
 pub const FRAME_RATES: usize = 8;
+/// Each is an analysis at every rate.
+pub const PRESETS: usize = 256;
+/// Of one weighted `to`.
+pub const TARGETS: usize = 256;
+pub const WEIGHT: f64 = 1_000_000.0;
+/// Rolls that one run has queued and not yet made.
+pub const QUEUED_ROLLS: usize = 10_000_000;
 /// An `after`, a `wait` or a `dt`: a little over three years.
 pub const DURATION_SECONDS: u64 = 100_000_000;
 /// Ticks that one line of a script asks for, or one `repeat` with all that it holds.

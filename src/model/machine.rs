@@ -3,19 +3,19 @@
 use std::ops::Index;
 
 use super::draft::Leg;
-use super::name::as_word;
-use super::name::shown;
-use super::value::format_float;
+use super::name::{as_word, listed, shown};
+use super::tuning::Preset;
 use super::{
-    Action, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos, Origin,
-    Problem, Rule, Span, StateId, TimerId, TransitionId, Value, VariableId, time,
+    Action, Amount, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos,
+    Origin, Problem, Rule, Span, Spread, StateId, TimerId, TransitionId, Tuning, Value, VariableId,
+    time,
 };
 
 /// The built-in cue. It is the first variable of every machine.
 pub const ANIM_DONE: VariableId = VariableId::new(0);
 pub const ANIM_DONE_NAME: &str = "anim_done";
 
-/// States and transitions keep the places they have in the draft.
+/// States keep the places they have in the draft, and transitions their order.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     pub name: String,
@@ -30,8 +30,11 @@ pub struct Machine {
     pub frame_rates: Vec<u32>,
     /// That of the runs which an analysis makes: `tick_rate`, but in the copy for another setting.
     pub frame_rate: u32,
+    /// That which `tuned` has written in the place of the knobs, if this is such a copy.
+    pub tuning: Tuning,
     pub consts: Vec<Const>,
-    /// `anim_done`, then the parameters, the vars and the fields of events.
+    pub presets: Vec<Preset>,
+    /// `anim_done`, then the knobs, the parameters, the vars and the fields of events.
     pub variables: Vec<Variable>,
     pub timers: Vec<Timer>,
     pub events: Vec<Event>,
@@ -71,7 +74,7 @@ impl Const {
     }
 }
 
-/// A parameter, a var, or a field. Events whose fields agree in name and type share one.
+/// A parameter, a var, a knob or a field. Events whose fields agree in name and type share one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
     pub name: String,
@@ -82,12 +85,17 @@ pub struct Variable {
     pub is_var: bool,
     /// It comes with an event, and is gone once that is handled.
     pub is_field: bool,
+    /// It is of the `tuning`, which the game gives as a whole and does not save.
+    pub is_knob: bool,
+    /// For a knob: its `min` and its `max`, if they are written.
+    pub written_ends: [Option<Value>; 2],
     /// For a trigger: the age at which it is cleared.
-    pub lasts: Option<Nanos>,
+    pub lasts: Option<Amount>,
     /// Its `in`: the state in which a trigger ages, or whose entry clears a cue.
     pub within: Option<StateId>,
     /// It stands in for something the reader did not understand.
     pub unknown: bool,
+    /// Something outside this machine reads it. For a knob: anything does.
     pub used_elsewhere: bool,
 }
 
@@ -100,6 +108,8 @@ impl Variable {
             kind,
             is_var: false,
             is_field: false,
+            is_knob: false,
+            written_ends: [None; 2],
             lasts: None,
             within: None,
             unknown: false,
@@ -109,7 +119,23 @@ impl Variable {
 
     /// Whether the game sets it.
     pub fn is_parameter(&self) -> bool {
-        !self.is_var && !self.is_field
+        !self.is_var && !self.is_field && !self.is_knob
+    }
+
+    /// "parameter", "var", "knob" or "field".
+    pub fn role(&self) -> &'static str {
+        let roles = [(self.is_var, "var"), (self.is_knob, "knob"), (self.is_field, "field")];
+        roles.into_iter().find(|&(is_it, _)| is_it).map_or("parameter", |(_, role)| role)
+    }
+
+    /// The same value as `other` has, which may be an enum that lists its values in another order.
+    pub fn adopt(&self, value: Value, other: &Self) -> Value {
+        match value {
+            Value::Enum(_) if self.kind != other.kind => {
+                self.kind.parse(&other.plain(value)).unwrap_or(value)
+            }
+            _ => value,
+        }
     }
 
     /// A value as a condition or a script spells it.
@@ -123,11 +149,8 @@ impl Variable {
     /// A value as plain text, with no backticks around an enum's value.
     pub fn plain(&self, value: Value) -> String {
         match (value, &self.kind) {
-            (Value::Bool(flag), _) => flag.to_string(),
-            (Value::Int(number), _) => number.to_string(),
-            (Value::Float(number), _) => format_float(number),
             (Value::Enum(place), Kind::Enum { values }) => values[place as usize].clone(),
-            (Value::Enum(place), _) => place.to_string(),
+            _ => value.to_string(),
         }
     }
 }
@@ -136,7 +159,7 @@ impl Variable {
 pub struct Timer {
     pub name: String,
     pub span: Span,
-    pub lasts: Nanos,
+    pub lasts: Spread,
     /// Its `in`: it ages only on ticks that begin with this state active.
     pub within: Option<StateId>,
 }
@@ -212,6 +235,8 @@ pub struct Field {
     pub data_type: DataType,
     /// None for what the state `needs`.
     pub default: Option<Datum>,
+    /// That of which the default is the value, when the state is entered.
+    pub knob: Option<VariableId>,
 }
 
 /// Values for some of a state's fields, by their places, in rising order.
@@ -219,6 +244,8 @@ pub type Passed = Vec<(usize, Datum)>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transition {
+    /// Among the draft's, by which people and JSON know it.
+    pub place: usize,
     pub span: Span,
     /// The engine supplies it, and its author did not.
     pub is_implied: bool,
@@ -237,20 +264,42 @@ pub struct Transition {
     pub events: Vec<EventId>,
 
     pub guard: Guard,
-    pub after: Nanos,
-    pub before: Option<Nanos>,
+    pub after: Spread,
+    pub before: Option<Amount>,
     /// Its `for`.
-    pub held_for: Option<Nanos>,
+    pub held_for: Option<Amount>,
+    pub chance: Option<Amount>,
+    /// A weighted `to` is a transition for each target. They are neighbours, and differ in nothing else.
+    pub share: Option<Share>,
     pub movement: Move,
     pub actions: Vec<Action>,
     pub with: Passed,
+    /// The places in `with` that a knob fills. There it has the knob's default.
+    pub with_knobs: Vec<(usize, VariableId)>,
     pub plays: Option<AnimationId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Share {
+    /// Among the targets.
+    pub place: usize,
+    pub weight: Amount,
 }
 
 impl Transition {
     /// Whether it has `after`, `before` or `for`.
     pub fn is_timed(&self) -> bool {
-        self.after > 0 || self.before.is_some() || self.held_for.is_some()
+        !self.after.is_zero() || self.before.is_some() || self.held_for.is_some()
+    }
+
+    /// Whether a roll has a say in it.
+    pub fn needs_luck(&self) -> bool {
+        self.chance.is_some() || self.share.is_some() || self.after.is_range()
+    }
+
+    /// Whether it is one that was written, or the first that such a one has become.
+    pub fn leads(&self) -> bool {
+        self.share.is_none_or(|share| share.place == 0)
     }
 
     /// Whether it is tried on `event`, or on a tick for none.
@@ -261,7 +310,7 @@ impl Transition {
     pub fn has_outcome_of(&self, other: &Self) -> bool {
         self.movement == other.movement
             && self.actions == other.actions
-            && self.with == other.with
+            && (&self.with, &self.with_knobs) == (&other.with, &other.with_knobs)
             && self.plays == other.plays
     }
 }
@@ -295,6 +344,22 @@ impl Machine {
             || self.transitions.iter().any(Transition::is_timed)
             || self.variables.iter().any(|variable| variable.lasts.is_some())
             || self.never.iter().any(|clause| clause.held_for.is_some())
+    }
+
+    pub fn has_luck(&self) -> bool {
+        self.transitions.iter().any(Transition::needs_luck)
+            || self.timers.iter().any(|timer| timer.lasts.is_range())
+    }
+
+    /// The first of those that a weighted `to` has become. Any other transition is its own.
+    pub fn lead_of(&self, id: TransitionId) -> TransitionId {
+        TransitionId::new(id.index() - self[id].share.map_or(0, |share| share.place))
+    }
+
+    /// `lead`, and the others of its weighted `to`.
+    pub fn shares_of(&self, lead: TransitionId) -> impl Iterator<Item = TransitionId> + Clone {
+        let later = (lead.index() + 1..self.transitions.len()).map(TransitionId::new);
+        [lead].into_iter().chain(later.take_while(|&id| !self[id].leads()))
     }
 
     pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + Clone + use<> {
@@ -372,6 +437,11 @@ impl Machine {
             Move::Pop => "pop".to_owned(),
             Move::Internal => format!("do {}", shown(&self.spell_actions(&self[id].actions))),
         }
+    }
+
+    /// As `describe_outcome`, with all the targets of a weighted `to`.
+    pub fn describe_outcomes(&self, lead: TransitionId) -> String {
+        listed(self.shares_of(lead).map(|id| self.describe_outcome(id)), "or")
     }
 
     pub fn spell_actions(&self, actions: &[Action]) -> String {

@@ -7,6 +7,7 @@ pub type Nanos = u64;
 
 pub const SECOND: Nanos = 1_000_000_000;
 pub const MILLISECOND: Nanos = 1_000_000;
+pub const LONGEST: Nanos = limits::DURATION_SECONDS * SECOND;
 pub const DEFAULT_TICK_RATE: u32 = 60;
 
 /// Rounded up, so that `tick_rate` ticks always cover a second.
@@ -77,7 +78,7 @@ fn to_nanos(amount: f64, unit_length: Nanos) -> Result<Nanos, DurationError> {
     if amount < 0.0 {
         return Err(DurationError::Negative);
     }
-    if amount * unit_length as f64 > (limits::DURATION_SECONDS * SECOND) as f64 {
+    if amount * unit_length as f64 > LONGEST as f64 {
         return Err(DurationError::TooLong);
     }
     let fraction = (amount.fract() * unit_length as f64).round() as Nanos;
@@ -88,6 +89,16 @@ fn to_nanos(amount: f64, unit_length: Nanos) -> Result<Nanos, DurationError> {
 pub fn as_seconds(duration: Nanos) -> String {
     let digits = format!("{}.{:09}", duration / SECOND, duration % SECOND);
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// The same whatever the tick: `2s`, `250ms`.
+pub fn as_short_duration(duration: Nanos) -> String {
+    match duration {
+        MILLISECOND..SECOND if duration.is_multiple_of(MILLISECOND) => {
+            format!("{}ms", duration / MILLISECOND)
+        }
+        _ => format!("{}s", as_seconds(duration)),
+    }
 }
 
 /// A duration that reads back as itself: `30s`, `0.25s`, or `6 ticks` where that is rounder.

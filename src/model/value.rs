@@ -5,17 +5,36 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::name::as_string;
+use super::odds::{CERTAIN, Odds, as_percentage};
+use super::time::{LONGEST, Nanos, as_short_duration};
 
-/// The type of a parameter or var.
+/// The type of a parameter, a var or a knob.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Bool,
-    Int { min: i32, max: i32 },
-    Float { min: f32, max: f32 },
-    Enum { values: Vec<String> },
+    Int {
+        min: i32,
+        max: i32,
+    },
+    Float {
+        min: f32,
+        max: f32,
+    },
+    Enum {
+        values: Vec<String>,
+    },
     Trigger,
     Button,
     Cue,
+    /// Only a knob has these two.
+    Duration {
+        min: Nanos,
+        max: Nanos,
+    },
+    Percentage {
+        min: Odds,
+        max: Odds,
+    },
 }
 
 impl Kind {
@@ -28,6 +47,8 @@ impl Kind {
             Self::Trigger => "trigger",
             Self::Button => "button",
             Self::Cue => "cue",
+            Self::Duration { .. } => "duration",
+            Self::Percentage { .. } => "percentage",
         }
     }
 
@@ -42,19 +63,49 @@ impl Kind {
         matches!(self, Self::Bool | Self::Trigger | Self::Button | Self::Cue)
     }
 
-    /// The `min` and the `max` of a number as text, where they narrow its type.
-    pub fn bounds(&self) -> (Option<String>, Option<String>) {
+    /// The least and the greatest value, for a type that has a range.
+    pub fn ends(&self) -> Option<[Value; 2]> {
         match *self {
-            Self::Int { min, max } => (
-                (min > i32::MIN).then(|| min.to_string()),
-                (max < i32::MAX).then(|| max.to_string()),
-            ),
-            Self::Float { min, max } => (
-                (min > f32::MIN).then(|| format_float(min)),
-                (max < f32::MAX).then(|| format_float(max)),
-            ),
-            _ => (None, None),
+            Self::Int { min, max } => Some([min, max].map(Value::Int)),
+            Self::Float { min, max } => Some([min, max].map(Value::Float)),
+            Self::Duration { min, max } => Some([min, max].map(Value::Duration)),
+            Self::Percentage { min, max } => Some([min, max].map(Value::Odds)),
+            _ => None,
         }
+    }
+
+    /// The type of two values, with those as its `min` and `max`.
+    pub fn between(ends: [Value; 2]) -> Option<Self> {
+        match ends {
+            [min, max] if min.compare(max).is_gt() => None,
+            [Value::Int(min), Value::Int(max)] => Some(Self::Int { min, max }),
+            [Value::Float(min), Value::Float(max)] => Some(Self::Float { min, max }),
+            [Value::Duration(min), Value::Duration(max)] => Some(Self::Duration { min, max }),
+            [Value::Odds(min), Value::Odds(max)] => Some(Self::Percentage { min, max }),
+            _ => None,
+        }
+    }
+
+    /// The same type with its whole range.
+    pub fn widest(&self) -> Self {
+        match self {
+            Self::Int { .. } => Self::Int { min: i32::MIN, max: i32::MAX },
+            Self::Float { .. } => Self::Float { min: f32::MIN, max: f32::MAX },
+            Self::Duration { .. } => Self::Duration { min: 0, max: LONGEST },
+            Self::Percentage { .. } => Self::Percentage { min: 0, max: CERTAIN },
+            other => other.clone(),
+        }
+    }
+
+    /// Its `min` and its `max`, where they narrow its type.
+    pub fn narrowed_ends(&self) -> [Option<Value>; 2] {
+        let ends = self.ends().zip(self.widest().ends());
+        [0, 1].map(|end| ends.filter(|(own, widest)| own[end] != widest[end]).map(|it| it.0[end]))
+    }
+
+    /// The same as text.
+    pub fn bounds(&self) -> (Option<String>, Option<String>) {
+        self.narrowed_ends().map(|end| end.map(|it| it.to_string())).into()
     }
 
     /// The nearest value within range.
@@ -63,6 +114,10 @@ impl Kind {
         match (self, value) {
             (&Self::Int { min, max }, Value::Int(n)) => Value::Int(n.clamp(min, max)),
             (&Self::Float { min, max }, Value::Float(x)) => Value::float(x.clamp(min, max)),
+            (&Self::Duration { min, max }, Value::Duration(n)) => {
+                Value::Duration(n.clamp(min, max))
+            }
+            (&Self::Percentage { min, max }, Value::Odds(n)) => Value::Odds(n.clamp(min, max)),
             _ => value,
         }
     }
@@ -73,6 +128,8 @@ impl Kind {
         match (self, value) {
             (&Self::Int { min, max }, Value::Int(n)) => (min..=max).contains(&n),
             (&Self::Float { min, max }, Value::Float(x)) => (min..=max).contains(&x),
+            (&Self::Duration { min, max }, Value::Duration(n))
+            | (&Self::Percentage { min, max }, Value::Odds(n)) => (min..=max).contains(&n),
             _ => true,
         }
     }
@@ -83,11 +140,13 @@ impl Kind {
             Self::Int { .. } => Value::Int(0),
             Self::Float { .. } => Value::Float(0.0),
             Self::Enum { .. } => Value::Enum(0),
+            Self::Duration { .. } => Value::Duration(0),
+            Self::Percentage { .. } => Value::Odds(0),
             Self::Bool | Self::Trigger | Self::Button | Self::Cue => Value::Bool(false),
         })
     }
 
-    /// Reads a value of this type, whatever its range.
+    /// Reads a value of this type, whatever its range. A `Scope` reads durations and percentages.
     pub fn parse(&self, text: &str) -> Option<Value> {
         match self {
             Self::Int { .. } | Self::Float { .. } => self.number(parse_number(text)?),
@@ -95,6 +154,7 @@ impl Kind {
                 let place = values.iter().position(|value| value == text)?;
                 Some(Value::Enum(place as u32))
             }
+            Self::Duration { .. } | Self::Percentage { .. } => None,
             _ => parse_bool(text).map(Value::Bool),
         }
     }
@@ -109,7 +169,7 @@ impl Kind {
     }
 }
 
-/// A value of a parameter or var. A float is finite and never negative zero.
+/// A value of a parameter, a var or a knob. A float is finite and never negative zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Bool(bool),
@@ -117,6 +177,8 @@ pub enum Value {
     Float(f32),
     /// A place in the enum's `values`.
     Enum(u32),
+    Duration(Nanos),
+    Odds(Odds),
 }
 
 impl Value {
@@ -136,6 +198,7 @@ impl Value {
             Self::Bool(flag) => i64::from(flag),
             Self::Int(number) => i64::from(number),
             Self::Enum(place) => i64::from(place),
+            Self::Duration(amount) | Self::Odds(amount) => amount as i64,
             Self::Float(number) if number < 0.0 => -i64::from(number.abs().to_bits()),
             Self::Float(number) => i64::from(number.abs().to_bits()),
         }
@@ -147,6 +210,8 @@ impl Value {
             Self::Bool(_) => Self::Bool(rank != 0),
             Self::Int(_) => Self::Int(rank as i32),
             Self::Enum(_) => Self::Enum(rank as u32),
+            Self::Duration(_) => Self::Duration(rank as Nanos),
+            Self::Odds(_) => Self::Odds(rank as Odds),
             Self::Float(_) => {
                 let magnitude = f32::from_bits(rank.unsigned_abs() as u32);
                 Self::Float(if rank < 0 { -magnitude } else { magnitude })
@@ -157,6 +222,20 @@ impl Value {
     #[inline]
     pub fn compare(self, other: Self) -> Ordering {
         self.rank().cmp(&other.rank())
+    }
+}
+
+/// As a script spells it. Only its variable knows the name of an enum's value.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Int(number) => write!(f, "{number}"),
+            Self::Float(number) => f.write_str(&format_float(number)),
+            Self::Enum(place) => write!(f, "{place}"),
+            Self::Duration(duration) => f.write_str(&as_short_duration(duration)),
+            Self::Odds(odds) => f.write_str(&as_percentage(odds)),
+        }
     }
 }
 
@@ -198,6 +277,15 @@ pub enum Datum {
 }
 
 impl Datum {
+    /// That of a knob which is a bool, an int or a float.
+    pub fn of(value: Value) -> Self {
+        match value {
+            Value::Bool(flag) => Self::Bool(flag),
+            Value::Int(number) => Self::Int(number),
+            Value::Float(number) => Self::Float(number),
+            other => Self::Text(other.to_string()),
+        }
+    }
     pub fn data_type(&self) -> DataType {
         match self {
             Self::Bool(_) => DataType::Bool,

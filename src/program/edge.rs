@@ -1,7 +1,8 @@
 //! One transition, lowered: what has to hold for it to be taken, and what taking it does.
 
+use super::luck::Miss;
 use crate::model::machine::Passed;
-use crate::model::{Action, AnimationId, Condition, Move, Nanos, StateId, Transition, VariableId};
+use crate::model::{Action, Amount, AnimationId, Condition, Move, StateId, Transition, VariableId};
 
 /// It is shared between its sources, so that `"*"` does not multiply.
 pub struct Edge<'m> {
@@ -24,14 +25,20 @@ pub enum Test<'m> {
     /// This state is not active.
     Outside(StateId),
     /// The time in the source is at least this.
-    After(Nanos),
+    After(Amount),
     /// The time in the source is less than this.
-    Before(Nanos),
+    Before(Amount),
+    /// The time in the source is at least that of the edge's gate there.
+    Gate,
     Holds(&'m Condition),
     /// The edge's clock in the source has reached its limit.
     Reached,
     StackHasRoom,
     StackHasStates,
+    /// A roll is below these odds. It is made only if all the tests before hold.
+    Chance(Amount),
+    /// Then a roll picks the share at this place.
+    Picked(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,11 +65,12 @@ pub enum Operation<'m> {
     /// Enters the target's ancestors that are not active, the target, and on to leaves as
     /// `Program::descent_from` says, in the order of the file.
     ///
-    /// To enter a state is to make its time zero, clear the cues that
+    /// To enter a state is to make its time zero, set its gates, clear the cues that
     /// `Program::clears_cue` names, and run its `enter`.
     Enter {
         target: StateId,
         with: &'m Passed,
+        with_knobs: &'m [(usize, VariableId)],
         plays: Option<AnimationId>,
     },
 }
@@ -78,14 +86,21 @@ impl<'m> Edge<'m> {
 impl<'m> Operation<'m> {
     /// What a start or a travel does: a `reset` that the game orders.
     pub fn travel(target: StateId, with: &'m Passed) -> [Self; 3] {
-        [Self::ExitActive, Self::ExitSuspended, Self::Enter { target, with, plays: None }]
+        [
+            Self::ExitActive,
+            Self::ExitSuspended,
+            Self::Enter { target, with, with_knobs: &[], plays: None },
+        ]
     }
 }
 
 fn tests(transition: &Transition) -> Vec<Test<'_>> {
     let mut tests: Vec<Test> = transition.closed_in.iter().copied().map(Test::Outside).collect();
-    if transition.after > 0 {
-        tests.push(Test::After(transition.after));
+    if !transition.after.is_zero() && !transition.after.is_range() {
+        tests.push(Test::After(transition.after.least));
+    }
+    if transition.after.is_range() || Miss::of(transition) == Some(Miss::ShutsGate) {
+        tests.push(Test::Gate);
     }
     tests.extend(transition.before.map(Test::Before));
     if transition.guard.condition != Condition::Constant(true) {
@@ -97,6 +112,8 @@ fn tests(transition: &Transition) -> Vec<Test<'_>> {
         Move::Pop => tests.push(Test::StackHasStates),
         Move::To(_) | Move::Reset(_) | Move::Internal => {}
     }
+    tests.extend(transition.chance.map(Test::Chance));
+    tests.extend(transition.share.map(|share| Test::Picked(share.place)));
     tests.shrink_to_fit();
     tests
 }
@@ -105,8 +122,12 @@ fn operations(transition: &Transition) -> Vec<Operation<'_>> {
     use Operation::{Do, ExitActive, ExitSuspended, MakeWayFor, Resume, Suspend};
 
     let actions = Do(&transition.actions);
-    let enter =
-        |target| Operation::Enter { target, with: &transition.with, plays: transition.plays };
+    let enter = |target| Operation::Enter {
+        target,
+        with: &transition.with,
+        with_knobs: &transition.with_knobs,
+        plays: transition.plays,
+    };
     let movement: &[Operation] = match transition.movement {
         Move::To(target) => &[MakeWayFor(target), actions, enter(target)],
         Move::Push(target) => &[actions, Suspend, enter(target)],

@@ -5,15 +5,15 @@ use std::borrow::Cow;
 
 use super::layout::{Layout, SlotId};
 use crate::model::ids::ids;
-use crate::model::{Condition, Kind, Machine, Nanos, StateId, TransitionId, VariableId};
+use crate::model::{Amount, Condition, Kind, Machine, StateId, TransitionId, VariableId};
 
 ids!(ClockId, BookmarkId);
 
 /// A time that starts at zero, and grows on each tick on which it runs.
 pub struct Clock<'m> {
     pub owner: Owner,
-    /// All that is ever asked of it is whether it has reached this.
-    pub limit: Nanos,
+    /// All that is ever asked of it is whether it has reached this, and is above zero.
+    pub limit: Amount,
     /// It runs only while one of these is active, if there are any.
     pub states: Vec<StateId>,
     /// And only while this holds.
@@ -54,19 +54,16 @@ pub(super) fn clocks<'m>(machine: &'m Machine, layout: &Layout) -> Vec<Clock<'m>
             slot: None,
         }));
     }
-    for id in machine.transition_ids() {
+    for id in machine.transition_ids().filter(|&id| machine[id].leads()) {
         let Some(limit) = machine[id].held_for else { continue };
-        // Sources that share a slot are never active at once, so they share a clock.
-        let mut sources: Vec<StateId> = machine.sources(id).collect();
-        sources.sort_by_key(|&source| layout.slot_of(source));
-        for sharing in sources.chunk_by(|&a, &b| layout.slot_of(a) == layout.slot_of(b)) {
+        for (slot, states) in sources_by_slot(machine, id, layout) {
             clocks.push(Clock {
                 owner: Owner::Edge(id),
                 limit,
-                states: sharing.to_vec(),
+                states,
                 condition: Cow::Borrowed(&machine[id].guard.condition),
                 restarts: true,
-                slot: Some(layout.slot_of(sharing[0])),
+                slot: Some(slot),
             });
         }
     }
@@ -81,6 +78,18 @@ pub(super) fn clocks<'m>(machine: &'m Machine, layout: &Layout) -> Vec<Clock<'m>
         }));
     }
     clocks
+}
+
+/// Sources that share a slot are never active at once, so they share what an edge remembers.
+pub(super) fn sources_by_slot(
+    machine: &Machine,
+    edge: TransitionId,
+    layout: &Layout,
+) -> Vec<(SlotId, Vec<StateId>)> {
+    let mut sources: Vec<StateId> = machine.sources(edge).collect();
+    sources.sort_by_key(|&source| layout.slot_of(source));
+    let sharing = sources.chunk_by(|&a, &b| layout.slot_of(a) == layout.slot_of(b));
+    sharing.map(|states| (layout.slot_of(states[0]), states.to_vec())).collect()
 }
 
 /// In the order of their parents.

@@ -9,12 +9,14 @@
 
 mod edge;
 mod layout;
+mod luck;
 mod memory;
 
 use std::ops::Index;
 
 pub use self::edge::{Edge, Operation, Sources, Test};
 pub use self::layout::{LaneId, Layout, SlotId};
+pub use self::luck::{Gate, GateId, Load, Miss, Roll, SHUT};
 pub use self::memory::{Bookmark, BookmarkId, Clock, ClockId, Owner};
 use crate::model::{Condition, Kind, Machine, StateId, TransitionId, VariableId};
 
@@ -25,6 +27,7 @@ pub struct Program<'m> {
     edges: Vec<Edge<'m>>,
     pub clocks: Vec<Clock<'m>>,
     pub bookmarks: Vec<Bookmark>,
+    pub gates: Vec<Gate>,
     pub buttons: Vec<VariableId>,
     pub cues: Vec<VariableId>,
 
@@ -77,6 +80,7 @@ impl<'m> Program<'m> {
             edges: machine.transitions.iter().map(Edge::new).collect(),
             clocks: memory::clocks(machine, &layout),
             bookmarks: memory::bookmarks(machine),
+            gates: luck::gates(machine, &layout),
             layout,
             buttons: of_kind(Kind::Button).collect(),
             cues: of_kind(Kind::Cue).collect(),
@@ -172,6 +176,10 @@ impl<'m> Program<'m> {
     }
 
     pub fn clocks_of(&self, owner: Owner) -> impl Iterator<Item = ClockId> + use<> {
+        let owner = match owner {
+            Owner::Edge(edge) => Owner::Edge(self.machine.lead_of(edge)),
+            _ => owner,
+        };
         let start = self.clocks.partition_point(|clock| clock.owner < owner);
         (start..self.clocks.partition_point(|clock| clock.owner <= owner)).map(ClockId::new)
     }
@@ -200,6 +208,14 @@ impl<'m> Index<ClockId> for Program<'m> {
 
     fn index(&self, id: ClockId) -> &Clock<'m> {
         &self.clocks[id.index()]
+    }
+}
+
+impl Index<GateId> for Program<'_> {
+    type Output = Gate;
+
+    fn index(&self, id: GateId) -> &Gate {
+        &self.gates[id.index()]
     }
 }
 

@@ -6,11 +6,13 @@ pub mod parse;
 use self::files::Files;
 use crate::model::machine::Passed;
 use crate::model::name::{as_label, as_word};
+use crate::model::odds::as_fraction;
 use crate::model::time::{as_duration, as_seconds};
 use crate::model::{
-    AnimationId, Condition, Datum, EventId, HookId, Kind, Machine, Nanos, Span, StateId, Value,
-    VariableId,
+    AnimationId, Condition, Datum, EventId, HookId, Kind, Machine, Nanos, Span, StateId, Tuning,
+    Value, VariableId,
 };
+use crate::program::Load;
 
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -60,6 +62,17 @@ pub enum Command {
     Travel(StateId, Passed),
     Repeat(u64, Vec<Line>),
     Expect(Expectation),
+    Seed(u32),
+    /// Queues the next rolls, and leaves the generator where it is.
+    Roll(Vec<u32>),
+    /// With values that may be out of range.
+    Tune(Vec<(VariableId, Value)>),
+    /// By its place.
+    Preset(usize),
+    /// Only an analysis has these two, and turns them into `roll` lines before a script is written.
+    Load(Load),
+    /// Goes back to the start, with the dice as they are loaded.
+    Restart,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +99,25 @@ impl Command {
         Self::Travel(state, needed.map(|(place, it)| (place, Datum::zero(it.data_type))).collect())
     }
 
+    /// Those that bring a machine from its defaults to `tuning`.
+    pub fn tuning(tuning: &Tuning) -> Vec<Self> {
+        let values = (!tuning.values.is_empty()).then(|| Self::Tune(tuning.values.clone()));
+        tuning.preset.map(Self::Preset).into_iter().chain(values).collect()
+    }
+
+    /// Whether it applies before the start, if no other command comes before it.
+    pub fn sets_up(&self) -> bool {
+        matches!(
+            self,
+            Self::Seed(_) | Self::Roll(_) | Self::Tune(_) | Self::Preset(_) | Self::Load(_)
+        )
+    }
+
+    /// Whether it changes inputs or dice, and makes no step.
+    pub fn is_a_setting(&self) -> bool {
+        self.sets_up() || matches!(self, Self::Set(_) | Self::Press(_) | Self::Release(_))
+    }
+
     pub const TICK: Self = Self::Tick { count: 1, dt: None };
 
     /// A `repeat` of commands that are not from a text.
@@ -98,7 +130,8 @@ impl Command {
     pub fn ticks(&self, tick_length: Nanos) -> u64 {
         match self {
             Self::Set(_) | Self::Press(_) | Self::Release(_) | Self::Expect(_) => 0,
-            Self::Send(..) | Self::Travel(..) => 1,
+            Self::Seed(_) | Self::Roll(_) | Self::Tune(_) | Self::Preset(_) | Self::Load(_) => 0,
+            Self::Send(..) | Self::Travel(..) | Self::Restart => 1,
             Self::Tap(_) => 2,
             Self::Tick { count, .. } => *count,
             Self::Wait(time) | Self::TickUntil { within: time, .. } => time.div_ceil(tick_length),
@@ -115,7 +148,7 @@ impl Command {
         let name = |id: &VariableId| as_word(&machine[*id].name);
         let buttons = |ids: &[VariableId]| ids.iter().map(name).collect::<Vec<_>>().join(" ");
         match self {
-            Self::Set(values) => {
+            Self::Set(values) | Self::Tune(values) => {
                 let assignment = |(id, value): &(VariableId, Value)| {
                     let is_signal = matches!(machine[*id].kind, Kind::Trigger | Kind::Cue);
                     if is_signal && value.is_true() {
@@ -124,8 +157,18 @@ impl Command {
                         format!("{} = {}", name(id), machine[*id].spell(*value))
                     }
                 };
-                format!("set {}", values.iter().map(assignment).collect::<Vec<_>>().join(", "))
+                let verb = if matches!(self, Self::Set(_)) { "set" } else { "tune" };
+                format!("{verb} {}", values.iter().map(assignment).collect::<Vec<_>>().join(", "))
             }
+            Self::Seed(seed) => format!("seed {seed}"),
+            Self::Roll(rolls) => {
+                format!(
+                    "roll {}",
+                    rolls.iter().copied().map(as_fraction).collect::<Vec<_>>().join(", ")
+                )
+            }
+            Self::Preset(place) => format!("preset {}", as_label(&machine.presets[*place].name)),
+            Self::Load(_) | Self::Restart => format!("# {self:?}"),
             Self::Send(event, fields) => {
                 let field = |(id, value): &(VariableId, Value)| {
                     format!(" {} = {}", name(id), machine[*id].spell(*value))

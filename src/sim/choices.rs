@@ -1,6 +1,7 @@
 //! What the passes of a step chose, noted while they do: the step changes what they looked at.
 
 use super::why::{Refusal, Refusals};
+use super::words::rounded_roll;
 use super::{Choice, Observer};
 use crate::engine::Runner;
 use crate::model::name::{listed, shown};
@@ -26,6 +27,8 @@ pub struct Taken {
     pub from: StateId,
     /// The parameters, vars and fields of its condition, as that saw them.
     pub read: Vec<(VariableId, Value)>,
+    /// The numbers that came up for its `chance` and for its target.
+    pub rolled: Vec<u32>,
 }
 
 impl Choices {
@@ -49,7 +52,11 @@ impl Observer for Choices {
         if let Some((transition, from)) = next {
             let variables = runner.machine()[transition].guard.condition.variables();
             let read = variables.into_iter().map(|id| (id, runner.value(id))).collect();
-            self.taken.push(Taken { transition, from, read });
+            let own = &runner.machine()[transition];
+            let count = usize::from(own.chance.is_some()) + usize::from(own.share.is_some());
+            let rolls = &runner.rolls()[runner.rolls().len() - count..];
+            let rolled = rolls.iter().map(|&(_, number)| number).collect();
+            self.taken.push(Taken { transition, from, read, rolled });
         }
     }
 }
@@ -61,6 +68,7 @@ impl Taken {
         let values = telling.map(|&(id, value)| {
             format!("{} is {}", shown(&machine[id].name), shown(&machine[id].plain(value)))
         });
-        listed(values, "and")
+        let rolls = self.rolled.iter().map(|&number| format!("rolled {}", rounded_roll(number)));
+        listed(values.chain(rolls), "and")
     }
 }

@@ -29,8 +29,9 @@ pub fn complete(machine: &Machine, runs: &mut Vec<Vec<Command>>) -> Result<(), F
     }
     let mut coverage = Coverage::new(machine);
     for run in runs.iter() {
-        let mut session = Session::start(machine, &mut coverage);
+        let mut session = Session::new(machine);
         run.iter().try_for_each(|command| session.run(command, &mut coverage))?;
+        session.begin(&mut coverage);
     }
     let missed = coverage
         .missed_states()
@@ -46,8 +47,12 @@ pub fn script(
     inputs: &[Command],
     observer: &mut impl Observer,
 ) -> Result<String, Failure> {
-    let mut session = Session::start(machine, observer);
-    let mut text = format!("\n{}", spell_expectations(expectations(&session, &[], true), machine));
+    let mut session = Session::new(machine);
+    let (setup, inputs) = inputs.split_at(inputs.iter().take_while(|it| it.sets_up()).count());
+    setup.iter().try_for_each(|command| session.run(command, observer))?;
+    session.begin(observer);
+    let mut text = format!("\n{}", script::spell(setup, machine));
+    text += &spell_expectations(expectations(&session, &[], true), machine);
     let mut paragraph = String::new();
     for command in inputs {
         let (values, stops) = (session.runner().snapshot().values.clone(), session.path().length);
@@ -145,11 +150,7 @@ expect that running(coyote)
             let machine = machine_from(&sketch.yaml());
             let text = script(&machine, &inputs(&sketch.script(&mut rng, 30), &machine), &mut ());
             let test = parse(&text.unwrap(), &machine).unwrap();
-            assert_eq!(
-                Session::start(&machine, &mut ()).play(&test, &mut ()),
-                Ok(()),
-                "seed {seed}"
-            );
+            assert_eq!(Session::new(&machine).play(&test, &mut ()), Ok(()), "seed {seed}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::expect::{self, Mismatch};
 use super::observer::{Cause, Observer, Step, Watch};
 use super::path::Path;
-use crate::engine::{Fields, Runner};
+use crate::engine::{Dice, Fields, Runner};
 use crate::model::machine::Passed;
 use crate::model::{
     Condition, EventId, HookId, Machine, Nanos, Span, StateId, Value, VariableId, limits,
@@ -17,13 +17,15 @@ use crate::script::{Command, Expectation, Line, Script};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
     Unmet(Mismatch),
-    /// It asked for more than `limits::BUSY_TICKS` steps that cannot be skipped. That many ran.
+    /// It asked for more than `limits::BUSY_TICKS` steps that cannot be skipped, and that many ran. Or it
+    /// queued more than `limits::QUEUED_ROLLS`.
     TooBusy,
 }
 
 #[derive(Clone)]
 pub struct Session<'m> {
     runner: Runner<'m>,
+    has_begun: bool,
     tick_length: Nanos,
     ticks: u64,
     time: Nanos,
@@ -35,23 +37,51 @@ pub struct Session<'m> {
 }
 
 impl<'m> Session<'m> {
-    pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
-        Self::start_program(Rc::new(Program::new(machine)), observer)
+    /// It starts with the first command that does not set it up, or with `begin`.
+    pub fn new(machine: &'m Machine) -> Self {
+        Self::of(Rc::new(Program::new(machine)))
     }
 
-    pub fn start_program(program: Rc<Program<'m>>, observer: &mut impl Observer) -> Self {
-        let machine = program.machine;
-        let mut session = Self {
-            runner: Runner::start_program(program, &mut Watch::new(None, observer)),
+    pub fn of(program: Rc<Program<'m>>) -> Self {
+        let mut runner = Runner::unstarted(program);
+        *runner.dice_mut() = Dice::seeded(0);
+        Self { has_begun: false, ..Self::resume(runner) }
+    }
+
+    /// Its path and its counts begin where `runner` is.
+    pub fn resume(runner: Runner<'m>) -> Self {
+        let machine = runner.machine();
+        Self {
+            runner,
+            has_begun: true,
             tick_length: machine.tick_length(),
             ticks: 0,
             time: 0,
             path: Path::default(),
             calls: vec![0; machine.hooks.len()],
             busy: 0,
-        };
-        session.record(Cause::Start, 1, observer);
+        }
+    }
+
+    /// With the seed 0 and the default tuning.
+    #[cfg(test)]
+    pub fn start(machine: &'m Machine, observer: &mut impl Observer) -> Self {
+        let mut session = Self::new(machine);
+        session.begin(observer);
         session
+    }
+
+    /// Enters the initial state, unless it has.
+    #[inline]
+    pub fn begin(&mut self, observer: &mut impl Observer) {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.runner.begin(&mut Watch::new(None, observer));
+            self.record(Cause::Start, 1, observer);
+        }
+    }
+
+    pub fn reseed(&mut self, seed: u32) {
+        self.runner.dice_mut().reseed(seed);
     }
 
     pub fn runner(&self) -> &Runner<'m> {
@@ -89,10 +119,14 @@ impl<'m> Session<'m> {
             self.busy = 0;
             self.run_line(line, observer)?;
         }
+        self.begin(observer);
         Ok(())
     }
 
     pub fn run(&mut self, command: &Command, observer: &mut impl Observer) -> Result<(), Failure> {
+        if !command.sets_up() {
+            self.begin(observer);
+        }
         self.busy = 0;
         self.perform(command, Span::default(), observer).map_err(|(failure, _)| failure)
     }
@@ -102,6 +136,9 @@ impl<'m> Session<'m> {
         line: &Line,
         observer: &mut impl Observer,
     ) -> Result<(), (Failure, Span)> {
+        if !line.0.sets_up() {
+            self.begin(observer);
+        }
         observer.reached(line.1);
         self.perform(&line.0, line.1, observer)
     }
@@ -114,7 +151,19 @@ impl<'m> Session<'m> {
     ) -> Result<(), (Failure, Span)> {
         let (tick, placed) = (self.tick_length, |failure| (failure, span));
         match command {
-            Command::Set(values) => {
+            Command::Seed(seed) => self.reseed(*seed),
+            Command::Roll(rolls) => {
+                if self.runner.dice_mut().queue(rolls) > limits::QUEUED_ROLLS {
+                    return Err(placed(Failure::TooBusy));
+                }
+            }
+            Command::Preset(place) => {
+                let values = &self.runner.machine().presets[*place].values;
+                values.iter().for_each(|&(id, value)| self.runner.set(id, value));
+            }
+            Command::Load(load) => self.runner.dice_mut().load(load),
+            Command::Restart => self.runner.restart(),
+            Command::Set(values) | Command::Tune(values) => {
                 values.iter().for_each(|&(id, value)| self.give(id, value, observer));
             }
             Command::Send(event, fields) => self.send(*event, fields, observer),
@@ -168,7 +217,7 @@ impl<'m> Session<'m> {
         if self.busy < limits::BUSY_TICKS { Ok(()) } else { Err(Failure::TooBusy) }
     }
 
-    /// Sets a parameter, and tells the observer of a value that is out of range.
+    /// Sets a parameter or a knob, and tells the observer of a value that is out of range.
     #[inline(always)]
     pub fn give(&mut self, id: VariableId, value: Value, observer: &mut impl Observer) {
         if !self.runner.machine()[id].kind.has_in_range(value) {

@@ -6,7 +6,7 @@ use super::expect::values_read;
 use super::{Cause, Observer, Step};
 use crate::engine::Runner;
 use crate::model::name::{code, shown};
-use crate::model::time::as_duration;
+
 use crate::model::{Clause, Span, Value, VariableId};
 
 /// Warns once of each cause.
@@ -68,7 +68,7 @@ impl Observer for Warnings {
             if runner.violates(place) {
                 self.warn(Subject::Never(place), || {
                     let (text, values) = (code(text), values_read(condition, runner));
-                    let length = held_for.map(|time| as_duration(time, machine.tick_length()));
+                    let length = held_for.map(|time| time.as_duration(machine));
                     let length = length.map(|it| format!(" for {it}")).unwrap_or_default();
                     format!(
                         "{text} should never hold{length}, and does after tick {tick}: {values}"

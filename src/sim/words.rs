@@ -2,6 +2,7 @@
 
 use crate::engine::Runner;
 use crate::model::name::{clipped, shown};
+use crate::model::odds::CERTAIN;
 use crate::model::time::{MILLISECOND, as_seconds};
 use crate::model::{Machine, Nanos, StateId, TimerId};
 
@@ -32,4 +33,9 @@ pub fn timer_status(timer: TimerId, runner: &Runner) -> String {
 /// To the nearest millisecond.
 pub fn rounded_seconds(time: Nanos) -> String {
     as_seconds(time.saturating_add(MILLISECOND / 2) / MILLISECOND * MILLISECOND)
+}
+
+/// To three decimals, and never up to 1.
+pub fn rounded_roll(number: u32) -> String {
+    ((f64::from(number) / CERTAIN as f64 * 1000.0).round().min(999.0) / 1000.0).to_string()
 }

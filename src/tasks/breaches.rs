@@ -4,7 +4,6 @@ use crate::analysis::Environment;
 use crate::engine::Runner;
 use crate::lint::is_allowed;
 use crate::model::name::code;
-use crate::model::time::as_duration;
 use crate::model::{Clause, Condition, Machine, Nanos, Rule, Span, StateId};
 use crate::sim::expect::{Mismatch, values_read};
 use crate::sim::{Cause, Command, Expectation, Failure, Observer, Session, Step};
@@ -71,7 +70,7 @@ impl Breaches {
         if machine.never.is_empty() {
             return Ok(inputs);
         }
-        let mut session = Session::start(machine, &mut self);
+        let mut session = Session::new(machine);
         let mut pending: Vec<Command> = inputs.into_iter().rev().collect();
         let mut commands = Vec::new();
         while let Some(command) = pending.pop() {
@@ -123,7 +122,8 @@ impl Observer for Breaches {
         };
         for (place, (entry, clause)) in self.entries.iter_mut().zip(&machine.never).enumerate() {
             entry.is_broken = runner.violates(place);
-            let is_checked = !clause.is_in_ticks || clause.held_for <= Some(self.steady_time);
+            let held_for = clause.held_for.map(|time| time.value);
+            let is_checked = !clause.is_in_ticks || held_for <= Some(self.steady_time);
             if entry.is_broken
                 && entry.first.is_none()
                 && is_checked
@@ -151,8 +151,8 @@ fn allows(runner: &Runner) -> bool {
 }
 
 fn mismatch(clause: &Clause, step: &Step) -> Mismatch {
-    let tick_length = step.runner.machine().tick_length();
-    let length = clause.held_for.map(|time| format!(" for {}", as_duration(time, tick_length)));
+    let machine = step.runner.machine();
+    let length = clause.held_for.map(|time| format!(" for {}", time.as_duration(machine)));
     let values = values_read(&clause.condition, step.runner);
     Mismatch {
         expected: format!("{} never to hold{}", code(&clause.text), length.unwrap_or_default()),

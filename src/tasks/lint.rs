@@ -41,6 +41,8 @@ pub struct Linted {
     pub report: FileReport,
     /// Which of the `external` states it has.
     pub externals: Vec<String>,
+    /// The names of its knobs.
+    pub knobs: Vec<String>,
     /// It holds more machines than those that were checked, or several of those.
     pub has_several: bool,
     /// It is a Git LFS pointer to a scene, which may well hold no machine.
@@ -105,6 +107,9 @@ impl<'r> Linter<'r> {
             entries.iter().for_each(|entry| entry.apply(definition, &self.request.options.deny));
             let is_here = |name: &&String| definition.machine.state_named(name).is_some();
             linted.externals.extend(self.request.options.external.iter().filter(is_here).cloned());
+            linted
+                .knobs
+                .extend(definition.machine.knobs().map(|id| definition.machine[id].name.clone()));
         }
         let is_godot = document.definitions.iter().any(|it| it.machine.origin == Origin::Godot);
         let facts = match self.projects.facts(path) {

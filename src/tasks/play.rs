@@ -152,7 +152,7 @@ pub fn play_script<'m>(
     warn: &mut dyn FnMut(&str),
 ) -> Result<Played<'m>, Error> {
     let mut observers = (Warnings::default(), observer);
-    let mut session = Session::start(machine, &mut observers);
+    let mut session = Session::new(machine);
     let outcome = session.play(script, &mut observers);
     let places = script.files.places();
     for (span, warning) in observers.0.take() {
@@ -183,7 +183,7 @@ fn play_recording<'m>(
     // The first row comes before the start, so that a file that is refused at once has no trace.
     let mut has_row = advance(&mut recording, path, warn)?;
     let mut observers = (Warnings::default(), observer);
-    let mut session = Session::start(machine, &mut observers);
+    let mut session = Session::new(machine);
     // A file is played out for its answer when the trace's reader leaves, but a pipe may never end.
     let is_pipe = is_stdin(path) && !Path::new("/dev/stdin").is_file();
     while has_row {
@@ -206,6 +206,7 @@ fn play_recording<'m>(
         }
         has_row = advance(&mut recording, path, warn)?;
     }
+    session.begin(&mut observers);
     Ok(Played { session, unmet: None })
 }
 
@@ -232,6 +233,9 @@ fn placed(path: &Path, remark: &Remark) -> String {
 }
 
 pub fn too_busy(span: Span) -> Problem {
-    let message = format!("one line may run {} ticks that change something", limits::BUSY_TICKS);
+    let message = format!(
+        "one line may run {} ticks that change something, or queue as many rolls",
+        limits::BUSY_TICKS
+    );
     Problem::limit(span, message).help("the machine does not come to rest: try `fsm lint`")
 }

@@ -134,8 +134,8 @@ fn find(all: &[(Sort, &str)], request: &Request) -> Result<Sort, Error> {
 }
 
 fn check_free(all: &[(Sort, &str)], kind: Sort, new: &str) -> Result<(), Error> {
-    // States, events and hooks have names of their own. The others share theirs.
-    let is_apart = |kind| matches!(kind, Sort::State | Sort::Event | Sort::Hook);
+    // States, events, presets and hooks have names of their own. The others share theirs.
+    let is_apart = |kind| matches!(kind, Sort::State | Sort::Event | Sort::Preset | Sort::Hook);
     let shares_names = |other| kind == other || !is_apart(kind) && !is_apart(other);
     let mut taken = all.iter().copied().chain([BUILT_IN]);
     let holder = taken.find(|&(other, name)| shares_names(other) && name == new);

@@ -113,6 +113,10 @@ impl Finder<'_, '_> {
     /// The two directions take turns, with more work each time.
     fn either_way(&self, scope: &Scope) -> Decided<Set> {
         let (system, mut allowance) = (&self.reach.system, 500_000_u64);
+        // Going forward cannot ask that a cycle goes on whatever is rolled.
+        if system.machine.has_luck() {
+            return endless::situations(system, scope);
+        }
         loop {
             if let Some(set) =
                 system.budget.attempt(allowance, || endless::situations(system, scope))?

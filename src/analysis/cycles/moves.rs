@@ -30,7 +30,8 @@ pub fn held(reach: &Reach, excuses: &Excuses) -> Decided<Vec<Arrow>> {
     let unopposed = unopposed_by_source(system, memory)?;
     let mut arrows = Vec::new();
     for &edge in edges.iter().filter(|&&edge| !(excuses.transition)(edge)) {
-        let outwaits_a_cycle = !keeps_states(system) && machine[edge].after > machine.dt();
+        let outwaits_a_cycle =
+            !keeps_states(system) && machine[edge].after.longest() > machine.dt();
         if outwaits_a_cycle || quiet_guard(system, edge)?.is_empty() {
             continue;
         }

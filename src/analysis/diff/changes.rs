@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use crate::model::name::as_word;
-use crate::model::time::as_duration;
+use crate::model::tuning::Preset;
 use crate::model::{
-    Clause, Datum, Kind, Machine, Move, Nanos, State, StateId, Transition, Variable,
+    Amount, Clause, Datum, Kind, Machine, Move, State, StateId, Transition, Variable,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,13 +48,15 @@ struct Item {
 
 type Items = fn(&Machine) -> Vec<Item>;
 
-const KINDS: [(&str, Items); 11] = [
+const KINDS: [(&str, Items); 13] = [
     ("initial", |machine| {
         vec![Item { identity: String::new(), text: machine[machine.initial].name.clone() }]
     }),
     ("const", |machine| {
         machine.consts.iter().map(|it| named(&it.name, vec![it.spell(machine)])).collect()
     }),
+    ("knob", |machine| machine.knobs().map(|id| variable(machine, &machine[id])).collect()),
+    ("preset", |machine| machine.presets.iter().map(|it| preset(machine, it)).collect()),
     ("parameter", |machine| {
         machine
             .variables
@@ -70,7 +72,7 @@ const KINDS: [(&str, Items); 11] = [
         machine
             .timers
             .iter()
-            .map(|it| named(&it.name, ageing(machine, Some(it.lasts), it.within)))
+            .map(|it| named(&it.name, ageing(machine, Some(it.lasts.spell(machine)), it.within)))
             .collect()
     }),
     ("field", fields),
@@ -165,13 +167,17 @@ fn named(name: &str, details: Vec<String>) -> Item {
 }
 
 fn clause(machine: &Machine, clause: &Clause) -> Item {
-    let held =
-        clause.held_for.map(|held| format!("for {}", as_duration(held, machine.tick_length())));
+    let held = clause.held_for.map(|held| format!("for {}", held.as_duration(machine)));
     named(&clause.text, Vec::from_iter(held))
 }
 
-fn ageing(machine: &Machine, lasts: Option<Nanos>, within: Option<StateId>) -> Vec<String> {
-    let lasts = lasts.map(|lasts| format!("lasts {}", as_duration(lasts, machine.tick_length())));
+fn preset(machine: &Machine, preset: &Preset) -> Item {
+    let own = preset.values.iter().filter(|&&(id, value)| value != machine[id].default);
+    named(&preset.name, own.map(|&(id, value)| format!("{} = {value}", machine[id].name)).collect())
+}
+
+fn ageing(machine: &Machine, lasts: Option<String>, within: Option<StateId>) -> Vec<String> {
+    let lasts = lasts.map(|lasts| format!("lasts {lasts}"));
     lasts.into_iter().chain(within.map(|state| format!("in {}", machine[state].name))).collect()
 }
 
@@ -202,7 +208,11 @@ fn variable(machine: &Machine, variable: &Variable) -> Item {
         (variable.default != variable.kind.zero()).then(|| variable.spell(variable.default));
     let keyed = [("min", min), ("max", max), ("default", default)];
     details.extend(keyed.into_iter().filter_map(|(key, value)| Some(format!("{key} {}", value?))));
-    details.extend(ageing(machine, variable.lasts, variable.within));
+    details.extend(ageing(
+        machine,
+        variable.lasts.map(|it| it.as_duration(machine)),
+        variable.within,
+    ));
     named(&variable.name, details)
 }
 
@@ -238,10 +248,11 @@ fn state(machine: &Machine, state: &State) -> Item {
             (!actions.is_empty()).then(|| format!("{key} [{}]", machine.spell_actions(actions))),
         );
     }
-    details.extend(fields.iter().map(|field| match &field.default {
-        Some(Datum::Float(number)) => format!("{} = {number:?}", field.name),
-        Some(datum) => format!("{} = {datum}", field.name),
-        None => format!("needs {} {}", field.data_type.name(), field.name),
+    details.extend(fields.iter().map(|field| match (&field.default, field.knob) {
+        (_, Some(knob)) => format!("{} = {}", field.name, machine[knob].name),
+        (Some(Datum::Float(number)), _) => format!("{} = {number:?}", field.name),
+        (Some(datum), _) => format!("{} = {datum}", field.name),
+        (None, _) => format!("needs {} {}", field.data_type.name(), field.name),
     }));
     let places = [("in", *parent), ("initial", *initial)];
     details.extend(
@@ -271,6 +282,10 @@ fn transition(machine: &Machine, transition: &Transition) -> Item {
         after,
         before,
         held_for,
+        chance,
+        share,
+        with_knobs,
+        place: _,
         movement,
         actions,
         with,
@@ -302,18 +317,23 @@ fn transition(machine: &Machine, transition: &Transition) -> Item {
     let identity = format!("{from}{to}{on}");
 
     let closed_target = target.filter(|_| *wildcard);
-    let duration =
-        |it: Option<Nanos>| it.map(|it| as_duration(it, machine.tick_length())).unwrap_or_default();
+    let duration = |it: Option<Amount>| it.map(|it| it.as_duration(machine)).unwrap_or_default();
     let fields = target.map_or(&[][..], |it| &machine[it].fields);
-    let with: Vec<String> =
-        with.iter().map(|(place, it)| format!("{} = {it}", fields[*place].name)).collect();
+    let passed = |(place, datum): &(usize, Datum)| {
+        let knob =
+            with_knobs.iter().find(|(at, _)| at == place).map(|&(_, id)| machine[id].name.clone());
+        format!("{} = {}", fields[*place].name, knob.unwrap_or(datum.to_string()))
+    };
+    let with: Vec<String> = with.iter().map(passed).collect();
     let keyed = [
         ("except", names(&mut closed_in.iter().copied().filter(|&it| Some(it) != closed_target))),
         ("also from", names(&mut closed_target.into_iter().filter(|it| !closed_in.contains(it)))),
         ("when", guard.text.split_whitespace().collect::<Vec<_>>().join(" ")),
         ("for", duration(*held_for)),
-        ("after", duration((*after > 0).then_some(*after))),
+        ("after", if after.is_zero() { String::new() } else { after.spell(machine) }),
         ("before", duration(*before)),
+        ("chance", chance.map(|it| it.as_odds(machine)).unwrap_or_default()),
+        ("weight", share.map(|it| it.weight.as_weight(machine)).unwrap_or_default()),
         ("do", machine.spell_actions(actions)),
         ("with", with.join(", ")),
         ("plays", plays.map_or(String::new(), |id| machine[id].name.clone())),

@@ -12,28 +12,35 @@ use rustc_hash::FxHashMap;
 
 use super::forks::{Pair, Trial};
 use super::joint_run::{JointRun, Planned};
+use super::rolls::round_numbers;
 use super::{Product, Wanted};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 use crate::analysis::system::Act;
-use crate::engine::{Runner, Snapshot};
+use crate::engine::{Dice, Runner, Snapshot};
 use crate::model::{Kind, Nanos, StateId, TransitionId, Value, VariableId};
-use crate::program::Owner;
+use crate::program::{Owner, SHUT};
 
 /// A pair of snapshots costs memory as well as time.
 const WORK_A_PAIR: u64 = 80;
 
-/// Goes on from `joint_run` by the fewest steps, and at most `most_steps`, to a difference. Of the
-/// variables of the host, the game changes only those that are `free`.
+/// Goes on from one of `starts` by the fewest steps, and at most `most_steps`, to a difference. They
+/// differ only by luck. Of the variables of the host, the game changes only those that are `free`.
 pub fn search<'r, 'a>(
-    mut joint_run: JointRun<'r, 'a>,
+    mut starts: Vec<JointRun<'r, 'a>>,
     most_steps: u64,
     free: &dyn Fn(VariableId) -> bool,
 ) -> Decided<Option<JointRun<'r, 'a>>> {
-    if joint_run.has_difference() {
-        return Ok(Some(joint_run));
+    if let Some(place) = starts.iter().position(JointRun::has_difference) {
+        return Ok(Some(starts.swap_remove(place)));
     }
-    let Some(plan) = Search::new(&joint_run, free)?.run(most_steps)? else { return Ok(None) };
+    let mut search = Search::new(&starts[0], free)?;
+    for start in &starts {
+        let pair = search.pair_of(&start.runners);
+        search.add(0, Node { pair, set: start.memory()?, arrival: None })?;
+    }
+    let Some((place, plan)) = search.run(most_steps)? else { return Ok(None) };
+    let mut joint_run = starts.swap_remove(place);
     joint_run.follow(&plan)?;
     Ok(Some(joint_run))
 }
@@ -65,7 +72,7 @@ impl Product<'_> {
             let (inventory, own) =
                 (&self.inventories[side], self.interface.variables[id.index()][side]?);
             let clock = inventory.program.clocks_of(Owner::Signal(own)).next();
-            Some(clock.map(|clock| inventory.ticks(inventory.program[clock].limit)))
+            Some(clock.map(|clock| inventory.limit_of(clock)))
         });
         !matches!(ticks, [Some(old), Some(new)] if old != new) || self.inputs.get(id).is_none()
     }
@@ -100,20 +107,10 @@ impl<'r, 'a> Search<'r, 'a> {
             signals.partition(|&id| host[id].kind == Kind::Cue || product.may_linger(id));
         let allowed = inputs.and(inputs.assumed, inputs.all(pins)?)?;
         let (nodes, queue, seen) = Default::default();
-        let mut search =
-            Self { product, wanted, allowed, open_signals, kept_signals, nodes, queue, seen };
-        search.add(
-            0,
-            Node {
-                pair: search.pair_of(&joint_run.runners),
-                set: joint_run.memory()?,
-                arrival: None,
-            },
-        )?;
-        Ok(search)
+        Ok(Self { product, wanted, allowed, open_signals, kept_signals, nodes, queue, seen })
     }
 
-    fn run(mut self, most_steps: u64) -> Decided<Option<Vec<Planned>>> {
+    fn run(mut self, most_steps: u64) -> Decided<Option<(usize, Vec<Planned>)>> {
         let logic = &self.product.inputs;
         while let Some(Reverse((cost, id))) =
             self.queue.pop().filter(|&Reverse((cost, _))| cost < most_steps)
@@ -138,7 +135,12 @@ impl<'r, 'a> Search<'r, 'a> {
             let in_ticks = |time: Nanos| time.next_multiple_of(machine.dt());
             let visits = snapshot.suspended.iter_mut().flat_map(|frame| &mut frame.visits);
             for visit in visits.chain(&mut snapshot.active) {
-                visit.time = visit.time.min(self.last_time(side, visit.state));
+                let time = visit.time.min(self.last_time(side, visit.state));
+                for (_, drawn) in visit.gates.iter_mut().filter(|(_, drawn)| *drawn != SHUT) {
+                    let left = in_ticks(*drawn).saturating_sub(visit.time);
+                    *drawn = if left == 0 { 0 } else { time + left };
+                }
+                visit.time = time;
             }
             let is_kept = |own: VariableId| {
                 machine[own].is_var
@@ -153,9 +155,10 @@ impl<'r, 'a> Search<'r, 'a> {
                 snapshot.ages.clocks.iter_mut().zip(&runners[side].program().clocks)
             {
                 let matters = !clock.is_of_a_claim() && clock.signal().is_none_or(is_kept);
-                *time = if matters { in_ticks(clock.limit).min(*time) } else { 0 };
+                *time = if matters { in_ticks(clock.limit.value.max(1)).min(*time) } else { 0 };
             }
             snapshot.held.clear();
+            snapshot.dice = Dice::Loaded(Vec::new());
             snapshot
         }))
     }
@@ -198,7 +201,9 @@ impl<'r, 'a> Search<'r, 'a> {
                     &here,
                     Trial { act, set, open_signals: &self.open_signals, unknowns: None },
                 )? {
-                    let step = Planned { signals: signals.clone(), act, times: 1, set: fork.set };
+                    let rolls = round_numbers(&fork.numbers);
+                    let step =
+                        Planned { signals: signals.clone(), act, times: 1, set: fork.set, rolls };
                     if self.wanted == Wanted::Any && fork.parts_a_signal
                         || self.wanted.is_among(&product.differences(Some(&before), &fork.runners))
                     {
@@ -258,9 +263,9 @@ impl<'r, 'a> Search<'r, 'a> {
         };
         let next = self.later(pair, 1);
         let is_tick = |node: &Node| {
-            node.arrival
-                .as_ref()
-                .is_some_and(|(_, step)| step.act == Act::Tick && step.signals.is_empty())
+            node.arrival.as_ref().is_some_and(|(_, step)| {
+                step.act == Act::Tick && step.signals.is_empty() && step.rolls.is_empty()
+            })
         };
         let waits = |node: &Node| node.pair == next && is_tick(node);
         let mut idle = Set::NONE;
@@ -283,7 +288,13 @@ impl<'r, 'a> Search<'r, 'a> {
             return Ok(None);
         }
         successors.retain(|node| !waits(node));
-        let step = Planned { signals: Vec::new(), act: Act::Tick, times: ticks, set: idle };
+        let step = Planned {
+            signals: Vec::new(),
+            act: Act::Tick,
+            times: ticks,
+            set: idle,
+            rolls: Vec::new(),
+        };
         Ok(Some((
             ticks,
             Node { pair: self.later(pair, ticks), set: *set, arrival: Some((id, step)) },
@@ -313,7 +324,10 @@ impl<'r, 'a> Search<'r, 'a> {
                 .time_cuts(visit.state)
                 .iter()
                 .find(|cut| cut.rank > now)?;
-            Some(if now == 0 { 1 } else { cut.rank.abs_diff(now) })
+            let gates = visit.gates.iter().filter(|&&(_, drawn)| drawn > visit.time);
+            let gates =
+                gates.map(|(_, drawn)| (drawn - visit.time) / self.product.machines[side].dt() - 1);
+            Some(if now == 0 { 1 } else { gates.fold(cut.rank.abs_diff(now), u64::min) })
         });
         left.min()
     }
@@ -329,8 +343,9 @@ impl<'r, 'a> Search<'r, 'a> {
         Rc::new(pair)
     }
 
-    /// The steps to a node and then `last`, each narrowed to what the later ones rely on.
-    fn plan(&self, mut id: usize, last: Planned) -> Decided<Vec<Planned>> {
+    /// The start that a node comes from, and the steps from there to it and then `last`, each narrowed
+    /// to what the later ones rely on.
+    fn plan(&self, mut id: usize, last: Planned) -> Decided<(usize, Vec<Planned>)> {
         let inputs = &self.product.inputs;
         let (mut later, mut plan) = (last.set, vec![last]);
         while let Some((before, step)) = &self.nodes[id].arrival {
@@ -339,6 +354,6 @@ impl<'r, 'a> Search<'r, 'a> {
             id = *before;
         }
         plan.reverse();
-        Ok(plan)
+        Ok((id, plan))
     }
 }

@@ -4,14 +4,16 @@
 //! answer, the step is made again with the other: symbolic execution (King 1976).
 
 use super::Product;
-use super::interface::translate;
+use super::rolls::{Numbers, Thrower};
 use super::unknowns::Unknowns;
 use crate::analysis::logic::Set;
-use crate::analysis::system::Act;
+use crate::analysis::system::{Act, ranks_of};
 use crate::analysis::{Decided, Undecided};
 use crate::engine::{Runner, Snapshot, Watcher};
-use crate::model::{Condition, Kind, StateId, TransitionId, Value, VariableId};
-use crate::program::Test;
+use crate::model::{
+    Action, Comparison, Condition, Kind, Operator, StateId, TransitionId, Value, VariableId,
+};
+use crate::program::{Roll, Test};
 
 /// What a step costs, apart from its conditions.
 pub const WORK_A_STEP: u64 = 25;
@@ -21,6 +23,7 @@ pub type Pair = [Snapshot; 2];
 /// The machines after a step that is made within `set`.
 pub struct Fork<'a> {
     pub set: Set,
+    pub numbers: Numbers,
     pub runners: [Runner<'a>; 2],
     /// An open signal is set there, and the game finds it cleared in just one of them.
     pub parts_a_signal: bool,
@@ -41,10 +44,6 @@ impl<'a> Product<'a> {
     pub fn runners(&self, pair: &Pair) -> [Runner<'a>; 2] {
         [0, 1]
             .map(|side| Runner::resume(self.inventories[side].program.clone(), pair[side].clone()))
-    }
-
-    pub fn start(&self) -> [Runner<'a>; 2] {
-        self.inventories.each_ref().map(|it| Runner::start_program(it.program.clone(), &mut ()))
     }
 
     /// The tick, the events that either machine could answer, and travel.
@@ -76,7 +75,7 @@ impl<'a> Product<'a> {
     pub fn set(&self, runners: &mut [Runner; 2], id: VariableId, value: Value) {
         for (runner, own) in runners.iter_mut().zip(self.interface.variables[id.index()]) {
             if let Some(own) = own {
-                runner.set(own, translate(value, &self.interface.host[id], &runner.machine()[own]));
+                runner.set(own, runner.machine()[own].adopt(value, &self.interface.host[id]));
             }
         }
     }
@@ -91,9 +90,12 @@ impl<'a> Product<'a> {
         let mut here = here.clone();
         trial.open_signals.iter().for_each(|&id| self.set(&mut here, id, Value::Bool(true)));
         let mut forks = Vec::new();
-        for (set, old) in self.forks_of(0, &here[0], trial)? {
-            for (set, new) in self.forks_of(1, &here[1], Trial { set, ..trial })? {
-                let mut fork = Fork { set, runners: [old.clone(), new], parts_a_signal: false };
+        for (set, numbers, old) in self.forks_of(0, &here[0], trial, Numbers::new())? {
+            for (set, numbers, new) in
+                self.forks_of(1, &here[1], Trial { set, ..trial }, numbers)?
+            {
+                let mut fork =
+                    Fork { set, numbers, runners: [old.clone(), new], parts_a_signal: false };
                 self.settle(&mut fork, trial.open_signals)?;
                 forks.push(fork);
             }
@@ -126,9 +128,12 @@ impl<'a> Product<'a> {
         side: usize,
         here: &Runner<'a>,
         trial: Trial,
-    ) -> Decided<Vec<(Set, Runner<'a>)>> {
-        let (mut pending, mut forks) = (vec![(Vec::new(), trial.set)], Vec::new());
-        while let Some((answers, set)) = pending.pop().filter(|(_, set)| !set.is_empty()) {
+        numbers: Numbers,
+    ) -> Decided<Vec<(Set, Numbers, Runner<'a>)>> {
+        let (mut pending, mut forks) = (vec![(Vec::new(), trial.set, numbers)], Vec::new());
+        while let Some((answers, set, numbers)) =
+            pending.pop().filter(|(_, set, _)| !set.is_empty())
+        {
             self.budget().charge(
                 WORK_A_STEP + 2 * answers.len() as u64 + here.snapshot().values.len() as u64 / 4,
             )?;
@@ -139,6 +144,12 @@ impl<'a> Product<'a> {
                 trial,
                 answers,
                 asked: 0,
+                thrower: Thrower {
+                    product: self,
+                    side,
+                    numbers,
+                    counts_ranges: trial.unknowns.is_none(),
+                },
                 pending: &mut pending,
                 failure: None,
             };
@@ -161,7 +172,7 @@ impl<'a> Product<'a> {
                 }
             }
             judge.failure.map_or(Ok(()), Err)?;
-            forks.push((judge.trial.set, runner));
+            forks.push((judge.trial.set, judge.thrower.numbers, runner));
         }
         Ok(forks)
     }
@@ -190,6 +201,17 @@ impl<'a> Product<'a> {
                 Condition::Released(button) if !runner.lets_edge_hold(button, false) => {
                     return Some(Ok(Set::NONE));
                 }
+                Condition::Relate(left, comparison, right)
+                    if machine[left].is_var != machine[right].is_var =>
+                {
+                    let against_a_value = match machine[left].is_var {
+                        true => {
+                            Condition::Compare(right, comparison.mirrored(), runner.value(left))
+                        }
+                        false => Condition::Compare(left, comparison, runner.value(right)),
+                    };
+                    return Some(self.inputs.condition(side, &against_a_value, &|_| None));
+                }
                 _ => term.variable().is_some_and(|own| match machine[own].kind {
                     Kind::Trigger | Kind::Cue => runner.value(own).is_true() && is_open(own),
                     _ => !machine[own].is_var,
@@ -207,8 +229,9 @@ struct Judge<'j, 'a> {
     trial: Trial<'j>,
     answers: Vec<bool>,
     asked: usize,
+    thrower: Thrower<'j, 'a>,
     /// The other ways that the step can go: the answers to begin with, and where those are right.
-    pending: &'j mut Vec<(Vec<bool>, Set)>,
+    pending: &'j mut Vec<(Vec<bool>, Set, Numbers)>,
     failure: Option<Undecided>,
 }
 
@@ -230,7 +253,11 @@ impl Judge<'_, '_> {
             return Ok(false);
         }
         if !no.is_empty() {
-            self.pending.push(([&self.answers[..], &[false]].concat(), no));
+            self.pending.push((
+                [&self.answers[..], &[false]].concat(),
+                no,
+                self.thrower.numbers.clone(),
+            ));
         }
         self.trial.set = yes;
         Ok(true)
@@ -248,7 +275,7 @@ impl Watcher for Judge<'_, '_> {
         let unknowns = self.trial.unknowns;
         let is_judged = |test: Test| {
             matches!(test, Test::Holds(_))
-                || unknowns.is_some_and(|it| it.judges(test, source, runner))
+                || unknowns.is_some_and(|it| it.judges(test, (id, source), runner))
         };
         if !tests.iter().all(|test| is_judged(*test) || runner.passes(test, id, source)) {
             return false;
@@ -263,6 +290,51 @@ impl Watcher for Judge<'_, '_> {
                 (_, None) => Ok(Set::ALL),
             }))
         })
+    }
+
+    fn rolls(&mut self, runner: &Runner, roll: Roll) -> Option<u32> {
+        let (number, others) = self.thrower.throw(runner, roll);
+        self.pending.extend(others.map(|it| (self.answers.clone(), self.trial.set, it)));
+        Some(number)
+    }
+
+    /// An input is found by halves, among the values that make a difference.
+    fn reads(&mut self, runner: &Runner, action: Action) -> Option<Value> {
+        let (Action::Assign(var, operator, source), machine) = (action, runner.machine()) else {
+            return None;
+        };
+        if machine[source].is_var || self.trial.unknowns.is_some_and(|it| it.shares(self.side, var))
+        {
+            return None;
+        }
+        let holds = |judge: &Self, comparison, rank| {
+            let term =
+                Condition::Compare(source, comparison, machine[source].default.with_rank(rank));
+            judge.product.inputs.condition(judge.side, &term, &|_| None)
+        };
+        let ((least, most), own) =
+            (ranks_of(&machine[var].kind).into_inner(), ranks_of(&machine[source].kind));
+        if !matches!(machine[var].kind, Kind::Int { .. }) {
+            let rank = own
+                .into_iter()
+                .find(|&rank| self.answer(|it| holds(it, Comparison::Equal, rank)))?;
+            return Some(machine[source].default.with_rank(rank));
+        }
+        let telling = if operator == Operator::Becomes {
+            [least, most]
+        } else {
+            [least - most, most - least]
+        };
+        let [mut low, mut high] = telling.map(|it| it.clamp(*own.start(), *own.end()));
+        while low < high {
+            let middle = low + (high - low) / 2;
+            if self.answer(|it| holds(it, Comparison::LessOrEqual, middle)) {
+                high = middle
+            } else {
+                low = middle + 1
+            }
+        }
+        Some(Value::Int(low as i32))
     }
 
     fn runs(&mut self, runner: &Runner, condition: &Condition) -> bool {

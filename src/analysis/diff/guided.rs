@@ -8,6 +8,7 @@ use super::joint_run::JointRun;
 use super::{Product, Wanted, dijkstra};
 use crate::analysis::reach::{Reach, RunId};
 use crate::analysis::system::System;
+use crate::analysis::witness::with_rolls;
 use crate::analysis::{Decided, Environment, Undecided};
 use crate::model::VariableId;
 use crate::model::resolve::scope::{Names, Scope};
@@ -33,6 +34,12 @@ pub fn search<'r, 'a>(
         }
     }
     Ok(None)
+}
+
+fn take_first_rolls(commands: &mut Vec<Command>) -> Vec<u32> {
+    let Some(Command::Roll(rolls)) = commands.first().cloned() else { return Vec::new() };
+    commands.remove(0);
+    rolls
 }
 
 fn along_runs_of<'r, 'a>(
@@ -65,12 +72,18 @@ fn along_runs_of<'r, 'a>(
     // By run. None for one that the two cannot make together.
     let mut joint_runs: Vec<Option<JointRun>> = Vec::new();
     for run in runs.ids() {
-        let start =
-            runs[run].parent.map_or(Some(JointRun::start(product, wanted)), |parent: RunId| {
-                joint_runs[parent.index()].clone()
-            });
-        let commands =
-            if side == 0 { Some(runs[run].commands.clone()) } else { in_host(&runs[run].commands) };
+        let parent = runs[run].parent.filter(|_| !machine.has_luck());
+        let own = match parent {
+            Some(_) => runs[run].commands.clone(),
+            None => with_rolls(&reach.system, runs.commands(RunId::START, run))?,
+        };
+        let mut commands = if side == 0 { Some(own) } else { in_host(&own) };
+        let start = match parent {
+            Some(parent) => joint_runs[parent.index()].clone(),
+            None => {
+                commands.as_mut().map(|it| JointRun::start(product, wanted, take_first_rolls(it)))
+            }
+        };
         joint_runs.push(None);
         let Some((mut joint_run, commands)) = start.zip(commands) else { continue };
         budget.charge(joint_run.commands.len() as u64 * 4)?;
@@ -78,7 +91,7 @@ fn along_runs_of<'r, 'a>(
             Err(Undecided::TooLong) => continue,
             played => played?,
         }
-        if let Some(found) = dijkstra::search(joint_run.clone(), 1, free)? {
+        if let Some(found) = dijkstra::search(vec![joint_run.clone()], 1, free)? {
             return Ok(Some(found));
         }
         joint_runs[run.index()] = Some(joint_run);

@@ -5,11 +5,12 @@
 use std::cell::Cell;
 use std::ops::Deref;
 
-use super::interface::{Interface, translate};
+use super::interface::Interface;
 use crate::analysis::logic::{Cube, Level, Logic, MOST_LEVELS, Renaming, Set, Shift};
+use crate::analysis::system::ties::{marked_ranks, sample_cuts, tied_pairs};
 use crate::analysis::system::{Cut, Register, conditions_of, ranks_of};
 use crate::analysis::{Budget, Decided, Undecided};
-use crate::model::{Action, Comparison, Condition, Kind, Machine, Value, VariableId};
+use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
 
 pub struct Inputs<'a> {
     logic: Logic,
@@ -53,10 +54,13 @@ impl<'a> Inputs<'a> {
 
             fleeting: Cube::EMPTY,
         };
-        let uses = interface.host.variable_ids().zip(inputs.uses());
+        let uses = inputs.uses();
+        let samples = inputs.samples(&uses);
+        let uses = interface.host.variable_ids().zip(uses);
         inputs.all = uses
-            .map(|(id, used)| used.map(|used| inputs.input(id, used)).transpose())
+            .map(|(id, used)| used.map(|used| inputs.input(id, used, &samples)).transpose())
             .collect::<Decided<_>>()?;
+        inputs.interleave_tied_ints()?;
         inputs.group_bits()?;
         let allowed = |side: usize| {
             inputs.all(
@@ -70,41 +74,76 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    /// By variable of the host, if a condition reads it or an action clears it.
+    /// By variable of the host, if a condition or an action reads it, or an action clears it.
     fn uses(&self) -> Vec<Option<Use>> {
         let mut uses: Vec<Option<Use>> = vec![None; self.interface.variables.len()];
         for (side, machine) in self.machines.into_iter().enumerate() {
-            let cleared = machine.actions().filter_map(Action::cleared).map(Condition::Flag);
-            for condition in conditions_of(machine).chain(&cleared.collect::<Vec<_>>()) {
+            let touched = machine
+                .actions()
+                .filter_map(|it| it.cleared().or(it.source()))
+                .map(Condition::Flag);
+            let tied = tied_pairs(machine).concat();
+            let mut note = |term: &Condition, own: VariableId| {
+                let used =
+                    uses[self.interface.in_host[side][own.index()].index()].get_or_insert_default();
+                let ranks = ranks_of(&machine[own].kind);
+                used.bounds.extend([*ranks.start(), *ranks.end()]);
+                used.has_edges |= matches!(term, Condition::Pressed(_) | Condition::Released(_));
+                used.is_tied |= tied.contains(&own);
+                if let Condition::Compare(_, comparison, value) = *term {
+                    used.cuts.extend(Cut::around(comparison, value));
+                }
+            };
+            for condition in conditions_of(machine).chain(&touched.collect::<Vec<_>>()) {
                 condition.for_each_term(&mut |term| {
-                    let Some(own) = term.variable().filter(|&own| !machine[own].is_var) else {
-                        return;
-                    };
-                    let used = uses[self.interface.in_host[side][own.index()].index()]
-                        .get_or_insert_default();
-                    let ranks = ranks_of(&machine[own].kind);
-                    used.bounds.extend([*ranks.start(), *ranks.end()]);
-                    used.has_edges |=
-                        matches!(term, Condition::Pressed(_) | Condition::Released(_));
-                    if let Condition::Compare(_, comparison, value) = *term {
-                        used.cuts.extend(Cut::around(comparison, value));
-                    }
+                    term.operands()
+                        .filter(|&own| !machine[own].is_var)
+                        .for_each(|own| note(term, own))
                 });
             }
         }
         uses
     }
 
-    fn input(&self, id: VariableId, Use { bounds, mut cuts, has_edges }: Use) -> Decided<Input> {
-        let variable = &self.interface.host[id];
+    /// The cuts that all tied floats share.
+    fn samples(&self, uses: &[Option<Use>]) -> Vec<Cut> {
+        let is_sampled = |id: &VariableId| {
+            matches!(self.interface.host[*id].kind, Kind::Float { .. })
+                && uses[id.index()].as_ref().is_some_and(|it| it.is_tied)
+        };
+        let mut marked = Vec::new();
+        for (machine, in_host) in self.machines.iter().zip(&self.interface.in_host) {
+            let own = machine.variable_ids().filter(|own| is_sampled(&in_host[own.index()]));
+            marked.extend(own.flat_map(|own| marked_ranks(machine, own)));
+        }
+        sample_cuts(marked, self.interface.host.variable_ids().filter(is_sampled).count())
+    }
+
+    /// They are those that have no bits yet.
+    fn interleave_tied_ints(&mut self) -> Decided<()> {
+        let mut all = std::mem::take(&mut self.all);
+        for power in (0..i32::BITS).rev() {
+            for Input { register, .. } in all.iter_mut().flatten() {
+                if register.number.0.len() < register.width() as usize && power < register.width() {
+                    register.number.0.insert(0, self.fresh_level()?);
+                }
+            }
+        }
+        self.all = all;
+        Ok(())
+    }
+
+    fn input(&self, id: VariableId, used: Use, samples: &[Cut]) -> Decided<Input> {
+        let Use { bounds, mut cuts, has_edges, is_tied } = used;
         let ranks =
             bounds.iter().copied().min().unwrap_or(0)..=bounds.iter().copied().max().unwrap_or(0);
         Cut::tidy(&mut cuts, &ranks);
-        let is_number = matches!(variable.kind, Kind::Int { .. } | Kind::Float { .. });
-        Ok(Input {
-            register: self.with_bits(Register::new(ranks, is_number.then_some(cuts)))?,
-            was_held: has_edges.then(|| self.fresh_level()).transpose()?,
-        })
+        let register = match self.interface.host[id].kind {
+            Kind::Int { .. } if is_tied => Register::new(ranks, None),
+            Kind::Float { .. } if is_tied => self.with_bits(Register::sampled(ranks, samples))?,
+            ref kind => self.with_bits(Register::new(ranks, kind.ends().map(|_| cuts)))?,
+        };
+        Ok(Input { register, was_held: has_edges.then(|| self.fresh_level()).transpose()? })
     }
 
     fn group_bits(&mut self) -> Decided<()> {
@@ -167,6 +206,15 @@ impl<'a> Inputs<'a> {
     }
 
     fn term(&self, side: usize, term: &Condition) -> Decided<Set> {
+        if let Condition::Relate(left, comparison, right) = *term {
+            let word = |own: VariableId| {
+                let input = self
+                    .get(self.interface.in_host[side][own.index()])
+                    .ok_or(Undecided::TooWide)?;
+                input.register.word_within(self, ranks_of(&self.machines[side][own].kind))
+            };
+            return word(left)?.compared(self, comparison, word(right)?);
+        }
         let Some(own) = term.variable() else { return Ok(Set::NONE) };
         let (variable, id) = (&self.machines[side][own], self.interface.in_host[side][own.index()]);
         let Some(input) = self.get(id) else { return Ok(Set::NONE) };
@@ -176,7 +224,7 @@ impl<'a> Inputs<'a> {
         };
         let ranks = ranks_of(&variable.kind);
         let clamp = Shift { add: 0, least: *ranks.start(), most: *ranks.end() };
-        let rank = translate(value, variable, &self.interface.host[id]).rank();
+        let rank = self.interface.host[id].adopt(value, variable).rank();
         let holds = input.register.compared_after(self, clamp, comparison, rank)?;
         match (term, input.was_held) {
             (Condition::Pressed(_), Some(level)) => self.minus(holds, self.bit(level)?),
@@ -231,4 +279,5 @@ struct Use {
     bounds: Vec<i64>,
     cuts: Vec<Cut>,
     has_edges: bool,
+    is_tied: bool,
 }

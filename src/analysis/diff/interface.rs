@@ -8,8 +8,8 @@ use super::Ignored;
 use crate::model::machine::Event;
 use crate::model::name::{code, shown};
 use crate::model::resolve::scope::{Names, Scope};
-use crate::model::time::as_duration;
-use crate::model::{EventId, Kind, Machine, StateId, TimerId, Value, Variable, VariableId};
+
+use crate::model::{EventId, Kind, Machine, Spread, StateId, TimerId, Variable, VariableId};
 
 pub struct Interface {
     pub differences: Vec<String>,
@@ -82,8 +82,8 @@ impl Interface {
         for (timer, other) in old.timers.iter().zip(&self.timers).filter(|_| !ignored.vars) {
             if let &Some(other) = other {
                 let lasting =
-                    |lasts| format!("a timer of {}", as_duration(lasts, old.tick_length()));
-                note(&timer.name, lasting(timer.lasts), lasting(new[other].lasts));
+                    |lasts: Spread, machine| format!("a timer of {}", lasts.spell(machine));
+                note(&timer.name, lasting(timer.lasts, old), lasting(new[other].lasts, new));
             }
         }
         for variable in old.variables.iter().filter(|it| it.is_parameter() && !it.unknown) {
@@ -162,17 +162,7 @@ fn shared_parents(scopes: [Scope; 2], ignored: Ignored) -> [FxHashMap<StateId, S
     [0, 1].map(|side| twins.clone().map(|pair| (pair[side], pair[0])).collect())
 }
 
-/// The same value of a variable that may list its values in another order.
-pub fn translate(value: Value, from: &Variable, to: &Variable) -> Value {
-    match value {
-        Value::Enum(_) if from.kind != to.kind => {
-            to.kind.parse(&from.plain(value)).unwrap_or(value)
-        }
-        _ => value,
-    }
-}
-
-type Type<'m> = (bool, &'static str, BTreeSet<&'m str>);
+type Type<'m> = (&'static str, &'static str, BTreeSet<&'m str>);
 
 /// A range is not part of a type: what it changes shows in runs.
 fn type_of(variable: &Variable) -> Type<'_> {
@@ -180,7 +170,12 @@ fn type_of(variable: &Variable) -> Type<'_> {
         Kind::Enum { values } => values.iter().map(String::as_str).collect(),
         _ => BTreeSet::new(),
     };
-    (variable.is_var, variable.kind.name(), values)
+    (role_of(variable), variable.kind.name(), values)
+}
+
+/// A field may become a parameter.
+fn role_of(variable: &Variable) -> &'static str {
+    if variable.is_field { "parameter" } else { variable.role() }
 }
 
 fn fields_of<'m>(event: &Event, machine: &'m Machine) -> BTreeSet<(&'m str, Type<'m>, String)> {
@@ -193,7 +188,7 @@ fn fields_of<'m>(event: &Event, machine: &'m Machine) -> BTreeSet<(&'m str, Type
 }
 
 fn shown_type(variable: &Variable) -> String {
-    let role = if variable.is_var { "var" } else { "parameter" };
+    let role = role_of(variable);
     match &variable.kind {
         Kind::Enum { values } => format!("an enum {role} of {}", shown(&values.join(", "))),
         kind => format!("{} {role}", kind.with_article()),

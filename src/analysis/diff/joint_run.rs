@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::forks::WORK_A_STEP;
-use super::interface::translate;
+
 use super::observe::Observed;
 use super::{Product, Wanted};
 use crate::analysis::logic::{Bit, Level, Set};
 use crate::analysis::system::{Act, settings_as_commands};
 use crate::analysis::{Decided, Undecided};
-use crate::engine::{Fields, Runner};
+use crate::engine::{Dice, Fields, Runner};
 use crate::model::{EventId, Kind, Value, VariableId};
 use crate::sim::Command;
 
@@ -20,6 +20,7 @@ pub struct Planned {
     pub act: Act,
     pub times: u64,
     pub set: Set,
+    pub rolls: Vec<u32>,
 }
 
 #[derive(Clone)]
@@ -43,14 +44,22 @@ impl Wanted {
 }
 
 impl<'r, 'a> JointRun<'r, 'a> {
-    pub fn start(product: &'r Product<'a>, wanted: Wanted) -> Self {
-        let (runners, count) = (product.start(), product.interface.variables.len());
+    /// `rolls` are queued before the start.
+    pub fn start(product: &'r Product<'a>, wanted: Wanted, rolls: Vec<u32>) -> Self {
+        let runners = product.inventories.each_ref().map(|inventory| {
+            let mut runner = Runner::unstarted(inventory.program.clone());
+            *runner.dice_mut() = Dice::seeded(0);
+            runner.dice_mut().queue(&rolls);
+            runner.begin(&mut ());
+            runner
+        });
+        let count = product.interface.variables.len();
         let differences = product.differences(None, &runners);
         Self {
             product,
             wanted,
             runners,
-            commands: Vec::new(),
+            commands: Vec::from_iter((!rolls.is_empty()).then_some(Command::Roll(rolls))),
             differences,
             given: vec![None; count],
             was_held: vec![false; count],
@@ -83,6 +92,7 @@ impl<'r, 'a> JointRun<'r, 'a> {
                 self.changes(step)?.into_iter().partition(|&(id, _)| host[id].is_field);
             settings.extend(step.signals.iter().map(|&id| (id, Value::Bool(true))));
             let mut commands = settings_as_commands(host, settings);
+            commands.extend((!step.rolls.is_empty()).then(|| Command::Roll(step.rolls.clone())));
             commands.push(match step.act {
                 Act::Tick => Command::repeat(step.times, vec![Command::TICK]),
                 Act::Send(event) => Command::Send(event, fields),
@@ -160,6 +170,9 @@ impl<'r, 'a> JointRun<'r, 'a> {
                 Command::Release(buttons) => {
                     buttons.iter().for_each(|&id| self.set(id, Value::Bool(false)))
                 }
+                Command::Roll(rolls) => {
+                    self.runners.iter_mut().for_each(|it| _ = it.dice_mut().queue(rolls))
+                }
                 step => self.step(step)?,
             }
             self.commands.push(command.clone());
@@ -233,7 +246,7 @@ impl<'r, 'a> JointRun<'r, 'a> {
         let given = machine[own].fields.iter().filter_map(|field| {
             let variable = &machine[field.variable];
             let &(id, value) = fields.iter().find(|&&(id, _)| host[id].name == variable.name)?;
-            Some((field.variable, translate(value, &host[id], variable)))
+            Some((field.variable, variable.adopt(value, &host[id])))
         });
         runner.send(own, &given.collect::<Vec<_>>(), &mut ());
     }

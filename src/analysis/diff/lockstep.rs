@@ -13,7 +13,7 @@ use crate::analysis::logic::Set;
 use crate::analysis::system::{Act, Quantity};
 use crate::engine::{Frame, Runner, Snapshot};
 use crate::model::{Kind, Move, Nanos, StateId, TransitionId, Value, VariableId};
-use crate::program::{Clock, Owner, Program};
+use crate::program::{Clock, Owner, Program, Roll, SHUT};
 
 /// A pair costs memory as well as time.
 const WORK_A_PAIR: u64 = 40;
@@ -71,11 +71,12 @@ impl<'l> Lockstep<'l> {
     }
 
     fn holds(mut self) -> Decided<bool> {
-        let start = self.product.start();
-        if !self.agree(None, &start) {
-            return Ok(false);
+        for (_, start) in self.product.starts(false)? {
+            if !self.agree(None, &start) {
+                return Ok(false);
+            }
+            self.add(&start)?;
         }
-        self.add(&start)?;
         while let Some(pair) = self.pending.pop() {
             if !self.holds_at(&pair)? {
                 return Ok(false);
@@ -103,7 +104,9 @@ impl<'l> Lockstep<'l> {
         for act in product.acts(&here)? {
             for fork in product.forks(&here, Trial { act, ..trial })? {
                 let is_reset = |side: usize, clock: &EdgeClock| {
-                    fork.runners[side].taken().any(|(id, _)| id == clock.edge)
+                    let runner = &fork.runners[side];
+                    runner.taken().any(|(id, _)| runner.machine().lead_of(id) == clock.edge)
+                        || runner.rolls().iter().any(|&(roll, _)| roll == Roll::Chance(clock.edge))
                 };
                 let resets_agree = old_clocks
                     .iter()
@@ -176,14 +179,7 @@ impl<'l> Lockstep<'l> {
 
     /// Whether the step has done the same to the shared vars at each call, and at its end.
     fn sums_agree(&self, before: Option<&Pair>, runners: &[Runner<'l>; 2]) -> bool {
-        let sums = |side: usize, actions: usize| {
-            let mut shifts = self.unknowns.no_shifts();
-            runners[side]
-                .actions()
-                .take(actions)
-                .for_each(|it| self.unknowns.apply(side, it, &mut shifts));
-            shifts
-        };
+        let sums = |side: usize, actions: usize| self.unknowns.sums(side, &runners[side], actions);
         let are_seen = !self.product.ignored.vars && !self.unknowns.vars.is_empty();
         let views = if are_seen { self.product.views(before, runners) } else { Vec::new() };
         let moments = views.iter().map(|[old, new]| [old.actions, new.actions]);
@@ -191,7 +187,7 @@ impl<'l> Lockstep<'l> {
     }
 
     fn add(&mut self, runners: &[Runner; 2]) -> Decided<()> {
-        let pair = runners.each_ref().map(|runner| runner.snapshot().clone());
+        let pair = runners.each_ref().map(with_labelled_gates);
         if !self.unknowns.sets_stack_aside {
             return self.keep(pair);
         }
@@ -231,6 +227,7 @@ impl<'l> Lockstep<'l> {
         let (machine, inventory) = (self.product.machines[side], &self.product.inventories[side]);
         let is_tested = |state: StateId| {
             !inventory.time_cuts(state).is_empty()
+                || !inventory.program.gates_from(state).is_empty()
                 || inventory
                     .program
                     .clocks
@@ -255,6 +252,19 @@ impl<'l> Lockstep<'l> {
             snapshot.values[twins[side].index()] = machine[twins[side]].default;
         }
     }
+}
+
+/// A gate that the last step drew holds the place of that roll among the step's.
+fn with_labelled_gates(runner: &Runner) -> Snapshot {
+    let mut snapshot = runner.snapshot().clone();
+    for (place, &(roll, _)) in (1..).zip(runner.rolls()) {
+        if let Roll::Wait(gate) = roll
+            && snapshot.active.iter().all(|it| it.gate(gate) != Some(SHUT))
+        {
+            snapshot.set_gate(gate, place);
+        }
+    }
+    snapshot
 }
 
 /// The clock of an edge that has an active source.

@@ -15,10 +15,12 @@ mod interface;
 mod joint_run;
 mod lockstep;
 mod observe;
+mod rolls;
 mod same_text;
 mod script;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod unknowns;
 mod views;
 
@@ -28,7 +30,7 @@ use self::inputs::Inputs;
 use self::interface::Interface;
 use self::joint_run::JointRun;
 pub use self::observe::Observed;
-use super::settings::at_rate;
+use super::settings;
 use super::system::{Inventory, ranks_of};
 use super::{Budget, Decided};
 use crate::model::{Machine, VariableId};
@@ -51,6 +53,8 @@ pub struct Verdict {
     pub run: Option<Run>,
     /// The frame rates of both, in rising order.
     pub rates: Vec<u32>,
+    /// They are written differently and have knobs, and so were compared at some tunings only.
+    pub rests_on_tunings: bool,
 }
 
 impl Verdict {
@@ -96,18 +100,32 @@ pub fn compare(old: &Machine, new: &Machine, ignored: Ignored, budget: u64) -> D
     rates.sort_unstable();
     rates.dedup();
     let interface = Interface::of([old, new], ignored);
-    let mut verdict = Verdict { interface: interface.differences.clone(), run: None, rates };
-    if !interface.can_run_together {
+    let mut verdict =
+        Verdict { interface: interface.differences.clone(), rates, ..Verdict::default() };
+    verdict.interface.extend(tuning::differences([old, new]));
+    if !interface.can_run_together
+        || verdict.interface.is_empty()
+            && same_text::are_same([old, new], &interface, None, ignored)
+    {
         return Ok(verdict);
     }
-    let budget = || Budget::for_machine(budget, old);
-    let mut run = difference([old, new], &interface, ignored, &budget());
-    for &rate in verdict.rates.iter().filter(|&&rate| rate != old.tick_rate) {
-        if !matches!(run, Ok(Some(_))) {
-            let machines = [&*at_rate(old, rate), &*at_rate(new, rate)];
-            match difference(machines, &Interface::of(machines, ignored), ignored, &budget()) {
+    verdict.rests_on_tunings = old.has_knobs();
+    let other_rates = verdict.rates.iter().filter(|&&rate| rate != old.tick_rate);
+    let mut run = Ok(None);
+    'settings: for tunings in tuning::pairs([old, new]) {
+        for &rate in [&old.tick_rate]
+            .into_iter()
+            .chain(other_rates.clone().filter(|_| tunings[0].values.is_empty()))
+        {
+            let machines =
+                [&*settings::of(old, rate, &tunings[0]), &*settings::of(new, rate, &tunings[1])];
+            let budget = Budget::for_machine(budget, old);
+            match difference(machines, &Interface::of(machines, ignored), ignored, &budget) {
                 Ok(None) => {}
                 outcome => run = outcome,
+            }
+            if matches!(run, Ok(Some(_))) {
+                break 'settings;
             }
         }
     }
@@ -147,7 +165,7 @@ impl Product<'_> {
             Some([Command::Set(vec![(id, value)]), Command::TICK])
         };
         let Some(commands) = self.interface.parameters().find_map(beyond) else { return Ok(None) };
-        let mut joint_run = JointRun::start(self, Wanted::Any);
+        let mut joint_run = JointRun::start(self, Wanted::Any, Vec::new());
         joint_run.play(&commands)?;
         Ok(Some(script::run_of(joint_run, false)))
     }
@@ -187,7 +205,10 @@ impl Product<'_> {
     }
 
     fn shortest(&self, wanted: Wanted) -> Decided<Option<Run>> {
-        let joint_run = dijkstra::search(JointRun::start(self, wanted), u64::MAX, &|_| true)?;
+        let starts =
+            self.starts(true)?.into_iter().map(|(numbers, _)| rolls::round_numbers(&numbers));
+        let starts = starts.map(|rolls| JointRun::start(self, wanted, rolls)).collect();
+        let joint_run = dijkstra::search(starts, u64::MAX, &|_| true)?;
         Ok(joint_run.map(|joint_run| script::run_of(joint_run, true)))
     }
 }

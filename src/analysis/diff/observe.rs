@@ -2,7 +2,7 @@
 
 use super::Product;
 use super::forks::Pair;
-use super::interface::translate;
+use super::rolls::stakes;
 use super::views::{Call, View, notice};
 use crate::analysis::look::Look;
 use crate::engine::{Effect, Frame, Phase, Runner, Visit};
@@ -47,7 +47,9 @@ impl<'a> Product<'a> {
             observation.signals();
             observation.moves();
         }
-        for look in [Observation::notices, Observation::layers, Observation::views] {
+        for look in
+            [Observation::rolls, Observation::notices, Observation::layers, Observation::views]
+        {
             if observation.found.is_empty() {
                 look(&mut observation);
             }
@@ -157,7 +159,7 @@ impl<'a> Observation<'_, 'a> {
         for id in old.variable_ids().filter(|&id| old[id].is_var) {
             let (variable, value) = (&old[id], values[0][id.index()]);
             let other = interface.variables[id.index()][1]
-                .map(|own| translate(values[1][own.index()], &new[own], variable));
+                .map(|own| variable.adopt(values[1][own.index()], &new[own]));
             if value != other.unwrap_or(variable.default) {
                 let texts = [Some(value), other]
                     .map(|it| it.map(|value| variable.plain(value)).unwrap_or_default());
@@ -209,10 +211,8 @@ impl<'a> Observation<'_, 'a> {
     fn parameters(&mut self) {
         let [old, new] = self.product.machines;
         for (id, own) in self.product.interface.parameters() {
-            let values = [
-                self.runners[0].value(id),
-                translate(self.runners[1].value(own), &new[own], &old[id]),
-            ];
+            let values =
+                [self.runners[0].value(id), old[id].adopt(self.runners[1].value(own), &new[own])];
             if values[0] != values[1] {
                 let expectation = Expectation::That(Condition::equals(id, values[0]));
                 self.note(&old[id].name, values.map(|it| old[id].plain(it)), Some(expectation));
@@ -265,6 +265,14 @@ impl<'a> Observation<'_, 'a> {
                 have_moved.map(|yes| if yes { "yes" } else { "no" }.to_owned()),
                 None,
             );
+        }
+    }
+
+    /// Another roll gives another run from the same seed.
+    fn rolls(&mut self) {
+        let stakes = self.each(stakes);
+        if stakes[0] != stakes[1] {
+            self.note("rolls for", stakes.map(|it| it.join(", ")), None);
         }
     }
 

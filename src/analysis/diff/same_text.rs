@@ -19,6 +19,8 @@ pub fn are_same(
             default,
             is_var,
             is_field,
+            is_knob,
+            written_ends: _,
             lasts,
             within,
             span: _,
@@ -26,7 +28,7 @@ pub fn are_same(
             used_elsewhere: _,
         } = it;
         let name = (!is_var || !ignored.vars).then(|| name.clone());
-        (name, kind.clone(), *default, *is_var, *is_field, *lasts, *within)
+        (name, kind.clone(), *default, *is_var, *is_field, *is_knob, *lasts, *within)
     };
     let timer = |Timer { name, lasts, within, span: _ }: &Timer| {
         ((!ignored.vars).then(|| name.clone()), *lasts, *within)
@@ -46,6 +48,8 @@ pub fn are_same(
         // The interface has these.
         tick_rate: _,
         consts: _,
+        presets: _,
+        tuning: _,
         origin: _,
         // These follow from the others, or say nothing of what it does.
         wildcards: _,
@@ -81,7 +85,8 @@ fn mean_the_same([old, new]: [&Condition; 2], machine: &Machine, inputs: Option<
     let meaning = |side: usize, condition: &Condition| {
         let mut reads_inputs = true;
         condition.for_each_term(&mut |term| {
-            reads_inputs &= term.variable().is_some_and(|id| !machine[id].is_var)
+            reads_inputs &=
+                term.variable().is_some() && term.operands().all(|id| !machine[id].is_var)
         });
         inputs.filter(|_| reads_inputs)?.condition(side, condition, &|_| None).ok()
     };
@@ -133,6 +138,10 @@ fn transition(it: &Transition) -> impl PartialEq {
         after,
         before,
         held_for,
+        chance,
+        share,
+        with_knobs,
+        place: _,
         movement,
         actions,
         with,
@@ -143,6 +152,6 @@ fn transition(it: &Transition) -> impl PartialEq {
         doc: _,
         allow: _,
     } = it;
-    let when = (events, &guard.triggers, after, before, held_for);
-    (from, wildcard, closed_in, when, movement, actions, with, plays)
+    let when = (events, &guard.triggers, after, before, held_for, chance, share);
+    (from, wildcard, closed_in, when, movement, actions, with, with_knobs, plays)
 }

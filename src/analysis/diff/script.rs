@@ -30,7 +30,7 @@ fn with_expectation(
     [old, new]: [&Machine; 2],
 ) -> Option<String> {
     const MOST_HOOKS: usize = 50;
-    let mut before = Session::start(old, &mut ());
+    let mut before = Session::new(old);
     before.play(&script::parse::parse(input, old).ok()?, &mut ()).ok()?;
     let expectations = differences.iter().filter_map(|it| match it.expectation.clone()? {
         Expectation::Path(_) => Some(Expectation::Path(before.path().states.clone())),
@@ -56,9 +56,7 @@ fn with_expectation(
 
 /// None if the script cannot be run on the machine.
 pub fn passes(script: &str, machine: &Machine) -> Option<bool> {
-    match Session::start(machine, &mut ())
-        .play(&script::parse::parse(script, machine).ok()?, &mut ())
-    {
+    match Session::new(machine).play(&script::parse::parse(script, machine).ok()?, &mut ()) {
         Ok(()) => Some(true),
         Err((Failure::Unmet(_), _)) => Some(false),
         Err(_) => None,

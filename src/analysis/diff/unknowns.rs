@@ -13,10 +13,10 @@ use crate::analysis::logic::{Set, Shift};
 use crate::analysis::system::{Act, Memo, Register, ranks_of};
 use crate::engine::Runner;
 use crate::model::{
-    Action, Comparison, Condition, Machine, Nanos, StateId, TimerId, TransitionId, Value,
-    VariableId,
+    Action, Amount, Comparison, Condition, Machine, Nanos, Operator, StateId, TimerId,
+    TransitionId, Value, VariableId,
 };
-use crate::program::{ClockId, Test};
+use crate::program::{ClockId, SHUT, Test};
 
 pub const UNCHANGED: Option<Nanos> = Some(Nanos::MAX);
 
@@ -33,13 +33,30 @@ pub struct Unknowns<'u> {
     registers: Memo<Unknown, Rc<Register>>,
 }
 
+/// The value of a name within a step. Equal ones are the same, whatever the step began with.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Formula {
+    Known(Value),
+    /// A variable of the host, within a side's range.
+    Input(VariableId, RangeInclusive<i64>),
+    /// The shared var at this place, as the step began.
+    Var(usize),
+    /// The shared var at this place is given the second, or has that added to the first or taken from it.
+    Assigned(usize, Operator, Box<[Formula; 2]>),
+    Shifted(Box<Formula>, Shift),
+}
+
 /// The clock of an edge: the label of its source's time, its ticks, and its place among the clocks
 /// that run in that source.
 pub type ClockKey = (Nanos, u64, usize);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Unknown {
-    Var(VariableId),
+    Value(Formula),
+    /// Whether the first is less than the second, equal to it, or greater: 0, 1 or 2.
+    Order([Formula; 2]),
+    /// Whether a gate is open, by the labels of its source's time and of its roll.
+    Gate(Nanos, Nanos),
     /// Of this side's timer: 0 if stopped, 1 if running and 2 if expired.
     Timer(usize, TimerId),
     Time(Nanos),
@@ -64,14 +81,28 @@ impl<'u> Unknowns<'u> {
             product.ignored.vars,
         );
         vars.retain(|&[id, _]| is_worth_sharing(id));
-        let are_alike = |one: TimerId, other: TimerId| {
-            ticks(old, old[one].lasts) == ticks(new, new[other].lasts)
+        // An action between two vars needs both to be known, or neither.
+        while let Some(place) =
+            vars.iter().position(|twins| meets_a_known_var(machines, *twins, &vars))
+        {
+            vars.remove(place);
+        }
+        let are_alike = |one: TimerId, other: TimerId| match old[one]
+            .lasts
+            .fixed()
+            .zip(new[other].lasts.fixed())
+        {
+            Some((one, other)) => ticks(old, one) == ticks(new, other),
+            None => old[one].lasts == new[other].lasts,
         };
         let timers = machines.map(|machine| machine.timer_ids().collect());
         let timers =
             twins(timers, |side, id| &machines[side][id].name, are_alike, product.ignored.vars);
-        let durations =
-            old.transitions.iter().chain(&new.transitions).map(|it| it.before.unwrap_or(it.after));
+        let durations = old
+            .transitions
+            .iter()
+            .chain(&new.transitions)
+            .map(|it| it.before.unwrap_or_default().value.max(it.after.least.value));
         let longest = ticks(old, durations.max().unwrap_or(0)) as i64;
         Self { product, vars, timers, sets_stack_aside: false, longest, registers: Memo::default() }
     }
@@ -102,44 +133,101 @@ impl<'u> Unknowns<'u> {
             }
             Condition::Flag(own) => (own, Comparison::Equal, Value::Bool(true)),
             Condition::Compare(own, comparison, value) => (own, comparison, value),
+            Condition::Relate(left, comparison, right)
+                if self.shares(side, left) || self.shares(side, right) =>
+            {
+                let sums = self.sums(side, runner, usize::MAX);
+                let order = Unknown::Order(
+                    [left, right]
+                        .map(|it| self.formula(side, it, &sums, &runner.snapshot().values)),
+                );
+                return Some(
+                    self.register(order, 0..=2).and_then(|it| it.compared(logic, comparison, 1)),
+                );
+            }
             _ => return None,
         };
-        let place = self.vars.iter().position(|twins| twins[side] == own)?;
-        let mut shifts = self.no_shifts();
-        runner.actions().for_each(|action| self.apply(side, action, &mut shifts));
+        let place = self.place_of(side, own)?;
+        let (formula, shift) = self.sums(side, runner, usize::MAX).swap_remove(place);
         let register =
-            self.register(Unknown::Var(self.vars[place][0]), ranks_of(&runner.machine()[own].kind));
-        Some(
-            register
-                .and_then(|it| it.compared_after(logic, shifts[place], comparison, value.rank())),
-        )
+            self.register(Unknown::Value(formula), ranks_of(&runner.machine()[own].kind));
+        Some(register.and_then(|it| it.compared_after(logic, shift, comparison, value.rank())))
     }
 
-    /// By shared var: what a step has done to it before it has done anything.
-    pub fn no_shifts(&self) -> Vec<Shift> {
-        let ranks = self.vars.iter().map(|&[id, _]| ranks_of(&self.product.machines[0][id].kind));
-        ranks.map(|ranks| Shift { add: 0, least: *ranks.start(), most: *ranks.end() }).collect()
+    pub fn shares(&self, side: usize, var: VariableId) -> bool {
+        self.place_of(side, var).is_some()
     }
 
-    pub fn apply(&self, side: usize, action: Action, shifts: &mut [Shift]) {
-        let (Action::Set(var, _) | Action::Add(var, _)) = action else { return };
-        let Some(place) = self.vars.iter().position(|twins| twins[side] == var) else { return };
-        let ranks = ranks_of(&self.product.machines[side][var].kind);
-        shifts[place] = match action {
-            Action::Add(_, add) => {
-                shifts[place].then(Shift { add, least: *ranks.start(), most: *ranks.end() })
-            }
-            Action::Set(_, value) => Shift::to(value.rank()),
-            _ => return,
+    fn place_of(&self, side: usize, var: VariableId) -> Option<usize> {
+        self.vars.iter().position(|twins| twins[side] == var)
+    }
+
+    /// By shared var: what the step's first `actions` have made of it.
+    pub fn sums(&self, side: usize, runner: &Runner, actions: usize) -> Vec<(Formula, Shift)> {
+        let machine = runner.machine();
+        let adding = |place: usize, add| {
+            let (least, most) = ranks_of(&machine[self.vars[place][side]].kind).into_inner();
+            Shift { add, least, most }
         };
+        let mut sums: Vec<_> =
+            (0..self.vars.len()).map(|it| (Formula::Var(it), adding(it, 0))).collect();
+        for action in runner.actions().take(actions) {
+            let Some(place) = action.var().and_then(|var| self.place_of(side, var)) else {
+                continue;
+            };
+            sums[place] = match action {
+                Action::Assign(var, operator, source) => {
+                    let operands = [var, source]
+                        .map(|it| self.formula(side, it, &sums, &runner.snapshot().values));
+                    (Formula::Assigned(place, operator, Box::new(operands)), adding(place, 0))
+                }
+                Action::Add(_, add) => {
+                    (sums[place].0.clone(), sums[place].1.then(adding(place, add)))
+                }
+                Action::Set(_, value) => (Formula::Var(place), Shift::to(value.rank())),
+                _ => continue,
+            };
+        }
+        sums
+    }
+
+    fn formula(
+        &self,
+        side: usize,
+        id: VariableId,
+        sums: &[(Formula, Shift)],
+        values: &[Value],
+    ) -> Formula {
+        let variable = &self.product.machines[side][id];
+        match self.place_of(side, id) {
+            Some(place) => Formula::Shifted(Box::new(sums[place].0.clone()), sums[place].1),
+            None if variable.is_var => Formula::Known(values[id.index()]),
+            None => Formula::Input(
+                self.product.interface.in_host[side][id.index()],
+                ranks_of(&variable.kind),
+            ),
+        }
     }
 
     /// Whether a test other than a condition is about something unknown.
-    pub fn judges(&self, test: Test, source: StateId, runner: &Runner) -> bool {
+    pub fn judges(
+        &self,
+        test: Test,
+        (id, source): (TransitionId, StateId),
+        runner: &Runner,
+    ) -> bool {
         match test {
+            Test::Gate => {
+                runner.time_in(source) > 0
+                    && runner.gate(id, source).is_some_and(|it| it > 0 && it != SHUT)
+            }
             Test::After(_) | Test::Before(_) | Test::Reached => runner.time_in(source) > 0,
             Test::StackHasRoom => self.sets_stack_aside && !runner.snapshot().suspended.is_empty(),
-            Test::Outside(_) | Test::Holds(_) | Test::StackHasStates => false,
+            Test::Chance(_)
+            | Test::Picked(_)
+            | Test::Outside(_)
+            | Test::Holds(_)
+            | Test::StackHasStates => false,
         }
     }
 
@@ -150,7 +238,7 @@ impl<'u> Unknowns<'u> {
         runner: &Runner,
         act: Act,
     ) -> Decided<Set> {
-        let has_passed = |duration: Nanos| match ticks(runner.machine(), duration) {
+        let has_passed = |duration: Amount| match ticks(runner.machine(), duration.value) {
             // A tick's own time passes before its tests.
             1 if act == Act::Tick => Ok(Set::ALL),
             ticks => {
@@ -160,6 +248,11 @@ impl<'u> Unknowns<'u> {
         match test {
             Test::After(duration) => has_passed(duration),
             Test::Before(duration) => self.product.inputs.not(has_passed(duration)?),
+            Test::Gate => self.at_least(
+                Unknown::Gate(runner.time_in(source), runner.gate(id, source).unwrap_or(0)),
+                1,
+                1,
+            ),
             Test::Reached => match runner.program().clock_in(id, source) {
                 Some(clock) => {
                     self.at_least(Unknown::Clock(clock_key(clock, source, runner)), 1, 1)
@@ -176,7 +269,21 @@ pub fn clock_key(id: ClockId, source: StateId, runner: &Runner) -> ClockKey {
     let earlier = program.clocks[..id.index()]
         .iter()
         .filter(|it| it.slot.is_some() && it.states.contains(&source));
-    (runner.time_in(source), ticks(runner.machine(), program[id].limit), earlier.count())
+    (runner.time_in(source), ticks(runner.machine(), runner.limit_of(id)), earlier.count())
+}
+
+/// Whether an action is between one of `twins` and a var that is not `shared`.
+fn meets_a_known_var(
+    machines: [&Machine; 2],
+    twins: [VariableId; 2],
+    shared: &[[VariableId; 2]],
+) -> bool {
+    (0..2).any(|side| {
+        let is_known =
+            |id: VariableId| machines[side][id].is_var && shared.iter().all(|it| it[side] != id);
+        let mut pairs = machines[side].actions().filter_map(|it| Some([it.var()?, it.source()?]));
+        pairs.any(|pair| pair.contains(&twins[side]) && pair.into_iter().any(is_known))
+    })
 }
 
 fn ticks(machine: &Machine, duration: Nanos) -> u64 {

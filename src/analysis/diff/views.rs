@@ -95,7 +95,7 @@ fn views<'m>(before: Option<&Snapshot>, runner: &Runner<'m>, with_notices: bool)
                 cleared.extend(program.cues.iter().filter(|&&cue| program.clears_cue(state, cue)));
             }
             Effect::Assigned { var, value, .. } => values[var.index()] = value,
-            Effect::Started { timer, .. } => timers[timer.index()] = Some(machine[timer].lasts),
+            Effect::Started { timer, lasts, .. } => timers[timer.index()] = Some(lasts),
             Effect::Stopped { timer, .. } => timers[timer.index()] = None,
             Effect::Cleared { signal, .. } => cleared.push(signal),
             _ => {}

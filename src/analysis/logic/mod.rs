@@ -9,12 +9,14 @@ mod number;
 mod table;
 #[cfg(test)]
 mod tests;
+mod word;
 
 use std::cell::RefCell;
 
 pub use self::choice::Bit;
 pub use self::number::{Number, Shift, least};
 use self::table::{Binary, OverBits, Table};
+pub use self::word::Word;
 use super::{Budget, Decided};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

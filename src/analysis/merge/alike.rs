@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::partition::{self, GuardedArc};
 use super::responses::{Dropped, Response, Responses};
+use super::verbatim;
 use crate::analysis::Decided;
+use crate::analysis::logic::Set;
 use crate::model::{Machine, State, StateId, TransitionId};
 
 /// The block of each state. States in one block are alike in each of the `settings`.
@@ -18,7 +20,7 @@ pub fn blocks<StateKey: Eq + Hash, EdgeKey: Eq + Hash>(
     state_key: impl Fn(StateId) -> StateKey,
     edge_key: impl Fn(TransitionId) -> EdgeKey,
 ) -> Decided<Vec<u32>> {
-    let machine = settings[0].system.machine;
+    let machine = settings[0].written;
     let mut block = numbered(
         machine.state_ids().zip(kinds(machine)).map(|(state, kind)| (kind, state_key(state))),
     );
@@ -43,29 +45,34 @@ fn refined(
     dropped: &Dropped,
     responses_by_edge: &[u32],
 ) -> Decided<Vec<u32>> {
-    let machine = responses.system.machine;
+    let machine = responses.written;
     let mut sizes = vec![0_usize; initial.len()];
     initial.iter().for_each(|&block| sizes[block as usize] += 1);
     let mut labels = FxHashMap::default();
+    let is_certain = !machine.has_knobs() && !machine.has_luck();
     let mut edges = Vec::new();
     // A state that is alone in its block has nothing to be told from.
     for state in machine.state_ids().filter(|state| sizes[initial[state.index()] as usize] > 1) {
-        let table = if dropped.is_empty() {
-            responses.table(state)
-        } else {
-            responses.table_without(state, dropped)
-        };
-        for branch in table?.iter() {
+        let verbatim = if is_certain { Vec::new() } else { verbatim::edges(machine, state) };
+        let verbatim = verbatim.into_iter().enumerate();
+        let mut ways: Vec<_> = verbatim.map(|(place, edge)| (edge, Err(place), Set::ALL)).collect();
+        if ways.is_empty() {
+            let table = if dropped.is_empty() {
+                responses.table(state)
+            } else {
+                responses.table_without(state, dropped)
+            };
+            ways.extend(table?.iter().map(|branch| (branch.edge, Ok(branch.act), branch.taken)));
+        }
+        for (edge, input, guard) in ways {
             let fresh = labels.len() as u32;
-            let label = *labels
-                .entry((responses_by_edge[branch.edge.index()], branch.act))
-                .or_insert(fresh);
+            let label = *labels.entry((responses_by_edge[edge.index()], input)).or_insert(fresh);
             // A pop or an internal transition names no state. As a loop, it counts by its label.
-            let to = machine[branch.edge].movement.target().unwrap_or(state);
+            let to = machine[edge].movement.target().unwrap_or(state);
             edges.push(GuardedArc {
                 from: state.index() as u32,
                 label,
-                guard: branch.taken,
+                guard,
                 to: to.index() as u32,
             });
         }
@@ -76,6 +83,7 @@ fn refined(
 /// By state: a number that those share which could be one, before their transitions are looked at.
 pub fn kinds(machine: &Machine) -> Vec<u32> {
     let watched = watched(machine);
+    let is_certain = !machine.has_knobs() && !machine.has_luck();
     numbered(machine.state_ids().map(|id| {
         let State {
             children,
@@ -106,7 +114,10 @@ pub fn kinds(machine: &Machine) -> Vec<u32> {
         let is_unique = !children.is_empty() || machine.is_region(id) || watched.contains_key(&id);
         // At the top, `final` shows in the transitions alone.
         let finishes = *is_final && parent.is_some();
-        (is_unique.then_some(id), parent, instant, finishes, [enter, update, exit])
+        let edges = if is_certain { Vec::new() } else { verbatim::edges(machine, id) };
+        let occasions: Vec<_> =
+            edges.into_iter().map(|it| verbatim::occasion(machine, it, id)).collect();
+        (is_unique.then_some(id), parent, instant, finishes, [enter, update, exit], occasions)
     }))
 }
 

@@ -44,7 +44,7 @@ pub fn apply(draft: &Draft, all: bool, budget: u64) -> Result<Merged, Failure> {
         let machine = resolve(&result.draft).map_err(|_| Failure::Unproved)?;
 
         let Plan { merges, left } =
-            Plan::of(&Comparison::of(&settings::all(&machine), budget)?, all)?;
+            Plan::of(&Comparison::of(&machine, &settings::at_each_rate(&machine), budget)?, all)?;
         let names = |states: &[StateId]| {
             states.iter().map(|&it| machine[it].name.clone()).collect::<Vec<_>>()
         };
@@ -141,6 +141,10 @@ fn pins(machine: &Machine) -> FxHashMap<StateId, &'static str> {
     let named = machine.never.iter().flat_map(|clause| clause.condition.states());
     let mut pins: FxHashMap<_, _> = named.map(|state| (state, "is named by `in()`")).collect();
     pins.extend(machine.home.iter().map(|&state| (state, "is named by `home`")));
+    let weighed = machine.transitions.iter().filter(|it| it.share.is_some());
+    pins.extend(
+        weighed.filter_map(|it| Some((it.movement.target()?, "is a target with a weight"))),
+    );
     let external = machine.state_ids().filter(|&it| machine[it].external);
     pins.extend(external.map(|state| (state, "is external, so game code names it")));
     pins

@@ -9,6 +9,7 @@ mod rewrite;
 #[cfg(test)]
 mod tests;
 mod variants;
+mod verbatim;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -87,16 +88,15 @@ pub struct Comparison<'m> {
 }
 
 impl<'m> Comparison<'m> {
-    /// States are one only if they are in all `settings`, each of which gets the `budget`. Where no
-    /// two could be one, as is usual, no run is searched.
-    pub fn of(settings: &'m [Cow<Machine>], budget: u64) -> Decided<Self> {
-        let machine = &*settings[0];
+    /// States are one only if they are in all of the machine's `settings`, each of which gets the
+    /// `budget`. Where no two could be one, as is usual, no run is searched.
+    pub fn of(machine: &'m Machine, settings: &'m [Cow<Machine>], budget: u64) -> Decided<Self> {
         let system = |it: &'m Cow<Machine>| {
             System::exact(it, &Environment::of(it), &Budget::for_machine(budget, it))
         };
         let responses = settings
             .iter()
-            .map(|it| Ok(Responses::new(Rc::new(system(it)?))))
+            .map(|it| Ok(Responses::new(machine, Rc::new(system(it)?))))
             .collect::<Decided<Vec<_>>>()?;
         let block = alike::blocks(
             &responses,

@@ -2,6 +2,7 @@
 
 use super::alike::watched;
 use super::responses::{Response, Responses};
+use super::verbatim;
 use super::{Comparison, Input, Likeness};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, least};
@@ -35,8 +36,11 @@ impl Comparison<'_> {
     /// The two have to be leaves with one parent.
     pub fn answers(&self, states: [StateId; 2]) -> Decided<Answers> {
         let machine = self.machine;
+        let edges = states.map(|state| verbatim::edges(machine, state));
+        let is_verbatim = edges.iter().any(|it| !it.is_empty());
+        let verbatim = is_verbatim.then(|| self.verbatim_difference(states)).flatten();
         let mut cases = Vec::new();
-        for responses in &self.responses {
+        for responses in self.responses.iter().filter(|_| !is_verbatim) {
             cases.extend(cases_of(responses, states)?);
         }
         let leaves = |pick: Option<TransitionId>| {
@@ -73,9 +77,33 @@ impl Comparison<'_> {
             leaving: in_words(leaving)?,
             response: hook_difference(machine, states)
                 .or(in_words(response)?)
+                .or(verbatim)
                 .or_else(|| role_difference(machine, states)),
             verdict: holding.next().map(|group| group.verdict),
         })
+    }
+
+    /// The first of their transitions that are not one for one.
+    fn verbatim_difference(&self, states: [StateId; 2]) -> Option<String> {
+        let machine = self.machine;
+        let edges = states.map(|state| verbatim::tried(machine, state));
+        let meaning = |side: usize, place: usize| {
+            let &id = edges[side].get(place)?;
+            let target = machine[id].movement.target().map(|it| self.block[it.index()]);
+            Some((verbatim::occasion(machine, id, states[side]), Response::of(machine, id), target))
+        };
+        let place =
+            (0..edges[0].len().max(edges[1].len())).find(|&it| meaning(0, it) != meaning(1, it))?;
+        let [one, other] = [0, 1].map(|side| {
+            let name = shown(&machine[states[side]].name);
+            match edges[side].get(place).zip(meaning(side, place)) {
+                Some((&id, (occasion, ..))) => {
+                    format!("{name} {} ({})", deed(machine, id), shown(&occasion))
+                }
+                None => format!("{name} has no further transition"),
+            }
+        });
+        Some(format!("{one} but {other}"))
     }
 
     fn entry_difference(&self, states @ [first, second]: [StateId; 2]) -> Decided<Option<String>> {
@@ -123,13 +151,15 @@ impl Comparison<'_> {
             words += &format!(" when {}", clipped(&values, 240));
         }
         let picked = || case.picks.iter().flatten().map(|&id| &machine[id]);
-        if let Some(held) = picked().filter_map(|transition| transition.held_for).max() {
-            words += &format!(" for {}", as_duration(held, tick));
+        if let Some(held) =
+            picked().filter_map(|transition| transition.held_for).max_by_key(|it| it.value)
+        {
+            words += &format!(" for {}", held.as_duration(machine));
         }
         let (depth, ticks) = case.moment;
         if ticks > 0 {
             let written = picked()
-                .map(|transition| transition.after)
+                .map(|transition| transition.after.least.value)
                 .find(|after| after.div_ceil(machine.dt()) == ticks);
             words +=
                 &format!(" after {}", as_duration(written.unwrap_or(ticks * machine.dt()), tick));

@@ -36,8 +36,12 @@ impl<'m> Response<'m> {
             after: _,
             before: _,
             held_for: _,
+            chance: _,
+            share: _,
             // These become data, or say nothing of what it does.
             with: _,
+            with_knobs: _,
+            place: _,
             plays: _,
             span: _,
             is_implied: _,
@@ -63,6 +67,8 @@ pub struct Branch {
 pub type Dropped = FxHashSet<(StateId, TransitionId)>;
 
 pub struct Responses<'m> {
+    /// With its knobs, of which the system's has one tuning.
+    pub written: &'m Machine,
     pub system: Rc<System<'m>>,
     reach: OnceCell<Reach<'m>>,
     tables: Memo<StateId, Rc<[Branch]>>,
@@ -71,8 +77,14 @@ pub struct Responses<'m> {
 }
 
 impl<'m> Responses<'m> {
-    pub fn new(system: Rc<System<'m>>) -> Self {
-        Self { system, reach: OnceCell::new(), tables: Memo::default(), clocks: Memo::default() }
+    pub fn new(written: &'m Machine, system: Rc<System<'m>>) -> Self {
+        Self {
+            written,
+            system,
+            reach: OnceCell::new(),
+            tables: Memo::default(),
+            clocks: Memo::default(),
+        }
     }
 
     pub fn reach(&self) -> &Reach<'m> {
@@ -172,7 +184,7 @@ impl<'m> Responses<'m> {
         let clock = &system.program[own];
         let runs = system.given(system.condition(&clock.condition)?, here)?;
         let shared =
-            self.clocks.get((clock.slot, runs, system.inventory.ticks(clock.limit)), || Ok(own))?;
+            self.clocks.get((clock.slot, runs, system.inventory.limit_of(own)), || Ok(own))?;
         system.and(others, system.reached(shared)?)
     }
 }

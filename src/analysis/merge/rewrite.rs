@@ -27,15 +27,20 @@ pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Dra
         }
         states[group[0].index()] = Some(rewriter.merged_state(group));
     }
-    let mut transitions: Vec<_> =
-        machine.transition_ids().map(|id| rewriter.transition(id)).collect();
-    for gone in machine.transition_ids() {
-        let (None, Some(doc)) = (&transitions[gone.index()], &machine[gone].doc) else { continue };
+    let leads = machine.transition_ids().filter(|&id| machine[id].leads());
+    let mut transitions: Vec<_> = leads.clone().map(|id| rewriter.transition(id)).collect();
+    for gone in leads {
+        let (None, Some(doc)) = (&transitions[machine[gone].place], &machine[gone].doc) else {
+            continue;
+        };
         let heir = machine
             .sources(gone)
             .next()
             .map_or(machine.initial, |source| rewriter.stands_for[source.index()]);
-        match rewriter.counterpart(gone, heir).and_then(|id| transitions[id.index()].as_mut()) {
+        match rewriter
+            .counterpart(gone, heir)
+            .and_then(|id| transitions[machine[id].place].as_mut())
+        {
             Some(transition) => add_doc(&mut transition.doc, doc),
             None => states[heir.index()].iter_mut().for_each(|state| add_doc(&mut state.doc, doc)),
         }
@@ -64,6 +69,8 @@ pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Dra
         tick_rate: _,
         frame_rates: _,
         consts: _,
+        knobs: _,
+        presets: _,
         vars: _,
         events: _,
         hooks: _,
@@ -164,7 +171,7 @@ impl Rewriter<'_> {
         if sources.clone().next().is_some() && !sources.any(|it| self.stays(it)) {
             return None;
         }
-        let mut transition = self.draft.transitions[id.index()].clone();
+        let mut transition = self.draft.transitions[checked.place].clone();
         let TransitionDraft {
             from,
             except,
@@ -179,6 +186,7 @@ impl Rewriter<'_> {
             after: _,
             before: _,
             held_for: _,
+            chance: _,
             actions: _,
             doc: _,
             allow: _,
@@ -188,6 +196,7 @@ impl Rewriter<'_> {
         } = &mut transition;
         from.retain(|name| !self.gone.contains(name.value.as_str()));
         except.retain(|name| !self.gone.contains(name.value.as_str()));
+        // The targets of a weighted `to` stay.
         if let (MoveDraft::To(name) | MoveDraft::Push(name) | MoveDraft::Reset(name), Some(old)) =
             (movement, checked.movement.target())
         {
@@ -220,7 +229,7 @@ impl Rewriter<'_> {
             *plays = written.plays.clone();
         }
         for (field, (name, text)) in machine[old].fields.iter().zip(&written.data) {
-            let default = |it: &Field| it.default.as_ref().map(Datum::canonical);
+            let default = |it: &Field| (it.default.as_ref().map(Datum::canonical), it.knob);
             let is_default = machine[new]
                 .fields
                 .iter()

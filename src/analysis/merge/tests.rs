@@ -29,8 +29,8 @@ fn edited(yaml: &str, old: &Draft, new: &Draft) -> String {
 }
 
 fn groups(machine: &Machine) -> (Vec<(Likeness, Vec<String>)>, Vec<bool>) {
-    let settings = settings::all(machine);
-    let comparison = Comparison::of(&settings, DEFAULT_BUDGET).unwrap();
+    let settings = settings::at_each_rate(machine);
+    let comparison = Comparison::of(machine, &settings, DEFAULT_BUDGET).unwrap();
     let is_reachable =
         machine.state_ids().map(|state| comparison.is_reachable(state).unwrap()).collect();
     let groups = comparison.groups;

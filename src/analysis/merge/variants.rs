@@ -44,8 +44,8 @@ fn is_plain(machine: &Machine, id: TransitionId) -> bool {
     let (transition, condition) = (&machine[id], &machine[id].guard.condition);
     transition.events.is_empty()
         && matches!(transition.movement, Move::To(_))
-        && transition.after == 0
-        && transition.before.or(transition.held_for).is_none()
+        && !transition.is_timed()
+        && !transition.needs_luck()
         && condition.timers().is_empty()
         && transition.actions.is_empty()
         && (transition.guard.is_else || *condition != Condition::Constant(true))

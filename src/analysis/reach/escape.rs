@@ -179,7 +179,7 @@ impl<'s, 'm> Certainty<'s, 'm> {
 fn directions(quantity: Quantity) -> &'static [i64] {
     match quantity {
         Quantity::Var(_) => &[1, -1],
-        Quantity::TimeLeft(_) => &[-1],
+        Quantity::Wait(_) | Quantity::TimeLeft(_) => &[-1],
         Quantity::Time(_) | Quantity::Clock(_) => &[1],
         _ => &[],
     }

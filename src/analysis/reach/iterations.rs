@@ -28,7 +28,10 @@ impl<'s, 'm> Iteration<'s, 'm> {
     pub fn begin(system: &'s System<'m>, runner: &Runner) -> Decided<Self> {
         let (inventory, now) = (&system.inventory, runner.snapshot());
         system.budget.charge(4 + now.values.len() as u64 / 4)?;
-        let room = vec![(i64::MAX, i64::MAX); inventory.counters.len()];
+        // What comes of a tied counter depends on more than its interval.
+        let room =
+            |&id: &RegisterId| if inventory[id].is_tied { (0, 0) } else { (i64::MAX, i64::MAX) };
+        let room = inventory.counters.iter().map(room).collect();
         let mut iteration = Self {
             system,
             start: inventory.point(now),
@@ -47,6 +50,7 @@ impl<'s, 'm> Iteration<'s, 'm> {
             Command::Press(buttons) => hold(buttons, true),
             Command::Release(buttons) => hold(buttons, false),
             Command::Set(values) => values.iter().for_each(|&(id, value)| runner.set(id, value)),
+            Command::Load(load) => runner.dice_mut().load(load),
             Command::Repeat(times, lines) => {
                 self.repeat(runner, *times, lines.iter().map(|(command, _)| command))?
             }
@@ -92,7 +96,15 @@ impl<'s, 'm> Iteration<'s, 'm> {
         match command {
             Command::Send(event, fields) => runner.send(*event, fields, &mut ()),
             Command::Travel(state, data) => runner.travel(*state, data, &mut ()),
+            Command::Restart => runner.restart(),
             _ => runner.tick(machine.dt(), &mut ()),
+        }
+        let drawn = runner
+            .rolls()
+            .iter()
+            .filter_map(|&(roll, _)| inventory.id(Inventory::drawn_into(roll)?));
+        for place in drawn.filter_map(|id| inventory.counters.binary_search(&id).ok()) {
+            self.room[place] = (0, 0);
         }
         for effect in runner.effects() {
             if let Effect::Assigned { var, value, .. } = *effect

@@ -140,6 +140,14 @@ impl<'m> Reach<'m> {
         Ok(None)
     }
 
+    /// A run that is nothing but a start whose rolls make it do what `probe` asks, and end in `after`.
+    pub fn start_with(&self, probe: Probe, after: Set) -> Decided<Option<RunId>> {
+        if !self.system.program.has_instant_passes() {
+            return Ok(None);
+        }
+        self.explorer.borrow_mut().start_with(Some(probe), after)
+    }
+
     /// The kinds of step that could take `edge`.
     pub fn acts_for(&self, edge: TransitionId) -> Vec<Act> {
         match self.system.inventory.instant_edges.binary_search(&edge) {
@@ -163,7 +171,9 @@ impl<'m> Reach<'m> {
         if !machine[edge].wildcard && !machine[edge].from.iter().any(|&it| self.outline().has(it)) {
             return Ok(false);
         }
-        self.follow_up(self.find_step(self.acts_for(edge), Probe::takes(edge, source), Set::ALL)?)
+        let probe = Probe::takes(edge, source);
+        Ok(self.start_with(probe, Set::ALL)?.is_some()
+            || self.follow_up(self.find_step(self.acts_for(edge), probe, Set::ALL)?)?)
     }
 
     /// Whether some run makes `state` active, if only within a step.
@@ -181,7 +191,8 @@ impl<'m> Reach<'m> {
             return Ok(false);
         }
         let arrives = Probe::Arrives(&|arrived| arrived == Some(state));
-        self.follow_up(self.find_step(self.all_acts(), arrives, Set::ALL)?)
+        Ok(self.start_with(arrives, Set::ALL)?.is_some()
+            || self.follow_up(self.find_step(self.all_acts(), arrives, Set::ALL)?)?)
     }
 
     /// Where one of `states` is active, or the next tick or event can pass through one.

@@ -37,7 +37,10 @@ pub fn facts(inventory: &Inventory, point: &Point, now: &Snapshot) -> Vec<Fact> 
         let interval =
             || inventory.landmarks(id, now).partition_point(|cut| cut.rank <= point[id]) as u64;
         match inventory[id].quantity {
-            Quantity::Input(_) | Quantity::Scratch(_) | Quantity::Suspended(..) => None,
+            Quantity::Roll(_)
+            | Quantity::Input(_)
+            | Quantity::Scratch(_)
+            | Quantity::Suspended(..) => None,
             Quantity::Time(slot) => {
                 let visit = now
                     .active
@@ -102,7 +105,7 @@ impl Novelty {
             // Time runs one way, so only that way is progress.
             is_record |= match inventory[fact.0].quantity {
                 Quantity::Var(_) => value < *least || value > *most,
-                Quantity::TimeLeft(_) => value < *least,
+                Quantity::Wait(_) | Quantity::TimeLeft(_) => value < *least,
                 _ => value > *most,
             };
             (*least, *most) = (value.min(*least), value.max(*most));

@@ -14,7 +14,7 @@ pub struct Proof<'m> {
     /// The counters that it does not cut into intervals.
     pub exact: Vec<RegisterId>,
     system: Rc<System<'m>>,
-    start: Runner<'m>,
+    starts: Set,
     traversal: Traversal,
     /// All that the searches back have shown no run to get to.
     unreached: Set,
@@ -33,11 +33,10 @@ impl<'m> Proof<'m> {
         environment: &Environment,
         exact: &[RegisterId],
     ) -> Decided<Self> {
-        let start = Runner::start_program(system.program.clone(), &mut ());
-        let first = system.memory_at(&system.inventory.point(start.snapshot()))?;
+        let starts = system.starts()?;
         let bounds = Bounds::of(environment, system.machine);
-        let traversal = Traversal::new(&system, Direction::Forward, first, bounds)?;
-        Ok(Self { exact: exact.to_vec(), system, start, traversal, unreached: Set::NONE })
+        let traversal = Traversal::new(&system, Direction::Forward, starts, bounds)?;
+        Ok(Self { exact: exact.to_vec(), system, starts, traversal, unreached: Set::NONE })
     }
 
     /// Whether what it has searched so far shows that no run gets into a `set` of the `full` system.
@@ -67,10 +66,14 @@ impl<'m> Proof<'m> {
             }
             self.traversal.advance(system)?;
         }
-        let (mut runner, mut commands) = (self.start.clone(), Vec::new());
+        let path = self.traversal.path_to(system, goal)?.ok_or(Undecided::TooLong)?;
+        let first = path.first().map_or(goal, |leg| leg.set);
+        let mut commands = system.lucky_start(None, first)?.unwrap_or_default();
+        let mut runner = Runner::start_program(system.program.clone(), &mut ());
+        perform(system, &mut runner, &commands)?;
         let point = |runner: &Runner| system.inventory.point(runner.snapshot());
         let mut before_last_leg = point(&runner);
-        for leg in self.traversal.path_to(system, goal)?.ok_or(Undecided::TooLong)? {
+        for leg in path {
             let Some(mut step) =
                 system.commands(leg.act, leg.set, runner.snapshot(), Buttons::Keep)?
             else {
@@ -100,7 +103,7 @@ impl<'m> Proof<'m> {
         set: Set,
     ) -> Decided<Option<Vec<RegisterId>>> {
         let system = &self.system;
-        let start = system.memory_at(&system.inventory.point(self.start.snapshot()))?;
+
         let blurs = system.bits_of(system.inventory.ids().filter(|&id| system.is_coarse(id)))?;
         let bounds = Bounds { blurs, ..Bounds::of(environment, system.machine) };
         let mut traversal =
@@ -109,7 +112,7 @@ impl<'m> Proof<'m> {
             let coarse =
                 system.registers_in(traversal.seen)?.into_iter().filter(|&id| system.is_coarse(id));
             let met: Vec<RegisterId> = coarse.map(|id| system.inventory.original(id)).collect();
-            if !met.is_empty() || system.meets(traversal.seen, start)? {
+            if !met.is_empty() || system.meets(traversal.seen, self.starts)? {
                 return Ok(Some(met));
             }
             if traversal.is_complete() {

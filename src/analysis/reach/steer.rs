@@ -33,9 +33,15 @@ impl Reach<'_> {
         )?;
         let start = loop {
             let seen = exact.translate(coarse, traversal.seen)?;
-            match self.runs().first_in(seen, None)? {
+            let known = self.runs().first_in(seen, None)?;
+            match known {
                 Some(run) => break run,
-                None if traversal.is_complete() => return Ok(Steered::Never),
+                None if traversal.is_complete() => {
+                    match self.explorer.borrow_mut().start_with(None, seen)? {
+                        Some(run) => break run,
+                        None => return Ok(Steered::Never),
+                    }
+                }
                 None => traversal.advance(coarse)?,
             }
         };

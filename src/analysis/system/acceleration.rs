@@ -106,7 +106,10 @@ impl System<'_> {
                     let taking = Acceleration { from: self.and(idle.from, open)?, ..idle.clone() };
                     cases.extend(self.follow(&self.effects(instance)?, vec![taking])?);
                 }
-                idle.from = self.minus(idle.from, open)?;
+                let missing =
+                    self.given(self.missing(instance, Pass::First)?, self.bits.scratch)?;
+                idle.from =
+                    self.minus(idle.from, self.or(open, self.before_sums(&idle, missing)?)?)?;
             }
             cases.push(idle);
         }
@@ -176,6 +179,7 @@ impl System<'_> {
                 by_all(then)?,
                 by_all(otherwise)?,
             ),
+            Change::Assign(id, relation) => self.is_unchanged_by(id, relation),
             Change::Forget(_) | Change::Move { .. } | Change::Arrival(_) => Ok(Set::NONE),
         }
     }

@@ -43,6 +43,8 @@ pub struct Query<'a> {
     /// Any inputs will do, and the answer does not say which. `after` must read none.
     pub forgets_inputs: bool,
     pub sums: Sums,
+    /// It comes before the game can set anything, so nothing is assumed of the inputs.
+    pub is_start: bool,
 }
 
 impl<'a> Query<'a> {
@@ -56,6 +58,7 @@ impl<'a> Query<'a> {
             is_quiet: false,
             forgets_inputs: false,
             sums: Sums::Possible,
+            is_start: false,
         }
     }
 
@@ -91,7 +94,7 @@ impl System<'_> {
         let around = self.around_passes(query.act)?;
         let mut set =
             match query.probe.and_then(|probe| Some((probe, probe.edge()?))) {
-                Some((probe, (edge, source))) if self.program.takes_one_edge_a_step() => {
+                Some((probe, (edge, source))) if self.is_one_choice(query.after)? => {
                     let after = self.preimage(&around.tail, query.after, Watch::default())?;
                     self.any(self.instances(edge).map(|instance| {
                         self.first_to_meet(probe, instance, source, query.act, after)
@@ -100,11 +103,15 @@ impl System<'_> {
                 _ => self.through_passes(&query)?,
             };
         set = self.given(self.preimage(&around.head, set, query.watch())?, self.bits.scratch)?;
-        set = self.and(set, self.assumed_for(query.act)?)?;
+        set = self.and(set, self.allowed_by(&query)?)?;
         if query.is_quiet {
             set = self.given(set, self.bits.triggers)?;
         }
         if query.forgets_inputs { self.exists(set, self.bits.inputs) } else { Ok(set) }
+    }
+
+    pub(super) fn allowed_by(&self, query: &Query) -> Decided<Set> {
+        if query.is_start { Ok(Set::ALL) } else { self.assumed_for(query.act) }
     }
 
     /// The situations from which `act` takes `edge`.
@@ -121,7 +128,7 @@ impl System<'_> {
 
     /// Where a tick takes no transition and no trigger is set, while just `states` are active.
     pub fn idle(&self, states: &[StateId], after: Set) -> Decided<Set> {
-        if !self.program.takes_one_edge_a_step() {
+        if !self.is_one_choice(after)? {
             let query = Query {
                 avoids: Some(&|_| true),
                 states: Some(states),
@@ -261,6 +268,12 @@ impl System<'_> {
                     true => Set::NONE,
                     false => self.preimage(&self.effects(instance)?, rest, query.watch())?,
                 };
+                let missing = self.missing(instance, pass)?;
+                if !missing.is_empty() {
+                    let missed =
+                        self.preimage(&self.effects_of_a_miss(instance)?, set, query.watch())?;
+                    set = self.if_else(missing, missed, set)?;
+                }
                 if taken != set {
                     let mut open = self.and(self.open(instance, pass)?, scope)?;
                     if query.is_quiet {

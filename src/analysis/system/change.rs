@@ -12,6 +12,8 @@ pub enum Change {
     Set(RegisterId, i64),
     /// The sum stops at the counter's bounds.
     Add(RegisterId, i64),
+    /// A counter becomes what its twin is in this set.
+    Assign(RegisterId, Set),
     If(Set, Vec<Change>, Vec<Change>),
     /// For a place on the stack that is no longer used.
     Forget(RegisterId),
@@ -55,7 +57,7 @@ impl Watch<'_> {
     fn forbids(self, change: &Change) -> bool {
         self.advancing().is_some_and(|(counter, sign)| match *change {
             Change::Add(id, amount) => id == counter && amount.signum() != sign,
-            Change::Set(id, _) | Change::Forget(id) => id == counter,
+            Change::Assign(id, _) | Change::Set(id, _) | Change::Forget(id) => id == counter,
             Change::Move { .. } => true,
             Change::If(..) | Change::Arrival(_) => false,
         })
@@ -77,6 +79,7 @@ impl System<'_> {
             self.budget.charge(1)?;
             set = match *change {
                 Change::Set(id, rank) => self.assigned(set, id, rank)?,
+                Change::Assign(id, relation) => self.related(id, relation, set)?,
                 Change::Add(id, amount) => self.sum_image(id, self.sum(id, amount), set)?,
                 Change::If(condition, ref then, ref otherwise) => {
                     if self.meets(set, condition)? {
@@ -125,6 +128,7 @@ impl System<'_> {
             set = match *change {
                 _ if watch.forbids(change) => Set::NONE,
                 Change::Set(id, rank) => self.given(set, self[id].holding(self, rank)?)?,
+                Change::Assign(id, relation) => self.before_related(id, relation, set)?,
                 Change::Add(id, amount) => self.before_sum(id, amount, set, watch)?,
                 Change::If(condition, ref then, ref otherwise) => self.if_else(
                     condition,
@@ -171,7 +175,7 @@ impl System<'_> {
 /// Most of what one region does is nothing to another.
 fn bears_on(change: &Change, read: &[RegisterId], watch: Watch) -> bool {
     match change {
-        Change::Set(id, _) | Change::Add(id, _) | Change::Forget(id) => {
+        Change::Assign(id, _) | Change::Set(id, _) | Change::Add(id, _) | Change::Forget(id) => {
             read.binary_search(id).is_ok()
                 || watch.advancing().is_some_and(|(counter, _)| counter == *id)
         }

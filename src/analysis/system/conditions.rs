@@ -3,7 +3,9 @@
 use super::{Act, Memo, Quantity, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::Set;
-use crate::model::{Comparison, Condition, StateId, TransitionId, Value, VariableId, limits};
+use crate::model::{
+    Amount, Comparison, Condition, StateId, TransitionId, Value, VariableId, limits,
+};
 use crate::program::{ClockId, LaneId, Sources, Test};
 
 /// An edge as it is taken from a named source, or from whatever `"*"` stands for.
@@ -111,7 +113,7 @@ impl System<'_> {
 
     /// Where a clock has reached its limit.
     pub fn reached(&self, clock: ClockId) -> Decided<Set> {
-        self.at_least(Quantity::Clock(clock), self.inventory.ticks(self.program[clock].limit))
+        self.at_least(Quantity::Clock(clock), self.inventory.limit_of(clock))
     }
 
     pub fn is_set(&self, quantity: Quantity) -> Decided<Set> {
@@ -136,6 +138,14 @@ impl System<'_> {
             Condition::Pressed(button) => self.button_edge(button, true, pass),
             Condition::Released(button) => self.button_edge(button, false, pass),
             Condition::Compare(id, comparison, value) => self.comparison(id, comparison, value),
+            Condition::Relate(left, comparison, right) => {
+                match [left, right].map(|it| self.register_of(it)) {
+                    [Some(left), Some(right)] => {
+                        self[left].word(self)?.compared(self, comparison, self[right].word(self)?)
+                    }
+                    _ => Ok(Set::NONE),
+                }
+            }
             Condition::In(state) => self.active(state),
             Condition::Finished(state) => part(&self.program.finished(state)),
             Condition::Running(timer) => self.is_set(Quantity::TimeLeft(timer)),
@@ -281,11 +291,16 @@ impl System<'_> {
         }
     }
 
+    /// Its source, or for `"*"` one of the states that it stands for, which share a slot.
+    pub(super) fn slot_source(&self, instance: Instance) -> StateId {
+        let any = || self.machine.sources(instance.edge).next();
+        instance.source.or_else(any).unwrap_or(StateId::new(0))
+    }
+
     fn test(&self, test: Test, instance: Instance, pass: Pass) -> Decided<Set> {
-        // The first state is at the top, so it has the slot of all that `"*"` stands for.
-        let source = instance.source.unwrap_or(StateId::new(0));
+        let source = self.slot_source(instance);
         let time = Quantity::Time(self.program.layout.slot_of(source));
-        let ticks = |duration| self.inventory.ticks(duration);
+        let ticks = |duration: Amount| self.inventory.ticks(duration.value);
         match test {
             Test::Outside(state) => self.not(self.active(state)?),
             Test::After(duration) => self.at_least(time, ticks(duration)),
@@ -296,6 +311,12 @@ impl System<'_> {
                 .program
                 .clock_in(instance.edge, source)
                 .map_or(Ok(Set::NONE), |it| self.reached(it)),
+            Test::Gate => self
+                .program
+                .gate_in(instance.edge, source)
+                .map_or(Ok(Set::NONE), |it| self.is_open(it)),
+            Test::Chance(_) => self.hits(instance.edge),
+            Test::Picked(place) => self.is_picked(instance.edge, place),
             Test::StackHasRoom => {
                 self.not(self.at_least(Quantity::Depth, limits::STACK_DEPTH as i64)?)
             }

@@ -30,7 +30,9 @@ impl Counter {
             Quantity::Var(var) if matches!(machine[var].kind, Kind::Int { .. }) => {
                 changes_to(var, machine)
             }
-            Quantity::Time(_) | Quantity::TimeLeft(_) | Quantity::Clock(_) => (vec![0], vec![1]),
+            Quantity::Wait(_) | Quantity::Time(_) | Quantity::TimeLeft(_) | Quantity::Clock(_) => {
+                (vec![0], vec![1])
+            }
             _ => return None,
         };
         let (least, most) = (*ranks.start(), *ranks.end());
@@ -78,6 +80,7 @@ fn changes_to(var: VariableId, machine: &Machine) -> (Vec<i64>, Vec<i64>) {
         match action {
             Action::Set(id, value) if id == var => values.push(value.rank()),
             Action::Add(id, amount) if id == var => amounts.push(amount),
+            Action::Assign(id, ..) if id == var => amounts.extend([-1, 1]),
             _ => {}
         }
     }

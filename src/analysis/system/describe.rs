@@ -1,11 +1,11 @@
 //! Puts a set into the author's words: "10 < speed < 12 and not grounded".
 
-use super::{Point, Quantity, RegisterId, System};
+use super::{Point, Quantity, RegisterId, System, conditions_of};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Set, least};
 use crate::model::name::{as_label, as_word, shown};
 use crate::model::time::as_duration;
-use crate::model::{Kind, TimerId, Value, VariableId};
+use crate::model::{Comparison, Condition, Kind, TimerId, Value, VariableId};
 use crate::program::LaneId;
 
 /// What is said of one variable, timer or lane.
@@ -20,6 +20,8 @@ enum Subject {
     Variable(VariableId),
     Timer(TimerId),
     Lane(LaneId),
+    /// Of two numbers.
+    Relation,
 }
 
 impl System<'_> {
@@ -39,17 +41,20 @@ impl System<'_> {
                 None => terms.push(Term { subject, set: value, words: None }),
             }
         }
+        terms.extend(self.relations(&terms, member)?);
         // Triggers and vars come and go by themselves, so try hardest to leave them unsaid.
         let is_held = |term: &Term| matches!(term.subject, Subject::Variable(id) if !self.machine[id].is_var && !matches!(self.machine[id].kind, Kind::Trigger | Kind::Cue));
         let mut order: Vec<usize> = (0..terms.len()).collect();
-        order.sort_by_key(|&place| is_held(&terms[place]));
+        order.sort_by_key(|&place| {
+            (terms[place].subject == Subject::Relation, is_held(&terms[place]))
+        });
         for place in order {
             let others = terms.iter().enumerate().filter(|&(other, _)| other != place);
             let others = self.all(others.map(|(_, term)| Ok(term.set)))?;
             let fits = |part: Set| self.is_within(self.and(part, others)?, allowed);
             if fits(Set::ALL)? {
-                terms[place].set = Set::ALL;
-            } else {
+                (terms[place].set, terms[place].words) = (Set::ALL, None);
+            } else if terms[place].subject != Subject::Relation {
                 let (set, words) = self.widest(terms[place].subject, member, &fits)?;
                 terms[place].set = set.unwrap_or(terms[place].set);
                 terms[place].words = Some(words);
@@ -57,6 +62,30 @@ impl System<'_> {
         }
         let words: Vec<String> = terms.into_iter().filter_map(|term| term.words).collect();
         Ok(words.join(" and "))
+    }
+
+    /// The machine's comparisons of two numbers that are among `terms`, each as it is at `member`.
+    fn relations(&self, terms: &[Term], member: &Point) -> Decided<Vec<Term>> {
+        let is_said = |id| terms.iter().any(|term| term.subject == Subject::Variable(id));
+        let mut relations = Vec::new();
+        for condition in conditions_of(self.machine) {
+            condition.for_each_term(&mut |term| match *term {
+                Condition::Relate(left, comparison, right) if is_said(left) && is_said(right) => {
+                    relations.push((left, comparison, right))
+                }
+                _ => {}
+            });
+        }
+        let term = |(left, comparison, right): (_, Comparison, _)| {
+            let holds = self.condition(&Condition::Relate(left, comparison, right))?;
+            let here = self.bits_at(member, self.registers_in(holds)?)?;
+            let comparison =
+                if self.given(holds, here)?.is_empty() { comparison.negated() } else { comparison };
+            let relation = Condition::Relate(left, comparison, right);
+            let words = Some(shown(&relation.spell(self.machine)));
+            Ok(Term { subject: Subject::Relation, set: self.condition(&relation)?, words })
+        };
+        relations.into_iter().map(term).collect()
     }
 
     fn subject(&self, id: RegisterId) -> Option<Subject> {
@@ -80,6 +109,7 @@ impl System<'_> {
         let rank = |quantity| self.id(quantity).map_or(0, |id| member[id]);
         match subject {
             Subject::Variable(variable) => self.widest_of_variable(variable, member, fits),
+            Subject::Relation => Ok((None, String::new())),
             Subject::Timer(timer) => Ok((None, self.timer_in_words(timer, member, fits)?)),
             Subject::Lane(lane) => {
                 let name = |state| {

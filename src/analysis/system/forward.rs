@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::conditions::Pass;
+use super::conditions::{Instance, Pass};
 use super::{Act, Quantity, Query, RegisterId, Scratch, System};
 use crate::analysis::Decided;
 use crate::analysis::logic::{Cube, Set};
@@ -12,7 +12,7 @@ impl System<'_> {
     /// Where a step that is as `query` asks leads from `set`. Its probe can only be for arrivals.
     pub fn after(&self, query: Query, set: Set) -> Decided<Set> {
         let (around, arrivals) = (self.around_passes(query.act)?, query.watch().arrivals);
-        let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.assumed_for(query.act)])?;
+        let set = self.all([Ok(set), Ok(self.bits.scratch.set()), self.allowed_by(&query)])?;
         let mut set = self.image(&around.head, set, arrivals)?;
         set =
             self.pass_image(&self.candidates(query.act, query.states)?, Pass::First, set, &query)?;
@@ -92,16 +92,12 @@ impl System<'_> {
             let mut has_taken = Set::NONE;
             for instance in self.instances(edge) {
                 let open = self.open(instance, pass)?;
-                if !self.meets(set, open)? {
+                let taking = if self.meets(set, open)? { self.and(set, open)? } else { Set::NONE };
+                set = self.after_missing(instance, pass, self.minus(set, taking)?)?;
+                if taking.is_empty() || query.avoids.is_some_and(|avoids| avoids(edge)) {
                     continue;
                 }
-                let taking = if query.avoids.is_some_and(|avoids| avoids(edge)) {
-                    Set::NONE
-                } else {
-                    self.and(set, open)?
-                };
                 let moved = self.image(&self.effects(instance)?, taking, query.watch().arrivals)?;
-                set = self.minus(set, open)?;
                 if has_one_lane {
                     ended = self.or(ended, self.exists(moved, all_local)?)?;
                 } else {
@@ -112,6 +108,17 @@ impl System<'_> {
             set = self.exists(set, self.inputs_done_with(edge, &mut local)?)?;
         }
         self.or(set, ended)
+    }
+
+    fn after_missing(&self, instance: Instance, pass: Pass, set: Set) -> Decided<Set> {
+        let missed = self.and(set, self.missing(instance, pass)?)?;
+        if missed.is_empty() {
+            return Ok(set);
+        }
+        self.or(
+            self.minus(set, missed)?,
+            self.image(&self.effects_of_a_miss(instance)?, missed, None)?,
+        )
     }
 
     /// The inputs that nothing in the step touches but `edges`, each with the last of those that does,
@@ -125,10 +132,11 @@ impl System<'_> {
         let mut readers: FxHashMap<VariableId, TransitionId> = FxHashMap::default();
         for &edge in edges {
             machine[edge].guard.condition.for_each_term(&mut |term| {
-                let Some(variable) = term.variable() else { return };
-                let reader = readers.entry(variable).or_insert(edge);
-                if by_last {
-                    *reader = edge;
+                for variable in term.operands() {
+                    let reader = readers.entry(variable).or_insert(edge);
+                    if by_last {
+                        *reader = edge;
+                    }
                 }
             });
         }

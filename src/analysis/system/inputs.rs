@@ -2,10 +2,12 @@
 
 use super::{Act, Point, Quantity, RegisterId, System};
 use crate::analysis::Decided;
-use crate::analysis::logic::{Bit, Level, Set};
+use crate::analysis::logic::{Bit, Level, Set, least};
 use crate::engine::Snapshot;
 use crate::model::{Kind, Machine, Value, VariableId};
 use crate::sim::Command;
+
+type Settings = Vec<(VariableId, Value)>;
 
 /// What to do with the buttons that a step does not need.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,9 +15,6 @@ pub enum Buttons {
     Keep,
     Release,
 }
-
-/// Cells on each side of a parameter's value that are tried, so that it moves no further than it must.
-const NEAR_INTERVALS: u64 = 8;
 
 impl System<'_> {
     /// Whether some inputs and cues bring `point` into `set`.
@@ -64,10 +63,11 @@ impl System<'_> {
         now: &Snapshot,
         buttons: Buttons,
     ) -> Decided<Option<Vec<Command>>> {
-        let Some(changes) = self.changes(act, set, now, buttons)? else { return Ok(None) };
+        let Some((changes, load)) = self.changes(act, set, now, buttons)? else { return Ok(None) };
         let (fields, settings) =
             changes.into_iter().partition(|&(id, _)| self.machine[id].is_field);
         let mut commands = settings_as_commands(self.machine, settings);
+        commands.extend(load);
         commands.push(match act {
             Act::Tick => Command::TICK,
             Act::Send(event) => Command::Send(event, fields),
@@ -83,7 +83,7 @@ impl System<'_> {
         set: Set,
         now: &Snapshot,
         buttons: Buttons,
-    ) -> Decided<Option<Vec<(VariableId, Value)>>> {
+    ) -> Decided<Option<(Settings, Option<Command>)>> {
         let machine = self.machine;
         let fields = act.event().map_or(&[][..], |event| &machine[event].fields);
         let current =
@@ -112,7 +112,7 @@ impl System<'_> {
             }
         }
         changes.sort_by_key(|&(variable, _)| variable);
-        Ok(Some(changes))
+        Ok(Some((changes, self.load(&wanted, &chosen))))
     }
 
     fn settable(&self) -> impl Iterator<Item = (RegisterId, VariableId)> {
@@ -132,7 +132,7 @@ impl System<'_> {
         // Triggers and cues cost most, as those cannot be taken back.
         let price = match self.quantity(id) {
             Quantity::Input(input) if self.machine[input].kind == Kind::Trigger => Some(10_000),
-            Quantity::Input(_) => Some(1),
+            Quantity::Input(_) | Quantity::Roll(_) => Some(1),
             Quantity::Cue(_) if !value => Some(100),
             _ => None,
         };
@@ -147,28 +147,29 @@ impl System<'_> {
         origin: &Point,
         set: Set,
     ) -> Decided<()> {
-        let (register, far) = (&self[id], chosen[id]);
-        let home = register.interval_of(origin[id]);
-        for distance in 0..home.abs_diff(register.interval_of(far)).min(NEAR_INTERVALS) {
-            let intervals = [Some(home + distance), home.checked_sub(distance)];
-            for interval in intervals
-                .into_iter()
-                .flatten()
-                .filter(|&interval| interval <= register.last_interval())
-            {
-                chosen[id] = *register.ranks_of(interval).start();
-                let fixed = |level| Bit { price: None, ..self.bit_at(chosen, level) };
-                if self.cheapest_way_into(set, &fixed)?.is_some() {
-                    return Ok(());
-                }
-            }
+        let register = &self[id];
+        let [home, far] = [origin[id], chosen[id]].map(|rank| register.interval_of(rank));
+        if home.abs_diff(far) <= 1 && (home == far || far > home) {
+            return Ok(());
         }
-        chosen[id] = far;
+        let others =
+            self.read_by(set)?.iter().copied().filter(|&other| other != id).collect::<Vec<_>>();
+        let open = self.given(set, self.bits_at(chosen, others)?)?;
+        let fits = |intervals| self.meets(open, register.in_intervals(self, intervals)?);
+        let above = |distance: u64| (home + distance).min(register.last_interval());
+        let distance =
+            least(0..=home.abs_diff(far), |it| fits(home.saturating_sub(it)..=above(it)))?;
+        let interval = if fits(home..=above(distance))? {
+            above(distance)
+        } else {
+            home.saturating_sub(distance)
+        };
+        chosen[id] = *register.ranks_of(interval).start();
         Ok(())
     }
 }
 
-pub fn settings_as_commands(machine: &Machine, settings: Vec<(VariableId, Value)>) -> Vec<Command> {
+pub fn settings_as_commands(machine: &Machine, settings: Settings) -> Vec<Command> {
     let (buttons, others): (Vec<_>, Vec<_>) =
         settings.into_iter().partition(|&(id, _)| machine[id].kind == Kind::Button);
     let those = |held: bool| {

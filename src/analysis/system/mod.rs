@@ -15,11 +15,13 @@ mod forward;
 mod inputs;
 mod inventory;
 mod lower;
+mod luck;
 mod point;
 mod priority;
 mod quantity;
 mod register;
 mod sums;
+pub mod ties;
 mod translate;
 
 use std::cell::RefCell;
@@ -89,7 +91,8 @@ pub struct System<'m> {
 pub struct Groups {
     pub inputs: Cube,
     pub triggers: Cube,
-    /// The parameters that stand in for what a reader did not understand.
+    /// The inputs that the game does not choose: rolls, and what stands in for what a reader did not
+    /// understand.
     pub unknowns: Cube,
     pub cues: Cube,
     pub was_held: Cube,
@@ -97,6 +100,7 @@ pub struct Groups {
 }
 
 impl<'m> System<'m> {
+    /// Nothing in `machine` may read a knob: it is one of `settings`.
     pub fn exact(
         machine: &'m Machine,
         environment: &Environment,
@@ -119,11 +123,14 @@ impl<'m> System<'m> {
             logic.cube(members.flat_map(|id| registers[id.index()].number.bits_of(0)))
         };
         let bits = Groups {
-            inputs: group(&|it| matches!(it, Quantity::Input(_)))?,
+            inputs: group(&Quantity::is_input)?,
             triggers: group(
                 &|it| matches!(it, Quantity::Input(id) if machine[id].kind == Kind::Trigger),
             )?,
-            unknowns: group(&|it| matches!(it, Quantity::Input(id) if machine[id].unknown))?,
+            unknowns: group(&|it| match it {
+                Quantity::Input(id) => machine[id].unknown,
+                _ => it.is_input(),
+            })?,
             cues: group(&|it| matches!(it, Quantity::Cue(_)))?,
             was_held: group(&|it| matches!(it, Quantity::WasHeld(_)))?,
             scratch: group(&|it| matches!(it, Quantity::Scratch(_)))?,
@@ -193,7 +200,7 @@ impl<'m> System<'m> {
     pub fn memory_at(&self, point: &Point) -> Decided<Set> {
         let depth = self.id(Quantity::Depth).map_or(0, |id| point[id] as usize);
         let is_remembered = |&id: &RegisterId| match self.quantity(id) {
-            Quantity::Input(_) | Quantity::Scratch(_) => false,
+            Quantity::Roll(_) | Quantity::Input(_) | Quantity::Scratch(_) => false,
             Quantity::Suspended(place, _) => place < depth,
             _ => true,
         };

@@ -6,6 +6,7 @@ use super::inventory::Inventory;
 use super::quantity::{Cut, Quantity, RegisterId};
 use crate::engine::{Snapshot, Visit};
 use crate::model::{Nanos, Value};
+use crate::program::SHUT;
 
 /// By register: the rank of its value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +38,11 @@ impl Inventory<'_> {
                 now.values[variable.index()].rank()
             }
             Quantity::WasHeld(button) => now.was_held(button).into(),
-            Quantity::Innermost(_) | Quantity::Time(_) => self.read_visits(id, &now.active),
+            Quantity::Roll(roll) => self.rank_of_roll(roll, &now.dice),
+            Quantity::Wait(_)
+            | Quantity::IsShut(_)
+            | Quantity::Innermost(_)
+            | Quantity::Time(_) => self.read_visits(id, &now.active),
             Quantity::Bookmark(id) => {
                 let children = &machine[self.program[id].parent].children;
                 children.partition_point(|&other| other < now.bookmarks[id.index()]) as i64
@@ -70,6 +75,13 @@ impl Inventory<'_> {
                 visit
                     .filter(|visit| !self.time_cuts(visit.state).is_empty())
                     .map(|visit| self.ticks(visit.time))
+            }
+            Quantity::Wait(gate) => visits.iter().find_map(|visit| {
+                let drawn = visit.gate(gate).filter(|&it| it != SHUT)?;
+                Some((self.ticks(drawn) - self.ticks(visit.time)).max(0))
+            }),
+            Quantity::IsShut(gate) => {
+                Some(visits.iter().any(|it| it.gate(gate) == Some(SHUT)).into())
             }
             _ => None,
         };
@@ -111,6 +123,11 @@ impl Inventory<'_> {
             }
             Quantity::TimeLeft(timer) => now.ages.timers[timer.index()] = Some(duration()),
             Quantity::Clock(id) => now.ages.clocks[id.index()] = duration(),
+            // The time in its source comes earlier among the counters, and so is written already.
+            Quantity::Wait(gate) => {
+                let source = now.active.iter().find(|visit| visit.gate(gate).is_some());
+                now.set_gate(gate, source.map_or(0, |visit| visit.time) + duration());
+            }
             _ => {}
         }
     }

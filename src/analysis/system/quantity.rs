@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::model::ids::ids;
 use crate::model::{Comparison, Kind, Machine, TimerId, TransitionId, Value, VariableId};
-use crate::program::{BookmarkId, ClockId, LaneId, SlotId};
+use crate::program::{BookmarkId, ClockId, GateId, LaneId, Roll, SlotId};
 
 ids!(RegisterId);
 
@@ -14,6 +14,9 @@ pub enum Quantity {
     /// A parameter other than a cue, or a field. The game chooses it anew for every step. So it
     /// does a trigger: none can be negated, so a run loses nothing by setting each when it is used.
     Input(VariableId),
+
+    /// Luck chooses it anew for every step.
+    Roll(Roll),
 
     Var(VariableId),
     /// The game may set it between steps, and does not take it back.
@@ -29,6 +32,9 @@ pub enum Quantity {
     /// The timer is running or has expired.
     IsStarted(TimerId),
     Clock(ClockId),
+    /// What is left until the time that was drawn for a gate.
+    Wait(GateId),
+    IsShut(GateId),
     /// How many sets of states are suspended.
     Depth,
     /// What a register held when the set of states at this place on the stack was suspended.
@@ -36,6 +42,12 @@ pub enum Quantity {
 
     /// Zero when a step begins, and forgotten when it ends.
     Scratch(Scratch),
+}
+
+impl Quantity {
+    pub fn is_input(self) -> bool {
+        matches!(self, Self::Input(_) | Self::Roll(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +60,8 @@ pub enum Scratch {
     /// The slot's state was entered or resumed.
     Arrived(SlotId),
     Taken(TransitionId),
+    /// How often an edge's `chance` has missed, if a step can roll it more than once.
+    Misses(TransitionId),
     /// An edge of a button no longer holds in instant passes. True is for a press.
     EdgeUsed(VariableId, bool),
     /// The clock of a signal has run. The game can set the signal anew for each step, which makes the
@@ -55,7 +69,7 @@ pub enum Scratch {
     HasRun(ClockId),
 }
 
-/// Where a *interval* starts: a range of values that no condition tells apart.
+/// Where an *interval* starts: a range of values that no condition tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cut {
     /// Of `Value::rank`.
@@ -106,10 +120,9 @@ pub fn quantity_of(id: VariableId, machine: &Machine) -> Quantity {
 }
 
 pub fn ranks_of(kind: &Kind) -> RangeInclusive<i64> {
-    match kind {
-        Kind::Int { min, max } => i64::from(*min)..=i64::from(*max),
-        Kind::Float { min, max } => Value::Float(*min).rank()..=Value::Float(*max).rank(),
-        Kind::Enum { values } => 0..=values.len() as i64 - 1,
-        Kind::Bool | Kind::Trigger | Kind::Button | Kind::Cue => 0..=1,
+    match (kind, kind.ends()) {
+        (_, Some([min, max])) => min.rank()..=max.rank(),
+        (Kind::Enum { values }, _) => 0..=values.len() as i64 - 1,
+        _ => 0..=1,
     }
 }

@@ -1,14 +1,14 @@
 //! The bits that stand for one quantity.
 //!
 //! A register holds the number of an interval. A parameter is always cut into intervals, as that
-//! loses nothing. A counter is cut only where a system is meant to be coarse, and otherwise each of
-//! its values is an interval.
+//! loses nothing, unless it is a tied int. A counter is cut only where a system is meant to be coarse,
+//! and otherwise each of its values is an interval.
 
 use std::ops::RangeInclusive;
 
 use super::inventory::Inventory;
 use super::quantity::{Cut, Quantity, RegisterId};
-use crate::analysis::logic::{Cube, Level, Logic, MOST_LEVELS, Number, Set, Shift};
+use crate::analysis::logic::{Cube, Level, Logic, MOST_LEVELS, Number, Set, Shift, Word};
 use crate::analysis::{Decided, Undecided};
 use crate::model::value::single;
 use crate::model::{Comparison, Kind, Value};
@@ -32,11 +32,43 @@ pub struct Register {
     pub number: Number,
     /// For a counter: the bits of its value after a sum, each just below its twin.
     pub next: Number,
+    /// What its first interval counts as in a `word`.
+    pub base: i64,
+    /// It is a tied float: one value stands for each interval, the same in all that it is tied to.
+    is_sampled: bool,
 }
 
 impl Register {
     pub fn new(ranks: RangeInclusive<i64>, cuts: Option<Vec<Cut>>) -> Self {
-        Self { ranks, cuts, number: Number::default(), next: Number::default() }
+        let base = if cuts.is_some() { 0 } else { *ranks.start() };
+        Self {
+            ranks,
+            cuts,
+            number: Number::default(),
+            next: Number::default(),
+            base,
+            is_sampled: false,
+        }
+    }
+
+    /// With its part of the `sample_cuts` of a tie.
+    pub fn sampled(ranks: RangeInclusive<i64>, samples: &[Cut]) -> Self {
+        let (base, mut cuts) =
+            (samples.partition_point(|cut| cut.rank <= *ranks.start()), samples.to_vec());
+        Cut::tidy(&mut cuts, &ranks);
+        Self { base: base as i64, is_sampled: true, ..Self::new(ranks, Some(cuts)) }
+    }
+
+    /// Its value, or else a number for its interval that keeps the order with those it is tied to.
+    pub fn word(&self, logic: &Logic) -> Decided<Word> {
+        self.word_within(logic, self.ranks.clone())
+    }
+
+    /// The same for the nearest value among `ranks`.
+    pub fn word_within(&self, logic: &Logic, ranks: RangeInclusive<i64>) -> Decided<Word> {
+        let [least, most] = [ranks.start(), ranks.end()].map(|&it| self.interval_of(it) as i64);
+        let interval = Word::of(logic, &self.number)?.clamped(logic, least, most)?;
+        interval.plus(logic, Word::constant(self.base))
     }
 
     pub fn last_interval(&self) -> u64 {
@@ -135,18 +167,24 @@ impl Register {
 
     /// A round value in `interval`, near `near`.
     pub fn value_in(&self, interval: u64, near: Value) -> Value {
-        let ranks = self.ranks_of(interval);
-        let nearest = near.with_rank(near.rank().clamp(*ranks.start(), *ranks.end()));
-        let Value::Float(edge) = nearest else { return nearest };
-        if nearest == near {
-            return near;
-        }
-        let rounded = (0..8).map(|digits| 10_f64.powi(digits)).flat_map(|scale| {
-            let steps = (f64::from(edge) * scale).round();
-            [0.0, 1.0, -1.0].map(|nudge| single((steps + nudge) / scale))
-        });
-        rounded.flatten().map(Value::Float).find(|it| ranks.contains(&it.rank())).unwrap_or(nearest)
+        round_value_in(
+            &self.ranks_of(interval),
+            if self.is_sampled { Value::Float(0.0) } else { near },
+        )
     }
+}
+
+pub(super) fn round_value_in(ranks: &RangeInclusive<i64>, near: Value) -> Value {
+    let nearest = near.with_rank(near.rank().clamp(*ranks.start(), *ranks.end()));
+    let Value::Float(edge) = nearest else { return nearest };
+    if nearest == near {
+        return near;
+    }
+    let rounded = (0..8).map(|digits| 10_f64.powi(digits)).flat_map(|scale| {
+        let steps = (f64::from(edge) * scale).round();
+        [0.0, 1.0, -1.0].map(|nudge| single((steps + nudge) / scale))
+    });
+    rounded.flatten().map(Value::Float).find(|it| ranks.contains(&it.rank())).unwrap_or(nearest)
 }
 
 impl Inventory<'_> {
@@ -160,30 +198,49 @@ impl Inventory<'_> {
 /// Of a bit: its register, and the power of two that it stands for.
 pub type Owner = (RegisterId, u32);
 
+/// The registers whose bits are interleaved, a group at a time. That of the `exact` ones is last.
+fn groups(inventory: &Inventory, exact: &[RegisterId]) -> Vec<Vec<RegisterId>> {
+    let mut groups = vec![Vec::new(); inventory.ids().count()];
+    inventory.ids().for_each(|id| groups[inventory[id].anchor.index()].push(id));
+    let last =
+        exact.iter().flat_map(|&id| std::mem::take(&mut groups[inventory[id].anchor.index()]));
+    let last = last.collect();
+    groups.push(last);
+    groups
+}
+
 /// The registers, and the owner of each level.
 pub fn lay_out(
     inventory: &Inventory,
     precision: &Precision,
 ) -> Decided<(Vec<Register>, Vec<Owner>)> {
     let interleaved = if let Precision::Only(exact) = precision { &exact[..] } else { &[] };
+    let is_coarse = |id: RegisterId| {
+        let own = inventory.original(id);
+        *precision != Precision::Full
+            && inventory.is_wide(own)
+            && !inventory[own].is_tied
+            && !interleaved.contains(&own)
+    };
     let register = |id: RegisterId| {
         let item = &inventory[id];
         let is_cut = match item.quantity {
-            Quantity::Input(input) => {
-                matches!(inventory.machine[input].kind, Kind::Int { .. } | Kind::Float { .. })
+            Quantity::Input(input) => match inventory.machine[input].kind {
+                Kind::Float { .. } if item.is_tied => {
+                    return Register::sampled(item.ranks.clone(), &item.cuts);
+                }
+                ref kind => kind.ends().is_some() && !item.is_tied,
+            },
+            Quantity::Roll(roll) => {
+                Inventory::drawn_into(roll).and_then(|it| inventory.id(it)).is_some_and(is_coarse)
             }
-            _ => {
-                *precision != Precision::Full
-                    && inventory.is_wide(id)
-                    && !interleaved.contains(&inventory.original(id))
-            }
+            _ => is_coarse(id),
         };
         Register::new(item.ranks.clone(), is_cut.then(|| item.cuts.clone()))
     };
     let mut registers: Vec<Register> = inventory.ids().map(register).collect();
-    let apart = inventory.ids().filter(|id| !interleaved.contains(id)).map(|id| vec![id]);
     let mut owners = Vec::new();
-    for group in apart.chain([interleaved.to_vec()]) {
+    for group in groups(inventory, interleaved) {
         let widest = group.iter().map(|id| registers[id.index()].width()).max().unwrap_or(0);
         for power in (0..widest).rev() {
             for &id in &group {

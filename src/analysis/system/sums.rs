@@ -14,6 +14,7 @@ pub(super) struct Known {
     /// By whether the register holds the value before the sum, and its twin that after.
     relations: Memo<(RegisterId, Shift, bool), Set>,
     from_twin: Memo<RegisterId, Renaming>,
+    to_twin: Memo<RegisterId, Renaming>,
 }
 
 impl System<'_> {
@@ -39,6 +40,11 @@ impl System<'_> {
 
     /// Where a counter can be in the same interval after a sum.
     pub(super) fn stays_in_interval(&self, id: RegisterId, shift: Shift) -> Decided<Set> {
+        self.is_unchanged_by(id, self.relation(id, shift, true)?)
+    }
+
+    /// Where a counter can be the same as its twin in `relation`.
+    pub(super) fn is_unchanged_by(&self, id: RegisterId, relation: Set) -> Decided<Set> {
         let register = &self[id];
         let same = register
             .number
@@ -46,11 +52,22 @@ impl System<'_> {
             .iter()
             .zip(&register.next.0)
             .map(|(&now, &next)| self.iff(self.bit(now)?, self.bit(next)?));
-        let unchanged = self.and(self.relation(id, shift, true)?, self.all(same)?)?;
+        let unchanged = self.and(relation, self.all(same)?)?;
         self.exists(unchanged, register.next.exactly(self, 0)?)
     }
 
-    fn related(&self, id: RegisterId, relation: Set, set: Set) -> Decided<Set> {
+    /// Where `set` holds once a counter has become its twin in `relation`.
+    pub(super) fn before_related(&self, id: RegisterId, relation: Set, set: Set) -> Decided<Set> {
+        let (number, next) = (&self[id].number, &self[id].next);
+        let pairs = number.0.iter().copied().zip(next.0.iter().copied());
+        let renamed = self.rename(set, self.sums.to_twin.get(id, || Ok(self.renaming(pairs)))?)?;
+        if renamed == set {
+            return Ok(set);
+        }
+        self.exists(self.and(renamed, relation)?, next.exactly(self, 0)?)
+    }
+
+    pub(super) fn related(&self, id: RegisterId, relation: Set, set: Set) -> Decided<Set> {
         let Self { sums, .. } = self;
         let (number, next) = (&self[id].number.0, &self[id].next.0);
         let from_twin = sums

@@ -1,7 +1,9 @@
 //! Turns a run into a script, and replays that from its text.
 
+mod rolls;
 mod tidy;
 
+pub use self::rolls::with_rolls;
 pub use self::tidy::tidy;
 use super::logic::Set;
 use super::reach::{Reach, RunId, Step, perform};
@@ -117,7 +119,7 @@ impl<'s, 'm> Witness<'s, 'm> {
     /// The path shows more than the state does, but only a short one is worth reading.
     pub fn expect_path(&mut self, subject: StateId) -> Decided<()> {
         const READABLE: u64 = 12;
-        let commands = tidy(self.commands.clone(), self.system.machine);
+        let commands = self.lines()?;
         let session = play(self.system, commands.iter())?;
         match session.path() {
             path if path.length <= READABLE => self.expect(Expectation::Path(path.states.clone())),
@@ -126,14 +128,15 @@ impl<'s, 'm> Witness<'s, 'm> {
         Ok(())
     }
 
-    pub fn into_commands(self) -> Vec<Command> {
-        tidy(self.commands, self.system.machine)
+    /// As a script has them.
+    pub fn lines(&self) -> Decided<Vec<Command>> {
+        Ok(tidy(with_rolls(self.system, self.commands.clone())?, self.system.machine))
     }
 
     /// The text of the script, once that has been read back and has passed.
     pub fn into_script(self, scope: Scope) -> Decided<String> {
         let system = self.system;
-        let text = script::spell(&self.into_commands(), system.machine);
+        let text = script::spell(&self.lines()?, system.machine);
         system.budget.charge(text.len() as u64)?;
         let script = script::parse::parse_in(&text, scope).map_err(|_| Undecided::TooLong)?;
         play(system, script.lines.iter().map(|(command, _)| command))?;
@@ -145,15 +148,14 @@ fn play<'c, 'm>(
     system: &System<'m>,
     commands: impl Iterator<Item = &'c Command>,
 ) -> Decided<Session<'m>> {
-    let budget = &system.budget;
-    let mut meter = Meter { budget, left: budget.left() / 2 };
-    let mut session = Session::start_program(system.program.clone(), &mut meter);
+    let (mut meter, mut session) = (Meter::new(system), Session::of(system.program.clone()));
     for command in commands {
         let outcome = session.run(command, &mut meter);
         if outcome.is_err() || meter.is_interrupted() {
             return Err(Undecided::TooLong);
         }
     }
+    session.begin(&mut meter);
     Ok(session)
 }
 
@@ -161,6 +163,12 @@ fn play<'c, 'm>(
 struct Meter<'a> {
     budget: &'a Budget,
     left: u64,
+}
+
+impl<'a> Meter<'a> {
+    fn new(system: &'a System) -> Self {
+        Self { budget: &system.budget, left: system.budget.left() / 2 }
+    }
 }
 
 impl Observer for Meter<'_> {

@@ -10,10 +10,15 @@ const SHORT: usize = 16;
 /// The longest run of commands that is looked for again.
 const LONGEST_BLOCK: usize = 24;
 
-pub fn tidy(commands: Vec<Command>, machine: &Machine) -> Vec<Command> {
+/// It begins with the tuning of the machine's setting.
+pub fn tidy(mut commands: Vec<Command>, machine: &Machine) -> Vec<Command> {
+    // Within a `repeat`, this would come after the start.
+    let first_rolls =
+        matches!(commands.first(), Some(Command::Roll(_))).then(|| commands.remove(0));
+    let setup = Command::tuning(&machine.tuning).into_iter().chain(first_rolls);
     let joined = join(commands, machine);
     let folded = if joined.len() > SHORT { fold(joined) } else { joined };
-    folded.into_iter().flat_map(|command| as_time(command, machine)).collect()
+    setup.chain(folded.into_iter().flat_map(|command| as_time(command, machine))).collect()
 }
 
 /// Joins neighbours of a kind, and takes the iterations before and after a `repeat` into it.

@@ -68,6 +68,10 @@ pub struct Args {
     #[arg(long, value_name = "STATE")]
     external: Vec<String>,
 
+    /// Check one more tuning: the defaults, with this knob at this value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_knob)]
+    tune: Vec<(String, String)>,
+
     /// Read this configuration, and not the nearest fsm.config.yaml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -108,6 +112,12 @@ pub fn parse_rule(name: &str) -> Result<Rule, String> {
     Rule::named(name).ok_or_else(|| format!("there is no such rule; {}", Rule::advice_for(name)))
 }
 
+fn parse_knob(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) =
+        text.split_once('=').ok_or("write a knob and its value, as in `sight=20`")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
 impl Args {
     fn request(&self) -> Request<'_> {
         Request {
@@ -117,6 +127,7 @@ impl Args {
                 deny: self.deny.clone(),
                 budget: self.budget.budget,
                 external: self.external.clone(),
+                tune: self.tune.clone(),
             },
             config: self.config.as_deref(),
             reads_projects: !self.no_project,
@@ -223,6 +234,14 @@ fn unmatched(args: &Args, linted: &[Linted]) -> Option<Error> {
     // A machine that did not load may be the one that has the state.
     let mut findings = linted.iter().flat_map(|file| &file.report.entries).map(|it| &it.finding);
     let all_loaded = !findings.any(|it| it.stops_checking || it.rule == Rule::SkippedFile);
+    let is_no_knob =
+        |name: &&String| all_loaded && !linted.iter().any(|file| file.knobs.contains(name));
+    if let Some(name) = args.tune.iter().map(|(name, _)| name).find(is_no_knob) {
+        return Some(Error::new(format!(
+            "--tune names {}, which is a knob of no machine here",
+            code(name)
+        )));
+    }
     let is_missing =
         |name: &&String| all_loaded && !linted.iter().any(|file| file.externals.contains(name));
     let name = args.external.iter().find(is_missing)?;

@@ -75,8 +75,8 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let pair = args.first.as_deref().zip(args.second.as_deref());
     let pair = pair.map(|(first, second)| two_states(machine, first, second)).transpose()?;
     let undecided = |why| args.budget.undecided(why);
-    let settings = settings::all(machine);
-    let comparison = Comparison::of(&settings, args.budget.budget).map_err(undecided)?;
+    let settings = settings::at_each_rate(machine);
+    let comparison = Comparison::of(machine, &settings, args.budget.budget).map_err(undecided)?;
     for state in pair.into_iter().flatten() {
         if !comparison.is_reachable(state).map_err(undecided)? {
             let message = format!(

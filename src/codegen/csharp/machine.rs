@@ -1,30 +1,28 @@
 //! The structs `Machine` and `Layer`.
 
 use super::syntax::{CSharp, INLINE, field_of, is_property, write_doc};
+use super::tuning;
 use crate::codegen::code::{BREAK, Code, commas};
 use crate::codegen::plan::Cell;
 use crate::codegen::plan::statement::{Routine, Statement, Type};
-use crate::codegen::printer::{Printer, grouped, with_doc};
+use crate::codegen::printer::{Printer, grouped, start_doc, with_doc};
 use crate::model::name::code as quoted;
 use crate::model::{DataType, limits};
 
 const NANOS: &str = "
-    /// <summary>Times in whole nanoseconds, which neither drift nor overflow.</summary>
-    public static class Nanos {
-        /// <summary>Rounds up, so that `n` steps of `1 / n` make a second.</summary>
-        $INLINE
-        public static ulong Of(double seconds) =>
+    /// <summary>Rounds up, so that `n` steps of `1 / n` make a second.</summary>
+    $INLINE
+    public static ulong Of(double seconds) =>
             seconds > 0 ? (ulong)(long)((seconds < $LONGEST ? seconds : $LONGEST) * 1e9 + 0.999) : 0;
 
-        $INLINE
-        internal static ulong Plus(ulong time, ulong more) {
-            ulong sum = unchecked(time + more);
-            return sum < time ? ulong.MaxValue : sum;
-        }
+    $INLINE
+    internal static ulong Plus(ulong time, ulong more) {
+        ulong sum = unchecked(time + more);
+        return sum < time ? ulong.MaxValue : sum;
+    }
 
-        $INLINE
-        internal static ulong Minus(ulong time, ulong less) => time > less ? time - less : 0;
-    }";
+    $INLINE
+    internal static ulong Minus(ulong time, ulong less) => time > less ? time - less : 0;";
 
 /// Nothing keeps a game from making a struct without `Start`. A release build pays nothing for this.
 const START_CHECK: &str = r#"
@@ -43,7 +41,7 @@ pub fn write(sharp: CSharp, code: &mut Code) {
     code.block("public partial struct Machine", |code| {
         write_constants(sharp, code);
         code.blank();
-        write_fields(sharp, plan.cells.all.iter(), |cell| is_for_advance(sharp, cell), code);
+        write_fields(sharp, plan.cells.all.iter(), |cell| is_for_the_recorder(sharp, cell), code);
         (0..plan.stack_size).for_each(|place| code.line(format!("private Layer layer{place};")));
         if plan.has_stack() {
             code.line("private byte depth;");
@@ -64,16 +62,23 @@ pub fn write(sharp: CSharp, code: &mut Code) {
         write_fields(sharp, plan.cells.in_layer(), |_| true, code);
         plan.queries.iter().for_each(|it| sharp.write_routine(it, "internal", code));
     });
-    code.items(
-        &NANOS.replace("$LONGEST", &grouped(limits::DURATION_SECONDS)).replace("$INLINE", INLINE),
-    );
+    write_doc("Times in whole nanoseconds, which neither drift nor overflow.", code);
+    code.block("public static class Nanos", |code| {
+        code.lines(
+            &NANOS
+                .replace("$LONGEST", &grouped(limits::DURATION_SECONDS))
+                .replace("$INLINE", INLINE),
+        );
+        if plan.needs_helpers() {
+            code.items(tuning::HELPERS);
+        }
+    });
 }
 
-/// The recorder's `Advance` has to reach these.
-fn is_for_advance(sharp: CSharp, cell: &Cell) -> bool {
+fn is_for_the_recorder(sharp: CSharp, cell: &Cell) -> bool {
     let cells = &sharp.plan.cells;
     let mut buttons = cells.went_down.keys().map(|id| &cells[cells.variables[id]]);
-    cell.is_between_ticks || buttons.any(|button| button.name == cell.name)
+    cell.is_unsaved || buttons.any(|button| button.name == cell.name)
 }
 
 /// A struct keeps the order of its fields, so the widest go first and leave no gaps.
@@ -104,13 +109,17 @@ fn write_constants(sharp: CSharp, code: &mut Code) {
 }
 
 fn write_steps(sharp: CSharp, code: &mut Code) {
-    write_doc("Gives everything its default and enters the initial state.", code);
-    code.block("public static Machine Start<H>(ref H hooks) where H : IHooks", |code| {
-        code.line("Machine machine = BeforeStart();");
-        code.line(format!("machine.{}(ref hooks);", sharp.plan.start));
-        code.line("return machine;");
-    });
-    write_overloads(sharp, "static Machine", "Start", &[], code);
+    for inputs in sharp.plan.starts() {
+        let typed = sharp.parameters(&[&inputs[..], &[("hooks".to_owned(), Type::Hooks)]].concat());
+        write_doc(start_doc(&inputs), code);
+        code.block(format!("public static Machine Start<H>({typed}) where H : IHooks"), |code| {
+            code.line("Machine machine = BeforeStart();");
+            sharp.write_setup(&inputs, code);
+            code.line(format!("machine.{}(ref hooks);", sharp.plan.start));
+            code.line("return machine;");
+        });
+        write_overloads(sharp, "static Machine", "Start", &inputs, code);
+    }
     for step in &sharp.plan.steps {
         let mut checked = step.clone();
         checked.body.insert(0, Statement::Call("checkStarted".to_owned(), Vec::new()));

@@ -9,6 +9,7 @@ mod saved_classes;
 mod saving;
 mod script_tests;
 mod syntax;
+mod tuning;
 mod types;
 
 use self::syntax::{CSharp, KEYWORDS};
@@ -62,6 +63,9 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let namespace = extras.namespace.clone().unwrap_or_else(|| namespace_of(machine));
     code.block(format!("namespace {namespace}"), |code| {
         types::write(sharp, code);
+        if machine.has_knobs() {
+            tuning::write(sharp, code);
+        }
         machine::write(sharp, code);
         if let Some(saves) = &plan.saves {
             saving::write(sharp, saves, code);

@@ -1,23 +1,17 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
 use super::syntax::{CSharp, write_doc};
-use crate::codegen::code::Code;
+use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::Recorder;
 use crate::codegen::plan::statement::Type;
 use crate::codegen::printer::{Printer, RecorderSyntax};
 
-const METHODS: &str = r#"
+const FIELDS: &str = r#"
     private readonly global::System.IO.TextWriter script;
     private Machine machine;
-    private string line = "";
+    private string line = "";"#;
 
-    /// <summary>Starts a machine and its script.</summary>
-    public Recorder(global::System.IO.TextWriter script, $HOOKS) {
-        this.script = script;
-        EndLine($HEADING);
-        machine = Machine.Start($PASSED);
-    }
-
+const METHODS: &str = r#"
     /// <summary>The machine, to read.</summary>
     public ref readonly Machine Machine => ref machine;
 
@@ -61,16 +55,31 @@ pub fn write(sharp: CSharp, recorder: &Recorder, code: &mut Code) {
     let needs_hooks = !sharp.plan.machine.hooks.is_empty();
     let hooks = if needs_hooks { "hooks" } else { "hooks ?? none" };
     let sharp = CSharp { holder: "machine.", hooks, ..sharp };
-    let methods = METHODS
-        .replace("$HOOKS", &format!("IHooks hooks{}", sharp.hooks_default()))
-        .replace("$PASSED", hooks)
-        .replace("$HEADING", &sharp.string(&recorder.heading));
     write_doc("A machine that writes all it is fed as a script, which `fsm sim` replays.", code);
     code.block("public sealed class Recorder", |code| {
         if !needs_hooks {
             code.line("private static readonly IHooks none = new NoHooks();");
         }
-        code.lines(&methods);
+        code.lines(FIELDS);
+        for inputs in sharp.plan.starts() {
+            let typed =
+                sharp.parameters(&[&inputs[..], &[("hooks".to_owned(), Type::Hooks)]].concat());
+            let passed = commas(inputs.iter().map(|(name, _)| name.as_str()).chain([hooks]));
+            write_doc("Starts a machine and its script.", code);
+            code.block(
+                format!(
+                    "public Recorder(global::System.IO.TextWriter script, {typed}{})",
+                    sharp.hooks_default()
+                ),
+                |code| {
+                    code.line("this.script = script;");
+                    code.line(format!("EndLine({});", sharp.string(&recorder.heading)));
+                    code.line(format!("machine = Machine.Start({passed});"));
+                    sharp.write_body(&recorder.start, code);
+                },
+            );
+        }
+        code.items(METHODS);
         recorder.routines.iter().for_each(|routine| sharp.write_routine(routine, "private", code));
     });
 }
@@ -79,6 +88,12 @@ impl RecorderSyntax for CSharp<'_> {
     fn spelt(&self, value: &str, of_type: Type) -> String {
         match of_type {
             Type::Plain(_) | Type::Nanos => format!("Spell({value})"),
+            Type::Fraction | Type::Seed => {
+                let format = if of_type == Type::Seed { "D" } else { "R" };
+                format!(
+                    "{value}.ToString(\"{format}\", global::System.Globalization.CultureInfo.InvariantCulture)"
+                )
+            }
             Type::Event if self.plan.cells.event.is_some() => format!("Label({value}.Kind.Name())"),
             _ => format!("Label({value}.Name())"),
         }

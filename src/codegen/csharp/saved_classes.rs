@@ -16,7 +16,7 @@ const MEMBER: &str = "global::System.Runtime.Serialization.DataMember";
 pub fn write(sharp: CSharp, saves: &Saves, code: &mut Code) {
     let parts = |shape| saves.record(shape).into_iter().flat_map(|record| &record.parts);
     let member = |part| format!("[{MEMBER}] {}", property(sharp, part));
-    let is_of_visit = |part: &&Part| !matches!(part.key.as_str(), "cues" | "others");
+    let is_of_visit = |part: &&Part| !matches!(part.key.as_str(), "cues" | "luck" | "others");
     write_doc(
         "A machine as plain data, in the shape that its Rust and TypeScript versions use too.",
         code,

@@ -54,11 +54,22 @@ const READERS: &str = r#"
 
     internal static global::System.FormatException Refusal(string cause) => new(cause);"#;
 
+const TUNED: &str = "
+    /// <summary>The same, with another tuning than the defaults.</summary>
+    public static Machine FromSave(Save save, Tuning tuning) {
+        Machine machine = FromSave(save);
+        machine.SetTuning(tuning);
+        return machine;
+    }";
+
 pub fn write(sharp: CSharp, saves: &Saves, code: &mut Code) {
     saved_classes::write(sharp, saves, code);
     code.blank();
     code.block("public partial struct Machine", |code| {
         code.lines(&METHODS.replace("$PACK", &saves.pack).replace("$UNPACK", &saves.unpack));
+        if sharp.plan.machine.has_knobs() {
+            code.items(TUNED);
+        }
         saves.routines.iter().for_each(|routine| sharp.write_routine(routine, "private", code));
     });
     code.blank();

@@ -62,6 +62,13 @@ const STACK_CHECK: &str = "
         }
     }";
 
+const QUEUE: &str = "
+    internal static readonly global::System.Collections.Generic.Queue<ulong> Rolls = new();
+
+    private ScriptLog() => Rolls.Clear();
+
+    public void QueueRolls(ulong[] more) => global::System.Array.ForEach(more, Rolls.Enqueue);";
+
 pub fn write(sharp: CSharp, code: &mut Code) {
     code.items("#if FSM_TESTS");
     code.block("public partial struct Machine", |code| {
@@ -76,6 +83,9 @@ pub fn write(sharp: CSharp, code: &mut Code) {
         code.lines(LOG);
         if sharp.plan.has_stack() {
             code.items(STACK_CHECK);
+        }
+        if sharp.plan.queues_rolls {
+            code.items(QUEUE);
         }
         write_hooks(sharp, code);
     });
@@ -98,7 +108,10 @@ fn write_tests(sharp: CSharp, code: &mut Code) {
         code.block(
             format!("private static void {}(ScriptLog log)", names.local("test", &test.name)),
             |code| {
-                code.line("Machine machine = Machine.Start(log);");
+                sharp.write_test_lines(&test.setup, 0, code);
+                let inputs: String =
+                    test.tuning.iter().chain(&test.seed).map(|it| sharp.expr(it) + ", ").collect();
+                code.line(format!("Machine machine = Machine.Start({inputs}log);"));
                 let in_test = CSharp { receiver: "machine.", hooks: "log.Step()", ..sharp };
                 in_test.write_test_lines(&test.lines, 0, code);
             },

@@ -149,7 +149,9 @@ impl Printer for CSharp<'_> {
             Type::Plain(data_type) => data_type.name(),
             Type::Enum(id) => &self.plan.names.enums[&id].name,
             Type::Nanos => "ulong",
-            Type::Duration => "double",
+            Type::Duration | Type::Fraction => "double",
+            Type::Seed => "uint",
+            Type::Tuning => "Tuning",
             Type::Count => "int",
             Type::State => "State",
             Type::Event => "Event",
@@ -180,6 +182,7 @@ impl Printer for CSharp<'_> {
                 format!("{}.{}", names.enums[id].name, names.enums[id].variants[*place].whole)
             }
             Literal::Nanos(time) => grouped(*time),
+            Literal::Fraction(fraction) => format!("{fraction:?}"),
             Literal::Stopped => "ulong.MaxValue".to_owned(),
             Literal::State(id) => format!("State.{}", names.states[id.index()].whole),
             Literal::Animation(id) => format!("Clip.{}", names.animations[id.index()].whole),
@@ -192,6 +195,21 @@ impl Printer for CSharp<'_> {
             Literal::None => "null".to_owned(),
             Literal::Empty(_) => "new()".to_owned(),
         }
+    }
+
+    fn helpers(&self) -> String {
+        "Nanos.".to_owned()
+    }
+
+    fn tuning(&self, knobs: Vec<(&str, String)>) -> String {
+        format!(
+            "new Tuning {{ {} }}",
+            commas(knobs.iter().map(|(name, it)| format!("{name} = {it}")))
+        )
+    }
+
+    fn if_queued(&self) -> [&'static [&'static str]; 2] {
+        [&["#if FSM_TESTS", "if (ScriptLog.Rolls.TryDequeue(out ulong queued))"], &["#endif"]]
     }
 
     fn simple(&self, expr: &Expr) -> Text {
@@ -252,6 +270,7 @@ impl Printer for CSharp<'_> {
                 let unwrap = if *data_type == DataType::Text { "" } else { ".GetValueOrDefault()" };
                 tight(format!("{value}.{}{unwrap}", self.plan.names.data[name].getter(*data_type)))
             }
+            Unary::Field(name) => tight(format!("{value}.{name}")),
             Unary::Part(key, of_type) => tight(self.part(&value, key, *of_type)),
             Unary::Spelt(of_type) => tight(self.spelt(&value, *of_type)),
             &Unary::Sum { amount, bound, is_wide } => {

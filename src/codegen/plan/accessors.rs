@@ -39,7 +39,7 @@ pub fn constants(context: &mut Context) -> Vec<Constant> {
     }
     for timer in &machine.timers {
         let doc = format!("How long the timer {} lasts.", quoted(&timer.name));
-        wanted.push((&timer.name, doc, duration(timer.lasts)));
+        wanted.extend(timer.lasts.fixed().map(|lasts| (&timer.name, doc, duration(lasts))));
     }
     let names: Vec<&String> = wanted.iter().map(|(name, ..)| *name).collect();
     let names = context.names.constants(&names).into_iter().map(|it| it.whole);
@@ -52,20 +52,30 @@ pub fn constants(context: &mut Context) -> Vec<Constant> {
 }
 
 pub fn getters(context: &mut Context) -> Vec<Routine> {
+    let public = |&id: &VariableId| (context.public_type(id), context.as_public(id));
+    let values: Vec<_> = context.cells.variables.keys().map(public).collect();
     let (machine, cells) = (context.machine, &context.cells);
     let mut getters = Vec::new();
     let mut add = |name: String, doc: String, of_type: Type, body: Vec<Statement>| {
         getters.push(Routine::query(&name, &[], of_type, body).public(&doc));
     };
-    for (&id, &cell) in &cells.variables {
+    for ((&id, &cell), (of_type, value)) in cells.variables.iter().zip(values) {
         let variable = &machine[id];
         let noun = match variable.kind {
-            _ if variable.is_var => "var",
             Kind::Trigger | Kind::Button | Kind::Cue => variable.kind.name(),
-            _ => "parameter",
+            _ => variable.role(),
         };
         let doc = format!("The {noun} {}.", quoted(&variable.name));
-        add(cells[cell].name.clone(), doc, cells[cell].of_type, returns(cell));
+        add(cells[cell].name.clone(), doc, of_type, returns(value));
+    }
+    for (&id, &cell) in &cells.lengths {
+        let doc = format!("What the timer {} was last started with.", quoted(&machine[id].name));
+        add(
+            cells[cell].name.clone(),
+            doc,
+            Type::Duration,
+            returns(Expr::from(cell).then(Unary::Duration)),
+        );
     }
     for (timer, &cell) in machine.timers.iter().zip(&cells.timers) {
         let (name, left) = (quoted(&timer.name), Expr::from(cell));
@@ -105,7 +115,8 @@ pub fn setters(context: &Context) -> Vec<Setter> {
             setters.push(Setter { variable: id, routine, renews });
         };
         let doc = match variable.kind {
-            _ if variable.is_var => continue,
+            Kind::Duration { .. } | Kind::Percentage { .. } => continue,
+            _ if !variable.is_parameter() => continue,
             Kind::Trigger if variable.lasts.is_some() => {
                 format!("Sets {name}, until a transition that names it is taken or it grows old.")
             }

@@ -11,11 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 
 use super::ScriptTest;
+use super::luck::Dice;
 use super::names::Names;
 use super::statement::{CellId, Expr, FALSE, Literal, NO_TIME, NONE, STOPPED, Type, state};
 use crate::model::machine::{ANIM_DONE, Passed};
-use crate::model::{Condition, Kind, Machine, Value, VariableId};
-use crate::program::{LaneId, Program, SlotId, Stage};
+use crate::model::{Condition, Kind, Machine, StateId, TimerId, Value, VariableId};
+use crate::program::{LaneId, Miss, Owner, Program, SlotId, Stage};
 
 pub struct Cell {
     pub name: String,
@@ -23,8 +24,9 @@ pub struct Cell {
     pub initial: Expr,
     /// A `push` suspends it.
     pub is_in_layer: bool,
-    /// It holds what `advance` has yet to give to a tick, and so is neither saved nor compared.
-    pub is_between_ticks: bool,
+    /// It holds a knob, or what `advance` has yet to give to a tick. So it is neither saved nor
+    /// compared, and a recorder reads it.
+    pub is_unsaved: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +48,11 @@ pub struct Cells {
 
     /// By timer: what it has left.
     pub timers: Vec<CellId>,
+    /// What each was last started with, if a roll or a knob has a say in that.
+    pub lengths: BTreeMap<TimerId, CellId>,
+    pub dice: Dice,
+    /// For each way into a state whose data knobs fill: that data.
+    pub tuned_data: Vec<(WayIn, CellId)>,
     /// By clock. Those of claims come last in a program, and have none.
     pub clocks: Vec<CellId>,
     /// By bookmark.
@@ -53,6 +60,9 @@ pub struct Cells {
     /// The event being handled, if events have fields.
     pub event: Option<CellId>,
 }
+
+/// A state, what is passed to it, and the places in that which knobs fill.
+pub type WayIn = (StateId, Passed, Vec<(usize, VariableId)>);
 
 /// What the conditions of a machine and its tests read.
 #[derive(Default)]
@@ -70,7 +80,10 @@ impl Reads {
         for condition in guards.chain(tests.iter().flat_map(ScriptTest::conditions)) {
             condition.for_each_term(&mut |term| match *term {
                 Condition::Pressed(id) | Condition::Released(id) => _ = reads.edges.insert(id),
-                Condition::Compare(.., Value::Float(f32::MIN | f32::MAX)) => reads.extremes = true,
+                Condition::Relate(..)
+                | Condition::Compare(.., Value::Float(f32::MIN | f32::MAX)) => {
+                    reads.extremes = true
+                }
                 _ => reads.anim_done |= term.variable() == Some(ANIM_DONE),
             });
         }
@@ -83,11 +96,14 @@ impl Cells {
         let mut cells = Self::default();
         program.layout.lane_ids().for_each(|lane| cells.add_lane(lane, program, names));
         cells.add_data(program, names);
+        cells.add_gates(program, names);
         for cell in &mut cells.all {
             cell.is_in_layer = true;
         }
         cells.add_variables(program, reads, names);
         cells.add_memory(program, names);
+        cells.add_dice(program, names);
+        cells.add_tuned_data(program.machine, names);
         cells
     }
 
@@ -112,13 +128,13 @@ impl Cells {
             self.went_down.insert(id, went_down);
         }
         for cell in &mut self.all[leftover.index()..] {
-            cell.is_between_ticks = true;
+            cell.is_unsaved = true;
         }
         leftover
     }
 
     fn add(&mut self, name: String, of_type: Type, initial: Expr) -> CellId {
-        self.all.push(Cell { name, of_type, initial, is_in_layer: false, is_between_ticks: false });
+        self.all.push(Cell { name, of_type, initial, is_in_layer: false, is_unsaved: false });
         CellId::new(self.all.len() - 1)
     }
 
@@ -160,6 +176,60 @@ impl Cells {
         }
     }
 
+    fn add_gates(&mut self, program: &Program, names: &mut Names) {
+        for id in program.gate_ids() {
+            let source = &program.machine[program[id].states[0]].name;
+            if program[id].wait.is_some() {
+                let wait = self.add(names.member(&format!("{source} wait")), Type::Nanos, NO_TIME);
+                self.dice.waits.insert(id, wait);
+            }
+            if program[id].shuts {
+                let missed =
+                    self.add(names.member(&format!("missed in {source}")), Type::BOOL, FALSE);
+                self.dice.misses.insert(id, missed);
+            }
+        }
+    }
+
+    fn add_dice(&mut self, program: &Program, names: &mut Names) {
+        let machine = program.machine;
+        for id in machine.timer_ids().filter(|&id| machine[id].lasts.fixed().is_none()) {
+            let name = names.member(&format!("{} length", machine[id].name));
+            let length = self.add(name, Type::Nanos, NO_TIME);
+            self.lengths.insert(id, length);
+        }
+        self.dice.generator =
+            machine.has_luck().then(|| self.add(names.member("dice"), Type::Nanos, NO_TIME));
+        let is_reset = |owner| matches!(owner, Owner::Edge(id) if Miss::of(&machine[id]) == Some(Miss::ResetsClock));
+        let clocks =
+            program.clocks.iter().zip(&self.clocks).filter(|(clock, _)| is_reset(clock.owner));
+        let clocks = clocks.map(|(clock, &cell)| (clock.states[0], cell));
+        let gates = self.dice.misses.iter().map(|(&id, &cell)| (program[id].states[0], cell));
+        let attempt = |(source, cell): (StateId, CellId)| {
+            (cell, names.member(&format!("hits in {}", machine[source].name)))
+        };
+        self.dice.attempts = clocks.chain(gates).map(attempt).collect();
+    }
+
+    fn add_tuned_data(&mut self, machine: &Machine, names: &mut Names) {
+        let has_knobs = |state: StateId| machine[state].fields.iter().any(|it| it.knob.is_some());
+        let unnamed = machine.state_ids().map(|state| (state, Passed::new(), Vec::new()));
+        let named = machine
+            .transitions
+            .iter()
+            .filter_map(|it| Some((it.movement.target()?, it.with.clone(), it.with_knobs.clone())));
+        for way in
+            unnamed.chain(named).filter(|(state, _, knobs)| has_knobs(*state) || !knobs.is_empty())
+        {
+            if self.tuned_data.iter().all(|(known, _)| *known != way) {
+                let name = names.member(&format!("tuned {}", machine[way.0].name));
+                let cell = self.add(name, Type::Data, Literal::Data(way.0, way.1.clone()).into());
+                self.all[cell.index()].is_unsaved = true;
+                self.tuned_data.push((way, cell));
+            }
+        }
+    }
+
     fn add_variables(&mut self, program: &Program, reads: &Reads, names: &mut Names) {
         let machine = program.machine;
         for id in machine.variable_ids() {
@@ -171,6 +241,7 @@ impl Cells {
             let default = Literal::of(id, variable.default).into();
             let cell = self.add(name, Type::of(id, &variable.kind), default);
             self.all[cell.index()].is_in_layer = variable.kind == Kind::Cue;
+            self.all[cell.index()].is_unsaved = variable.is_knob;
             self.variables.insert(id, cell);
         }
         for &id in &reads.edges {

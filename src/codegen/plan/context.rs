@@ -1,18 +1,19 @@
 //! What every routine is planned from, and the conditions and actions that they share.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::ScriptTest;
 use super::cells::{Cells, Reads};
 use super::names::{Conventions, Names};
 use super::statement::{
-    Arm, Expr, FALSE, Literal, NO_TIME, Range, STOPPED, Statement, TRUE, Type, Unary, arms_of,
-    flag, nanos, set,
+    Arm, Expr, FALSE, Helper, Literal, NO_TIME, Range, STOPPED, Statement, TRUE, Type, Unary,
+    arms_of, either, flag, nanos, set,
 };
 use crate::model::machine::Passed;
 use crate::model::{
     Action, AnimationId, Comparison, Condition, DataType, Datum, EventId, HookId, Kind, Machine,
-    Move, StateId, Variable, VariableId, limits,
+    Move, Operator, StateId, Value, Variable, VariableId, limits,
 };
 use crate::program::{ClockId, LaneId, Owner, Program};
 
@@ -70,6 +71,14 @@ impl<'m> Context<'m> {
     /// Whether some transition picks the animation, so that the state alone does not tell it.
     pub fn stores_animation(&self) -> bool {
         !self.cells.animations.is_empty()
+    }
+
+    /// Whether it calls any `Helper`.
+    pub fn needs_helpers(&self) -> bool {
+        let machine = self.machine;
+        machine.has_knobs()
+            || machine.has_luck()
+            || machine.actions().any(|it| it.source().is_some())
     }
 
     pub fn has_floats(&self) -> bool {
@@ -177,6 +186,12 @@ impl<'m> Context<'m> {
                 Some(value) => value.compared(comparison, Literal::of(id, other).into()),
                 None => flag(comparison.holds(self.machine[id].default.compare(other))),
             },
+            Condition::Relate(left, comparison, right) => {
+                match [left, right].map(|id| self.operand(id, scope)) {
+                    [one, other] if one == other => flag(comparison.holds(Ordering::Equal)),
+                    [one, other] => one.compared(comparison, other),
+                }
+            }
             Condition::In(state) => self.is_active(state),
             Condition::Finished(state) => self.condition(&self.program.finished(state), scope),
             Condition::Running(timer) => {
@@ -192,12 +207,24 @@ impl<'m> Context<'m> {
         }
     }
 
-    /// Outside `update`, a hook that takes `dt` is told that no time has passed.
-    pub fn actions(&self, actions: &[Action]) -> Vec<Statement> {
-        self.actions_with(actions, &NO_TIME.then(Unary::Duration))
+    fn operand(&self, id: VariableId, scope: &impl Scope) -> Expr {
+        match self.machine[id].is_field {
+            true => scope.field(id).unwrap_or(Literal::of(id, self.machine[id].default).into()),
+            false => self.variable(id),
+        }
     }
 
-    pub fn actions_with(&self, actions: &[Action], dt: &Expr) -> Vec<Statement> {
+    /// Outside `update`, a hook that takes `dt` is told that no time has passed.
+    pub fn actions(&self, actions: &[Action], scope: &impl Scope) -> Vec<Statement> {
+        self.actions_with(actions, &NO_TIME.then(Unary::Duration), scope)
+    }
+
+    pub fn actions_with(
+        &self,
+        actions: &[Action],
+        dt: &Expr,
+        scope: &impl Scope,
+    ) -> Vec<Statement> {
         let mut body = Vec::new();
         for &action in actions {
             match action {
@@ -213,14 +240,56 @@ impl<'m> Context<'m> {
                     let sum = sum(&self.machine[var].kind, amount);
                     body.push(set(self.variable(var), self.variable(var).then(sum)));
                 }
+                Action::Assign(var, operator, source) => {
+                    body.extend(self.assign(var, operator, source, self.operand(source, scope)))
+                }
                 Action::Start(id) => {
-                    body.push(set(self.cells.timers[id.index()], nanos(self.machine[id].lasts)));
+                    let (left, length) =
+                        (self.cells.timers[id.index()], self.cells.lengths.get(&id));
+                    body.push(set(left, self.drawn(self.machine[id].lasts)));
+                    body.extend(length.map(|&length| set(length, left)));
                 }
                 Action::Stop(id) => body.push(set(self.cells.timers[id.index()], STOPPED)),
                 Action::Clear(id) => body.extend(self.store(id, FALSE)),
             }
         }
         body
+    }
+
+    /// `value` is that of `source`.
+    fn assign(
+        &self,
+        var: VariableId,
+        operator: Operator,
+        source: VariableId,
+        value: Expr,
+    ) -> Vec<Statement> {
+        let (own, place) = (&self.machine[var], self.variable(var));
+        let helper = match (operator, &own.kind) {
+            (Operator::Plus, _) => Helper::Sum,
+            (Operator::Minus, _) => Helper::Difference,
+            _ if var == source => return Vec::new(),
+            // Each enum is a type of its own.
+            (_, Kind::Enum { values }) => {
+                let becomes = |given: Value| {
+                    vec![set(
+                        place.clone(),
+                        Literal::of(var, own.adopt(given, &self.machine[source])),
+                    )]
+                };
+                let others = (1..values.len() as u32).map(Value::Enum);
+                return others.fold(becomes(Value::Enum(0)), |otherwise, given| {
+                    either(
+                        value.clone().equals(Literal::of(source, given).into()),
+                        becomes(given),
+                        otherwise,
+                    )
+                });
+            }
+            _ => return vec![self.store_in(place, var, value)],
+        };
+        let ends = own.kind.ends().into_iter().flatten().map(|end| Literal::of(var, end).into());
+        vec![set(place.clone(), helper.of([place, value].into_iter().chain(ends)))]
     }
 
     pub fn notify(&self, what: &str, argument: Expr) -> Statement {
@@ -243,7 +312,14 @@ impl<'m> Context<'m> {
     }
 
     pub fn has_reached(&self, clock: ClockId) -> Expr {
-        at_least(self.cells.clocks[clock.index()], self.program[clock].limit)
+        let (time, limit) =
+            (Expr::from(self.cells.clocks[clock.index()]), self.program[clock].limit);
+        let has_run = limit.knob.map(|_| time.clone().compared(Comparison::Greater, NO_TIME));
+        Expr::all(
+            [time.compared(Comparison::GreaterOrEqual, self.amount(limit))]
+                .into_iter()
+                .chain(has_run),
+        )
     }
 
     /// Sets `place`, within the range of the variable `id`.

@@ -139,11 +139,14 @@ impl Moves<'_> {
                 body.extend(when(tip.clone().among(clearing), context.store(cue, FALSE)));
             }
         }
+        if !context.cells.dice.waits.is_empty() {
+            body.extend(self.by_member(family, |member| context.draw_gates(member)));
+        }
         body.push(context.notify("entered", tip));
         body.extend(self.by_member(family, |member| {
             let inner = self.first_of_each_inner_family(member);
             let onward = inner.map(|first| self.enter(first, local("target"), local("animation")));
-            context.actions(&context.machine[member].enter).into_iter().chain(onward).collect()
+            context.actions(&context.machine[member].enter, &()).into_iter().chain(onward).collect()
         }));
 
         let mut parameters = vec![("target".to_owned(), context.target_type())];
@@ -185,6 +188,9 @@ impl Moves<'_> {
         if let Some(&data) = context.cells.data.get(&slot) {
             passed.push(set(data, local("target")));
             own.push(set(data, Expr::Query(self.names.default_data.clone(), vec![tip.clone()])));
+            let tuned = context.tuned_states().filter(|&it| self.slot_of(it) == slot);
+            let fill = |it| (vec![it], vec![set(data, context.tuned_target(it, &Vec::new(), &[]))]);
+            own.extend(cases(tip.clone(), tuned.map(fill), Vec::new()));
         }
         if let Some(&animation) = context.cells.animations.get(&slot) {
             passed.push(set(animation, local("animation")));
@@ -204,7 +210,7 @@ impl Moves<'_> {
             )
         };
         let mut body = self.among_members(family, family.members.iter().map(exit_inner).collect());
-        body.extend(self.by_member(family, |member| context.actions(&machine[member].exit)));
+        body.extend(self.by_member(family, |member| context.actions(&machine[member].exit, &())));
         body.push(context.notify("exited", tip.clone()));
         body.extend(self.reset_clocks(|slot| slot == self.slot_of(first)));
         // The last top-level state stays, for the hooks of `do` to see.
@@ -299,11 +305,13 @@ impl Moves<'_> {
         set(cell, self.context.cells[cell].initial.clone())
     }
 
+    /// And gates.
     fn reset_clocks(self, is_left: impl Fn(SlotId) -> bool) -> Vec<Statement> {
         let clocks = self.context.program.clocks.iter().zip(&self.context.cells.clocks);
         clocks
             .filter(|(clock, _)| clock.slot.is_some_and(&is_left))
             .map(|(_, &it)| set(it, NO_TIME))
+            .chain(self.context.reset_gates(&is_left))
             .collect()
     }
 

@@ -8,6 +8,7 @@ mod cells;
 mod context;
 mod hooks;
 mod lifecycle;
+mod luck;
 mod names;
 mod pass;
 mod queries;
@@ -18,6 +19,7 @@ pub mod shared_move;
 pub mod statement;
 mod steps;
 mod ticks;
+mod tuning;
 
 use std::ops::Deref;
 
@@ -34,7 +36,7 @@ pub use self::recording::Recorder;
 use self::saves::SaveNames;
 pub use self::saves::Saves;
 pub use self::scripts::{Claim, Line, Test};
-use self::statement::Routine;
+use self::statement::{Routine, Type};
 use self::steps::StepNames;
 use super::extras::{Extras, ScriptTest};
 use crate::model::Machine;
@@ -56,6 +58,8 @@ pub struct Plan<'m> {
     pub saves: Option<Saves>,
     pub recorder: Option<Recorder>,
     pub tests: Vec<Test>,
+    /// Some test has a `roll` line.
+    pub queues_rolls: bool,
 }
 
 impl<'m> Plan<'m> {
@@ -75,8 +79,15 @@ impl<'m> Plan<'m> {
         let describer = Describer { context: &context, names: &query_names };
         let (steps, settle) = steps::plan(moves, step_names);
         let setters = accessors::setters(&context);
-        let recorder =
-            extras.recorder.then(|| Recorder::new(&context, &steps, &advance.routine, &setters));
+        let queues_rolls = machine.has_luck() && extras.tests.iter().any(ScriptTest::queues_rolls);
+        let (for_the_game, for_steps): (Vec<_>, Vec<_>) = context
+            .dice_routines(queues_rolls)
+            .into_iter()
+            .chain(context.tuning_routines())
+            .partition(|it| it.doc.is_some());
+        let recorder = extras
+            .recorder
+            .then(|| Recorder::new(&context, &steps, &advance.routine, &setters, &for_the_game));
         let mut public_steps = ticks::routines(&context, steps.tick);
         public_steps.extend([advance.routine, shared_move::share(moves, steps.send), steps.travel]);
         Self {
@@ -88,14 +99,32 @@ impl<'m> Plan<'m> {
             accessors: getters
                 .into_iter()
                 .chain(setters.into_iter().map(|it| it.routine))
+                .chain(for_the_game)
                 .collect(),
-            helpers: [steps.start].into_iter().chain(settle).chain(moves.routines()).collect(),
+            helpers: [steps.start]
+                .into_iter()
+                .chain(settle)
+                .chain(moves.routines())
+                .chain(for_steps)
+                .collect(),
             recorder,
             saves: extras.saves.then(|| Saves::new(moves, describer, save_names)),
             tests: scripts::plan(describer, &extras.tests),
+            queues_rolls,
             lifecycle,
             context,
         }
+    }
+
+    /// The ways to start a machine, each as what it takes before its hooks: with the default tuning,
+    /// and with another if there are knobs. One that rolls always takes a seed.
+    pub fn starts(&self) -> Vec<Vec<(String, Type)>> {
+        let seed = Vec::from_iter(self.machine.has_luck().then(|| ("seed".to_owned(), Type::Seed)));
+        let tuned = self
+            .machine
+            .has_knobs()
+            .then(|| [vec![("tuning".to_owned(), Type::Tuning)], seed.clone()].concat());
+        [seed].into_iter().chain(tuned).collect()
     }
 }
 

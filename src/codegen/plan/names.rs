@@ -18,6 +18,9 @@ const NOTIFICATIONS: &str = "dropped entered exited resumed suspended";
 const NESTED_MEMBERS: &str = "animation_in data_of state_in time_in";
 const MEMBERS_FOR_FIELDS: &str = "current_event";
 
+const MEMBERS_FOR_KNOBS: &str = "default set_tuning tuning with_tuning";
+const MEMBERS_FOR_LUCK: &str = "reseed roll_below";
+
 const VARIABLE_AFFIXES: [(&str, &str); 3] = [("set", ""), ("clear", ""), ("", "was held")];
 const TYPE_AFFIXES: [(&str, &str); 4] = [("", "bool"), ("", "int"), ("", "float"), ("", "string")];
 
@@ -61,6 +64,8 @@ pub struct Names<'m> {
     /// By name, across all events.
     pub fields: BTreeMap<&'m String, Identifier>,
     pub tests: Vec<Identifier>,
+    /// The defaults, and then each preset.
+    pub tunings: Vec<String>,
     members: Namespace,
     namer: Namer,
 }
@@ -101,6 +106,12 @@ impl Conventions {
         if machine.variables.iter().any(|variable| variable.is_field) {
             members = members.reserving(MEMBERS_FOR_FIELDS);
         }
+        if machine.has_knobs() {
+            members = members.reserving(MEMBERS_FOR_KNOBS);
+        }
+        if machine.has_luck() {
+            members = members.reserving(MEMBERS_FOR_LUCK);
+        }
         members
     }
 }
@@ -128,6 +139,7 @@ impl<'m> Names<'m> {
             data: BTreeMap::new(),
             fields: BTreeMap::new(),
             tests: Vec::new(),
+            tunings: Vec::new(),
             members,
             namer,
         };
@@ -138,6 +150,7 @@ impl<'m> Names<'m> {
         let tests = tests.iter().map(|it| Request { name: it.name(), affixes: &[] });
         names.tests = names.namer.name(&mut rules.namespace(rules.member, ""), tests);
         names.name_fields(machine);
+        names.name_tunings(machine);
         names
     }
 
@@ -185,7 +198,10 @@ impl<'m> Names<'m> {
         let struct_name = |id: StateId| format!("{} data", self.states[id.index()].stem);
         let struct_names: Vec<String> = holders.clone().map(struct_name).collect();
         let wanted = enums.clone().map(|(id, _)| &machine[id].name).chain(&struct_names);
-        let types = self.namer.name(&mut rules.namespace(Case::Camel, rules.types), wanted);
+        let mut space = rules
+            .namespace(Case::Camel, rules.types)
+            .reserving(if machine.has_knobs() { "tuning" } else { "" });
+        let types = self.namer.name(&mut space, wanted);
         let mut types = types.into_iter().map(|it| it.whole);
         for ((id, values), mut name) in enums.zip(types.by_ref()) {
             // Where the two are spelt alike, a member would hide any type but its own.
@@ -220,6 +236,19 @@ impl<'m> Names<'m> {
         for (data, identifier) in self.data.values_mut().zip(identifiers) {
             data.identifier = identifier;
         }
+    }
+
+    /// They share `Tuning` with the knobs.
+    fn name_tunings(&mut self, machine: &Machine) {
+        let knobs: Vec<_> =
+            machine.knobs().map(|id| self.variables[id.index()].whole.as_str()).collect();
+        let mut space = self
+            .conventions
+            .namespace(self.conventions.constant, &knobs.join(" "))
+            .reserving("default tuning");
+        let presets = self.namer.name(&mut space, machine.presets.iter().map(|it| &it.name));
+        self.tunings = vec![self.conventions.constant.convert("default")];
+        self.tunings.extend(presets.into_iter().map(|it| it.whole));
     }
 
     fn name_fields(&mut self, machine: &'m Machine) {

@@ -8,13 +8,13 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, Scope, at_least};
+use super::context::{Context, Scope};
 use super::lifecycle::{FIRST, Moves};
 use super::statement::{
     Arm, Expr, FALSE, Statement, TRUE, Type, choose, contains, either, for_each_read, local,
     retain, set, when,
 };
-use crate::model::{EventId, StateId, TransitionId, VariableId};
+use crate::model::{Amount, Comparison, EventId, StateId, TransitionId, VariableId};
 use crate::program::{LaneId, Operation, Owner, SlotId, Sources, Test};
 
 /// A `"*"` with more sources than this is spelt by the states it leaves out, if they are fewer.
@@ -108,8 +108,16 @@ pub fn declare_marks(mut body: Vec<Statement>, given: impl Fn(&str) -> bool) -> 
         Statement::Set(Expr::Local(name), _) => read.contains(name),
         _ => true,
     });
-    let marks = read.into_iter().filter(|name| !given(name));
-    marks.map(|name| Statement::Let(name, Type::BOOL, FALSE)).chain(body).collect()
+    let marks = read.into_iter().filter(|name| !given(name) && !declares(&body, name));
+    let marks: Vec<_> = marks.map(|name| Statement::Let(name, Type::BOOL, FALSE)).collect();
+    [marks, body].concat()
+}
+
+fn declares(body: &[Statement], name: &str) -> bool {
+    body.iter().any(|it| {
+        matches!(it, Statement::Let(own, ..) if own == name)
+            || it.blocks().into_iter().any(|it| declares(it, name))
+    })
 }
 
 impl Scope for Pass<'_> {
@@ -184,11 +192,16 @@ impl Pass<'_> {
             Sources::Named(named) => named.to_vec(),
             Sources::TopLevel => machine.sources(edge).collect(),
         };
-        let is_timed = |test: &Test| matches!(test, Test::After(_) | Test::Before(_));
+        let is_timed = |test: &Test| matches!(test, Test::After(_) | Test::Before(_) | Test::Gate);
         let is_timed = program[edge].tests.iter().any(is_timed);
         let kind = |source: StateId| {
             let time = is_timed.then(|| self.time_in(source));
-            (context.lane_of(source), time, program.clock_in(edge, source))
+            (
+                context.lane_of(source),
+                time,
+                program.clock_in(edge, source),
+                program.gate_in(edge, source),
+            )
         };
         let is_split = sources.iter().any(|&it| context.lane_of(it) != context.lane_of(sources[0]));
         let branch = |alike: &[StateId]| {
@@ -217,7 +230,7 @@ impl Pass<'_> {
             if states.is_empty() || guard == FALSE {
                 continue;
             }
-            let body = self.take(branch, &states);
+            let body = context.pick(branch.edge, |share| self.take(branch, share, &states));
             if guard == TRUE {
                 settled.extend(states.iter().copied());
             }
@@ -242,6 +255,9 @@ impl Pass<'_> {
         let may_be_taken = branch.is_split || matches!(self.input, Input::Instant { .. });
         let mut tests =
             vec![if may_be_taken { self.get(Mark::Took(edge)).negated() } else { TRUE }];
+        let has_passed = |time: Amount| {
+            self.time_in(source).compared(Comparison::GreaterOrEqual, context.amount(time))
+        };
         for &test in &context.program[edge].tests {
             tests.push(match test {
                 Test::Outside(state) if context.lane_of(state) == branch.lane => {
@@ -249,8 +265,14 @@ impl Pass<'_> {
                     TRUE
                 }
                 Test::Outside(state) => context.is_active(state).negated(),
-                Test::After(duration) => at_least(self.time_in(source), duration),
-                Test::Before(duration) => at_least(self.time_in(source), duration).negated(),
+                Test::After(duration) => has_passed(duration),
+                Test::Before(duration) => has_passed(duration).negated(),
+                Test::Gate => context
+                    .program
+                    .gate_in(edge, source)
+                    .map_or(FALSE, |it| context.is_open(it, self.time_in(source))),
+                Test::Chance(odds) => context.chance(odds, edge, source),
+                Test::Picked(_) => TRUE,
                 Test::Holds(condition) => context.condition(condition, &self),
                 Test::Reached => context
                     .program
@@ -272,11 +294,11 @@ impl Pass<'_> {
         }
     }
 
-    fn take(self, branch: &Branch, tips: &[StateId]) -> Vec<Statement> {
+    fn take(self, branch: &Branch, share: TransitionId, tips: &[StateId]) -> Vec<Statement> {
         let (context, edge) = (self.moves.context, branch.edge);
         let doc = context.machine[edge].doc.iter().filter(|doc| !doc.trim().is_empty());
         let mut body: Vec<Statement> = doc.cloned().map(Statement::Comment).collect();
-        let operations = &context.program[edge].operations;
+        let operations = &context.program[share].operations;
         let target = operations.iter().find_map(|operation| match *operation {
             Operation::MakeWayFor(target) => Some(target),
             _ => None,
@@ -347,16 +369,16 @@ impl Pass<'_> {
                 Operation::MakeWayFor(target) => body.push(moves.exit(outermost.unwrap_or(target))),
                 Operation::ExitActive => body.push(moves.exit(FIRST)),
                 Operation::ExitSuspended => body.extend(moves.exit_suspended()),
-                Operation::Do(actions) => body.extend(context.actions(actions)),
+                Operation::Do(actions) => body.extend(context.actions(actions, &self)),
                 Operation::Suspend => body.push(moves.suspend()),
                 Operation::Resume => {
                     body.push(moves.resume());
                     body.extend(self.mark_arrival(None, FALSE));
                 }
-                Operation::Enter { target, with, plays } => {
+                Operation::Enter { target, with, with_knobs, plays } => {
                     let top = context.machine.lineage(target).last();
                     let first = outermost.or(top).unwrap_or(target);
-                    let target = context.target(target, with);
+                    let target = context.tuned_target(target, with, with_knobs);
                     body.push(moves.enter(first, target, context.animation(plays)));
                     body.extend(self.mark_arrival(Some(first), TRUE));
                 }

@@ -14,22 +14,43 @@ use super::steps::Steps;
 use super::ticks;
 use crate::model::name::{as_label, as_word, shown};
 use crate::model::time::SECOND;
-use crate::model::{Comparison, EventId, Field, StateId, limits};
+use crate::model::{Comparison, EventId, Field, Kind, StateId, VariableId, limits};
 
 pub struct Recorder {
     /// The first line of the script.
     pub heading: String,
+    /// What follows once the machine has started. It may read the local `seed`.
+    pub start: Vec<Statement>,
     pub routines: Vec<Routine>,
 }
 
 impl Recorder {
-    pub fn new(context: &Context, steps: &Steps, advance: &Routine, setters: &[Setter]) -> Self {
+    pub fn new(
+        context: &Context,
+        steps: &Steps,
+        advance: &Routine,
+        setters: &[Setter],
+        others: &[Routine],
+    ) -> Self {
         let writer = Writer { context };
         let mut routines = ticks::routines(context, writer.tick(&steps.tick));
         routines.extend([advance.clone(), writer.send(&steps.send), writer.travel(&steps.travel)]);
         routines.extend(setters.iter().map(|setter| writer.setter(setter)));
-        routines.push(writer.write_outcome());
-        Self { heading: format!("# A recording of {}", shown(&context.machine.name)), routines }
+        routines.extend(others.iter().filter(|it| !it.is_query).map(|it| {
+            match it.takes(Type::Tuning) {
+                true => writer.set_tuning(it),
+                false => writer.reseed(it),
+            }
+        }));
+        let start = Some(writer.write_start()).filter(|it| !it.body.is_empty());
+        let call_start =
+            start.iter().map(|it| Statement::Call(it.name.clone(), arguments(it))).collect();
+        routines.extend(start.into_iter().chain([writer.write_outcome()]));
+        Self {
+            heading: format!("# A recording of {}", shown(&context.machine.name)),
+            start: call_start,
+            routines,
+        }
     }
 }
 
@@ -101,6 +122,52 @@ impl Writer<'_> {
             body.extend(when(value.equals(local("old")).negated(), line));
         }
         Routine { body, ..routine.clone() }
+    }
+
+    fn set_tuning(&self, routine: &Routine) -> Routine {
+        let (context, knobs) = (self.context, self.context.machine.knobs());
+        let old = |id: VariableId| context.names.local("old", &context.names.variables[id.index()]);
+        let mut body: Vec<_> = knobs
+            .clone()
+            .map(|id| declare(&old(id), context.type_of(id), context.variable(id)))
+            .collect();
+        body.push(Statement::Call(wrapped(&routine.name), arguments(routine)));
+        body.extend(knobs.flat_map(|id| {
+            when(context.variable(id).equals(local(&old(id))).negated(), self.tune_line(id))
+        }));
+        Routine { body, ..routine.clone() }
+    }
+
+    fn tune_line(&self, id: VariableId) -> Vec<Statement> {
+        let (context, knob) = (self.context, &self.context.machine[id]);
+        let before = format!("tune {} = ", as_word(&knob.name));
+        match knob.kind {
+            Kind::Duration { .. } => {
+                vec![self.write(&before, context.variable(id), Type::Nanos), self.end_line("s")]
+            }
+            _ => vec![
+                self.write(&before, context.as_public(id), context.public_type(id)),
+                self.end_line(""),
+            ],
+        }
+    }
+
+    fn reseed(&self, routine: &Routine) -> Routine {
+        let call = Statement::Call(wrapped(&routine.name), arguments(routine));
+        Routine { body: [vec![call], self.seed_line()].concat(), ..routine.clone() }
+    }
+
+    fn seed_line(&self) -> Vec<Statement> {
+        vec![self.write("seed ", local("seed"), Type::Seed), self.end_line("")]
+    }
+
+    /// Every knob is written, so that the script means the same once the defaults have changed.
+    fn write_start(&self) -> Routine {
+        let machine = self.context.machine;
+        let mut body = if machine.has_luck() { self.seed_line() } else { Vec::new() };
+        body.extend(machine.knobs().flat_map(|id| self.tune_line(id)));
+        let seed = machine.has_luck().then_some(("seed", Type::Seed));
+        Routine::private(&self.context.names.fixed("write start"), seed.as_slice(), body)
     }
 
     /// Makes a step of the machine, and returns what that does.

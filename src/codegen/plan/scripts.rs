@@ -5,11 +5,14 @@ use super::context::Context;
 use super::queries::Describer;
 use super::statement::{Expr, FALSE, Literal, Statement, Unary, flag, nanos, state};
 use super::ticks;
+use super::tuning::public_value;
 use crate::codegen::extras::{ScriptTest, file_name};
 use crate::codegen::identifier::Identifier;
 use crate::model::name::{clipped, shown};
 use crate::model::value::whole;
-use crate::model::{AnimationId, DataType, Datum, EventId, Nanos, StateId, Value, VariableId};
+use crate::model::{
+    AnimationId, DataType, Datum, EventId, Nanos, StateId, Tuning, Value, VariableId,
+};
 use crate::script::Line as ScriptLine;
 use crate::script::files::Places;
 use crate::script::{Command, Expectation};
@@ -19,12 +22,20 @@ const SHOWN_CHARACTERS: usize = 80;
 
 pub struct Test {
     pub name: Identifier,
+    /// What comes before the start: the rolls that are queued.
+    pub setup: Vec<Line>,
+    /// None for the defaults.
+    pub tuning: Option<Expr>,
+    /// None if the machine does not roll.
+    pub seed: Option<Expr>,
     pub lines: Vec<Line>,
 }
 
 pub enum Line {
     /// A call of the machine. Its hooks are a log, which is told that a step begins.
     Do(Statement),
+    /// Rolls, for the log to queue.
+    Queue(Vec<u32>),
     /// It stops early, before a round, if `until` holds.
     Repeat { times: u64, until: Expr, body: Vec<Line> },
     /// With the place and text of the script's line, for a failure to show.
@@ -44,7 +55,7 @@ pub fn plan(describer: Describer, tests: &[ScriptTest]) -> Vec<Test> {
     let context = describer.context;
     let test = |(test, name): (&ScriptTest, &Identifier)| {
         let translator = Translator { context, describer, places: test.script.files.places() };
-        Test { name: name.clone(), lines: translator.lines(&test.script.lines) }
+        translator.test(name, &test.script.lines)
     };
     tests.iter().zip(&context.names.tests).map(test).collect()
 }
@@ -56,6 +67,43 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
+    fn test(&self, name: &Identifier, lines: &[ScriptLine]) -> Test {
+        let (context, machine) = (self.context, self.context.machine);
+        let (first, rest) = lines.split_at(lines.iter().take_while(|(it, _)| it.sets_up()).count());
+        let (mut setup, mut tuning, mut seed) = (Vec::new(), Tuning::default(), 0);
+        for line in first {
+            match &line.0 {
+                Command::Seed(given) => seed = *given,
+                Command::Preset(place) => {
+                    tuning = Tuning { preset: Some(*place), values: Vec::new() }
+                }
+                Command::Tune(values) => tuning.values.extend(values),
+                _ => setup.extend(self.line(line)),
+            }
+        }
+        let is_tuned = machine.has_knobs() && tuning != Tuning::default();
+        Test {
+            name: name.clone(),
+            setup,
+            tuning: is_tuned
+                .then(|| Expr::Tuning(context.knob_values(&machine.values_with(&tuning)))),
+            seed: machine.has_luck().then(|| nanos(seed.into())),
+            lines: self.lines(rest),
+        }
+    }
+
+    /// The other knobs stay as they are.
+    fn tune(&self, given: &[(VariableId, Value)]) -> Vec<Line> {
+        let context = self.context;
+        let value = |id: VariableId| match given.iter().rfind(|(knob, _)| *knob == id) {
+            Some(&(_, value)) => public_value(id, value),
+            None => context.as_public(id),
+        };
+        let tuning = Expr::Tuning(context.machine.knobs().map(value).collect());
+        let call = Statement::Call(context.names.fixed("set tuning"), vec![tuning]);
+        Vec::from_iter(context.machine.has_knobs().then_some(Line::Do(call)))
+    }
+
     fn lines(&self, lines: &[ScriptLine]) -> Vec<Line> {
         lines.iter().flat_map(|line| self.line(line)).collect()
     }
@@ -79,6 +127,15 @@ impl Translator<'_> {
             }
             Command::Send(event, fields) => step("send", self.event(*event, fields)),
             Command::Travel(state, passed) => step("travel", context.target(*state, passed)),
+            Command::Tune(values) => self.tune(values),
+            Command::Preset(place) => self.tune(&context.machine.presets[*place].values),
+            Command::Seed(_) | Command::Roll(_) if !context.machine.has_luck() => Vec::new(),
+            Command::Seed(seed) => vec![Line::Do(Statement::Call(
+                context.names.fixed("reseed"),
+                vec![nanos((*seed).into())],
+            ))],
+            Command::Roll(rolls) => vec![Line::Queue(rolls.clone())],
+            Command::Load(_) | Command::Restart => Vec::new(),
             Command::Press(buttons) => hold(buttons, true),
             Command::Release(buttons) => hold(buttons, false),
             Command::Tap(buttons) => {

@@ -16,6 +16,11 @@ pub enum Type {
     Nanos,
     /// A time as games in the language give it.
     Duration,
+    /// Odds as a game gives them, from 0 to 1. The machine keeps them as it does nanoseconds.
+    Fraction,
+    /// 32 bits.
+    Seed,
+    Tuning,
     /// A small whole number that is not negative.
     Count,
     State,
@@ -76,6 +81,7 @@ impl Type {
             Kind::Int { .. } => Self::Plain(DataType::Int),
             Kind::Float { .. } => Self::Plain(DataType::Float),
             Kind::Enum { .. } => Self::Enum(id),
+            Kind::Duration { .. } | Kind::Percentage { .. } => Self::Nanos,
             Kind::Bool | Kind::Trigger | Kind::Button | Kind::Cue => Self::BOOL,
         }
     }
@@ -87,6 +93,7 @@ pub enum Literal {
     /// A value of an enum, by its place.
     Variant(VariableId, usize),
     Nanos(Nanos),
+    Fraction(f64),
     /// What a timer that is stopped has left: more than any that runs.
     Stopped,
     State(StateId),
@@ -121,6 +128,9 @@ pub enum Expr {
     /// Two or more parts.
     All(Vec<Expr>),
     Any(Vec<Expr>),
+    Helper(Helper, Vec<Expr>),
+    /// With a value for each knob.
+    Tuning(Vec<Expr>),
     /// What a routine returns. One without arguments changes nothing.
     Query(String, Vec<Expr>),
     /// A state with a value for each of its fields.
@@ -128,6 +138,46 @@ pub enum Expr {
     Record(Record),
     /// What a map of this shape has for one of its parts.
     Entry(Shape, Box<Expr>, Box<Part>),
+}
+
+/// Arithmetic that each language has a function for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Helper {
+    /// The roll that a state of the generator gives.
+    Mixed,
+    /// A roll times a span, over 2³² and rounded down.
+    Scaled,
+    /// These two give a `Seed` or an int as `Nanos`.
+    Seed,
+    Weight,
+    /// Of a `Fraction`, and back. What is above 1 need not come to just 2³².
+    Odds,
+    Fraction,
+    /// It is not NaN.
+    IsNumber,
+    /// Of two ints, within a `min` and a `max`.
+    Sum,
+    Difference,
+}
+
+impl Helper {
+    pub fn of(self, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+        Expr::Helper(self, arguments.into_iter().collect())
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Mixed => "mixed",
+            Self::Scaled => "scaled",
+            Self::Seed => "of seed",
+            Self::Weight => "of weight",
+            Self::Odds => "odds of",
+            Self::Fraction => "fraction of",
+            Self::IsNumber => "is number",
+            Self::Sum => "sum within",
+            Self::Difference => "difference within",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,6 +195,8 @@ pub enum Unary {
     State,
     /// What `Data` has under this name, if its state is one that has it.
     Datum(String, DataType),
+    /// Of a `Tuning`.
+    Field(String),
     /// What a record that is no map has under this key.
     Part(&'static str, Type),
     /// A value of this type, as a script has it.
@@ -177,6 +229,8 @@ pub enum Statement {
     /// Runs the block of the local `event`, if it has one.
     OnEvent(Vec<(EventId, Vec<Statement>)>),
     While(Expr, Vec<Statement>),
+    /// If a script test has queued a roll, with that taken out as the local `queued`.
+    IfQueued(Vec<Statement>),
     /// With the local `state` as each active state, in the order of the file.
     EachActive(Vec<Statement>),
     EachActiveBackwards(Vec<Statement>),
@@ -308,6 +362,7 @@ impl Literal {
             Value::Int(number) => Self::Plain(Datum::Int(number)),
             Value::Float(number) => Self::Plain(Datum::Float(number)),
             Value::Enum(place) => Self::Variant(id, place as usize),
+            Value::Duration(amount) | Value::Odds(amount) => Self::Nanos(amount),
         }
     }
 }
@@ -390,6 +445,13 @@ impl Expr {
         Self::Minus(Box::new(self), Box::new(other))
     }
 
+    /// In a guard, nothing else calls a routine.
+    pub fn may_roll(&self) -> bool {
+        let mut calls = false;
+        self.for_each_part(&mut |part| calls |= matches!(part, Self::Query(..)));
+        calls
+    }
+
     pub fn for_each_part(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         match self {
@@ -398,7 +460,12 @@ impl Expr {
                 left.for_each_part(visit);
                 right.for_each_part(visit);
             }
-            Self::All(parts) | Self::Any(parts) | Self::Query(_, parts) | Self::Data(_, parts) => {
+            Self::All(parts)
+            | Self::Any(parts)
+            | Self::Query(_, parts)
+            | Self::Data(_, parts)
+            | Self::Helper(_, parts)
+            | Self::Tuning(parts) => {
                 parts.iter().for_each(|part| part.for_each_part(visit));
             }
             Self::Record(record) => {
@@ -527,6 +594,7 @@ pub fn for_each_read(body: &[Statement], visit: &mut impl FnMut(&Expr)) {
             Statement::Hook { argument, .. } => argument.iter().chain([&Expr::Hooks]).collect(),
             Statement::Comment(_)
             | Statement::OnEvent(_)
+            | Statement::IfQueued(_)
             | Statement::EachActive(_)
             | Statement::EachActiveBackwards(_)
             | Statement::Refuse(_) => Vec::new(),
@@ -553,7 +621,7 @@ pub fn retain(body: &mut Vec<Statement>, is_kept: &impl Fn(&Statement) -> bool) 
 }
 
 impl Statement {
-    fn blocks(&self) -> Vec<&[Self]> {
+    pub fn blocks(&self) -> Vec<&[Self]> {
         match self {
             Self::If(_, yes, no) => vec![yes, no],
             Self::Choose(_, arms, otherwise) => {
@@ -562,6 +630,7 @@ impl Statement {
             Self::OnEvent(cases) => cases.iter().map(|(_, body)| &body[..]).collect(),
             Self::While(_, body)
             | Self::EachActive(body)
+            | Self::IfQueued(body)
             | Self::EachActiveBackwards(body)
             | Self::Each(.., body) => vec![body],
             _ => Vec::new(),
@@ -577,6 +646,7 @@ impl Statement {
             Self::OnEvent(cases) => cases.iter_mut().map(|(_, body)| body).collect(),
             Self::While(_, body)
             | Self::EachActive(body)
+            | Self::IfQueued(body)
             | Self::EachActiveBackwards(body)
             | Self::Each(.., body) => vec![body],
             _ => Vec::new(),

@@ -50,7 +50,7 @@ pub fn plan(moves: Moves, names: StepNames) -> (Steps, Option<Routine>) {
     let mut planner =
         Planner { moves, context, names, edges: BTreeMap::new(), instant: BTreeMap::new() };
     planner.edges.insert(None, Vec::new());
-    for id in machine.transition_ids() {
+    for id in machine.transition_ids().filter(|&id| machine[id].leads()) {
         let events = machine[id].events.iter().copied().map(Some);
         for input in events.chain(machine[id].answers(None).then_some(None)) {
             planner.edges.entry(input).or_default().push(id);
@@ -71,7 +71,7 @@ pub fn plan(moves: Moves, names: StepNames) -> (Steps, Option<Routine>) {
 impl Planner<'_> {
     fn start(&self) -> Routine {
         let context = self.context;
-        let initial = context.target(context.machine.initial, &Passed::new());
+        let initial = context.tuned_target(context.machine.initial, &Passed::new(), &[]);
         let mut body = vec![self.moves.enter(FIRST, initial, NONE)];
         body.extend(self.after_arrival());
         self.routine(self.names.start.clone(), None, body)
@@ -79,10 +79,10 @@ impl Planner<'_> {
 
     fn travel(&self) -> Routine {
         let (moves, passed) = (self.moves, Passed::new());
-        let mut body = Vec::new();
+        let (mut body, target) = self.context.tuned_travel();
         for operation in Operation::travel(FIRST, &passed) {
             match operation {
-                Operation::Enter { .. } => body.push(moves.enter(FIRST, local("target"), NONE)),
+                Operation::Enter { .. } => body.push(moves.enter(FIRST, target.clone(), NONE)),
                 _ => body.extend(self.pass(Input::Tick, false).perform(&[operation], None, None)),
             }
         }
@@ -261,7 +261,7 @@ impl Planner<'_> {
         let updated: Vec<_> =
             machine.state_ids().filter(|&id| !machine[id].update.is_empty()).collect();
         let case = |&id: &StateId| {
-            (context.tips_within(id), context.actions_with(&machine[id].update, &Expr::Dt))
+            (context.tips_within(id), context.actions_with(&machine[id].update, &Expr::Dt, &()))
         };
         let mut body = Vec::new();
         for rivals in updated.chunk_by(|&one, &other| slot(one) == slot(other)) {

@@ -3,8 +3,8 @@
 use super::syntax::{Rust, start_item, write_doc};
 use super::traits;
 use crate::codegen::code::{Code, chained, commas};
-use crate::codegen::plan::statement::Routine;
-use crate::codegen::printer::{Printer, with_doc};
+use crate::codegen::plan::statement::{Routine, Type};
+use crate::codegen::printer::{Printer, start_doc, with_doc};
 use crate::model::name::code as quoted;
 
 const SUSPENDED: &str = "
@@ -30,7 +30,7 @@ pub fn write(rust: Rust, code: &mut Code) {
             write_stack(rust, code);
         }
     });
-    if plan.machine.hooks.is_empty() {
+    if plan.machine.hooks.is_empty() && !plan.machine.has_luck() {
         start_item("", code);
         code.block("impl Default for Machine", |code| {
             code.block("fn default() -> Self", |code| code.line("Self::new(&mut ())"));
@@ -61,7 +61,7 @@ fn write_struct(rust: Rust, code: &mut Code) {
 }
 
 fn write_equality(rust: Rust, code: &mut Code) {
-    let cells = rust.plan.cells.all.iter().filter(|cell| !cell.is_between_ticks);
+    let cells = rust.plan.cells.all.iter().filter(|cell| !cell.is_unsaved);
     let stack = rust.plan.has_stack().then_some("suspended");
     let fields = cells.map(|cell| cell.name.as_str()).chain(stack);
     let all_equal = chained(fields.map(|field| format!("self.{field} == other.{field}")), "&&");
@@ -80,13 +80,30 @@ fn write_constants(rust: Rust, code: &mut Code) {
 }
 
 fn write_steps(rust: Rust, code: &mut Code) {
-    write_doc("Gives everything its default and enters the initial state.", code);
-    code.block("pub fn new<H: Hooks + ?Sized>(hooks: &mut H) -> Self", |code| {
-        code.line("let mut machine = Self::before_start();");
-        code.line(format!("machine.{}(hooks);", rust.plan.start));
-        code.line("machine");
-    });
+    for inputs in rust.plan.starts() {
+        let (name, typed) = start_of(rust, &inputs);
+        write_doc(start_doc(&inputs), code);
+        code.block(
+            format!("pub fn {name}<H: Hooks + ?Sized>({typed}hooks: &mut H) -> Self"),
+            |code| {
+                code.line("let mut machine = Self::before_start();");
+                rust.write_setup(&inputs, code);
+                code.line(format!("machine.{}(hooks);", rust.plan.start));
+                code.line("machine");
+            },
+        );
+    }
     rust.plan.steps.iter().for_each(|step| rust.write_routine(step, code));
+}
+
+/// The name of one of `Plan::starts`, and its parameters with a comma after each.
+pub fn start_of(rust: Rust, inputs: &[(String, Type)]) -> (&'static str, String) {
+    let typed =
+        inputs.iter().map(|(name, of_type)| format!("{name}: {}, ", rust.type_name(*of_type)));
+    (
+        if inputs.iter().any(|(_, it)| *it == Type::Tuning) { "with_tuning" } else { "new" },
+        typed.collect(),
+    )
 }
 
 fn write_as_the_layer(rust: Rust, query: &Routine, code: &mut Code) {

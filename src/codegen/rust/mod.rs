@@ -9,6 +9,7 @@ mod script_tests;
 mod syntax;
 mod table;
 mod traits;
+mod tuning;
 
 use self::syntax::Rust;
 use super::code::{Braces, Code};
@@ -49,6 +50,7 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     write_heading(&plan, &mut code);
     enums::write(rust, &mut code);
     data::write(rust, &mut code);
+    tuning::write(rust, &mut code);
     traits::write(rust, &mut code);
     machine::write(rust, &mut code);
     if let Some(recorder) = &plan.recorder {

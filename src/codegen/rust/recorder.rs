@@ -1,11 +1,12 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
 use super::data;
-use super::syntax::{Rust, start_item};
+use super::machine::start_of;
+use super::syntax::{Rust, start_item, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::Recorder;
 use crate::codegen::plan::statement::Type;
-use crate::codegen::printer::RecorderSyntax;
+use crate::codegen::printer::{Printer, RecorderSyntax};
 use crate::model::DataType;
 use crate::model::name::as_string;
 
@@ -34,13 +35,6 @@ const STRUCT: &str = "
     }";
 
 const METHODS: &str = r#"
-    /// Starts a machine and its script.
-    pub fn new<H: Hooks + ?Sized>(script: W, hooks: &mut H) -> Self {
-        let mut recorder = Self { machine: Machine::new(hooks), script, status: Ok(()) };
-        recorder.end_line(HEADING);
-        recorder
-    }
-
     /// The machine that is being recorded.
     pub fn machine(&self) -> &Machine {
         &self.machine
@@ -104,6 +98,7 @@ pub fn write(rust: Rust, recorder: &Recorder, code: &mut Code) {
         code.items(&format!("const HEADING: &str = {};", as_string(&recorder.heading)));
         code.blank();
         code.block("impl<W: Write> Recorder<W>", |code| {
+            rust.plan.starts().iter().for_each(|inputs| write_start(rust, recorder, inputs, code));
             code.items(METHODS);
             recorder.routines.iter().for_each(|routine| rust.write_routine(routine, code));
         });
@@ -114,12 +109,24 @@ pub fn write(rust: Rust, recorder: &Recorder, code: &mut Code) {
     });
 }
 
+fn write_start(rust: Rust, recorder: &Recorder, inputs: &[(String, Type)], code: &mut Code) {
+    let (name, typed) = start_of(rust, inputs);
+    let passed: String = inputs.iter().map(|(name, _)| format!("{name}, ")).collect();
+    write_doc("Starts a machine and its script.", code);
+    code.block(format!("pub fn {name}<H: Hooks + ?Sized>(script: W, {typed}hooks: &mut H) -> Self"), |code| {
+        code.line(format!("let mut recorder = Self {{ machine: Machine::{name}({passed}hooks), script, status: Ok(()) }};"));
+        code.line("recorder.end_line(HEADING);");
+        Rust { receiver: "recorder", ..rust }.write_body(&recorder.start, code);
+        code.line("recorder");
+    });
+}
+
 impl RecorderSyntax for Rust<'_> {
     fn spelt(&self, value: &str, of_type: Type) -> String {
         match of_type {
             Type::Plain(DataType::Text) => format!("Quoted({value})"),
             Type::Plain(DataType::Float) => format!("finite({value})"),
-            Type::Plain(_) => value.to_owned(),
+            Type::Plain(_) | Type::Fraction | Type::Seed => value.to_owned(),
             Type::Nanos => format!(
                 r#"format_args!("{{}}.{{:09}}", {value} / 1_000_000_000, {value} % 1_000_000_000)"#
             ),

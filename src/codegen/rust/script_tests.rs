@@ -55,6 +55,27 @@ const STACK_CHECK: &str = "
         self.expect(machine, agree && machine.suspended().count() == states.len(), line);
     }";
 
+const QUEUE: &str = "
+    std::thread_local! {
+        static ROLLS: core::cell::RefCell<std::collections::VecDeque<u64>> = Default::default();
+    }
+
+    pub(super) fn next_roll() -> Option<u64> {
+        ROLLS.with(|rolls| rolls.borrow_mut().pop_front())
+    }
+
+    impl ScriptLog {
+        fn queue_rolls(&self, more: &[u64]) {
+            ROLLS.with(|rolls| rolls.borrow_mut().extend(more));
+        }
+    }
+
+    impl Drop for ScriptLog {
+        fn drop(&mut self) {
+            ROLLS.with(|rolls| rolls.borrow_mut().clear());
+        }
+    }";
+
 pub fn write(rust: Rust, code: &mut Code) {
     let in_test = Rust { receiver: "machine", hooks: "log.step()", ..rust };
     start_item("", code);
@@ -68,12 +89,19 @@ pub fn write(rust: Rust, code: &mut Code) {
                 code.items(STACK_CHECK);
             }
         });
+        if rust.plan.queues_rolls {
+            code.items(QUEUE);
+        }
         write_hooks(rust, code);
         for test in &rust.plan.tests {
             code.items("#[test]");
             code.block(format!("fn {}()", test.name.whole), |code| {
                 code.line("let mut log: ScriptLog = Default::default();");
-                code.line("let mut machine = Machine::new(&mut log);");
+                in_test.write_test_lines(&test.setup, 0, code);
+                let name = if test.tuning.is_some() { "with_tuning" } else { "new" };
+                let inputs: String =
+                    test.tuning.iter().chain(&test.seed).map(|it| rust.expr(it) + ", ").collect();
+                code.line(format!("let mut machine = Machine::{name}({inputs}&mut log);"));
                 in_test.write_test_lines(&test.lines, 0, code);
             });
         }

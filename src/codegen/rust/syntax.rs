@@ -166,7 +166,9 @@ impl Printer for Rust<'_> {
             Type::Enum(id) => own(&self.plan.names.enums[&id].name),
             Type::Nanos => "u64".to_owned(),
             Type::Duration => DURATION.to_owned(),
-            Type::Count => "u32".to_owned(),
+            Type::Count | Type::Seed => "u32".to_owned(),
+            Type::Fraction => "f64".to_owned(),
+            Type::Tuning => own("Tuning"),
             Type::State => own("State"),
             Type::Event => own("Event"),
             Type::Animation => own("Animation"),
@@ -189,6 +191,7 @@ impl Printer for Rust<'_> {
                 variant(Type::Enum(*id), &names.enums[id].variants[*place].whole)
             }
             Literal::Nanos(time) => grouped(*time),
+            Literal::Fraction(fraction) => format!("{fraction:?}"),
             Literal::Stopped => "u64::MAX".to_owned(),
             Literal::State(id) => variant(Type::State, &names.states[id.index()].whole),
             Literal::Animation(id) => variant(Type::Animation, &names.animations[id.index()].whole),
@@ -197,6 +200,22 @@ impl Printer for Rust<'_> {
             Literal::None => "None".to_owned(),
             Literal::Empty(of_type) => format!("<{}>::default()", self.type_name(*of_type)),
         }
+    }
+
+    fn helpers(&self) -> String {
+        format!("{}numbers::", self.path)
+    }
+
+    fn tuning(&self, knobs: Vec<(&str, String)>) -> String {
+        format!(
+            "{}Tuning {}",
+            self.path,
+            braced(knobs.iter().map(|(name, it)| format!("{name}: {it}")))
+        )
+    }
+
+    fn if_queued(&self) -> [&'static [&'static str]; 2] {
+        [&["#[cfg(test)]", "if let Some(queued) = script_tests::next_roll()"], &[]]
     }
 
     fn simple(&self, expr: &Expr) -> Text {
@@ -243,6 +262,7 @@ impl Printer for Rust<'_> {
                     self.plan.names.data[name].getter(*data_type)
                 )
             }
+            Unary::Field(name) => format!("{value}.{name}"),
             Unary::Part(key, of_type) => self.part(&value, key, *of_type),
             Unary::Spelt(of_type) => self.spelt(&value, *of_type),
             &Unary::Sum { amount, bound, is_wide } => {
@@ -263,7 +283,8 @@ impl Printer for Rust<'_> {
 
     fn sum(&self, left: &Expr, right: &Expr, is_minus: bool) -> Text {
         let method = if is_minus { "saturating_sub" } else { "saturating_add" };
-        tight(format!("{}.{method}({})", self.expr(left), self.expr(right)))
+        let suffix = if matches!(left, Expr::Literal(_)) { "_u64" } else { "" };
+        tight(format!("{}{suffix}.{method}({})", self.expr(left), self.expr(right)))
     }
 
     fn member(&self, name: &str) -> String {
@@ -305,13 +326,19 @@ impl Printer for Rust<'_> {
     }
 
     fn write_choice(&self, choice: Choice, code: &mut Code) {
-        code.block(format!("match {}", self.expr(choice.subject)), |code| {
-            for Arm { states, guard, body } in choice.arms {
-                let head = self.guarded(self.pattern(states), guard);
-                self.write_arm(&head, body, choice.is_last, code);
-            }
-            self.write_arm("_", choice.otherwise, choice.is_last, code);
-        });
+        // A guard may roll, and so must not find the machine borrowed by the `match`.
+        let subject = self.expr(choice.subject);
+        let is_copied = choice.arms.iter().any(|arm| arm.guard.may_roll());
+        code.block(
+            if is_copied { format!("match {{ {subject} }}") } else { format!("match {subject}") },
+            |code| {
+                for Arm { states, guard, body } in choice.arms {
+                    let head = self.guarded(self.pattern(states), guard);
+                    self.write_arm(&head, body, choice.is_last, code);
+                }
+                self.write_arm("_", choice.otherwise, choice.is_last, code);
+            },
+        );
     }
 
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {

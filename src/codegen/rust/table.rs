@@ -54,6 +54,7 @@ impl<'a, P: Printer> Table<'a, P> {
 
     /// None unless the arm only moves to a state.
     fn add(&mut self, event: EventId, arm: &Arm) -> Option<()> {
+        (!arm.guard.may_roll()).then_some(())?;
         let (doc, body) = match &arm.body[..] {
             [Statement::Comment(doc), body @ ..] => (doc.clone(), body),
             body => (String::new(), body),

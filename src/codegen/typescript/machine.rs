@@ -3,7 +3,7 @@
 use super::saving;
 use super::syntax::{TypeScript, write_doc};
 use crate::codegen::code::Code;
-use crate::codegen::printer::{Printer, grouped, with_doc};
+use crate::codegen::printer::{Printer, grouped, start_doc, with_doc};
 use crate::model::limits;
 use crate::model::name::code as quoted;
 
@@ -93,12 +93,14 @@ fn write_constants(script: TypeScript, code: &mut Code) {
 }
 
 fn write_steps(script: TypeScript, code: &mut Code) {
-    let hooks = script.hooks_parameter("hooks");
+    let ([typed, _], inputs) =
+        (script.start_inputs(), script.plan.starts().pop().unwrap_or_default());
     code.blank();
     code.block("private constructor()", |code| code.line("super();"));
-    write_doc("Gives everything its default and enters the initial state.", code);
-    code.block(format!("static start({hooks}): Machine"), |code| {
+    write_doc(start_doc(&inputs), code);
+    code.block(format!("static start({typed}): Machine"), |code| {
         code.line("const machine = new Machine();");
+        script.write_setup(&inputs, code);
         code.line(format!("machine.{}(hooks);", script.plan.start));
         code.line("return machine;");
     });

@@ -5,6 +5,7 @@ mod recorder;
 mod saving;
 mod script_tests;
 mod syntax;
+mod tuning;
 mod types;
 
 use self::syntax::{Place, TypeScript};
@@ -70,6 +71,9 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let mut code = Code::new(2, Braces::OnSameLine);
     write_heading(&plan, &mut code);
     types::write(script, &mut code);
+    if machine.has_knobs() {
+        tuning::write(script, &mut code);
+    }
     machine::write(script, &mut code);
     if let Some(saves) = &plan.saves {
         saving::write_types(saves, &mut code);
@@ -82,5 +86,8 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     }
     script.write_data_constants(&mut code);
     code.helpers(&HELPERS);
+    if plan.needs_helpers() {
+        code.helpers(&tuning::HELPERS);
+    }
     code.finish()
 }

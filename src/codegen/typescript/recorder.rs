@@ -4,23 +4,20 @@ use super::syntax::{Place, TypeScript, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::Recorder;
 use crate::codegen::plan::statement::Type;
-use crate::codegen::printer::RecorderSyntax;
+use crate::codegen::printer::{Printer, RecorderSyntax};
 use crate::model::DataType;
 use crate::model::name::as_string;
 
-const METHODS: &str = r#"
+const FIELDS: &str = r#"
     /** The machine, to read. What is done to it directly is not recorded. */
     readonly machine: Machine;
     private readonly write: (line: string) => void;
     private line = "";
 
     /** Starts a machine and its script. Each line comes with its line break. */
-    constructor(write: (line: string) => void, $HOOKS) {
-      this.write = write;
-      this.endLine($HEADING);
-      this.machine = Machine.start(hooks);
-    }
+    "#;
 
+const METHODS: &str = r#"
     private writeValue(before: string, value: boolean | number | string): void {
       this.line += before + value;
     }
@@ -43,12 +40,17 @@ const SPELLING: &str = r#"
 
 pub fn write(script: TypeScript, recorder: &Recorder, code: &mut Code) {
     let script = TypeScript { place: Place::Recorder, ..script };
-    let methods = METHODS
-        .replace("$HOOKS", &script.hooks_parameter("hooks"))
-        .replace("$HEADING", &as_string(&recorder.heading));
+    let [typed, passed] = script.start_inputs();
     write_doc("A machine that writes all it is fed as a script, which `fsm sim` replays.", code);
     code.block("export class Recorder", |code| {
-        code.lines(&methods);
+        code.lines(FIELDS);
+        code.block(format!("constructor(write: (line: string) => void, {typed})"), |code| {
+            code.line("this.write = write;");
+            code.line(format!("this.endLine({});", as_string(&recorder.heading)));
+            code.line(format!("this.machine = Machine.start({passed});"));
+            script.write_body(&recorder.start, code);
+        });
+        code.items(METHODS);
         recorder.routines.iter().for_each(|routine| script.write_routine(routine, code));
     });
     code.items(SPELLING);
@@ -57,7 +59,8 @@ pub fn write(script: TypeScript, recorder: &Recorder, code: &mut Code) {
 impl RecorderSyntax for TypeScript<'_> {
     fn spelt(&self, value: &str, of_type: Type) -> String {
         match of_type {
-            Type::Plain(DataType::Bool) => value.to_owned(),
+            Type::Plain(DataType::Bool) | Type::Fraction => value.to_owned(),
+            Type::Seed => format!("ofSeed({value})"),
             Type::Plain(DataType::Int) => format!("whole({value})"),
             Type::Plain(DataType::Float) => format!("finite({value})"),
             Type::Plain(DataType::Text) => format!("quote({value})"),

@@ -15,8 +15,8 @@ const METHODS: &str = "
     }
 
     /** A machine as it was saved. It calls no hooks, and throws if the save does not fit. */
-    static load(save: Save): Machine {
-      const machine = new Machine();
+    static load(save: Save$TUNING): Machine {
+      const machine = new Machine();$TUNE
       machine.$UNPACK(save);
       return machine;
     }";
@@ -29,6 +29,7 @@ const TYPES: &str = "
       time_ns: number;
       animation?: string | null;
       cues?: SavedMap;
+      luck?: SavedMap;
       data?: SavedMap;
       others?: SavedLayer[];
     }";
@@ -115,7 +116,12 @@ pub fn write_types(saves: &Saves, code: &mut Code) {
 }
 
 pub fn write_methods(script: TypeScript, saves: &Saves, code: &mut Code) {
-    code.items(&METHODS.replace("$PACK", &saves.pack).replace("$UNPACK", &saves.unpack));
+    let (tuning, tune) = match script.plan.machine.has_knobs() {
+        true => (", tuning: Tuning = Tuning.DEFAULT", "\n      machine.setTuning(tuning);"),
+        false => ("", ""),
+    };
+    let methods = METHODS.replace("$TUNING", tuning).replace("$TUNE", tune);
+    code.items(&methods.replace("$PACK", &saves.pack).replace("$UNPACK", &saves.unpack));
     saves.routines.iter().for_each(|routine| script.write_routine(routine, code));
 }
 

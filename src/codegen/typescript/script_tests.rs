@@ -1,7 +1,7 @@
 //! Scripts as functions that `runTests` runs against the generated code.
 
 use super::syntax::{Place, TypeScript, write_doc};
-use crate::codegen::code::Code;
+use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::statement::{FALSE, TRUE};
 use crate::codegen::printer::Printer;
 
@@ -47,6 +47,15 @@ const STACK_CHECK: &str = "
       this.check(agree, line, JSON.stringify(layers.map((layer) => layer.state)));
     }";
 
+const QUEUE: &str = "
+    constructor() {
+      queuedRolls.length = 0;
+    }
+
+    queueRolls(more: number[]): void {
+      queuedRolls.push(...more);
+    }";
+
 pub fn write(script: TypeScript, code: &mut Code) {
     let plan = script.plan;
     let names = plan.tests.iter().map(|test| plan.names.local("test", &test.name));
@@ -60,7 +69,11 @@ pub fn write(script: TypeScript, code: &mut Code) {
         code.blank();
         code.block(format!("function {name}(): void"), |code| {
             code.line("const log = new ScriptLog();");
-            code.line("const machine = Machine.start(log.step());");
+            script.write_test_lines(&test.setup, 0, code);
+            let [seed, tuning] =
+                [&test.seed, &test.tuning].map(|it| it.as_ref().map(|it| script.expr(it)));
+            let inputs = commas(seed.into_iter().chain(["log.step()".to_owned()]).chain(tuning));
+            code.line(format!("const machine = Machine.start({inputs});"));
             TypeScript { place: Place::Test, ..script }.write_test_lines(&test.lines, 0, code);
         });
     }
@@ -71,7 +84,13 @@ pub fn write(script: TypeScript, code: &mut Code) {
         if plan.has_stack() {
             code.items(STACK_CHECK);
         }
+        if plan.queues_rolls {
+            code.items(QUEUE);
+        }
     });
+    if plan.queues_rolls {
+        code.items("const queuedRolls: number[] = [];");
+    }
 }
 
 fn write_hooks(script: TypeScript, code: &mut Code) {

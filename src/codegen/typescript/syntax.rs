@@ -69,6 +69,20 @@ impl TypeScript<'_> {
         format!("{name}{}: Hooks", self.if_no_actions("?"))
     }
 
+    /// The parameters and the arguments of a start. A tuning comes last, and can be left out.
+    pub fn start_inputs(self) -> [String; 2] {
+        let machine = self.plan.machine;
+        let seed = machine.has_luck().then(|| ("seed", "seed: number".to_owned()));
+        let tuning =
+            machine.has_knobs().then(|| ("tuning", "tuning: Tuning = Tuning.DEFAULT".to_owned()));
+        let all: Vec<_> = seed
+            .into_iter()
+            .chain([("hooks", self.hooks_parameter("hooks"))])
+            .chain(tuning)
+            .collect();
+        [commas(all.iter().map(|it| &it.1)), commas(all.iter().map(|it| it.0))]
+    }
+
     fn if_no_actions(self, text: &str) -> &str {
         if self.plan.machine.hooks.is_empty() { text } else { "" }
     }
@@ -140,7 +154,8 @@ impl Printer for TypeScript<'_> {
         let name = match of_type {
             Type::Plain(DataType::Bool) => "boolean",
             Type::Plain(DataType::Int | DataType::Float) => "number",
-            Type::Nanos | Type::Duration | Type::Count => "number",
+            Type::Nanos | Type::Duration | Type::Count | Type::Fraction | Type::Seed => "number",
+            Type::Tuning => "Tuning",
             Type::Plain(DataType::Text) => "string",
             Type::Enum(id) => &self.plan.names.enums[&id].name,
             Type::State => "State",
@@ -163,6 +178,7 @@ impl Printer for TypeScript<'_> {
             Literal::Plain(plain) => datum(plain),
             Literal::Variant(id, place) => as_string(&names.enums[id].values[*place]),
             Literal::Nanos(time) => grouped(*time),
+            Literal::Fraction(fraction) => fraction.to_string(),
             Literal::Stopped => "Infinity".to_owned(),
             Literal::State(id) => as_string(&machine[*id].name),
             Literal::Animation(id) => as_string(&machine[*id].name),
@@ -189,6 +205,18 @@ impl Printer for TypeScript<'_> {
             Literal::Empty(Type::List(..)) => "[]".to_owned(),
             Literal::Empty(_) => "{}".to_owned(),
         }
+    }
+
+    fn helpers(&self) -> String {
+        String::new()
+    }
+
+    fn tuning(&self, knobs: Vec<(&str, String)>) -> String {
+        object(knobs.iter().map(|(name, it)| format!("{name}: {it}")))
+    }
+
+    fn if_queued(&self) -> [&'static [&'static str]; 2] {
+        [&["const queued = queuedRolls.shift();", "if (queued !== undefined)"], &[]]
     }
 
     fn simple(&self, expr: &Expr) -> Text {
@@ -239,6 +267,7 @@ impl Printer for TypeScript<'_> {
                 let (name, of_type) = (as_string(self.data_field(name)), Type::Plain(*data_type));
                 tight(format!("(valueIn({value}, {name}) as {})", self.type_name(of_type)))
             }
+            Unary::Field(name) => tight(format!("{value}.{name}")),
             Unary::Part(key, of_type) => tight(self.part(&value, key, *of_type)),
             Unary::Spelt(of_type) => tight(self.spelt(&value, *of_type)),
             &Unary::Sum { amount, bound, .. } => {

@@ -6,8 +6,7 @@ use super::parts::Stroke;
 use super::view::View;
 use super::wrap::{LABEL_WIDTH, wrap};
 use crate::model::name::{clipped, listed, printable};
-use crate::model::time::as_duration;
-use crate::model::{Action, Machine, Nanos, State, StateId, TransitionId};
+use crate::model::{Action, Datum, Machine, State, StateId, TransitionId, VariableId};
 
 pub const PARALLEL: &str = "«parallel»";
 /// Characters shown of one name, condition or list of actions.
@@ -73,7 +72,7 @@ pub fn notes(view: View, id: StateId) -> Vec<String> {
     if view.details {
         notes.extend(state.plays.map(|clip| format!("plays {}", machine[clip].name)));
         notes.extend(state.fields.iter().map(|field| match &field.default {
-            Some(datum) => format!("{} = {datum}", field.name),
+            Some(datum) => given(machine, &field.name, datum, field.knob),
             None => format!("needs {}: {}", field.name, field.data_type.name()),
         }));
         for (key, list) in state.action_lists() {
@@ -93,14 +92,12 @@ pub fn cause(machine: &Machine, id: TransitionId) -> Vec<String> {
         parts.push(part(&events.join(", ")));
     }
     parts.extend(condition(&transition.guard.text));
-    let after = (transition.after > 0).then_some(transition.after);
-    let times = [("for", transition.held_for), ("after", after), ("before", transition.before)];
-    for (key, time) in times {
-        parts.extend(time.map(|time| format!("{key} {}", duration(machine, time))));
-    }
+    parts.extend(machine.spell_timing(id).iter().map(|it| part(it)));
     if parts.is_empty() {
         parts.push("always".to_owned());
     }
+    let weight = transition.share.map(|share| share.weight.as_weight(machine));
+    parts.extend(weight.map(|weight| format!("weight {}", part(&weight))));
     if let Some(keyword) = Stroke::of(transition.movement).keyword() {
         parts.insert(0, format!("«{keyword}»"));
     }
@@ -141,23 +138,26 @@ fn actions(view: View, list: &[Action]) -> Option<String> {
     let machine = view.machine;
     let spell = |&action: &Action| match action {
         Action::Start(timer) => {
-            format!("{} ({})", action.spell(machine), duration(machine, machine[timer].lasts))
+            format!("{} ({})", action.spell(machine), machine[timer].lasts.spell(machine))
         }
         _ => action.spell(machine),
     };
     Some(list.iter().map(spell).collect::<Vec<_>>().join(", "))
 }
 
-fn duration(machine: &Machine, time: Nanos) -> String {
-    as_duration(time, machine.tick_length())
-}
-
 fn passed(machine: &Machine, id: TransitionId) -> Option<String> {
     let fields = &machine[machine[id].movement.target()?].fields;
+    let knob_at = |place| machine[id].with_knobs.iter().find(|it| it.0 == place).map(|it| it.1);
     let values = machine[id].with.iter();
-    let values: Vec<_> =
-        values.map(|(place, datum)| format!("{} = {datum}", fields[*place].name)).collect();
+    let values: Vec<_> = values
+        .map(|(place, datum)| given(machine, &fields[*place].name, datum, knob_at(*place)))
+        .collect();
     (!values.is_empty()).then(|| format!("with {}", part(&values.join(", "))))
+}
+
+/// `name = datum`, or the knob that `datum` is the default of.
+fn given(machine: &Machine, name: &str, datum: &Datum, knob: Option<VariableId>) -> String {
+    format!("{name} = {}", knob.map_or_else(|| datum.to_string(), |id| machine[id].name.clone()))
 }
 
 /// The states that close a transition, beyond those that a `"*"` always leaves out.

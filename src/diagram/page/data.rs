@@ -9,6 +9,7 @@ use serde_json::json;
 use super::recorder::{Countdown, Recorder, Track};
 use super::scene::{Scene, arrow_key, whole};
 use crate::model::machine::{ANIM_DONE, Timer};
+use crate::model::odds::as_percentage;
 use crate::model::value::format_float;
 use crate::model::{Kind, Machine, StateId, Value, Variable};
 use crate::program::Program;
@@ -49,6 +50,7 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
     let variables = variables.map(|(id, track)| variable(&machine[id], track, late_value(id)));
     let readings =
         object([("gaps", gaps(&run.readings)), ("texts", column(&run.readings, |it| json!(it)))]);
+    let timers = machine.timers.iter().zip(&run.timers);
     let parents = machine.states.iter().map(|state| json!(state.parent.map(StateId::index)));
     let text = object([
         ("first", run.steps.start.to_string()),
@@ -60,10 +62,7 @@ pub fn json(machine: &Machine, run: &Recorder, has_failed: bool) -> String {
         ("scenes", list(scenes)),
         ("readings", readings),
         ("labels", labels(run)),
-        (
-            "timers",
-            list(machine.timers.iter().zip(&run.timers).map(|(it, track)| timer(it, track))),
-        ),
+        ("timers", list(timers.map(|(it, track)| timer(machine, it, track)))),
         ("happenings", happenings),
         ("clock", clock),
         ("variables", list(variables)),
@@ -108,14 +107,16 @@ fn labels(run: &Recorder) -> String {
     object([("kind", json!(kind).to_string()), ("gaps", gaps(labels)), ("values", values)])
 }
 
-fn timer(timer: &Timer, track: &Track<Countdown>) -> String {
+fn timer(machine: &Machine, timer: &Timer, track: &Track<Countdown>) -> String {
+    let seen = track.0.iter().filter_map(|(_, it)| it.left);
     let ends = column(track, |it| match it.left {
         Some(left) if it.is_ageing => json!(it.time.saturating_add(left)),
         _ => json!(null),
     });
     object([
         ("name", json!(whole(&timer.name)).to_string()),
-        ("lasts", timer.lasts.to_string()),
+        ("lasts", json!(whole(&timer.lasts.spell(machine))).to_string()),
+        ("longest", seen.fold(timer.lasts.longest(), u64::max).max(1).to_string()),
         ("gaps", gaps(track)),
         ("left", column(track, |it| json!(it.left))),
         ("ends", ends),
@@ -124,13 +125,21 @@ fn timer(timer: &Timer, track: &Track<Countdown>) -> String {
 
 fn variable(variable: &Variable, track: &Track<Value>, late_value: Option<Value>) -> String {
     let words = match &variable.kind {
-        Kind::Int { .. } | Kind::Float { .. } => json!(null),
+        Kind::Int { .. } | Kind::Float { .. } | Kind::Duration { .. } | Kind::Percentage { .. } => {
+            json!(null)
+        }
         Kind::Enum { values } => json!(values.iter().map(|it| whole(it)).collect::<Vec<_>>()),
         Kind::Bool => json!(["false", "true"]),
         Kind::Trigger | Kind::Cue => json!(["clear", "set"]),
         Kind::Button => json!(["up", "held"]),
     };
-    let kind = format!("{}{}", variable.kind.name(), if variable.is_var { " var" } else { "" });
+    let role = match (variable.is_var, variable.is_knob, &variable.kind) {
+        (true, ..) => " var",
+        (_, true, Kind::Duration { .. }) => " knob, in seconds",
+        (_, true, _) => " knob",
+        _ => "",
+    };
+    let kind = format!("{}{role}", variable.kind.name());
     let most = match variable.kind {
         Kind::Int { max, .. } => json!(max),
         Kind::Float { max, .. } => json!(max),
@@ -150,6 +159,8 @@ fn variable(variable: &Variable, track: &Track<Value>, late_value: Option<Value>
 fn number(value: Value) -> String {
     match value {
         Value::Float(number) => format_float(number),
+        Value::Duration(nanos) => (nanos as f64 / 1e9).to_string(),
+        Value::Odds(odds) => as_percentage(odds).replace('%', ""),
         other => other.rank().to_string(),
     }
 }

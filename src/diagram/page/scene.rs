@@ -117,7 +117,9 @@ fn actions(runner: &Runner) -> String {
                 let var = &machine[var];
                 (phase, format!("{} = {}", as_word(&var.name), var.spell(value)))
             }
-            Effect::Started { timer, phase } => (phase, format!("start {}", machine[timer].name)),
+            Effect::Started { timer, phase, .. } => {
+                (phase, format!("start {}", machine[timer].name))
+            }
             Effect::Stopped { timer, phase } => (phase, format!("stop {}", machine[timer].name)),
             Effect::Cleared { signal, phase } => (phase, format!("clear {}", machine[signal].name)),
             _ => return None,

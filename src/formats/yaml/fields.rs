@@ -230,8 +230,11 @@ impl Reader {
 
     /// A map from names to scalars.
     pub fn pairs(&mut self, fields: &mut Fields, key: &str) -> Vec<(Text, Text)> {
-        let Some(node) = fields.take(key) else { return Vec::new() };
-        let entries = self.entries(node, &code(key)).into_iter();
+        fields.take(key).map(|node| self.pairs_in(node, &code(key))).unwrap_or_default()
+    }
+
+    pub fn pairs_in(&mut self, node: Node, what: &str) -> Vec<(Text, Text)> {
+        let entries = self.entries(node, what).into_iter();
         let pair = |(name, value): (Text, Node)| {
             let value = self.scalar(value, &name.value)?;
             Some((name, value))

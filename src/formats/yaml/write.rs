@@ -4,15 +4,15 @@
 
 use super::emit::{self, Entries, Scalar, Style, Yaml};
 use crate::model::draft::{
-    AnimationDraft, ClauseDraft, EventDraft, MoveDraft, StateDraft, TimerDraft, TransitionDraft,
-    VariableDraft,
+    AnimationDraft, ClauseDraft, EventDraft, MoveDraft, PresetDraft, StateDraft, TimerDraft,
+    TransitionDraft, VariableDraft,
 };
 use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Text};
 
 /// These have a line for each of their items, and are left out if they have none.
-const SECTIONS: [&str; 7] =
-    ["consts", "params", "vars", "timers", "transitions", "never", "assume"];
+const SECTIONS: [&str; 9] =
+    ["consts", "tuning", "presets", "params", "vars", "timers", "transitions", "never", "assume"];
 
 /// Conditions, actions and numbers keep their spelling. Comments are not in a draft.
 pub fn write(draft: &Draft) -> String {
@@ -39,6 +39,8 @@ fn machine(draft: &Draft) -> Keys {
         tick_rate,
         frame_rates,
         consts,
+        knobs,
+        presets,
         params,
         vars,
         timers,
@@ -66,6 +68,8 @@ fn machine(draft: &Draft) -> Keys {
         keys.put("frame_rates", list(frame_rates, literal));
     }
     keys.put("consts", pairs(consts, literal));
+    keys.put("tuning", named(knobs.iter().map(|it| variable(it, "default"))));
+    keys.put("presets", named(presets.iter().map(preset)));
     keys.put("params", variables(params));
     keys.put("vars", variables(vars));
     keys.put("timers", named(timers.iter().map(timer)));
@@ -80,10 +84,15 @@ fn machine(draft: &Draft) -> Keys {
 }
 
 fn variables(all: &[VariableDraft]) -> Yaml {
-    named(all.iter().map(variable))
+    named(all.iter().map(|it| variable(it, "type")))
 }
 
-fn variable(draft: &VariableDraft) -> (&Text, Yaml) {
+fn preset(PresetDraft { name, values }: &PresetDraft) -> (&Text, Yaml) {
+    (name, pairs(values, literal))
+}
+
+/// `main_key` may stand alone.
+fn variable<'d>(draft: &'d VariableDraft, main_key: &str) -> (&'d Text, Yaml) {
     let VariableDraft {
         name: key,
         kind,
@@ -105,7 +114,7 @@ fn variable(draft: &VariableDraft) -> (&Text, Yaml) {
     keys.optional("default", default, if values.is_some() { name } else { literal });
     keys.optional("lasts", lasts, literal);
     keys.optional("in", within, name);
-    (key, keys.or_alone("type"))
+    (key, keys.or_alone(main_key))
 }
 
 fn timer(TimerDraft { name: key, lasts, within }: &TimerDraft) -> (&Text, Yaml) {
@@ -210,6 +219,7 @@ pub fn transition(draft: &TransitionDraft) -> Entries {
         after,
         before,
         held_for,
+        chance,
         actions,
         with,
         plays,
@@ -226,6 +236,7 @@ pub fn transition(draft: &TransitionDraft) -> Entries {
     keys.names("on", on);
     match movement {
         MoveDraft::To(target) => keys.put("to", name(target)),
+        MoveDraft::OneOf(targets) => keys.put("to", pairs(targets, literal)),
         MoveDraft::Push(target) => keys.put("push", name(target)),
         MoveDraft::Reset(target) => keys.put("reset", name(target)),
         MoveDraft::Pop => keys.flag("pop", true),
@@ -236,6 +247,7 @@ pub fn transition(draft: &TransitionDraft) -> Entries {
     keys.optional("after", after, literal);
     keys.optional("before", before, literal);
     keys.optional("for", held_for, literal);
+    keys.optional("chance", chance, literal);
     keys.names("do", actions);
     keys.pairs("with", with, datum);
     keys.optional("plays", plays, name);

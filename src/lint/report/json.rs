@@ -20,7 +20,7 @@ pub fn render(report: &Report) -> String {
             "end_column": end.column,
             "machine": entry.machine,
             "states": entry.states,
-            "transitions": finding.transitions.iter().map(|id| id.index()).collect::<Vec<_>>(),
+            "transitions": entry.transitions,
             "witness": finding.witness,
         })
     });

@@ -55,7 +55,15 @@ impl Report {
             (false, _) if self.machine_files() == 0 => scripts,
             (false, _) => format!("{files} and {scripts}"),
         };
-        format!("Checked {checked}{}: {found}.", self.rates(machines))
+        format!("Checked {checked}{}{}: {found}.", self.rates(machines), self.tunings(machines))
+    }
+
+    fn tunings(&self, machines: usize) -> String {
+        match Vec::from_iter(self.files.iter().flat_map(|file| &file.tunings))[..] {
+            [] => String::new(),
+            [only] if machines == 1 => format!(", with {only}"),
+            ref all => format!(", {} with each preset and the ends of each range", all.len()),
+        }
     }
 
     /// " at 60 ticks a second", or how many of the `machines` were checked at which rates.

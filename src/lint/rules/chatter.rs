@@ -28,7 +28,8 @@ type Threshold = (VariableId, Value);
 fn thresholds(machine: &Machine, id: TransitionId) -> Vec<Threshold> {
     let transition = &machine[id];
     let mut found = Vec::new();
-    let waits = transition.after > 0 || transition.held_for.is_some();
+    let waits =
+        transition.after.longest() > 0 || transition.held_for.is_some() || transition.needs_luck();
     if matches!(transition.movement, Move::To(_)) && transition.answers(None) && !waits {
         transition.guard.condition.for_each_term(&mut |term| match *term {
             Condition::Compare(id, comparison, value)

@@ -55,9 +55,9 @@ fn violation(cx: &Context, place: usize) -> Decided<Option<Finding>> {
     witness.expect_state_near(clause.condition.states().first().copied().unwrap_or(leaves[0]));
     witness.expect_that(clause.condition.clone());
 
-    let span = clause
-        .held_for
-        .map_or("after a tick".to_owned(), |duration| format!("for {}", cx.duration(duration)));
+    let span = clause.held_for.map_or("after a tick".to_owned(), |duration| {
+        format!("for {}", duration.as_duration(machine))
+    });
     let message = format!("{} can hold {span}, in {}", code(&clause.text), cx.names(&leaves));
     let finding = ABOUT.finding(message)
         .label(clause.span, if clause.held_for.is_some() { "meant not to last" } else { "meant never to hold" })

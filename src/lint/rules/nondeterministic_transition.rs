@@ -3,7 +3,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::prelude::*;
 use crate::formats::engine_of;
 use crate::lint::shared::Duplicate;
-use crate::model::{Machine, Nanos};
+use crate::model::{Amount, Machine, Spread};
 
 pub const ABOUT: About = About {
     rule: Rule::NondeterministicTransition,
@@ -28,7 +28,7 @@ transitions:
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Occasion {
     act: Act,
-    times: (Nanos, Option<Nanos>, Option<Nanos>),
+    times: (Spread, Option<Amount>, Option<Amount>),
     /// What is closed at the top level only takes sources away.
     closed_in: Vec<StateId>,
     holds: Set,
@@ -76,7 +76,10 @@ pub fn duplicates(system: &System) -> Decided<Vec<Duplicate>> {
                 });
                 found.extend(rivals.filter_map(clash).next());
             }
-            earlier.entry((way.source, occasion)).or_default().push(later);
+            // What may miss, or may be drawn later, leaves room for the next.
+            if own.chance.is_none() && !own.after.is_range() {
+                earlier.entry((way.source, occasion)).or_default().push(later);
+            }
         }
     }
     Ok(found)

@@ -86,6 +86,7 @@ fn pairs(cx: &Context) -> Decided<Vec<Pair>> {
 fn can_be_rivals(first: &Transition, later: &Transition) -> bool {
     Act::answered_by(first).any(|act| later.answers(act.event()))
         && first.held_for == later.held_for
+        && first.chance.is_none()
         && first.span != later.span
         && !first.has_outcome_of(later)
 }

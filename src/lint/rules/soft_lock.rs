@@ -5,6 +5,7 @@ use crate::analysis::system::Quantity;
 use crate::analysis::traversal::Bounds;
 use crate::model::Machine;
 use crate::model::name::listed;
+use crate::program::SHUT;
 use crate::sim::Command;
 
 pub const ABOUT: About = About {
@@ -105,7 +106,7 @@ fn lock(cx: &Context, leaf: StateId, explained: &[StateId]) -> Decided<Option<Lo
         })?;
         let Some((run, set)) = lost else { return Ok(None) };
         let has_dead_exits =
-            !exits.is_empty() && !holds_for_any(&exits, |&(id, _)| cx.is_live(id))?;
+            !exits.is_empty() && !holds_for_any(&exits, |&(id, _)| Ok(!cx.is_dead(id)?))?;
         Ok((!has_dead_exits).then_some(Lock { leaf, run, set, is_rest }))
     };
     let leaving = leaving(cx, &exits, here)?;
@@ -192,7 +193,12 @@ fn finding(cx: &Context, lock: &Lock, all: &[Lock]) -> Decided<Finding> {
         those(all, |it| Ok(it.is_rest == lock.is_rest && system.admits(it.set, &point)?))?;
     let leaves: Vec<StateId> = companions.iter().map(|it| it.leaf).collect();
     let exits: Vec<TransitionId> = exits(cx, leaf)?.into_iter().map(|(id, _)| id).collect();
+    let gates = witness.runner().snapshot().active.iter().flat_map(|visit| &visit.gates);
+    let has_missed = gates
+        .into_iter()
+        .any(|&(gate, time)| time == SHUT && exits.contains(&system.program[gate].edge));
     let once = match values(cx, lock.set, &witness, &leaves)? {
+        once if once.is_empty() && has_missed => " once a `chance` has missed".to_owned(),
         once if once.is_empty() && exits.is_empty() => ", but only suspended".to_owned(),
         once if once.is_empty() => " once its transitions have closed".to_owned(),
         once => once,
@@ -202,12 +208,15 @@ fn finding(cx: &Context, lock: &Lock, all: &[Lock]) -> Decided<Finding> {
     events.sort_unstable();
     events.dedup();
     events.into_iter().try_for_each(|&event| witness.run(Command::Send(event, Vec::new())))?;
-    let longest = exits.iter().map(|&id| machine[id].after).max().unwrap_or(0);
+    let longest = exits.iter().map(|&id| machine[id].after.longest()).max().unwrap_or(0);
     witness.run(Command::repeat(longest.div_ceil(machine.dt()).max(1), vec![Command::TICK]))?;
     witness.expect_state_near(leaf);
 
     let (name, verb) = (cx.name(leaf), if leaves.len() == 1 { "is" } else { "are" });
     let help = match exits.is_empty() {
+        _ if has_missed => format!(
+            "a miss stands until {name} is entered again: add `for: 1s` to roll once a second, or another way out"
+        ),
         true => format!("add a way out of {name}, or mark it `final: true` if it is meant to stay"),
         false => format!(
             "add a transition from {name} that is open{once}, or keep the machine from getting there like that"

@@ -126,7 +126,7 @@ impl Pile {
     fn in_script(cx: &Context, text: &str) -> Self {
         let mut pile = Self::default();
         if let Ok(script) = script::parse::parse_in(text, cx.scope()) {
-            _ = Session::start(cx.machine, &mut pile).play(&script, &mut pile);
+            _ = Session::new(cx.machine).play(&script, &mut pile);
         }
         pile
     }

@@ -55,11 +55,15 @@ pub fn is_never_left(cx: &Context, leaf: StateId) -> Decided<bool> {
         // A start is no step that a search makes, and it can pass through states.
         let is_passed_at_the_start = || {
             let start = Witness::starting(reach);
-            start.runner().effects().contains(&Effect::Entered(leaf))
+            let enters = Probe::Arrives(&|arrived| arrived == Some(leaf));
+            Ok(start.runner().effects().contains(&Effect::Entered(leaf))
                 && !start.runner().is_active(leaf)
+                || reach
+                    .start_with(enters, reach.system.not(reach.system.active(leaf)?)?)?
+                    .is_some())
         };
         if machine[leaf].transitions.iter().any(is_known)
-            || reach.system.program.has_instant_passes() && is_passed_at_the_start()
+            || reach.system.program.has_instant_passes() && is_passed_at_the_start()?
         {
             return Ok(false);
         }
@@ -128,7 +132,7 @@ fn finding(cx: &Context, state: StateId) -> Decided<Option<Finding>> {
     let exits: Vec<TransitionId> =
         ways_out(cx, state).filter(leads_away).map(|(id, _)| id).collect();
     // A way out that no run takes from anywhere is reported as that.
-    if holds_for_any(&exits, |&id| Ok(!cx.is_live(id)?))? {
+    if holds_for_any(&exits, |&id| cx.is_dead(id))? {
         return Ok(None);
     }
     let cause = if exits.is_empty() {

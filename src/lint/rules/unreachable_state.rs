@@ -24,11 +24,11 @@ transitions:
 fn check(cx: &Context) -> Vec<Finding> {
     let machine = cx.machine;
     let is_outermost = |state: StateId| {
-        machine[state].parent.is_none_or(|parent| cx.reaches_unscripted(parent) == Ok(true))
+        machine[state].parent.is_none_or(|parent| cx.reaches_at_any_tuning(parent) == Ok(true))
     };
     let unreached = |state: StateId| {
         cx.decide(ABOUT.rule, Subject::State(state), || {
-            Ok((!cx.reaches_unscripted(state)?).then_some(state))
+            Ok((!cx.reaches_at_any_tuning(state)?).then_some(state))
         })
     };
     let suspects =

@@ -36,12 +36,15 @@ impl Uses {
         for transition in &machine.transitions {
             uses.events.extend(&transition.events);
             uses.note(&transition.guard.condition, &transition.events);
+            for source in transition.actions.iter().filter_map(|action| action.source()) {
+                uses.note(&Condition::Flag(source), &transition.events);
+            }
         }
         for clause in machine.never.iter().chain(&machine.assume) {
             uses.note(&clause.condition, &[]);
         }
         for action in machine.actions() {
-            uses.variables.extend(action.var());
+            uses.variables.extend(action.var().into_iter().chain(action.source()));
             uses.hooks.extend(action.hook());
             if let Action::Start(timer) = action {
                 uses.timers.insert(timer);
@@ -73,11 +76,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     for id in machine.variable_ids().filter(|id| !uses.variables.contains(id)) {
         let variable = &machine[id];
         if !(variable.is_field || variable.used_elsewhere || variable.unknown) {
-            report(
-                if variable.is_var { "var" } else { "parameter" },
-                &variable.name,
-                variable.span,
-            );
+            report(variable.role(), &variable.name, variable.span);
         }
     }
     for constant in machine.consts.iter().filter(|constant| !constant.used) {

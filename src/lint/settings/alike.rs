@@ -32,6 +32,7 @@ fn only_order_counts(machine: &Machine) -> bool {
         machine[id].is_timed() && machine.sources(id).any(|it| !machine[it].is_leaf())
     };
     machine.timers.is_empty()
+        && !machine.has_luck()
         && machine.never.iter().all(|clause| clause.held_for.is_none())
         && machine
             .states
@@ -46,9 +47,13 @@ fn gaps(machine: &Machine, rate: u32) -> Vec<u64> {
     /// No rule looks further ahead than two ticks.
     const LONG: u64 = 3;
     let ticks = |duration: Nanos| duration.div_ceil(time::tick_length(rate));
-    let times = |id: &TransitionId| [Some(machine[*id].after), machine[*id].before];
-    let buffers =
-        machine.variables.iter().filter(|it| it.kind == Kind::Trigger).filter_map(|it| it.lasts);
+    let times =
+        |id: &TransitionId| [machine[*id].after.fixed(), machine[*id].before.map(|it| it.value)];
+    let buffers = machine
+        .variables
+        .iter()
+        .filter(|it| it.kind == Kind::Trigger)
+        .filter_map(|it| Some(it.lasts?.value));
     let mut gaps: Vec<u64> = buffers.map(ticks).collect();
     let mut shared: Vec<Nanos> =
         machine.wildcards.iter().flat_map(times).flatten().chain([0]).collect();

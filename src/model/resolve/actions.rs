@@ -5,7 +5,7 @@ use super::{Resolver, check_length};
 use crate::model::name::{code, is_bare};
 use crate::model::scanner::{Atom, Scanner, Spelling};
 use crate::model::value::whole;
-use crate::model::{Action, HookId, Kind, Problem, Span, Text};
+use crate::model::{Action, EventId, HookId, Kind, Operator, Problem, Span, Text, VariableId};
 
 const FORMS: &str = "an action is a hook's name, `x = VALUE`, `x += N`, `x -= N`, `start TIMER`, \
                      `stop TIMER` or `clear SIGNAL`";
@@ -21,11 +21,12 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn actions(&mut self, texts: &[Text]) -> Vec<Action> {
+    /// They may read the fields of `events`.
+    pub(super) fn actions(&mut self, events: &[EventId], texts: &[Text]) -> Vec<Action> {
         let mut actions = Vec::with_capacity(texts.len());
         for text in texts {
             self.scope().index_code(text);
-            match self.action(&text.value) {
+            match self.action(events, &text.value) {
                 Ok(action) => actions.extend(action),
                 Err(problem) => self.note_within(text, [problem]),
             }
@@ -37,7 +38,7 @@ impl Resolver<'_> {
     }
 
     /// None if it changes a var whose declaration is already reported.
-    fn action(&mut self, text: &str) -> Result<Option<Action>, Problem> {
+    fn action(&mut self, events: &[EventId], text: &str) -> Result<Option<Action>, Problem> {
         if is_bare(text.trim()) {
             let span = Span::new(text.len() - text.trim_start().len(), text.trim_end().len());
             return self.hook(text.trim(), span).map(Some);
@@ -48,7 +49,8 @@ impl Resolver<'_> {
             return self.hook(&name.text, name.span).map(Some);
         }
         let is_comparison = scanner.rest().starts_with("==");
-        let operator = ["+=", "-=", "="].into_iter().find(|it| !is_comparison && scanner.eat(it));
+        let operator =
+            Operator::ALL.into_iter().find(|it| !is_comparison && scanner.eat(it.symbol()));
         let Some(operator) = operator else {
             if let (Some(verb @ ("start" | "stop" | "clear")), Ok(object)) =
                 (name.bare(), scanner.atom("a name"))
@@ -68,30 +70,52 @@ impl Resolver<'_> {
             return Ok(None);
         }
 
-        let scope = self.scope();
-        let id = scope.variable(&name.text, name.span)?;
-        scope.index_variable(id, &name);
-        scope.index_operand(id, &operand);
-        let variable = &self.machine[id];
-        if variable.is_parameter() {
-            let message = format!("{} is a parameter, which only the game sets", code(&name.text));
+        let id = self.changed_var(&name, operator)?;
+        self.assignment(id, operator, &operand, events).map(Some)
+    }
+
+    fn changed_var(&self, name: &Atom, operator: Operator) -> Result<VariableId, Problem> {
+        let id = self.scope().variable(&name.text, name.span)?;
+        self.scope().index_variable(id, name);
+        let (variable, shown) = (&self.machine[id], code(&name.text));
+        if !variable.is_var {
+            let message = format!("{shown} is a {}, which only the game sets", variable.role());
             return Err(Problem::mismatch(name.span, message)
                 .help("declare it under `vars` if the machine is to change it"));
         }
-        if operator == "=" {
-            let value = scope.value_in_range(variable, &operand.text, operand.span)?;
-            return Ok(Some(Action::Set(id, value)));
+        if operator != Operator::Becomes && !matches!(variable.kind, Kind::Int { .. }) {
+            let (kind, symbol) = (variable.kind.with_article(), operator.symbol());
+            return Err(Problem::mismatch(
+                name.span,
+                format!("{shown} is {kind}, and `{symbol}` needs an int"),
+            ));
         }
-        if !matches!(variable.kind, Kind::Int { .. }) {
-            let kind = variable.kind.with_article();
-            let message = format!("{} is {kind}, and `{operator}` needs an int", code(&name.text));
-            return Err(Problem::mismatch(name.span, message));
+        Ok(id)
+    }
+
+    fn assignment(
+        &self,
+        id: VariableId,
+        operator: Operator,
+        operand: &Atom,
+        events: &[EventId],
+    ) -> Result<Action, Problem> {
+        let (scope, var) = (self.scope(), &self.machine[id]);
+        // An enum's value may share a variable's name.
+        if var.kind.parse(&operand.text).is_none() && scope.named(operand, events).is_some() {
+            let source = scope.readable(operand, events)?;
+            scope.check_alike([id, source], operand.span, "set from")?;
+            return Ok(Action::Assign(id, operator, source));
+        }
+        scope.index_operand(id, operand);
+        if operator == Operator::Becomes {
+            return Ok(Action::Set(id, scope.value_in_range(var, &operand.text, operand.span)?));
         }
         let amount = whole(scope.number(&operand.text, operand.span)?).ok_or_else(|| {
             Problem::mismatch(operand.span, "expected a whole number that fits in 32 bits")
         })?;
-        let sign = if operator == "-=" { -1 } else { 1 };
-        Ok(Some(Action::Add(id, sign * i64::from(amount))))
+        let sign = if operator == Operator::Minus { -1 } else { 1 };
+        Ok(Action::Add(id, sign * i64::from(amount)))
     }
 
     /// `start`, `stop` or `clear`.

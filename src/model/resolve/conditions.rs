@@ -88,7 +88,10 @@ impl Checker<'_> {
     }
 
     fn atom(&self, atom: &Atom, negated: bool) -> Result<Condition, Problem> {
-        if let Some(value) = atom.bare().and_then(parse_bool).filter(|_| self.named(atom).is_none())
+        if let Some(value) = atom
+            .bare()
+            .and_then(parse_bool)
+            .filter(|_| self.scope.named(atom, self.events()).is_none())
         {
             return Ok(Condition::Constant(value));
         }
@@ -99,7 +102,7 @@ impl Checker<'_> {
         let id = self.readable(atom)?;
         let variable = &self.scope.machine[id];
         let example = match &variable.kind {
-            Kind::Int { .. } | Kind::Float { .. } => "> 0".to_owned(),
+            kind if kind.ends().is_some() => "> 0".to_owned(),
             Kind::Enum { .. } => format!("== {}", variable.spell(Value::Enum(0))),
             _ => return self.flag(id, atom.span, negated),
         };
@@ -121,47 +124,12 @@ impl Checker<'_> {
         Ok(Condition::Flag(id))
     }
 
-    /// The variable that an atom names. Bare `true`, `false` and numbers name none.
-    fn named(&self, atom: &Atom) -> Option<VariableId> {
-        let is_literal =
-            |text: &str| matches!(text, "true" | "false") || parse_number(text).is_some();
-        if atom.bare().is_some_and(is_literal) {
-            return None;
-        }
-        self.scope.find_variable(&atom.text).or_else(|| self.field(&atom.text))
-    }
-
     fn events(&self) -> &[EventId] {
         if let Usage::Event(events) = self.usage { events } else { &[] }
     }
 
-    /// The field of that name of one of the transition's events.
-    fn field(&self, name: &str) -> Option<VariableId> {
-        self.events().iter().find_map(|&event| self.scope.find_field(event, name))
-    }
-
-    fn check_all_events_have(&self, field: VariableId, atom: &Atom) -> Result<(), Problem> {
-        for &event in self.events() {
-            let (name, event_name) = (code(&atom.text), code(&self.scope.machine[event].name));
-            let message = match self.scope.find_field(event, &atom.text) {
-                Some(own) if own == field => continue,
-                Some(_) => format!("{name} has another type or range in the event {event_name}"),
-                None => format!("the event {event_name} has no field {name}"),
-            };
-            return Err(Problem::mismatch(atom.span, message)
-                .help("give every event of `on` the same field, or write a transition for each"));
-        }
-        Ok(())
-    }
-
     fn readable(&self, atom: &Atom) -> Result<VariableId, Problem> {
-        if let Some(field) = self.field(&atom.text) {
-            self.scope.index_variable(field, atom);
-            self.check_all_events_have(field, atom)?;
-            return Ok(field);
-        }
-        let id = self.scope.variable(&atom.text, atom.span)?;
-        self.scope.index_variable(id, atom);
+        let id = self.scope.readable(atom, self.events())?;
         let variable = &self.scope.machine[id];
         let is_signal = matches!(variable.kind, Kind::Trigger | Kind::Button | Kind::Cue);
         if self.usage == Usage::Assume && (variable.is_var || is_signal) {
@@ -181,20 +149,15 @@ impl Checker<'_> {
         negated: bool,
     ) -> Result<Condition, Problem> {
         let span = left.span.join(right.span);
-        let (name, comparison, literal) = if self.has_name_on_left(left, right)? {
-            (left, comparison, right)
-        } else {
-            (right, comparison.mirrored(), left)
+        let (name, comparison, literal) = match self.name_is_on_left(left, right)? {
+            Some(true) => (left, comparison, right),
+            Some(false) => (right, comparison.mirrored(), left),
+            None => return self.relation([left, right], comparison),
         };
         let id = self.readable(name)?;
         self.scope.index_operand(id, literal);
         let variable = &self.scope.machine[id];
-        let is_number = matches!(variable.kind, Kind::Int { .. } | Kind::Float { .. });
-        if !is_number && !comparison.is_equality() {
-            let kind = variable.kind.with_article();
-            let message = format!("{} is {kind}, which has no order", code(&name.text));
-            return Err(Problem::mismatch(span, message).help("compare it with `==` or `!=`"));
-        }
+        self.check_order(id, comparison, span)?;
         if matches!(variable.kind, Kind::Int { .. }) && !comparison.is_equality() {
             let number = self.scope.number(&literal.text, literal.span)?;
             if let Some(rounded) = between_ints(id, comparison, number) {
@@ -210,8 +173,42 @@ impl Checker<'_> {
         }
     }
 
-    /// Which side of a comparison is the variable. An enum's value may share a variable's name.
-    fn has_name_on_left(&self, left: &Atom, right: &Atom) -> Result<bool, Problem> {
+    fn check_order(
+        &self,
+        id: VariableId,
+        comparison: Comparison,
+        span: Span,
+    ) -> Result<(), Problem> {
+        let variable = &self.scope.machine[id];
+        if variable.kind.ends().is_some() || comparison.is_equality() {
+            return Ok(());
+        }
+        let (name, kind) = (code(&variable.name), variable.kind.with_article());
+        Err(Problem::mismatch(span, format!("{name} is {kind}, which has no order"))
+            .help("compare it with `==` or `!=`"))
+    }
+
+    /// Two bools or two enums are equal if they share one of their values, which any term can say.
+    fn relation(&self, names: [&Atom; 2], comparison: Comparison) -> Result<Condition, Problem> {
+        let (machine, span) = (self.scope.machine, names[0].span.join(names[1].span));
+        let (left, right) = (self.readable(names[0])?, self.readable(names[1])?);
+        self.scope.check_alike([left, right], span, "compared with")?;
+        self.check_order(left, comparison, span)?;
+        let values: Vec<Value> = match &machine[left].kind {
+            Kind::Enum { values } => (0..values.len() as u32).map(Value::Enum).collect(),
+            kind if kind.is_flag() => vec![Value::Bool(true), Value::Bool(false)],
+            _ => return Ok(Condition::Relate(left, comparison, right)),
+        };
+        let both = |value| {
+            let other = machine[right].adopt(value, &machine[left]);
+            Condition::All(vec![Condition::equals(left, value), Condition::equals(right, other)])
+        };
+        let are_equal = Condition::Any(values.into_iter().map(both).collect());
+        Ok(if comparison == Comparison::Equal { are_equal } else { are_equal.negated() })
+    }
+
+    /// None if both sides are names. An enum's value may share a variable's name.
+    fn name_is_on_left(&self, left: &Atom, right: &Atom) -> Result<Option<bool>, Problem> {
         let has_value = |id: VariableId, atom: &Atom| {
             let kind = &self.scope.machine[id].kind;
             matches!(kind, Kind::Enum { .. }) && kind.parse(&atom.text).is_some()
@@ -224,21 +221,16 @@ impl Checker<'_> {
                 || self.scope.constant(&atom.text).is_some()
         };
         let span = left.span.join(right.span);
-        match (self.named(left), self.named(right)) {
-            (Some(id), Some(_)) if has_value(id, right) => Ok(true),
-            (Some(_), Some(id)) if has_value(id, left) => Ok(false),
-            (Some(_), Some(_)) => {
-                let (left, right) = (code(&left.text), code(&right.text));
-                Err(Problem::mismatch(span, format!("{left} cannot be compared with {right}")).help(
-                    "compare with a literal or a const, or have the game set the answer as a bool",
-                ))
-            }
-            (Some(_), None) => Ok(true),
-            (None, Some(_)) => Ok(false),
-            (None, None) if is_literal(left) && is_literal(right) => {
+        match [left, right].map(|atom| self.scope.named(atom, self.events())) {
+            [Some(id), Some(_)] if has_value(id, right) => Ok(Some(true)),
+            [Some(_), Some(id)] if has_value(id, left) => Ok(Some(false)),
+            [Some(_), Some(_)] => Ok(None),
+            [Some(_), None] => Ok(Some(true)),
+            [None, Some(_)] => Ok(Some(false)),
+            [None, None] if is_literal(left) && is_literal(right) => {
                 Err(Problem::mismatch(span, "one side has to be a parameter or a var"))
             }
-            (None, None) => Ok(!is_literal(left)),
+            [None, None] => Ok(Some(!is_literal(left))),
         }
     }
 

@@ -5,7 +5,10 @@ use super::unknown;
 use crate::model::machine::Passed;
 use crate::model::name::{code, listed};
 use crate::model::value::{parse_bool, parse_number, single, whole};
-use crate::model::{DataType, Datum, Field, Problem, Rule, Span, State, Text, limits};
+use crate::model::{DataType, Datum, Field, Problem, Rule, Span, State, Text, VariableId, limits};
+
+/// The places among a state's fields that knobs fill.
+pub type Knobs = Vec<(usize, VariableId)>;
 
 /// Whether a number is written as a float: `5.0` and `1e3` are, `5` is not.
 pub(super) fn is_written_as_float(text: &str) -> bool {
@@ -20,10 +23,33 @@ pub fn type_of(scope: Scope, text: &Text) -> DataType {
         None if parse_bool(&text.value).is_some() => return DataType::Bool,
         None => match scope.constant(&text.value) {
             Some(constant) => constant.is_float,
-            None => return DataType::Text,
+            None => {
+                let knob = scope.find_knob(&text.value).map(|id| scope.machine[id].default);
+                return knob.map_or(DataType::Text, |it| Datum::of(it).data_type());
+            }
         },
     };
     if is_float { DataType::Float } else { DataType::Int }
+}
+
+/// As `datum`. For a knob, that is its default.
+pub fn tunable_datum(
+    scope: Scope,
+    field: &Field,
+    text: &Text,
+) -> Result<(Datum, Option<VariableId>), Problem> {
+    let Some(id) = scope.find_knob(&text.value).filter(|_| !text.quoted) else {
+        return Ok((datum(scope, field, text)?, None));
+    };
+    scope.index_amount(text);
+    scope.names.used_knobs.borrow_mut().insert(id);
+    let (knob, name) = (&scope.machine[id], code(&text.value));
+    if knob.kind.name() == field.data_type.name() {
+        return Ok((Datum::of(knob.default), Some(id)));
+    }
+    let (kind, field_name) = (knob.kind.with_article(), code(&field.name));
+    Err(Problem::mismatch(text.span, format!("{field_name} cannot hold {name}, which is {kind}"))
+        .help("data takes a bool, an int or a float knob of its own type; a hook can read any from the tuning"))
 }
 
 /// Reads `text` as a value for `field`.
@@ -81,8 +107,8 @@ pub fn passed(
     state: &State,
     values: &[(Text, Text)],
     span: Span,
-) -> Result<Passed, Vec<Problem>> {
-    let mut passed = Passed::new();
+) -> Result<(Passed, Knobs), Vec<Problem>> {
+    let (mut passed, mut knobs) = (Passed::new(), Knobs::new());
     let mut problems = Vec::new();
     let mut given = vec![false; state.fields.len()];
     // Any more than a state can hold are mistakes.
@@ -92,7 +118,9 @@ pub fn passed(
                 let message = format!("{} is given twice", code(&name.value));
                 return Err(Problem::new(Rule::DuplicateName, name.span, message));
             }
-            Ok((place, datum(scope, &state.fields[place], text)?))
+            let (datum, knob) = tunable_datum(scope, &state.fields[place], text)?;
+            knobs.extend(knob.map(|knob| (place, knob)));
+            Ok((place, datum))
         });
         match checked {
             Ok(entry) => passed.push(entry),
@@ -107,5 +135,6 @@ pub fn passed(
         problems.push(Problem::new(Rule::MissingData, span, message));
     }
     passed.sort_by_key(|&(place, _)| place);
-    if problems.is_empty() { Ok(passed) } else { Err(problems) }
+    knobs.sort_unstable();
+    if problems.is_empty() { Ok((passed, knobs)) } else { Err(problems) }
 }

@@ -1,12 +1,14 @@
-//! Consts, the tick rate, parameters, vars and animations.
+//! Consts, the tick rate, knobs, parameters, vars and animations.
 
 use super::Resolver;
 use super::data::is_written_as_float;
 use super::index::Sort;
+use super::knobs::KNOB_TYPES;
 use crate::model::draft::VariableDraft;
 use crate::model::machine::{ANIM_DONE, ANIM_DONE_NAME, Animation, Const};
 use crate::model::name::{code, nearest, suggestion};
-use crate::model::time::{DurationError, SECOND, is_in_ticks, parse_duration};
+use crate::model::odds::CERTAIN;
+use crate::model::time::{DurationError, LONGEST, SECOND, is_in_ticks, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, Kind, Problem, Rule, Span, Text, Value, Variable, VariableId, limits,
@@ -22,7 +24,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn consts(&mut self) {
         let draft = self.draft;
         let consts = draft.consts.iter().map(|(name, _)| name);
-        let variables = draft.params.iter().chain(&draft.vars).map(|it| &it.name);
+        let variables =
+            draft.knobs.iter().chain(&draft.params).chain(&draft.vars).map(|it| &it.name);
         let timers = draft.timers.iter().map(|it| &it.name);
         self.check_distinct("name", consts.chain(variables).chain(timers));
         for (name, text) in &draft.consts {
@@ -72,11 +75,24 @@ impl<'a> Resolver<'a> {
         self.names.broken.insert(self.machine.consts[place].name.clone());
     }
 
-    pub(super) fn variables(&mut self) {
+    pub(super) fn knobs(&mut self) {
         let anim_done = Variable::new(ANIM_DONE_NAME.to_owned(), Span::default(), Kind::Cue);
         self.declare(Variable { used_elsewhere: true, ..anim_done });
-        let params = self.draft.params.iter().map(|draft| (draft, Sort::Param));
-        for (draft, sort) in params.chain(self.draft.vars.iter().map(|draft| (draft, Sort::Var))) {
+        self.declare_all(&self.draft.knobs, Sort::Knob);
+        for draft in &self.draft.knobs {
+            if draft.default.as_ref().is_some_and(|it| self.scope().is_in_ticks(&it.value)) {
+                self.names.knobs_in_ticks.extend(self.scope().find_knob(&draft.name.value));
+            }
+        }
+    }
+
+    pub(super) fn variables(&mut self) {
+        self.declare_all(&self.draft.params, Sort::Param);
+        self.declare_all(&self.draft.vars, Sort::Var);
+    }
+
+    fn declare_all(&mut self, drafts: &'a [VariableDraft], sort: Sort) {
+        for draft in drafts {
             let variable = self.variable(draft, sort);
             match self.note(variable) {
                 Some(variable) if variable.name == ANIM_DONE_NAME => {
@@ -116,6 +132,7 @@ impl<'a> Resolver<'a> {
         let mut variable = Variable {
             is_var: sort == Sort::Var,
             is_field: sort == Sort::Field,
+            is_knob: sort == Sort::Knob,
             lasts: draft.lasts.as_ref().and_then(|text| self.length(text, "lasts")),
             within: draft.within.as_ref().and_then(|name| self.state(name)),
             unknown: draft.unknown,
@@ -124,6 +141,12 @@ impl<'a> Resolver<'a> {
         };
         self.check_keys_fit(draft, &variable.kind);
         self.apply_range(draft, &mut variable)?;
+        if variable.is_knob {
+            self.bound_weight(&mut variable);
+            let (ends, written) = (variable.kind.ends(), [&draft.min, &draft.max]);
+            variable.written_ends =
+                [0, 1].map(|end| written[end].as_ref().and(ends).map(|it| it[end]));
+        }
         if let Some(text) = &draft.default {
             let default = self.scope().value_in_range(&variable, &text.value, text.span);
             variable.default = self.note(default).unwrap_or(variable.default);
@@ -134,17 +157,31 @@ impl<'a> Resolver<'a> {
     /// The type, with its whole range.
     fn kind(&mut self, draft: &'a VariableDraft, sort: Sort) -> Result<Kind, Problem> {
         let is_var = sort == Sort::Var;
-        let types =
-            if sort == Sort::Field { &PARAMETER_TYPES[..FIELD_TYPES] } else { &PARAMETER_TYPES };
+        let types = match sort {
+            Sort::Field => &PARAMETER_TYPES[..FIELD_TYPES],
+            Sort::Knob => &KNOB_TYPES,
+            _ => &PARAMETER_TYPES,
+        };
         let name = code(&draft.name.value);
-        let Some(text) = &draft.kind else {
-            let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
-            return Err(problem.help(match draft.name.value.contains(':') {
-                true => "put a space after the `:`".to_owned(),
-                false => suggestion("", "types", types.iter().copied()),
-            }));
+        let text = &match &draft.kind {
+            Some(text) if sort != Sort::Knob || draft.default.is_some() => text.clone(),
+            _ if sort == Sort::Knob => Text::new(self.implied_type(draft)?, draft.name.span),
+            _ => {
+                let problem = Problem::mismatch(draft.name.span, format!("{name} has no type"));
+                return Err(problem.help(match draft.name.value.contains(':') {
+                    true => "put a space after the `:`".to_owned(),
+                    false => suggestion("", "types", types.iter().copied()),
+                }));
+            }
         };
         let kind = match text.value.to_lowercase().as_str() {
+            other if sort == Sort::Knob && !types.contains(&other) => {
+                let message = format!("{} is not a type of knob", code(&text.value));
+                let help = suggestion(other, "types", types.iter().copied());
+                return Err(Problem::mismatch(text.span, message).help(help));
+            }
+            "duration" if sort == Sort::Knob => Kind::Duration { min: 0, max: LONGEST },
+            "percentage" if sort == Sort::Knob => Kind::Percentage { min: 0, max: CERTAIN },
             "bool" => Kind::Bool,
             "int" => Kind::Int { min: i32::MIN, max: i32::MAX },
             "float" => Kind::Float { min: f32::MIN, max: f32::MAX },
@@ -158,6 +195,9 @@ impl<'a> Resolver<'a> {
                 return Err(problem.help(match other {
                     "timer" => {
                         "declare a timer under `timers`, as in `timers: {cooldown: 2s}`".to_owned()
+                    }
+                    "duration" | "percentage" => {
+                        "only a knob has it: declare it under `tuning`".to_owned()
                     }
                     _ => suggestion(other, "types", types.iter().copied()),
                 }));
@@ -200,7 +240,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn check_keys_fit(&mut self, draft: &VariableDraft, kind: &Kind) {
-        let is_number = matches!(kind, Kind::Int { .. } | Kind::Float { .. });
+        let is_number = kind.ends().is_some();
         let is_signal = matches!(kind, Kind::Trigger | Kind::Button | Kind::Cue);
         let first_value = draft.values.as_ref().and_then(|values| values.first());
         let set_default =
@@ -233,11 +273,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn apply_range(&self, draft: &VariableDraft, variable: &mut Variable) -> Result<(), Problem> {
-        let (least, most) = match variable.kind {
-            Kind::Int { min, max } => (Value::Int(min), Value::Int(max)),
-            Kind::Float { min, max } => (Value::Float(min), Value::Float(max)),
-            _ => return Ok(()),
-        };
+        let Some([least, most]) = variable.kind.ends() else { return Ok(()) };
         for text in [&draft.min, &draft.max, &draft.default].into_iter().flatten() {
             self.scope().index_amount(text);
         }
@@ -245,14 +281,11 @@ impl<'a> Resolver<'a> {
             Some(text) => self.scope().value(variable, &text.value, text.span),
             None => Ok(otherwise),
         };
-        variable.kind = match (bound(&draft.min, least)?, bound(&draft.max, most)?) {
-            (Value::Int(min), Value::Int(max)) if min <= max => Kind::Int { min, max },
-            (Value::Float(min), Value::Float(max)) if min <= max => Kind::Float { min, max },
-            _ => {
-                let span = draft.min.as_ref().map_or(draft.name.span, |min| min.span);
-                return Err(Problem::mismatch(span, "`min` is above `max`"));
-            }
-        };
+        let ends = [bound(&draft.min, least)?, bound(&draft.max, most)?];
+        variable.kind = Kind::between(ends).ok_or_else(|| {
+            let span = draft.min.as_ref().map_or(draft.name.span, |min| min.span);
+            Problem::mismatch(span, "`min` is above `max`")
+        })?;
         variable.default = variable.kind.zero();
         Ok(())
     }

@@ -13,6 +13,8 @@ pub enum Sort {
     /// Of an event. Those of several events that have one name count as one.
     Field,
     Const,
+    Knob,
+    Preset,
     Hook,
     Animation,
 }
@@ -27,6 +29,8 @@ impl Sort {
             Self::Timer => "timer",
             Self::Field => "field",
             Self::Const => "const",
+            Self::Knob => "knob",
+            Self::Preset => "preset",
             Self::Hook => "hook",
             Self::Animation => "animation",
         }

@@ -21,21 +21,29 @@ impl Scope<'_> {
         self.index(|index| index.add_whole(sort, name, false));
     }
 
-    /// For a number or a duration, which may be a const: `grace`, or `grace ms`.
+    /// For a number or a duration, which may be a const or a knob: `grace`, `grace ms`, `short..long`.
     pub(super) fn index_amount(self, text: &Text) {
         self.index(|index| {
-            let whole = text.value.trim();
-            let written = match whole.rsplit_once(' ') {
-                Some((name, _unit)) if self.find_const(whole).is_none() => name.trim_end(),
-                _ => whole,
-            };
-            if let (None, Some(place)) = (parse_number(written), self.find_const(written)) {
-                let start = text.value.len() - text.value.trim_start().len();
-                let part = Span::new(start, start + written.len());
-                index.open(text, false);
-                index.add(Sort::Const, &self.machine.consts[place].name, part, false);
+            index.open(text, false);
+            for (start, end) in self.ends_of(&text.value) {
+                let whole = end.trim();
+                let written = match whole.rsplit_once(' ') {
+                    Some((name, _unit)) if self.amount_named(whole).is_none() => name.trim_end(),
+                    _ => whole,
+                };
+                if let (None, Some((sort, name))) =
+                    (parse_number(written), self.amount_named(written))
+                {
+                    let start = start + end.len() - end.trim_start().len();
+                    index.add(sort, name, Span::new(start, start + written.len()), false);
+                }
             }
         });
+    }
+
+    fn amount_named(&self, name: &str) -> Option<(Sort, &String)> {
+        let constant = self.find_const(name).map(|it| (Sort::Const, &self.machine.consts[it].name));
+        constant.or_else(|| Some((Sort::Knob, &self.machine[self.find_knob(name)?].name)))
     }
 
     /// Comes before the parts of a condition or an action.
@@ -51,6 +59,7 @@ impl Scope<'_> {
         let sort = match &self.machine[id] {
             variable if variable.is_field => Sort::Field,
             variable if variable.is_var => Sort::Var,
+            variable if variable.is_knob => Sort::Knob,
             _ => Sort::Param,
         };
         self.index_part(sort, &name.text, name.span);

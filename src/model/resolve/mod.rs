@@ -1,6 +1,8 @@
 //! Checks a draft into a machine, reporting every mistake and not only the first.
 
 mod actions;
+mod amounts;
+mod chance;
 pub mod conditions;
 pub mod data;
 mod declarations;
@@ -8,7 +10,9 @@ mod durations;
 mod events;
 pub mod index;
 mod indexing;
+mod knobs;
 mod nesting;
+mod operands;
 mod rates;
 pub mod scope;
 mod states;
@@ -23,9 +27,12 @@ use rustc_hash::FxHashMap;
 use self::conditions::Usage;
 use self::index::{Index, Sort};
 use self::scope::{Names, Scope};
+
 use super::name::{code, suggestion};
 use super::scanner::Scanner;
-use super::{Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, expression, limits, time};
+use super::{
+    Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, Tuning, expression, limits, time,
+};
 
 /// All that can be made of a draft, whatever is wrong with it.
 pub struct Resolution {
@@ -48,8 +55,10 @@ pub fn resolve_for_editing(draft: &Draft) -> Resolution {
 
 fn check_limits(draft: &Draft) -> Result<(), Problem> {
     let fields = draft.events.iter().flatten().map(|event| event.fields.len()).sum::<usize>();
-    let variables = draft.params.len() + draft.vars.len() + draft.timers.len() + fields;
-    check_counts((draft.states.len(), draft.transitions.len(), variables), draft.span)?;
+    let variables =
+        draft.params.len() + draft.vars.len() + draft.knobs.len() + draft.timers.len() + fields;
+    let transitions = draft.transitions.iter().map(|it| it.movement.ways()).sum();
+    check_counts((draft.states.len(), transitions, variables), draft.span)?;
     check_edges([draft])?;
     check_length(&draft.name, draft.span)
 }
@@ -77,8 +86,9 @@ pub fn check_edges<'a>(drafts: impl IntoIterator<Item = &'a Draft>) -> Result<()
     let mut edges = 0;
     for draft in drafts {
         for transition in &draft.transitions {
-            edges +=
+            let sources =
                 if transition.is_wildcard() { draft.states.len() } else { transition.from.len() };
+            edges += sources * transition.movement.ways();
             if edges > limits::EDGES {
                 let message = format!(
                     "with `*` and lists expanded, there are over {} pairs of a source and a \
@@ -121,7 +131,9 @@ impl<'a> Resolver<'a> {
             tick_rate: time::DEFAULT_TICK_RATE,
             frame_rates: Vec::new(),
             frame_rate: time::DEFAULT_TICK_RATE,
+            tuning: Tuning::default(),
             consts: Vec::new(),
+            presets: Vec::new(),
             variables: Vec::new(),
             timers: Vec::new(),
             events: Vec::new(),
@@ -148,6 +160,8 @@ impl<'a> Resolver<'a> {
         self.machine.allow = self.rules(&self.draft.allow);
         self.state_names();
         self.consts();
+        self.knobs();
+        self.presets();
         self.variables();
         self.timers();
         self.events();
@@ -296,6 +310,9 @@ impl<'a> Resolver<'a> {
     fn finish(mut self) -> Resolution {
         for (place, constant) in self.machine.consts.iter_mut().enumerate() {
             constant.used = self.names.is_const_used(place);
+        }
+        for knob in self.names.used_knobs.take() {
+            self.machine.variables[knob.index()].used_elsewhere = true;
         }
         let index = self.names.index.map(RefCell::into_inner).unwrap_or_default().finish();
         Resolution { machine: self.machine, problems: self.problems, index }

@@ -10,7 +10,7 @@ use super::index::Index;
 use super::unknown;
 use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
-use crate::model::time::{DurationError, is_in_ticks, parse_duration};
+use crate::model::time::{DURATION_HELP, DurationError, is_in_ticks, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, EventId, Field, HookId, Kind, Machine, Nanos, Problem, Rule, Span, StateId,
@@ -33,6 +33,10 @@ pub struct Names {
     /// A field for each type that the name has in some state. Only scripts need it.
     fields: FxHashMap<String, Vec<Field>>,
     used_consts: RefCell<FxHashSet<usize>>,
+
+    pub(super) used_knobs: RefCell<FxHashSet<VariableId>>,
+    /// Those whose default is written in ticks.
+    pub(super) knobs_in_ticks: FxHashSet<VariableId>,
     /// Only an editor asks for one.
     pub(super) index: Option<RefCell<Index>>,
 }
@@ -70,6 +74,10 @@ impl Names {
     pub(super) fn is_const_used(&self, place: usize) -> bool {
         self.used_consts.borrow().contains(&place)
     }
+}
+
+fn without_backticks(name: &str) -> &str {
+    name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name)
 }
 
 /// A machine with its names. Each lookup fails with the nearest name as help.
@@ -154,19 +162,21 @@ impl<'a> Scope<'a> {
         let event = code(&self.machine[event].name);
         let message = format!("{} is a field of the event {event}", code(name));
         Some(Problem::mismatch(span, message).help(format!(
-            "only the `when` of a transition on {event} reads it, against a literal or a const: \
-             to keep what it says, give each case a transition that sets a var"
+            "only the `when` and the `do` of a transition on {event} read it: to keep what it says, \
+             set a var to it there"
         )))
     }
 
     /// The mistake of naming something that changes, where only a literal or a const can stand.
-    fn not_a_literal(self, name: &str, span: Span) -> Option<Problem> {
+    pub(super) fn not_a_literal(self, name: &str, span: Span) -> Option<Problem> {
         let Some(id) = self.find_variable(name) else { return self.unreadable(name, span) };
-        let sort = if self.machine[id].is_var { "a var" } else { "a parameter" };
+        let role = self.machine[id].role();
         let message =
-            format!("{} is {sort}, and only a literal or a const can stand here", code(name));
-        let help = "to go by its value, give each case a transition that tests it with `when`";
-        Some(Problem::mismatch(span, message).help(help))
+            format!("{} is a {role}, and only a literal or a const can stand here", code(name));
+        Some(Problem::mismatch(span, message).help(match self.machine[id].is_knob {
+            true => "what a game may change cannot fix this: write the value, or a const",
+            false => "to go by its value, give each case a transition that tests it with `when`",
+        }))
     }
 
     pub fn find_timer(self, name: &str) -> Option<TimerId> {
@@ -251,8 +261,33 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn find_const(self, name: &str) -> Option<usize> {
-        let name = name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name);
-        self.names.consts.get(name).copied()
+        self.names.consts.get(without_backticks(name)).copied()
+    }
+
+    pub fn find_knob(self, name: &str) -> Option<VariableId> {
+        self.find_variable(without_backticks(name.trim())).filter(|&id| self.machine[id].is_knob)
+    }
+
+    pub fn knob(self, name: &str, span: Span) -> Result<VariableId, Problem> {
+        self.find_variable(name).filter(|&id| self.machine[id].is_knob).ok_or_else(|| {
+            if let Some(id) = self.find_variable(name) {
+                let message =
+                    format!("{} is a {}, not a knob", code(name), self.machine[id].role());
+                return Problem::mismatch(span, message).help("knobs are declared under `tuning`");
+            }
+            let known = self.machine.knobs().map(|id| self.machine[id].name.as_str());
+            let problem = unknown(Rule::UnknownName, ("knob", "knobs"), name, span, known);
+            match self.find_const(name) {
+                Some(_) => problem.help("that is a const: move it from `consts` to `tuning`"),
+                None => problem,
+            }
+        })
+    }
+
+    pub fn preset(self, name: &str, span: Span) -> Result<usize, Problem> {
+        let known = self.machine.presets.iter().map(|it| it.name.as_str());
+        let place = known.clone().position(|it| it == name);
+        place.ok_or_else(|| unknown(Rule::UnknownName, ("preset", "presets"), name, span, known))
     }
 
     /// Counts as a use of it.
@@ -273,7 +308,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_in_ticks(self, duration: &str) -> bool {
-        self.constant(duration.trim()).map_or(is_in_ticks(duration), |it| it.is_in_ticks)
+        self.ends_of(duration).into_iter().any(|(_, end)| match self.find_knob(end) {
+            Some(knob) => self.names.knobs_in_ticks.contains(&knob),
+            None => self.constant(end.trim()).map_or(is_in_ticks(end), |it| it.is_in_ticks),
+        })
     }
 
     /// A literal or a const.
@@ -326,6 +364,11 @@ impl<'a> Scope<'a> {
             Kind::Float { .. } => kind
                 .number(self.number(text, span)?)
                 .ok_or_else(|| mismatch().help("a float has to fit in 32 bits")),
+            Kind::Percentage { .. } => self.odds(text, span).map(Value::Odds),
+            Kind::Duration { .. } => self.duration(text).map(Value::Duration).map_err(|error| {
+                Problem::mismatch(span, format!("{found} {}", error.predicate()))
+                    .help(DURATION_HELP)
+            }),
             _ => Err(mismatch().help("write `true` or `false`")),
         }
     }

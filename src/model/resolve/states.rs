@@ -58,9 +58,9 @@ impl<'a> Resolver<'a> {
             self.machine.states[place] = State {
                 allow: self.rules(&draft.allow),
                 plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
-                enter: self.actions(&draft.enter),
-                update: self.actions(&draft.update),
-                exit: self.actions(&draft.exit),
+                enter: self.actions(&[], &draft.enter),
+                update: self.actions(&[], &draft.update),
+                exit: self.actions(&[], &draft.exit),
                 fields: self.fields(draft),
                 ..std::mem::take(&mut self.machine.states[place])
             };
@@ -77,14 +77,21 @@ impl<'a> Resolver<'a> {
         let mut fields = Vec::new();
         for (name, text) in &draft.data {
             let data_type = data::type_of(self.scope(), text);
-            let mut field = Field { name: name.value.to_string(), data_type, default: None };
-            let default = data::datum(self.scope(), &field, text);
-            field.default = self.note(default).or(Some(Datum::zero(data_type)));
+            let mut field =
+                Field { name: name.value.to_string(), data_type, default: None, knob: None };
+            let default = data::tunable_datum(self.scope(), &field, text);
+            let (datum, knob) = self.note(default).unwrap_or((Datum::zero(data_type), None));
+            (field.default, field.knob) = (Some(datum), knob);
             fields.push(field);
         }
         for (name, text) in &draft.needs {
             let data_type = self.note(data_type(text)).unwrap_or(DataType::Text);
-            fields.push(Field { name: name.value.to_string(), data_type, default: None });
+            fields.push(Field {
+                name: name.value.to_string(),
+                data_type,
+                default: None,
+                knob: None,
+            });
         }
         fields
     }

@@ -9,32 +9,42 @@ use super::{Resolver, data};
 use crate::model::draft::{MoveDraft, TransitionDraft};
 use crate::model::machine::Passed;
 use crate::model::name::code;
-use crate::model::{Move, Problem, Rule, StateId, Transition, TransitionId, VariableId};
+use crate::model::{Move, Problem, Rule, StateId, Text, Transition, TransitionId, VariableId};
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self) {
-        for draft in &self.draft.transitions {
+        for (place, draft) in self.draft.transitions.iter().enumerate() {
             if self.is_hopeless() {
                 return;
             }
-            let id = TransitionId::new(self.machine.transitions.len());
-            let transition = self.transition(draft);
-            for source in &transition.from {
-                self.machine.states[source.index()].transitions.push(id);
+            let transition = self.transition(place, draft);
+            match &draft.movement {
+                MoveDraft::OneOf(targets) => {
+                    self.shares(draft, targets, &transition).into_iter().for_each(|it| self.add(it))
+                }
+                _ => self.add(transition),
             }
-            if transition.wildcard {
-                self.machine.wildcards.push(id);
-            }
-            self.machine.transitions.push(transition);
         }
     }
 
-    fn transition(&mut self, draft: &TransitionDraft) -> Transition {
+    fn add(&mut self, transition: Transition) {
+        let id = TransitionId::new(self.machine.transitions.len());
+        for source in &transition.from {
+            self.machine.states[source.index()].transitions.push(id);
+        }
+        if transition.wildcard {
+            self.machine.wildcards.push(id);
+        }
+        self.machine.transitions.push(transition);
+    }
+
+    fn transition(&mut self, place: usize, draft: &TransitionDraft) -> Transition {
         let movement = self.movement(draft);
         let events = distinct(draft.on.iter().filter_map(|name| self.event(name)).collect());
         let usage = if draft.on.is_empty() { Usage::Tick } else { Usage::Event(&events) };
         let guard = draft.when.as_ref().and_then(|text| self.condition(text, usage));
-        let transition = Transition {
+        let mut transition = Transition {
+            place,
             span: draft.span,
             is_implied: draft.is_implied,
             legs: draft.legs.clone(),
@@ -45,26 +55,32 @@ impl Resolver<'_> {
             wildcard: draft.is_wildcard(),
             closed_in: self.closed_in(draft, movement.target()),
 
-            events,
             guard: guard.unwrap_or_default(),
-            after: draft.after.as_ref().and_then(|text| self.duration(text)).unwrap_or(0),
-            before: draft.before.as_ref().and_then(|text| self.duration(text)),
+            after: draft.after.as_ref().and_then(|text| self.spread(text)).unwrap_or_default(),
+            before: draft.before.as_ref().and_then(|text| self.duration(text, "before")),
             held_for: draft.held_for.as_ref().and_then(|text| self.length(text, "for")),
+            chance: draft.chance.as_ref().and_then(|text| self.chance(text)),
+            share: None,
             movement,
-            actions: self.actions(&draft.actions),
-            with: self.with(draft, movement.target()),
+            actions: self.actions(&events, &draft.actions),
+            events,
+            with: Passed::new(),
+            with_knobs: Vec::new(),
             plays: draft.plays.as_ref().and_then(|name| self.animation(name)),
         };
         self.check_window(draft, &transition);
         self.check_for(draft, &transition);
-        if !self.has_plain_targets {
-            self.check_target(draft, &transition);
+        self.check_chance(draft, &transition);
+        if let Some(name) = draft.movement.target() {
+            (transition.with, transition.with_knobs) =
+                self.passed_to(name, movement.target(), &draft.with);
+            self.check_target(name, &transition);
         }
         transition
     }
 
     fn movement(&mut self, draft: &TransitionDraft) -> Move {
-        if draft.movement.target().is_none() {
+        if matches!(draft.movement, MoveDraft::Pop | MoveDraft::Internal) {
             let for_target = draft.with.first().map(|(name, _)| name).or(draft.plays.as_ref());
             if let Some(text) = for_target {
                 let message =
@@ -77,7 +93,7 @@ impl Resolver<'_> {
             MoveDraft::Push(name) => self.state(name).map(Move::Push),
             MoveDraft::Reset(name) => self.state(name).map(Move::Reset),
             MoveDraft::Pop => Some(Move::Pop),
-            MoveDraft::Internal => None,
+            MoveDraft::OneOf(_) | MoveDraft::Internal => None,
         };
         movement.unwrap_or(Move::Internal)
     }
@@ -105,7 +121,9 @@ impl Resolver<'_> {
 
     fn check_window(&mut self, draft: &TransitionDraft, transition: &Transition) {
         let (Some(text), Some(before)) = (&draft.before, transition.before) else { return };
-        if before > transition.after {
+        // At some tunings a window is meant to be shut.
+        let after = transition.after.least;
+        if before.value > after.value || before.knob.or(after.knob).is_some() {
             return;
         }
         let problem = match &draft.after {
@@ -138,9 +156,8 @@ impl Resolver<'_> {
         self.problems.push(Problem::mismatch(text.span, message).help(help));
     }
 
-    fn check_target(&mut self, draft: &TransitionDraft, transition: &Transition) {
-        let (Some(target), Some(name)) = (transition.movement.target(), draft.movement.target())
-        else {
+    pub(super) fn check_target(&mut self, name: &Text, transition: &Transition) {
+        let Some(target) = transition.movement.target().filter(|_| !self.has_plain_targets) else {
             return;
         };
         let Some(top) = self.machine.lineage(target).skip(1).last() else { return };
@@ -157,20 +174,22 @@ impl Resolver<'_> {
         }
     }
 
-    fn with(&mut self, draft: &TransitionDraft, target: Option<StateId>) -> Passed {
-        let (Some(target), Some(name)) = (target, draft.movement.target()) else {
-            return Passed::new();
+    pub(super) fn passed_to(
+        &mut self,
+        name: &Text,
+        target: Option<StateId>,
+        with: &[(Text, Text)],
+    ) -> (Passed, data::Knobs) {
+        let Some(target) = target.filter(|_| !self.has_plain_targets || !with.is_empty()) else {
+            return Default::default();
         };
-        if self.has_plain_targets && draft.with.is_empty() {
-            return Passed::new();
-        }
-        let passed = data::passed(self.scope(), &self.machine[target], &draft.with, name.span);
+        let passed = data::passed(self.scope(), &self.machine[target], with, name.span);
         passed.unwrap_or_else(|problems| {
             self.problems.extend(problems.into_iter().map(|problem| match problem.rule {
                 Rule::MissingData => problem.help("pass it here with `with: {name: value}`"),
                 _ => problem,
             }));
-            Passed::new()
+            Default::default()
         })
     }
 }

@@ -69,6 +69,10 @@ impl<'a> Parser<'a> {
             "tick" => self.tick()?,
             "wait" => Command::Wait(self.waiting_time()?),
             "travel" => self.travel()?,
+            "seed" => self.seed()?,
+            "roll" => Command::Roll(self.separated(Self::roll)?),
+            "tune" => Command::Tune(self.separated(Self::tuned_knob)?),
+            "preset" => Command::Preset(self.named("a preset", Scope::preset)?),
             _ => Command::Expect(self.expectation()?),
         })
     }
@@ -100,6 +104,7 @@ impl<'a> Parser<'a> {
         let kind = self.scope.find_variable(name).map(|id| &self.scope.machine[id].kind);
         let command = match kind {
             _ if self.scope.machine.event_named(name).is_some() => "send",
+            _ if self.scope.find_knob(name).is_some() => "tune",
             Some(Kind::Button) if rest == name => "tap",
             Some(_) => "set",
             None => return None,
@@ -182,6 +187,10 @@ impl<'a> Parser<'a> {
                 Err(_) => problem,
             }
         })?;
+        if self.scope.machine[id].is_knob {
+            let message = format!("{} is a knob, not a parameter", code(&name.text));
+            return Err(Problem::mismatch(name.span, message).help("use `tune`"));
+        }
         if !self.scope.machine[id].is_parameter() {
             let message = format!("{} is a var, which only the machine changes", code(&name.text));
             return Err(Problem::mismatch(name.span, message));
@@ -195,7 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows the `name` of a parameter or a field. `command` comes before it in an example.
-    fn assigned_value(
+    pub fn assigned_value(
         &mut self,
         id: VariableId,
         name: &Atom,
@@ -339,7 +348,8 @@ impl<'a> Parser<'a> {
         }
         let values = if self.scanner.at_end() { Vec::new() } else { self.separated(Self::field)? };
         match data::passed(self.scope, &self.scope.machine[state], &values, span) {
-            Ok(passed) => Ok(Command::Travel(state, passed)),
+            Ok((passed, knobs)) if knobs.is_empty() => Ok(Command::Travel(state, passed)),
+            Ok(_) => Err(Problem::mismatch(span, "a script passes values here, and not knobs")),
             Err(mut problems) => Err(match problems.remove(0) {
                 problem if problem.rule == Rule::MissingData => {
                     problem.help("add `name = value` after the state")

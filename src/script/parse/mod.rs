@@ -5,6 +5,7 @@ mod command;
 mod expectation;
 mod fragment;
 mod links;
+mod setup;
 mod skim;
 #[cfg(test)]
 mod tests;

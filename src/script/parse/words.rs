@@ -1,8 +1,8 @@
 //! The first words of a script's lines, and the lines themselves.
 
-pub const COMMANDS: [&str; 12] = [
+pub const COMMANDS: [&str; 16] = [
     "set", "send", "press", "release", "tap", "tick", "wait", "travel", "expect", "repeat", "end",
-    "include",
+    "include", "seed", "roll", "tune", "preset",
 ];
 pub const EXPECTATIONS: [&str; 8] =
     ["state", "path", "actions", "calls", "plays", "data", "that", "suspended"];

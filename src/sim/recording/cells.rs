@@ -6,6 +6,7 @@ use super::numbers::Reading;
 use super::remark::{ReadError, Remark};
 use super::row::Row;
 use crate::model::name::{code, suggestion};
+use crate::model::odds::{ODDS_HELP, from_fraction, parse_fraction};
 use crate::model::resolve::scope::{self, Scope};
 use crate::model::scanner::Scanner;
 use crate::model::time::{DURATION_HELP, parse_duration, seconds_to_nanos};
@@ -24,7 +25,9 @@ impl Columns<'_> {
     #[inline(always)]
     pub fn read(&mut self, column: &Column, text: &str, row: &mut Row) -> Result<(), ReadError> {
         let is_read = match column.role {
-            Role::Parameter(id) => self.read_value(id, text, row).is_some(),
+            Role::Parameter(id) => self.read_value(id, text, row.line, &mut row.values).is_some(),
+            Role::Knob(id) => self.read_knob(id, text, row).is_some(),
+            Role::Seed => self.read_seed(text, row).is_some(),
             Role::Event => match self.names.events.find_often(text) {
                 Some(event) => {
                     row.events.push((event, Vec::new()));
@@ -77,17 +80,45 @@ impl Columns<'_> {
         Ok(())
     }
 
+    #[inline(never)]
+    fn read_knob(&mut self, id: VariableId, text: &str, row: &mut Row) -> Option<()> {
+        let value = match self.machine[id].kind {
+            Kind::Duration { .. } => Value::Duration(self.duration(text, row.line)?),
+            Kind::Percentage { .. } => {
+                let fraction =
+                    self.number(text, row.line).or_else(|| parse_fraction(&text.replace(',', ".")));
+                Value::Odds(from_fraction(fraction?)?)
+            }
+            _ => return self.read_value(id, text, row.line, &mut row.knobs),
+        };
+        row.knobs.push((id, value));
+        Some(())
+    }
+
+    fn read_seed(&mut self, text: &str, row: &mut Row) -> Option<()> {
+        let number = self.number(text, row.line)?;
+        let seed = Some(number as u32).filter(|&seed| f64::from(seed) == number)?;
+        row.seed = row.seed.or((self.last_seed.replace(seed) != Some(seed)).then_some(seed));
+        Some(())
+    }
+
     #[inline(always)]
-    fn read_value(&mut self, id: VariableId, text: &str, row: &mut Row) -> Option<()> {
+    fn read_value(
+        &mut self,
+        id: VariableId,
+        text: &str,
+        line: u64,
+        values: &mut Vec<(VariableId, Value)>,
+    ) -> Option<()> {
         let value = match &self.machine[id].kind {
             Kind::Bool | Kind::Button => Value::Bool(flag(text)?),
             // The game sets these, and only the machine clears them.
             Kind::Trigger | Kind::Cue if !flag(text)? => return Some(()),
             Kind::Trigger | Kind::Cue => Value::Bool(true),
             Kind::Enum { .. } => Value::Enum(self.names.values[id.index()].find_often(text)?),
-            kind => kind.number(self.number(text, row.line)?)?,
+            kind => kind.number(self.number(text, line)?)?,
         };
-        row.values.push((id, value));
+        values.push((id, value));
         Some(())
     }
 
@@ -150,13 +181,18 @@ impl Columns<'_> {
                 let known = machine.states.iter().map(|it| it.name.as_str());
                 return ("is not a state", suggestion(text, "states", known));
             }
-            Role::Parameter(id) => Some(&machine[id].kind),
+            Role::Seed => {
+                return ("is not a seed", format!("write a whole number from 0 to {}", u32::MAX));
+            }
+            Role::Parameter(id) | Role::Knob(id) => Some(&machine[id].kind),
             Role::Dt | Role::Label(_) | Role::Time | Role::Ignored => None,
         };
         let (fault, help) = match (kind, self.numbers.read(text)) {
             (Some(kind @ Kind::Enum { .. }), _) => {
                 return ("is not one of its values", suggestion(text, "values", values_of(kind)));
             }
+            (Some(Kind::Duration { .. }), _) => ("is not a duration", DURATION_HELP),
+            (Some(Kind::Percentage { .. }), _) => ("is not from 0 to 100%", ODDS_HELP),
             (Some(kind), _) if kind.is_flag() => {
                 ("is neither true nor false", "write true or false, 1 or 0, yes or no")
             }

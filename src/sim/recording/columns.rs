@@ -27,6 +27,8 @@ const NAMED_IN_WARNINGS: usize = 50;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Parameter(VariableId),
+    Knob(VariableId),
+    Seed,
     Event,
     Dt,
     State,
@@ -67,6 +69,8 @@ pub struct Columns<'a> {
     pub(super) numbers: Numbers,
     pub(super) names: Names<'a>,
     roles: Index<'a, Role>,
+    /// Games write it on every row, and only another one counts.
+    pub(super) last_seed: Option<u32>,
     has_meaning: bool,
     pub(super) has_dt: bool,
     pub(super) counts_ticks: bool,
@@ -79,12 +83,15 @@ pub struct Columns<'a> {
 impl<'a> Columns<'a> {
     pub fn new(machine: &'a Machine) -> Self {
         let parameters = parameters(machine).map(|(name, id)| (name, Role::Parameter(id)));
+        let knobs = machine.knobs().map(|id| (machine[id].name.as_str(), Role::Knob(id)));
+        let seed = machine.has_luck().then_some(("seed", Role::Seed));
         Self {
             machine,
             warnings: Vec::new(),
             numbers: Numbers::default(),
             names: Names::of(machine),
-            roles: Index::new(parameters.chain(BUILT_IN)),
+            roles: Index::new(parameters.chain(knobs).chain(BUILT_IN).chain(seed)),
+            last_seed: None,
             has_meaning: false,
             has_dt: false,
             counts_ticks: false,

@@ -10,6 +10,9 @@ pub struct Row {
     /// The kind and text of its first label: `frame` and `120`. The text is empty without one.
     pub label: (&'static str, String),
     pub(super) values: Vec<(VariableId, Value)>,
+    /// These and the seed come first, and in the first row before the start.
+    pub(super) knobs: Vec<(VariableId, Value)>,
+    pub(super) seed: Option<u32>,
     /// In order, each with the fields that are given.
     pub(super) events: Vec<(EventId, Vec<(VariableId, Value)>)>,
     /// The text of its `time`, and that as a number if it may be the clock.
@@ -26,6 +29,13 @@ impl Row {
         session: &mut Session,
         observer: &mut impl Observer,
     ) -> Result<(), Mismatch> {
+        for &(id, value) in &self.knobs {
+            session.give(id, value, observer);
+        }
+        if let Some(seed) = self.seed {
+            session.reseed(seed);
+        }
+        session.begin(observer);
         observer.labelled(self.label.0, &self.label.1);
         for &(id, value) in &self.values {
             session.give(id, value, observer);
@@ -47,6 +57,8 @@ impl Row {
         self.label.1.clear();
         self.time.clear();
         self.values.clear();
+        self.knobs.clear();
+        self.seed = None;
         self.events.clear();
         (self.stamp, self.dt, self.state) = (None, None, None);
     }
@@ -61,6 +73,10 @@ impl Row {
 
     /// Whether it does nothing but tick.
     pub(super) fn is_idle(&self) -> bool {
-        self.values.is_empty() && self.events.is_empty() && (self.dt, self.state) == (None, None)
+        self.values.is_empty()
+            && self.knobs.is_empty()
+            && self.seed.is_none()
+            && self.events.is_empty()
+            && (self.dt, self.state) == (None, None)
     }
 }

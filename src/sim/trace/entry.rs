@@ -6,6 +6,7 @@ use crate::model::{Machine, Move, Nanos, StateId, TransitionId, Value, VariableI
 use crate::sim::Cause;
 use crate::sim::choices::Taken;
 use crate::sim::why::{self, Refusal};
+use crate::sim::words::rounded_seconds;
 
 /// One step, or several ticks in a row that stayed in their states and did the same.
 /// All but `count` is as of the last of them.
@@ -24,6 +25,8 @@ pub struct Entry {
     pub fields: Vec<(VariableId, Value)>,
     pub taken: Vec<Taken>,
     pub effects: Vec<Effect>,
+    /// The numbers that came up, in order.
+    pub rolls: Vec<u32>,
     /// Only if the trace says why.
     pub refusals: Vec<Refusal>,
 }
@@ -92,8 +95,11 @@ pub fn action_words(effect: Effect, machine: &Machine) -> Option<(Phase, String)
     Some(match effect {
         Effect::Called { hook, phase } => (phase, shown(&machine[hook])),
         Effect::Assigned { var, value, phase } => (phase, assignment(var, value, machine)),
-        Effect::Started { timer, phase } => {
-            (phase, format!("start {}", shown(&machine[timer].name)))
+        Effect::Started { timer, lasts, phase } => {
+            let is_fixed = machine[timer].lasts.fixed().is_some();
+            let length =
+                if is_fixed { String::new() } else { format!(" for {} s", rounded_seconds(lasts)) };
+            (phase, format!("start {}{length}", shown(&machine[timer].name)))
         }
         Effect::Stopped { timer, phase } => {
             (phase, format!("stop {}", shown(&machine[timer].name)))
@@ -113,5 +119,5 @@ fn assignment(id: VariableId, value: Value, machine: &Machine) -> String {
 pub fn refusal_title(refusal: &Refusal, machine: &Machine) -> String {
     let id = refusal.transition;
     let pass = if refusal.is_instant { " at once" } else { "" };
-    format!("transition {} (→ {}){pass}", why::number(id), machine.describe_outcome(id))
+    format!("transition {} (→ {}){pass}", why::number(id, machine), machine.describe_outcomes(id))
 }

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use super::{Entry, Format, move_name};
 use crate::engine::Effect;
 use crate::model::name::printable_json;
+use crate::model::odds::as_fraction;
 use crate::model::time::SECOND;
 use crate::model::value::parse_number;
 use crate::model::{Machine, Value, Variable};
@@ -30,12 +31,13 @@ impl Format for JsonLines {
             "from": entry.source_name(machine),
             "state": entry.state_name(machine),
             "move": entry.move_name(machine),
-            "transition": entry.taken.first().map(|first| first.transition.index()),
+            "transition": entry.taken.first().map(|first| machine[first.transition].place),
             "actions": actions.collect::<Json>(),
         });
         if self.says_why {
             let why = |it: &Refusal| {
-                let mut object = json!({"transition": it.transition.index(), "reason": it.reason});
+                let mut object =
+                    json!({"transition": machine[it.transition].place, "reason": it.reason});
                 if it.is_instant {
                     object["instant"] = json!(true);
                 }
@@ -55,7 +57,7 @@ fn add_further(object: &mut Json, entry: &Entry, machine: &Machine) {
         let describe = |taken: &Taken| {
             let id = taken.transition;
             json!({
-                "transition": id.index(),
+                "transition": machine[id].place,
                 "from": machine[taken.from].name,
                 "move": move_name(id, machine),
                 "to": machine[id].movement.target().map(|target| &machine[target].name),
@@ -65,6 +67,9 @@ fn add_further(object: &mut Json, entry: &Entry, machine: &Machine) {
     }
     if entry.expired(machine).next().is_some() {
         object["expired"] = entry.expired(machine).collect();
+    }
+    if !entry.rolls.is_empty() {
+        object["rolls"] = entry.rolls.iter().map(|&it| parse_number(&as_fraction(it))).collect();
     }
     for &(id, given) in &entry.fields {
         object["fields"][&machine[id].name] = value(&machine[id], given);
@@ -78,7 +83,7 @@ fn action(effect: Effect, machine: &Machine) -> Option<Json> {
             let var = &machine[var];
             json!({"phase": phase.key(), "var": var.name, "value": value(var, assigned)})
         }
-        Effect::Started { timer, phase } => {
+        Effect::Started { timer, phase, .. } => {
             json!({"phase": phase.key(), "start": machine[timer].name})
         }
         Effect::Stopped { timer, phase } => {
@@ -97,6 +102,6 @@ fn value(variable: &Variable, value: Value) -> Json {
         Value::Int(number) => json!(number),
         // By way of its shortest text, as widening 0.1 would add digits.
         Value::Float(_) => json!(parse_number(&variable.plain(value))),
-        Value::Enum(_) => json!(variable.plain(value)),
+        Value::Enum(_) | Value::Duration(_) | Value::Odds(_) => json!(variable.plain(value)),
     }
 }

@@ -92,7 +92,9 @@ fn is_quiet(step: &Step) -> bool {
             Effect::Entered(_) | Effect::Resumed(_) | Effect::Expired(_) | Effect::Lapsed(_)
         )
     };
-    matches!(step.cause, Cause::Tick { .. }) && !step.runner.effects().iter().any(stands_out)
+    matches!(step.cause, Cause::Tick { .. })
+        && step.runner.rolls().is_empty()
+        && !step.runner.effects().iter().any(stands_out)
 }
 
 fn chose_alike(entry: &Entry, chosen: &Chosen) -> bool {
@@ -149,6 +151,7 @@ impl Observer for Trace<'_> {
             fields: std::mem::take(&mut self.fields),
             taken: chosen.taken,
             effects: step.runner.effects().to_vec(),
+            rolls: step.runner.rolls().iter().map(|&(_, number)| number).collect(),
             refusals: chosen.refusals,
         });
         if !is_quiet {

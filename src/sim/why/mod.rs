@@ -7,7 +7,7 @@ use self::reasons::{SHOWN_CHARACTERS, refusal};
 use super::Choice;
 use crate::engine::Runner;
 use crate::model::name::{clipped, shown};
-use crate::model::time::as_duration;
+
 use crate::model::{EventId, Machine, StateId, TransitionId};
 
 /// Collects the refusals of a step from what its passes show.
@@ -35,6 +35,7 @@ struct Ahead {
 impl Refusals {
     /// Takes what `Observer::choosing` is given.
     pub fn look(&mut self, runner: &Runner, event: Option<EventId>, next: Option<Choice>) {
+        let next = next.map(|(chosen, source)| (runner.machine().lead_of(chosen), source));
         let pending = match self.last {
             Some(last) => self.lose_those_spent(last, runner),
             None => concerned(runner, event),
@@ -77,7 +78,7 @@ impl Refusals {
             }
             if refusal.gist.is_empty() {
                 refusal.gist.push(Gist::Earlier(winner));
-                refusal.reason = format!("transition {} came first", number(winner));
+                refusal.reason = format!("transition {} came first", number(winner, machine));
                 let leaf = if machine.is_within(spent, source) { spent } else { leaf };
                 if machine[leaf].parent.is_some() {
                     refusal.reason +=
@@ -96,7 +97,8 @@ pub fn exits(runner: &Runner) -> Vec<TransitionId> {
     let mut exits = runner.candidates();
     exits.retain(|&id| {
         let mut sources = runner.active_sources(id);
-        sources.any(|source| !machine[id].wildcard || machine.wildcard_covers(id, source))
+        machine[id].leads()
+            && sources.any(|source| !machine[id].wildcard || machine.wildcard_covers(id, source))
     });
     exits
 }
@@ -122,8 +124,8 @@ fn first_leaf_in(state: StateId, runner: &Runner) -> StateId {
 }
 
 /// People count transitions from 1, in the order of the definition.
-pub fn number(id: TransitionId) -> usize {
-    id.index() + 1
+pub fn number(id: TransitionId, machine: &Machine) -> usize {
+    machine[id].place + 1
 }
 
 /// What a transition waits for, as its author wrote it: `on hit, when armed, after 0.1s`.
@@ -137,12 +139,6 @@ pub fn requirements(machine: &Machine, id: TransitionId) -> String {
     if !text.is_empty() {
         parts.push(format!("when {}", clipped(text, SHOWN_CHARACTERS)));
     }
-    let after = (transition.after > 0).then_some(transition.after);
-    for (key, time) in
-        [("for", transition.held_for), ("after", after), ("before", transition.before)]
-    {
-        parts
-            .extend(time.map(|time| format!("{key} {}", as_duration(time, machine.tick_length()))));
-    }
+    parts.extend(machine.spell_timing(id));
     if parts.is_empty() { "at once".to_owned() } else { parts.join(", ") }
 }

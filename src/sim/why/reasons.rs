@@ -2,12 +2,13 @@
 
 use crate::engine::{Obstacle, Runner};
 use crate::model::name::{clipped, counted, listed, shown};
+use crate::model::odds::as_percentage;
 use crate::model::time::as_seconds;
 use crate::model::{
     Comparison, Condition, EventId, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
 };
-use crate::program::Test;
-use crate::sim::words::{rounded_seconds, timer_status};
+use crate::program::{Roll, SHUT, Test};
+use crate::sim::words::{rounded_roll, rounded_seconds, timer_status};
 
 /// Characters of a condition, or of what it lacks, that are shown.
 pub const SHOWN_CHARACTERS: usize = 200;
@@ -36,6 +37,10 @@ pub enum Gist {
     /// For a term of a timer, which stays false from its stop to its expiry.
     TimerRuns(bool),
     Count,
+    /// Its `chance` was rolled in this step, or else earlier.
+    Missed {
+        is_new: bool,
+    },
     Stack,
     AlreadyTaken,
     Earlier(TransitionId),
@@ -54,7 +59,9 @@ pub(super) fn refusal(
     if !is_tried {
         reasons.add(Gist::Event, format!("waits for the event {}", events(machine, id)));
     }
-    for obstacle in runner.obstacles(id, source) {
+    // What a miss has done to its clock or its gate is no reason for that miss.
+    let has_missed = reasons.add_miss();
+    for obstacle in runner.obstacles(id, source).filter(|_| !has_missed) {
         match obstacle {
             Obstacle::Taken => {
                 reasons.add(Gist::AlreadyTaken, "this step has taken it already".into())
@@ -91,6 +98,19 @@ impl Reasons<'_, '_> {
         self.words.push(words);
     }
 
+    /// Returns whether the step has rolled its `chance` in vain.
+    fn add_miss(&mut self) -> bool {
+        let (runner, roll) = (self.runner, Roll::Chance(self.id));
+        let last = runner.rolls().iter().rfind(|&&(made, _)| made == roll);
+        let missed = last.filter(|&&(_, number)| runner.outcome(roll, number) != 0);
+        let Some((&(_, number), odds)) = missed.zip(runner.machine()[self.id].chance) else {
+            return false;
+        };
+        let (number, odds) = (rounded_roll(number), as_percentage(runner.amount(odds)));
+        self.add(Gist::Missed { is_new: true }, format!("rolled {number}, needs less than {odds}"));
+        true
+    }
+
     fn add_test(&mut self, test: Test) {
         let (runner, machine) = (self.runner, self.runner.machine());
         let name = |state: StateId| shown(&machine[state].name);
@@ -102,9 +122,20 @@ impl Reasons<'_, '_> {
             Test::Outside(state) => {
                 self.add(Gist::ClosedIn(state), format!("closed while {} is active", name(state)));
             }
-            Test::After(needed) => self.add(Gist::Early, progress(time, needed) + &place),
+            Test::After(needed) => {
+                self.add(Gist::Early, progress(time, runner.amount(needed)) + &place)
+            }
+            Test::Gate => match runner.gate(self.id, self.source).unwrap_or(SHUT) {
+                SHUT => {
+                    let words =
+                        format!("its miss stands until {} is entered again", name(self.source));
+                    self.add(Gist::Missed { is_new: false }, words);
+                }
+                drawn => self.add(Gist::Early, progress(time, drawn) + &place),
+            },
+            Test::Chance(_) | Test::Picked(_) => {}
             Test::Before(end) => {
-                let [time, end] = [time, end].map(rounded_seconds);
+                let [time, end] = [time, runner.amount(end)].map(rounded_seconds);
                 self.add(Gist::Late, format!("{time} s{place}, needs less than {end} s"));
             }
             Test::Holds(condition) => self.blame(condition, true),
@@ -113,7 +144,7 @@ impl Reasons<'_, '_> {
             Test::Reached => {
                 let Some(clock) = runner.program().clock_in(self.id, self.source) else { return };
                 let (held, needed) =
-                    (runner.snapshot().ages.clocks[clock.index()], runner.program()[clock].limit);
+                    (runner.snapshot().ages.clocks[clock.index()], runner.limit_of(clock));
                 self.add(Gist::Count, format!("held for {}", progress(held, needed)));
             }
             Test::StackHasRoom => {
@@ -157,6 +188,16 @@ fn explain_term(term: &Condition, wanted: bool, runner: &Runner) -> String {
                 Comparison::Equal => format!("{} is {value}, needs {bound}", name(id)),
                 _ => format!("{} is {value}, needs {} {bound}", name(id), comparison.symbol()),
             }
+        }
+        Condition::Relate(left, comparison, right) => {
+            let comparison = if wanted { comparison } else { comparison.negated() };
+            let (value, bound) = (runner.value(left), runner.value(right));
+            format!(
+                "{} is {value}, needs {} {}, which is {bound}",
+                name(left),
+                comparison.symbol(),
+                name(right)
+            )
         }
         Condition::Flag(id) => {
             let words = match machine[id].kind {

@@ -28,7 +28,7 @@ impl<'m> Explorer<'m> {
         let needs_time = |edge: &TransitionId| {
             let (transition, condition) = (&machine[*edge], &machine[*edge].guard.condition);
             let reads_vars = || condition.variables().iter().any(|&id| machine[id].is_var);
-            transition.after > 0
+            !transition.after.is_zero()
                 || self.system.program.clocks_of(Owner::Edge(*edge)).next().is_some()
                 || !condition.timers().is_empty()
                 || reads_vars()
@@ -64,13 +64,14 @@ impl<'m> Explorer<'m> {
             // Until a question needs more, a wait is only for an edge that has yet to be taken.
             match self.novelty.counts_pairs() {
                 true => !system.inventory.time_cuts(state).is_empty(),
-                false => edges.iter().any(|&edge| machine[edge].after > time),
+                false => edges.iter().any(|&edge| machine[edge].after.least.value > time),
             }
         };
         let changes_with_time = |&state: &StateId| {
             is_waited_for(state) || machine[state].update.iter().any(|it| it.hook().is_none())
         };
         if !system.program.has_ages()
+            && system.program.gates.is_empty()
             && system.program.layout.lanes.len() == 1
             && !states.iter().any(changes_with_time)
         {
@@ -127,7 +128,10 @@ impl<'m> Explorer<'m> {
         let point = inventory.point(now);
         let is_control = |&id: &RegisterId| {
             inventory[id].counter.is_none()
-                && !matches!(inventory[id].quantity, Quantity::Input(_) | Quantity::WasHeld(_))
+                && !matches!(
+                    inventory[id].quantity,
+                    Quantity::Input(_) | Quantity::Roll(_) | Quantity::WasHeld(_)
+                )
         };
         let is_start = |&run: &RunId| {
             inventory.ids().filter(is_control).all(|id| self.runs[run].point[id] == point[id])
@@ -150,9 +154,11 @@ impl<'m> Explorer<'m> {
         let restored =
             machine.variable_ids().filter(has_changed).map(|id| (id, earlier[id.index()]));
         let mut body = settings_as_commands(machine, restored.collect());
+        body.extend(system.load(&point, &self.runs[start].point));
         body.extend(self.runs.commands(start, branch.parent));
         body.extend(branch.commands.iter().cloned());
-        if self.loops.insert(hash((&facts, start, body.len()))) {
+        if !body.contains(&Command::Restart) && self.loops.insert(hash((&facts, start, body.len())))
+        {
             self.go_round(branch.clone(), &body, false)?;
         }
         Ok(())
@@ -183,7 +189,7 @@ impl<'m> Explorer<'m> {
             let mut iteration = Iteration::begin(&system, &branch.runner)?;
             for (place, command) in body.iter().enumerate() {
                 iteration.run(&mut branch.runner, command)?;
-                if matches!(command, Command::Set(_) | Command::Press(_) | Command::Release(_)) {
+                if command.is_a_setting() {
                     continue;
                 }
                 let is_first_take =

@@ -15,7 +15,7 @@ use super::iterations::perform;
 use super::novelty::{Fact, News, Novelty, facts};
 use super::runs::{Run, RunId, Runs};
 use crate::analysis::logic::Set;
-use crate::analysis::system::{Act, Buttons, Quantity, System};
+use crate::analysis::system::{Act, Buttons, Probe, Quantity, System};
 use crate::analysis::{Decided, Environment};
 use crate::engine::{Effect, Runner};
 use crate::model::{StateId, TransitionId};
@@ -163,6 +163,14 @@ impl<'m> Explorer<'m> {
         Ok(self.keep(Some(RunId::START), commands, &runner))
     }
 
+    /// As `System::lucky_start`, and keeps the run.
+    pub fn start_with(&mut self, probe: Option<Probe>, set: Set) -> Decided<Option<RunId>> {
+        let Some(commands) = self.system.lucky_start(probe, set)? else { return Ok(None) };
+        let mut runner = self.runs.runner(RunId::START);
+        perform(&self.system, &mut runner, &commands)?;
+        self.adopt(commands, runner).map(Some)
+    }
+
     /// Goes on until some run gets into `set`, or nothing new is left.
     pub fn look_for(&mut self, set: Set) -> Decided<Option<RunId>> {
         if !self.novelty.counts_pairs() {
@@ -267,10 +275,9 @@ impl<'m> Explorer<'m> {
     fn taking_step(&self, run: RunId, act: Act, edge: TransitionId) -> Decided<Option<Branch<'m>>> {
         let (system, transition) = (&self.system, &self.system.machine[edge]);
         let active = &self.runs[run].end.active;
-        if active
-            .iter()
-            .all(|visit| visit.time.saturating_add(system.machine.dt()) < transition.after)
-        {
+        if active.iter().all(|visit| {
+            visit.time.saturating_add(system.machine.dt()) < transition.after.least.value
+        }) {
             return Ok(None);
         }
         let plain = self.stepped(

@@ -2,18 +2,22 @@
 //! test reads is left out, and costs nothing.
 
 mod order;
+mod rolls;
 
 use std::ops::{Index, RangeInclusive};
 use std::rc::Rc;
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counter::Counter;
-use super::quantity::{Cut, Quantity, RegisterId, ranks_of};
+use super::quantity::{Cut, Quantity, RegisterId, Scratch, quantity_of, ranks_of};
+use super::ties::{marked_ranks, sample_cuts, tied_pairs};
+use crate::engine::Runner;
 use crate::model::{
-    Action, Condition, Kind, Machine, Nanos, StateId, TransitionId, VariableId, limits,
+    Condition, Kind, Machine, Nanos, Spread, StateId, TransitionId, VariableId, limits,
 };
-use crate::program::{LaneId, Program, SlotId};
+use crate::program::{ClockId, LaneId, Miss, Owner, Program, Roll, SlotId};
 
 pub struct Inventory<'m> {
     pub program: Rc<Program<'m>>,
@@ -29,6 +33,8 @@ pub struct Inventory<'m> {
     pub counters: Vec<RegisterId>,
     /// The variables that a step reads or clears somewhere else than in a test of its first pass.
     pub outlast_the_pass: FxHashSet<VariableId>,
+    pub changed_by_misses: Vec<RegisterId>,
+    pub start_rolls: bool,
 }
 
 pub struct Item {
@@ -38,6 +44,10 @@ pub struct Item {
     pub cuts: Vec<Cut>,
     /// For what sums change.
     pub counter: Option<Counter>,
+    /// It meets another number in a comparison or an action. A float's cuts are then those of the tie.
+    pub is_tied: bool,
+    /// The first of those that it is tied to or drawn from, or else itself.
+    pub anchor: RegisterId,
 }
 
 impl<'m> Inventory<'m> {
@@ -56,6 +66,9 @@ impl<'m> Inventory<'m> {
             instant_edges: instant_edges(machine),
             counters: Vec::new(),
             outlast_the_pass: FxHashSet::default(),
+            changed_by_misses: Vec::new(),
+            start_rolls: machine.has_luck()
+                && !Runner::start_program(program.clone(), &mut ()).rolls().is_empty(),
             program,
         };
         inventory.outlast_the_pass = outlast_the_pass(&inventory);
@@ -70,7 +83,58 @@ impl<'m> Inventory<'m> {
         }
         inventory.counters =
             inventory.ids().filter(|&id| inventory[id].counter.is_some()).collect();
+        inventory.changed_by_misses =
+            inventory.ids().filter(|&id| inventory.is_changed_by_misses(id)).collect();
+        inventory.tie();
         inventory
+    }
+
+    fn is_changed_by_misses(&self, id: RegisterId) -> bool {
+        match self[id].quantity {
+            Quantity::IsShut(_) | Quantity::Scratch(Scratch::Misses(_)) => true,
+            Quantity::Clock(clock) => matches!(
+                self.program[clock].owner,
+                Owner::Edge(edge) if Miss::of(&self.machine[edge]) == Some(Miss::ResetsClock)
+            ),
+            _ => false,
+        }
+    }
+
+    fn tie(&mut self) {
+        let (machine, mut sets) = (self.machine, UnionFind::new(self.items.len()));
+        for pair in tied_pairs(machine) {
+            if let [Some(one), Some(other)] = pair.map(|it| self.id(quantity_of(it, machine))) {
+                sets.union(one.index(), other.index());
+                [one, other].iter().for_each(|id| self.items[id.index()].is_tied = true);
+            }
+        }
+        for id in self.ids() {
+            if let Quantity::Roll(roll) = self[id].quantity
+                && let Some(counter) = Self::drawn_into(roll).and_then(|it| self.id(it))
+            {
+                sets.union(id.index(), counter.index());
+            }
+        }
+        let mut ids: Vec<RegisterId> = self.ids().collect();
+        ids.sort_by_key(|id| sets.find(id.index()));
+        for group in ids.chunk_by(|a, b| sets.equiv(a.index(), b.index())) {
+            let floats = group.iter().filter_map(|&id| match self[id].quantity {
+                Quantity::Input(it)
+                    if self[id].is_tied && matches!(machine[it].kind, Kind::Float { .. }) =>
+                {
+                    Some(it)
+                }
+                _ => None,
+            });
+            let samples =
+                sample_cuts(floats.flat_map(|it| marked_ranks(machine, it)).collect(), group.len());
+            for id in group {
+                self.items[id.index()].anchor = group[0];
+                if !samples.is_empty() {
+                    self.items[id.index()].cuts.clone_from(&samples);
+                }
+            }
+        }
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = RegisterId> + Clone + use<> {
@@ -84,6 +148,11 @@ impl<'m> Inventory<'m> {
     /// The ticks that it takes for `duration` to have passed.
     pub fn ticks(&self, duration: Nanos) -> i64 {
         ticks(self.machine, duration)
+    }
+
+    /// In ticks.
+    pub fn limit_of(&self, clock: ClockId) -> i64 {
+        self.ticks(self.program[clock].limit.value).max(1)
     }
 
     pub fn time_cuts(&self, state: StateId) -> &[Cut] {
@@ -115,11 +184,24 @@ impl<'m> Inventory<'m> {
         let machine = self.machine;
         let plain = |most: usize| (0..=most as i64, Vec::new());
 
+        let countdown = |it: Spread| (0..=self.ticks(it.longest()), vec![Cut::at(1), Cut::at(2)]);
+        let anchor = RegisterId::new(self.items.len());
         let (ranks, mut cuts) = match quantity {
             Quantity::Input(id) | Quantity::Var(id) => {
                 (ranks_of(&machine[id].kind), compared[id.index()].clone())
             }
-            Quantity::Cue(_)
+            Quantity::Roll(Roll::Chance(edge)) | Quantity::Scratch(Scratch::Misses(edge)) => {
+                plain(self.tries(edge) as usize)
+            }
+            Quantity::Roll(Roll::Target(lead)) => plain(self.picks(lead).len() - 1),
+            Quantity::Roll(Roll::Wait(gate)) | Quantity::Wait(gate) => {
+                countdown(self.program[gate].wait.unwrap_or_default())
+            }
+            Quantity::Roll(Roll::Timer(timer)) | Quantity::TimeLeft(timer) => {
+                countdown(machine[timer].lasts)
+            }
+            Quantity::IsShut(_)
+            | Quantity::Cue(_)
             | Quantity::WasHeld(_)
             | Quantity::IsStarted(_)
             | Quantity::Scratch(_) => plain(1),
@@ -131,21 +213,26 @@ impl<'m> Inventory<'m> {
                     self.states_in(slot).flat_map(|state| self.time_cuts(state)).copied().collect();
                 (0..=cuts.iter().map(|cut| cut.rank).max().unwrap_or(0), cuts)
             }
-            Quantity::TimeLeft(timer) => {
-                (0..=self.ticks(machine[timer].lasts), vec![Cut::at(1), Cut::at(2)])
-            }
+
             Quantity::Clock(id) => {
-                let ticks = self.ticks(self.program[id].limit);
+                let ticks = self.limit_of(id);
                 (0..=ticks, vec![Cut::at(ticks - 1), Cut::at(ticks)])
             }
             Quantity::Suspended(_, original) => {
                 let Item { ranks, cuts, .. } = &self[original];
-                return Item { quantity, ranks: ranks.clone(), cuts: cuts.clone(), counter: None };
+                return Item {
+                    quantity,
+                    ranks: ranks.clone(),
+                    cuts: cuts.clone(),
+                    counter: None,
+                    is_tied: false,
+                    anchor,
+                };
             }
         };
         Cut::tidy(&mut cuts, &ranks);
         let counter = Counter::of(quantity, &ranks, &cuts, machine);
-        Item { quantity, ranks, cuts, counter }
+        Item { quantity, ranks, cuts, counter, is_tied: false, anchor }
     }
 }
 
@@ -185,8 +272,9 @@ fn compared(machine: &Machine) -> Vec<Vec<Cut>> {
 /// A tick's own time passes before its tests, so there is a cut one tick early too.
 fn time_cuts(machine: &Machine) -> Vec<Vec<Cut>> {
     let cuts_of = |transitions: &[TransitionId]| {
-        let durations =
-            transitions.iter().flat_map(|&id| [Some(machine[id].after), machine[id].before]);
+        let durations = transitions
+            .iter()
+            .flat_map(|&id| [machine[id].after.fixed(), machine[id].before.map(|it| it.value)]);
         let ends = durations.flatten().map(|duration| ticks(machine, duration));
         let mut cuts: Vec<Cut> = ends.flat_map(|end| [Cut::at(end - 1), Cut::at(end)]).collect();
         Cut::tidy(&mut cuts, &(0..=i64::MAX));
@@ -210,7 +298,7 @@ fn outlast_the_pass(inventory: &Inventory) -> FxHashSet<VariableId> {
     let others = instant.chain(program.clocks.iter().map(|clock| &*clock.condition));
     let clauses = machine.never.iter().chain(&machine.assume).map(|clause| &clause.condition);
     let remembered = conditions_of(machine).flat_map(Condition::edges).map(|(button, _)| button);
-    let cleared = machine.actions().filter_map(Action::cleared);
+    let cleared = machine.actions().filter_map(|it| it.cleared().or(it.source()));
     others.chain(clauses).flat_map(Condition::variables).chain(remembered).chain(cleared).collect()
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Inventory, conditions_of};
 use crate::analysis::system::quantity::{Quantity, RegisterId, Scratch, quantity_of};
 use crate::model::{Condition, Machine, Move, TransitionId, limits};
-use crate::program::{LaneId, Owner};
+use crate::program::{LaneId, Owner, Roll};
 
 pub fn of(inventory: &Inventory) -> Vec<Quantity> {
     let (machine, layout) = (inventory.machine, &inventory.program.layout);
@@ -30,6 +30,7 @@ pub fn of(inventory: &Inventory) -> Vec<Quantity> {
         order.add_condition(&clause.condition);
         order.add_clocks(Owner::Claim(place));
     }
+    order.add_sources();
     if machine.transitions.iter().any(|it| matches!(it.movement, Move::Push(_))) {
         let stack = stack(&order.list);
         order.list.extend(stack);
@@ -41,7 +42,14 @@ pub fn of(inventory: &Inventory) -> Vec<Quantity> {
 /// last, the bottom last of all, so that a step which leaves them alone need not go through them.
 fn stack(list: &[Quantity]) -> Vec<Quantity> {
     let is_saved = |&place: &usize| {
-        matches!(list[place], Quantity::Innermost(_) | Quantity::Time(_) | Quantity::Cue(_))
+        matches!(
+            list[place],
+            Quantity::Innermost(_)
+                | Quantity::Time(_)
+                | Quantity::Cue(_)
+                | Quantity::Wait(_)
+                | Quantity::IsShut(_)
+        )
     };
     let saved = (0..list.len()).filter(is_saved).map(RegisterId::new);
     let copies = |place| saved.clone().map(move |original| Quantity::Suspended(place, original));
@@ -56,6 +64,9 @@ fn quantities_in(term: &Condition, machine: &Machine) -> impl Iterator<Item = Qu
         Condition::Running(timer) => (Some(Quantity::TimeLeft(timer)), None),
         Condition::Expired(timer) => {
             (Some(Quantity::IsStarted(timer)), Some(Quantity::TimeLeft(timer)))
+        }
+        Condition::Relate(left, _, right) => {
+            (Some(quantity_of(left, machine)), Some(quantity_of(right, machine)))
         }
         _ => (term.variable().map(|id| quantity_of(id, machine)), None),
     };
@@ -107,7 +118,7 @@ impl Order<'_> {
         for id in program.clocks_of(owner) {
             if program[id].signal().is_none() {
                 self.add(Quantity::Clock(id));
-            } else if inventory.ticks(program[id].limit) == 1 {
+            } else if inventory.limit_of(id) == 1 {
                 self.add(Quantity::Scratch(Scratch::HasRun(id)));
             }
         }
@@ -144,6 +155,41 @@ impl Order<'_> {
             }
         }
         self.add_clocks(Owner::Edge(id));
+        self.add_luck(inventory.machine.lead_of(id));
+    }
+
+    fn add_luck(&mut self, lead: TransitionId) {
+        let (inventory, program) = (self.inventory, &self.inventory.program);
+        for gate in program.gates_of(lead) {
+            if program[gate].wait.is_some() {
+                self.add(Quantity::Wait(gate));
+                self.add(Quantity::Roll(Roll::Wait(gate)));
+            }
+            if program[gate].shuts {
+                self.add(Quantity::IsShut(gate));
+            }
+        }
+        if inventory.machine[lead].chance.is_some() {
+            self.add(Quantity::Roll(Roll::Chance(lead)));
+            if inventory.tries(lead) > 1 {
+                self.add(Quantity::Scratch(Scratch::Misses(lead)));
+            }
+        }
+        if inventory.machine[lead].share.is_some() {
+            self.add(Quantity::Roll(Roll::Target(lead)));
+        }
+    }
+
+    /// What a var that is read takes its value from is read too.
+    fn add_sources(&mut self) {
+        let machine = self.inventory.machine;
+        let mut pending: Vec<_> =
+            machine.actions().filter_map(|it| it.var().zip(it.source())).collect();
+        while let Some(place) =
+            pending.iter().position(|&(var, _)| self.listed.contains(&Quantity::Var(var)))
+        {
+            self.add(quantity_of(pending.remove(place).1, machine));
+        }
     }
 
     fn add_condition(&mut self, condition: &Condition) {
@@ -154,6 +200,11 @@ impl Order<'_> {
                     self.add_if_read(Quantity::IsStarted(timer));
                 }
                 self.add(quantity);
+                if let Quantity::TimeLeft(timer) = quantity
+                    && machine[timer].lasts.is_range()
+                {
+                    self.add(Quantity::Roll(Roll::Timer(timer)));
+                }
                 if let Quantity::Input(id) = quantity {
                     self.add_if_read(Quantity::WasHeld(id));
                     self.add_clocks(Owner::Signal(id));

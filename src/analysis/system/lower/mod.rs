@@ -2,6 +2,7 @@
 
 mod operations;
 mod stages;
+mod values;
 
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::analysis::Decided;
 use crate::analysis::logic::{Renaming, Set};
 use crate::model::machine::Passed;
 use crate::model::{Action, StateId};
-use crate::program::{Operation, Owner, SlotId, Stage};
+use crate::program::{Miss, Operation, Owner, Roll, SlotId, Stage};
 
 /// What a step does before its passes, and after them.
 pub(super) struct AroundPasses {
@@ -23,6 +24,7 @@ pub(super) struct AroundPasses {
 #[derive(Default)]
 pub(super) struct Known {
     effects: Memo<Instance, Rc<[Change]>>,
+    misses: Memo<Instance, Rc<[Change]>>,
     around_passes: Memo<Act, Rc<AroundPasses>>,
     exit_everything: Memo<(), Rc<[Change]>>,
     /// By place on the stack: to it, and from it.
@@ -48,6 +50,33 @@ impl System<'_> {
                         .for_each(|id| list.set(Quantity::Clock(id), 0));
                 }
                 list.operation(operation)?;
+            }
+            Ok(list.changes.into())
+        })
+    }
+
+    /// What rolling an edge's `chance` in vain does.
+    pub(super) fn effects_of_a_miss(&self, instance: Instance) -> Decided<Rc<[Change]>> {
+        self.lowered.misses.get(instance, || {
+            let (program, lead) = (&self.program, self.machine.lead_of(instance.edge));
+            let (mut list, source) = (List::new(self, None), self.slot_source(instance));
+            let changed = match Miss::of(&self.machine[lead]) {
+                Some(Miss::ResetsClock) => {
+                    program.clock_in(lead, source).map(|it| (Quantity::Clock(it), 0))
+                }
+                Some(Miss::ShutsGate) => {
+                    program.gate_in(lead, source).map(|it| (Quantity::IsShut(it), 1))
+                }
+                Some(Miss::ChangesNothing) | None => None,
+            };
+            changed.into_iter().for_each(|(quantity, rank)| list.set(quantity, rank));
+            let misses = Quantity::Scratch(Scratch::Misses(lead));
+            for count in (0..self.inventory.tries(lead)).rev() {
+                let count_one_more = |list: &mut List| {
+                    list.set(misses, count + 1);
+                    Ok(())
+                };
+                list.when(|| self.exactly(misses, count), count_one_more)?;
             }
             Ok(list.changes.into())
         })
@@ -166,12 +195,15 @@ impl<'s, 'm> List<'s, 'm> {
                 Action::Call(_) => {}
                 Action::Set(var, value) => self.set(Quantity::Var(var), value.rank()),
                 Action::Add(var, amount) => self.add(Quantity::Var(var), amount),
+                Action::Assign(var, operator, source) => self.assign(var, operator, source)?,
                 Action::Start(timer) => {
                     self.set(Quantity::IsStarted(timer), 1);
-                    self.set(
-                        Quantity::TimeLeft(timer),
-                        system.inventory.ticks(system.machine[timer].lasts),
-                    );
+                    match system.machine[timer].lasts.fixed() {
+                        Some(lasts) => {
+                            self.set(Quantity::TimeLeft(timer), system.inventory.ticks(lasts))
+                        }
+                        None => self.draw(Roll::Timer(timer))?,
+                    }
                 }
                 Action::Stop(timer) => {
                     self.set(Quantity::IsStarted(timer), 0);

@@ -5,7 +5,7 @@ use crate::analysis::Decided;
 use crate::analysis::system::change::Change;
 use crate::analysis::system::{Quantity, RegisterId, Scratch};
 use crate::model::{StateId, limits};
-use crate::program::{Descent, LaneId, Operation, SlotId};
+use crate::program::{Descent, LaneId, Operation, Roll, SlotId};
 
 impl List<'_, '_> {
     pub(super) fn operation(&mut self, operation: Operation) -> Decided<()> {
@@ -117,6 +117,10 @@ impl List<'_, '_> {
         {
             self.set(Quantity::Clock(id), 0);
         }
+        for id in program.gate_ids().filter(|&id| slots.contains(&program[id].slot)) {
+            self.set(Quantity::Wait(id), 0);
+            self.set(Quantity::IsShut(id), 0);
+        }
     }
 
     /// Enters from the first state on the `way` to `target` that is not active.
@@ -147,6 +151,7 @@ impl List<'_, '_> {
         for &cue in program.cues.iter().filter(|&&cue| program.clears_cue(state, cue)) {
             self.set(Quantity::Cue(cue), 0);
         }
+        program.gates_from(state).into_iter().try_for_each(|gate| self.draw(Roll::Wait(gate)))?;
         self.changes.push(Change::Arrival(Some(state)));
         self.actions(&machine[state].enter)?;
         match program.descent_from(state, target) {

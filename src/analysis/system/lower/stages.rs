@@ -78,6 +78,15 @@ impl List<'_, '_> {
                     )?;
                 }
 
+                Quantity::Wait(gate) => {
+                    self.when(
+                        || system.any_active(system.program[gate].states.iter().copied()),
+                        |list| {
+                            list.add(quantity, -1);
+                            Ok(())
+                        },
+                    )?;
+                }
                 _ => {}
             }
         }

@@ -38,8 +38,12 @@ impl<'m> Completions<'m> {
             ["expect", "that", ref condition @ ..] | ["tick", "until", ref condition @ ..] => {
                 self.in_condition(condition)
             }
-            ["set", .., name, "="] => self.values(machine.variable_named(name.trim_matches('`'))),
+            ["set" | "tune", .., name, "="] => {
+                self.values(machine.variable_named(name.trim_matches('`')))
+            }
             ["set", ..] => self.variables(Variable::is_parameter),
+            ["tune", ..] => self.variables(|it| it.is_knob),
+            ["preset"] => labels(machine.presets.iter().map(|it| &it.name)),
             ["tick"] => vec!["until".to_owned()],
             ["send", event, .., name, "="] => {
                 let name = name.trim_matches('`');

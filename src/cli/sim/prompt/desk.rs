@@ -32,6 +32,8 @@ tick [N] [dt=33ms]      let ticks pass
 tick until C within 2s  let ticks pass until a condition holds
 wait 0.5s               let time pass
 travel STATE            go straight to a state
+tune sight = 20         change knobs; `preset NAME` sets them all
+seed 7, roll 0.1, 0.9   seed the dice, or queue the next rolls
 expect state STATE      check the run; also path, actions, calls, plays, data, that, suspended
 repeat N … end          run the lines between them N times
 include FILE            run a script
@@ -75,7 +77,8 @@ impl<'a> Desk<'a> {
         writeln!(out, "{}", style.paint(Tint::Dim, hint))?;
         let (machine, format) = (&loaded.machine, Text::new(style.color));
         let mut trace = Trace::new(machine, &format, says_why, out);
-        let session = Session::start(machine, &mut trace);
+        let mut session = Session::new(machine);
+        session.begin(&mut trace);
         trace.finish(None)?;
         write!(out, "{}", status::exits(&session, style))?;
         Ok(Self {
@@ -163,12 +166,40 @@ impl<'a> Desk<'a> {
             return self.run(command, &text, out);
         }
         // What is included is kept written out, as the run may be saved to any folder.
-        let lines = script.lines.iter().map(|(command, _)| command.spell(self.machine()));
+        let (mut setup, mut reply) = (script.lines, String::new());
+        let rest = setup.split_off(setup.iter().take_while(|(it, _)| it.sets_up()).count());
+        for (command, _) in setup {
+            let line = command.spell(self.machine());
+            reply = self.run(command, &line, out)?;
+        }
+        if rest.is_empty() {
+            return Ok(reply);
+        }
+        let lines = rest.iter().map(|(command, _)| command.spell(self.machine()));
         let text = lines.collect::<Vec<_>>().join("\n");
-        self.run(Command::Repeat(1, script.lines), &text, out)
+        self.run(Command::Repeat(1, rest), &text, out)
+    }
+
+    /// As in a script, so that a saved run does the same.
+    fn set_up(&mut self, command: Command, line: &str) -> String {
+        self.lines.push((command, line.to_owned()));
+        let warnings = self.replay();
+        let exits = status::exits(&self.session, self.style);
+        format!(
+            "{}this comes before the start, which is made again\n{exits}",
+            self.warn_of(&warnings)
+        )
+    }
+
+    fn warn_of(&self, warnings: &[(Span, String)]) -> String {
+        let label = self.style.severity(Severity::Warning, "warning:");
+        warnings.iter().map(|(_, it)| format!("{label} {it}\n")).collect()
     }
 
     fn run(&mut self, command: Command, line: &str, out: &mut dyn Write) -> Result<String, Error> {
+        if command.sets_up() && self.lines.iter().all(|(it, _)| it.sets_up()) {
+            return Ok(self.set_up(command, line));
+        }
         let (stops, format) = (self.session.path().length, Text::new(self.style.color));
         let mut trace = Trace::new(self.machine(), &format, self.says_why, out);
         let ticks_before = self.session.ticks();
@@ -198,9 +229,8 @@ impl<'a> Desk<'a> {
                 return Err(Error::Message { message, help });
             }
         }
-        let label = self.style.severity(Severity::Warning, "warning:");
-        let mut reply: String =
-            self.warnings.take().iter().map(|(_, it)| format!("{label} {it}\n")).collect();
+        let warnings = self.warnings.take();
+        let mut reply = self.warn_of(&warnings);
         if self.session.path().length > stops {
             reply += &status::exits(&self.session, self.style);
         } else if matches!(command, Command::Expect(_)) {
@@ -244,14 +274,15 @@ impl<'a> Desk<'a> {
     }
 
     /// Makes the run again from the lines that are kept.
-    fn replay(&mut self) {
+    fn replay(&mut self) -> Vec<(Span, String)> {
         self.warnings = Warnings::default();
-        self.session = Session::start(self.machine(), &mut self.warnings);
+        self.session = Session::new(self.machine());
         for (command, _) in &self.lines {
             // Each of them has succeeded from this very state.
             _ = self.session.run(command, &mut self.warnings);
         }
-        self.warnings.take();
+        self.session.begin(&mut self.warnings);
+        self.warnings.take()
     }
 
     fn save(&mut self, name: &str) -> Result<String, Error> {

@@ -78,12 +78,13 @@ pub fn all(session: &Session, style: Style) -> String {
     let bookmarks = runner.program().bookmarks.iter().zip(&now.bookmarks);
     let history =
         bookmarks.map(|(bookmark, &child)| format!("{} → {}", name(bookmark.parent), name(child)));
-    let rows: [(&str, Vec<String>); 8] = [
+    let rows: [(&str, Vec<String>); 9] = [
         ("state", states),
         ("suspended", suspended.collect()),
         ("history", history.collect()),
         ("plays", animations(runner).iter().map(|&id| shown(&machine[id].name)).collect()),
         ("data", data),
+        ("tuning", values(|variable| variable.is_knob)),
         ("params", values(Variable::is_parameter)),
         ("vars", values(|variable| variable.is_var)),
         ("timers", machine.timer_ids().map(|timer| timer_status(timer, runner)).collect()),
@@ -106,14 +107,15 @@ fn table(runner: &Runner, style: Style, remark: impl Fn(TransitionId) -> String)
     let is_alone = runner.active_states().count() == 1;
     let outline = |id: TransitionId| match runner.active_sources(id).next() {
         Some(source) if !is_alone => {
-            format!("{} → {}", shown(&machine[source].name), machine.describe_outcome(id))
+            format!("{} → {}", shown(&machine[source].name), machine.describe_outcomes(id))
         }
-        _ => format!("→ {}", machine.describe_outcome(id)),
+        _ => format!("→ {}", machine.describe_outcomes(id)),
     };
     let widest = exits.iter().map(|&id| outline(id).chars().count()).max();
-    let (width, digits) = (widest.unwrap_or(0).min(32), why::number(last).to_string().len());
+    let (width, digits) =
+        (widest.unwrap_or(0).min(32), why::number(last, machine).to_string().len());
     let rows = exits.iter().map(|&id| {
-        let number = style.paint(Tint::Dim, format!("{:>digits$}", why::number(id)));
+        let number = style.paint(Tint::Dim, format!("{:>digits$}", why::number(id, machine)));
         format!("  {number} {:width$}  {}\n", outline(id), remark(id))
     });
     format!("from {}:\n{}", style.paint(Tint::Bold, leaves(runner)), rows.collect::<String>())

@@ -8,14 +8,15 @@ use crate::codegen::plan::statement::{
     CellId, Expr, Part, Record, STOPPED, Shape, Statement, Type, Unary, declare, either, local,
     nanos, set, when,
 };
+use crate::model::odds::CERTAIN;
 use crate::model::{Comparison, DataType, Kind};
-use crate::program::{Bookmark, Clock};
+use crate::program::{Bookmark, Clock, Gate};
 
 pub struct Maps {
     /// What belongs to the machine as a whole. None is empty.
     pub sections: Vec<Section>,
     /// What belongs to a layer.
-    pub cues: Option<Section>,
+    pub of_a_layer: Vec<Section>,
     /// Of the local `data`: each name with each of its types, whichever states have it.
     pub data: Record,
 }
@@ -30,6 +31,8 @@ struct Entry {
     cell: CellId,
     /// Null is saved where this does not hold.
     only_if: Option<Expr>,
+    /// For a save that lacks it, if not the cell's initial value.
+    default: Option<Expr>,
     /// Puts back `saved(cell)`.
     load: Vec<Statement>,
 }
@@ -39,8 +42,12 @@ impl Maps {
         let (cues, values) = variables(context);
         let mut sections = vec![values, held(context)];
         sections.extend([timers(context), buffers(context), counts(context), history(context)]);
-        sections.retain(|section| !section.entries.is_empty());
-        Self { sections, cues: Some(cues).filter(|it| !it.entries.is_empty()), data: data(context) }
+        sections.extend([lengths(context), dice(context)]);
+        let mut of_a_layer = vec![cues, gates(context)];
+        for all in [&mut sections, &mut of_a_layer] {
+            all.retain(|section| !section.entries.is_empty());
+        }
+        Self { sections, of_a_layer, data: data(context) }
     }
 }
 
@@ -75,7 +82,7 @@ impl Entry {
             of_type: cell.of_type,
             value: self.cell.into(),
             only_if: self.only_if.clone(),
-            default: Some(cell.initial.clone()),
+            default: Some(self.default.clone().unwrap_or(cell.initial.clone())),
         }
     }
 }
@@ -89,13 +96,21 @@ fn saved(cell: CellId) -> Expr {
 }
 
 fn plain(key: &str, cell: CellId) -> Entry {
-    Entry { key: key.to_owned(), cell, only_if: None, load: vec![set(cell, saved(cell))] }
+    Entry {
+        key: key.to_owned(),
+        cell,
+        only_if: None,
+        default: None,
+        load: vec![set(cell, saved(cell))],
+    }
 }
 
 /// The cues, and the other parameters with the vars.
 fn variables(context: &Context) -> (Section, Section) {
     let (mut cues, mut values) = (Vec::new(), Vec::new());
-    for (&id, &cell) in &context.cells.variables {
+    for (&id, &cell) in
+        context.cells.variables.iter().filter(|&(&id, _)| !context.machine[id].is_knob)
+    {
         let variable = &context.machine[id];
         let load = vec![context.store_in(cell.into(), id, saved(cell))];
         let entries = if variable.kind == Kind::Cue { &mut cues } else { &mut values };
@@ -113,10 +128,12 @@ fn held(context: &Context) -> Section {
 fn timers(context: &Context) -> Section {
     let mut entries = Vec::new();
     for (timer, &cell) in context.machine.timers.iter().zip(&context.cells.timers) {
-        let is_longer = saved(cell).compared(Comparison::Greater, nanos(timer.lasts));
-        let is_too_long = Expr::all([saved(cell).equals(STOPPED).negated(), is_longer]);
-        let [cut, kept] = [nanos(timer.lasts), saved(cell)].map(|left| vec![set(cell, left)]);
-        let load = either(is_too_long, cut, kept);
+        let mut load = vec![set(cell, saved(cell))];
+        if let Some(lasts) = timer.lasts.fixed() {
+            let is_longer = saved(cell).compared(Comparison::Greater, nanos(lasts));
+            let is_too_long = Expr::all([saved(cell).equals(STOPPED).negated(), is_longer]);
+            load = either(is_too_long, vec![set(cell, nanos(lasts))], load);
+        }
         let only_if = Some(Expr::from(cell).equals(STOPPED).negated());
         entries.push(Entry { load, only_if, ..plain(&timer.name, cell) });
     }
@@ -130,20 +147,64 @@ fn buffers(context: &Context) -> Section {
     Section { key: "buffers", entries: entries.collect() }
 }
 
+fn lengths(context: &Context) -> Section {
+    let entries =
+        context.cells.lengths.iter().map(|(&id, &cell)| plain(&context.machine[id].name, cell));
+    Section { key: "lengths", entries: entries.collect() }
+}
+
+fn dice(context: &Context) -> Section {
+    let entry = |cell: CellId| {
+        let fits = saved(cell).compared(Comparison::Less, nanos(CERTAIN));
+        Entry { load: when(fits, vec![set(cell, saved(cell))]), ..plain("mulberry32", cell) }
+    };
+    Section { key: "dice", entries: context.cells.dice.generator.map(entry).into_iter().collect() }
+}
+
+/// A wait that a save lacks is the least that could have been drawn.
+fn gates(context: &Context) -> Section {
+    let (machine, dice) = (context.machine, &context.cells.dice);
+    let entry = |what: &str, gate: &Gate, cell: CellId| {
+        let target =
+            machine[gate.edge].movement.target().map(|it| format!(" to {}", machine[it].name));
+        plain(
+            &format!("{what} from {}{}", machine[gate.states[0]].name, target.unwrap_or_default()),
+            cell,
+        )
+    };
+    let waits = dice.waits.iter().map(|(&id, &cell)| {
+        let least = context.program[id].wait.map(|it| nanos(it.least.value));
+        Entry { default: least, ..entry("wait", &context.program[id], cell) }
+    });
+    let misses = dice.misses.iter().map(|(&id, &cell)| entry("miss", &context.program[id], cell));
+    Section { key: "luck", entries: numbered(waits.chain(misses)) }
+}
+
 /// A transition has no name, so a count goes by what it counts.
 fn counts(context: &Context) -> Section {
     let machine = context.machine;
-    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
-    let mut entry = |(clock, &cell): (&Clock, &CellId)| {
-        let key =
-            format!("{} when {}", machine[clock.states[0]].name, clock.condition.spell(machine));
-        let uses = uses.entry(key.clone()).or_default();
-        *uses += 1;
-        if *uses == 1 { plain(&key, cell) } else { plain(&format!("{key} #{uses}"), cell) }
+    let entry = |(clock, &cell): (&Clock, &CellId)| {
+        plain(
+            &format!("{} when {}", machine[clock.states[0]].name, clock.condition.spell(machine)),
+            cell,
+        )
     };
     let clocks = context.program.clocks.iter().zip(&context.cells.clocks);
-    let entries = clocks.filter(|(clock, _)| clock.signal().is_none()).map(&mut entry);
-    Section { key: "counts", entries: entries.collect() }
+    Section {
+        key: "counts",
+        entries: numbered(clocks.filter(|(clock, _)| clock.signal().is_none()).map(entry)),
+    }
+}
+
+/// The second with the same key ends in `#2`.
+fn numbered(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let mut uses: BTreeMap<String, usize> = BTreeMap::new();
+    let number = |entry: Entry| {
+        let uses = uses.entry(entry.key.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 { entry } else { Entry { key: format!("{} #{uses}", entry.key), ..entry } }
+    };
+    entries.map(number).collect()
 }
 
 fn history(context: &Context) -> Section {

@@ -14,7 +14,7 @@ impl Saver<'_> {
         layer.parts.sort_by_key(|part| ["data", "others"].iter().position(|&it| it == part.key));
         let mut records = vec![self.save(), layer];
         records.extend(self.context.is_nested().then(|| self.visit("state")));
-        let sections = self.maps.sections.iter().chain(&self.maps.cues);
+        let sections = self.maps.sections.iter().chain(&self.maps.of_a_layer);
         records.extend(sections.map(|it| it.record(self.context)));
         records.extend(self.context.has_data().then(|| self.maps.data.clone()));
         records
@@ -36,7 +36,7 @@ impl Saver<'_> {
 
     fn layer(&self) -> Record {
         let mut parts = self.visit("leaf").parts;
-        parts.extend(self.maps.cues.iter().map(map));
+        parts.extend(self.maps.of_a_layer.iter().map(map));
         if self.context.is_nested() {
             parts.push(collection("others", other_visits(self.context)));
         }
@@ -79,7 +79,8 @@ impl Saver<'_> {
     }
 
     fn pack_layer(&self) -> Routine {
-        let mut body: Vec<_> = self.maps.cues.iter().map(|cues| self.declare_map(cues)).collect();
+        let mut body: Vec<_> =
+            self.maps.of_a_layer.iter().map(|cues| self.declare_map(cues)).collect();
         if self.context.is_nested() {
             let add = Statement::Prepend(local("others"), Expr::Record(self.visit("state")));
             let is_other = local("state").equals(local("leaf")).negated();

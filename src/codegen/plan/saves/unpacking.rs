@@ -59,7 +59,7 @@ impl Saver<'_> {
 
     fn unpack_layer(&self) -> Vec<Statement> {
         let mut body: Vec<_> =
-            self.maps.cues.iter().flat_map(|it| it.load(self.context, "layer")).collect();
+            self.maps.of_a_layer.iter().flat_map(|it| it.load(self.context, "layer")).collect();
         body.push(declare("leaf", Type::State, part("layer", "state", Type::State)));
         if !self.context.is_nested() {
             body.push(self.unpack_visit(local("leaf"), Some("layer")));

@@ -221,11 +221,11 @@ export function variableLane(parent, run, variable) {
  * @param {Timer} timer
  * @returns {Lane}
  */
-export function timerLane(parent, run, { name, lasts, gaps, left, ends }) {
-  const longest = `${spellTime(lasts)} left`;
-  const { head, value, canvas } = addRow(parent, "timer", name, [longest]);
+export function timerLane(parent, run, { name, lasts, longest, gaps, left, ends }) {
+  const widest = `${spellTime(longest)} left`;
+  const { head, value, canvas } = addRow(parent, "timer", name, [widest]);
   const track = new Track(gaps);
-  head.title = `${name}: a timer of ${spellBriefly(lasts)}`;
+  head.title = `${name}: a timer of ${lasts}`;
   /** @param {number} step */
   const leftAt = (step) => {
     const entry = track.at(step);
@@ -246,7 +246,7 @@ export function timerLane(parent, run, { name, lasts, gaps, left, ends }) {
         leftAt(first) ?? -1,
       );
       if (most < 0) continue;
-      const level = floor - (most / lasts) * (floor - 3);
+      const level = floor - (most / longest) * (floor - 3);
       pen.fillStyle = wash;
       pen.fillRect(x, level, 1, floor - level);
       pen.fillStyle = ink;

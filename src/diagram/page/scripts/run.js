@@ -28,7 +28,8 @@ import { clamp } from "./dom.js";
 /**
  * @typedef {object} Timer
  * @property {string} name
- * @property {number} lasts
+ * @property {string} lasts As the definition spells it.
+ * @property {number} longest The most that it has had left, or could at the default tuning.
  * @property {number[]} gaps
  * @property {(number | null)[]} left Null while it is stopped.
  * @property {(number | null)[]} ends The time at which it will expire, while it ages.

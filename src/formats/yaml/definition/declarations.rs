@@ -1,12 +1,15 @@
-//! Parameters, vars, timers, events, animations and the entries of `never`.
+//! Parameters, vars, knobs, presets, timers, events, animations and the entries of `never`.
 
 use crate::formats::yaml::fields::{Fields, Reader, items};
 use crate::formats::yaml::tree::Node;
-use crate::model::draft::{AnimationDraft, ClauseDraft, EventDraft, TimerDraft, VariableDraft};
+use crate::model::draft::{
+    AnimationDraft, ClauseDraft, EventDraft, PresetDraft, TimerDraft, VariableDraft,
+};
 use crate::model::{Problem, Text};
 
 pub const VARIABLE_KEYS: [&str; 5] = ["type", "min", "max", "default", "values"];
 pub const PARAMETER_KEYS: [&str; 7] = ["type", "min", "max", "default", "values", "lasts", "in"];
+pub const KNOB_KEYS: [&str; 4] = ["type", "min", "max", "default"];
 pub const TIMER_KEYS: [&str; 2] = ["lasts", "in"];
 pub const CLAUSE_KEYS: [&str; 2] = ["when", "for"];
 
@@ -23,10 +26,17 @@ impl Reader {
     }
 
     fn variable(&mut self, name: Text, node: Node, keys: &[&'static str]) -> VariableDraft {
-        if let Node::Scalar(kind) = node {
-            return VariableDraft { name, kind: Some(kind), ..Default::default() };
-        }
-        let what = if keys == PARAMETER_KEYS { "a parameter" } else { "a var or a field" };
+        let (what, node) = match node {
+            Node::Scalar(default) if keys == KNOB_KEYS => {
+                return VariableDraft { name, default: Some(default), ..Default::default() };
+            }
+            Node::Scalar(kind) => {
+                return VariableDraft { name, kind: Some(kind), ..Default::default() };
+            }
+            node if keys == KNOB_KEYS => ("a knob", node),
+            node if keys == PARAMETER_KEYS => ("a parameter", node),
+            node => ("a var or a field", node),
+        };
         let fields = &mut self.fields(node, what, keys);
         let values = self.texts(fields, "values");
         let is_value = |null: &Text| values.iter().flatten().any(|it| it.value == null.value);
@@ -50,6 +60,14 @@ impl Reader {
     fn within(&mut self, fields: &mut Fields) -> Option<Text> {
         let help = "name one state; for several, name the state that holds them";
         self.with_help(help, |reader| reader.text(fields, "in"))
+    }
+
+    pub(super) fn presets(&mut self, fields: &mut Fields) -> Vec<PresetDraft> {
+        let Some(node) = fields.take("presets") else { return Vec::new() };
+        let entries = self.named_entries(node, "`presets`").into_iter();
+        entries
+            .map(|(name, node)| PresetDraft { name, values: self.pairs_in(node, "a preset") })
+            .collect()
     }
 
     pub(super) fn timers(&mut self, fields: &mut Fields) -> Vec<TimerDraft> {

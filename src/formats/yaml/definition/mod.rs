@@ -4,7 +4,7 @@ mod declarations;
 mod states;
 mod transitions;
 
-use self::declarations::{PARAMETER_KEYS, VARIABLE_KEYS};
+use self::declarations::{KNOB_KEYS, PARAMETER_KEYS, VARIABLE_KEYS};
 use super::fields::{Fields, Reader, items};
 use super::tree::{self, Node};
 use crate::formats::reading::Reading;
@@ -12,13 +12,15 @@ use crate::model::name::code;
 use crate::model::resolve::check_counts;
 use crate::model::{Draft, Problem, Rule, Span, Text};
 
-pub const FILE_KEYS: [&str; 19] = [
+pub const FILE_KEYS: [&str; 21] = [
     "initial",
     "states",
     "transitions",
     "params",
     "vars",
     "consts",
+    "tuning",
+    "presets",
     "timers",
     "events",
     "hooks",
@@ -62,7 +64,7 @@ pub fn read(text: &str, default_name: &str) -> Reading {
         Some(Node::List(items, _)) => items.len(),
         _ => 0,
     };
-    let counts = (names("states"), transitions, names("params") + names("vars"));
+    let counts = (names("states"), transitions, names("params") + names("vars") + names("tuning"));
     if let Err(problem) = check_counts(counts, first_key) {
         return problem.into();
     }
@@ -95,6 +97,8 @@ impl Reader {
             tick_rate: self.optional(fields, "tick_rate"),
             frame_rates: self.list(fields, "frame_rates"),
             consts: self.pairs(fields, "consts"),
+            knobs: self.variables(fields.take("tuning"), "`tuning`", &KNOB_KEYS),
+            presets: self.presets(fields),
             params: self.variables(fields.take("params"), "`params`", &PARAMETER_KEYS),
             vars: self.variables(fields.take("vars"), "`vars`", &VARIABLE_KEYS),
             timers: self.timers(fields),
@@ -141,6 +145,7 @@ mod tests {
             ("/definitions/param/anyOf/1", &PARAMETER_KEYS),
             ("/definitions/var/anyOf/1", &VARIABLE_KEYS),
             ("/definitions/field/anyOf/1", &VARIABLE_KEYS),
+            ("/definitions/knob/anyOf/1", &KNOB_KEYS),
             ("/definitions/timer/anyOf/1", &TIMER_KEYS),
             ("/definitions/clause/anyOf/1", &CLAUSE_KEYS),
             ("/definitions/state", &STATE_KEYS),

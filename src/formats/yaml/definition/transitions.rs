@@ -6,13 +6,13 @@ use crate::model::draft::{MoveDraft, TransitionDraft};
 use crate::model::name::code;
 use crate::model::{Problem, Text};
 
-pub const TRANSITION_KEYS: [&str; 17] = [
-    "from", "to", "on", "when", "after", "before", "for", "do", "push", "pop", "reset", "with",
-    "plays", "except", "reenter", "doc", "allow",
+pub const TRANSITION_KEYS: [&str; 18] = [
+    "from", "to", "on", "when", "after", "before", "for", "chance", "do", "push", "pop", "reset",
+    "with", "plays", "except", "reenter", "doc", "allow",
 ];
 
-const TARGET_HELP: &str =
-    "name one state; to enter several regions, name the state that holds them";
+const TARGET_HELP: &str = "name one state, or several with weights, as in `{jab: 3, sweep: 1}`; to enter \
+                           several regions, name the state that holds them";
 
 impl Reader {
     pub(super) fn transition(&mut self, node: Node, lists_events: bool) -> Option<TransitionDraft> {
@@ -40,6 +40,7 @@ impl Reader {
             after: self.optional(fields, "after"),
             before: self.optional(fields, "before"),
             held_for: self.optional(fields, "for"),
+            chance: self.optional(fields, "chance"),
             movement: self.movement(fields),
             actions: self.actions(fields, "do"),
             with: self.pairs(fields, "with"),
@@ -95,6 +96,9 @@ impl Reader {
         for key in ["to", "push", "pop", "reset"] {
             let Some(span) = fields.span_of(key) else { continue };
             let movement = match key {
+                "to" if matches!(fields.get(key), Some(Node::Map(..))) => {
+                    Some(MoveDraft::OneOf(self.pairs(fields, key)))
+                }
                 "to" => self.with_help(TARGET_HELP, |it| it.text(fields, key)).map(MoveDraft::To),
                 "push" => self.text(fields, key).map(MoveDraft::Push),
                 "reset" => self.text(fields, key).map(MoveDraft::Reset),

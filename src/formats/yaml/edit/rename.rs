@@ -81,7 +81,8 @@ fn load(text: &str, default_name: &str) -> Result<Machine, String> {
 fn names_mut(machine: &mut Machine, sort: Sort) -> Vec<&mut String> {
     match sort {
         Sort::State => machine.states.iter_mut().map(|it| &mut it.name).collect(),
-        Sort::Param | Sort::Var | Sort::Field => {
+        Sort::Preset => machine.presets.iter_mut().map(|it| &mut it.name).collect(),
+        Sort::Param | Sort::Var | Sort::Knob | Sort::Field => {
             machine.variables.iter_mut().map(|it| &mut it.name).collect()
         }
         Sort::Event => machine.events.iter_mut().map(|it| &mut it.name).collect(),
@@ -99,6 +100,7 @@ fn unspelt(mut machine: Machine) -> Machine {
     machine.consts.iter_mut().for_each(|it| it.span = nowhere);
     machine.variables.iter_mut().for_each(|it| it.span = nowhere);
     machine.timers.iter_mut().for_each(|it| it.span = nowhere);
+    machine.presets.iter_mut().for_each(|it| it.span = nowhere);
     machine.hook_spans.fill(nowhere);
     for event in &mut machine.events {
         event.span = nowhere;

@@ -43,6 +43,8 @@ fn impossible(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Op
         Cause::new(cx.profile.words.wildcard_is_empty.to_owned(), cx.profile.help.empty_wildcard)
     } else if sources.iter().all(is_closed) {
         Cause::new("its `except` covers its source".to_owned(), "take that state out of `except`")
+    } else if machine[id].chance == Some(0.into()) {
+        Cause::new("its `chance` is 0%".to_owned(), "raise it, or remove the transition")
     } else if system.meets(guard, system.assumed)? {
         return Ok(None);
     } else if !guard.is_empty() {
@@ -100,7 +102,8 @@ fn hidden(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option
         sources.iter().any(|&other| machine.is_within(one, other) || machine.is_within(other, one))
     };
     let is_rival = |&earlier: &TransitionId| {
-        machine[earlier].wildcard || machine[earlier].from.iter().copied().any(is_related)
+        machine[earlier].span != machine[id].span
+            && (machine[earlier].wildcard || machine[earlier].from.iter().copied().any(is_related))
     };
     let (mut winners, mut rest) = (Vec::new(), system.and(open, system.assumed)?);
     for earlier in machine.transition_ids().take(id.index()).filter(is_rival) {
@@ -166,7 +169,8 @@ fn hidden(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option
 /// Where one of `sources` is active, and has been for long enough.
 fn waited(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Set> {
     let (system, transition) = (cx.system()?, &cx.machine[id]);
-    let ticks = system.inventory.ticks(transition.after) - i64::from(transition.answers(None));
+    let ticks =
+        system.inventory.ticks(transition.after.least.value) - i64::from(transition.answers(None));
     system.any(sources.iter().map(|&source| {
         let time = Quantity::Time(system.program.layout.slot_of(source));
         system.and(system.active(source)?, system.at_least(time, ticks)?)
@@ -175,7 +179,9 @@ fn waited(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Set> {
 
 fn left_too_soon(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option<Cause>> {
     let (machine, reach) = (cx.machine, cx.reach()?);
-    if machine[id].after == 0 || reach.find(waited(cx, id, sources)?, None)?.is_some() {
+    if machine[id].after.fixed().is_none_or(|it| it == 0)
+        || reach.find(waited(cx, id, sources)?, None)?.is_some()
+    {
         return Ok(None);
     }
     let mut ways: Vec<(TransitionId, StateId)> = Vec::new();
@@ -193,7 +199,7 @@ fn left_too_soon(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided
     let words = format!(
         "{} {verb} always left before {}",
         cx.names(sources),
-        cx.duration(machine[id].after)
+        machine[id].after.spell(machine)
     );
     Ok(Some(Cause {
         winners,
@@ -204,14 +210,7 @@ fn left_too_soon(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided
 fn never_holds(cx: &Context, id: TransitionId, sources: &[StateId]) -> Decided<Option<Cause>> {
     let (machine, transition) = (cx.machine, &cx.machine[id]);
     let condition = &transition.guard.condition;
-    let times = [
-        ("for", transition.held_for),
-        ("after", Some(transition.after)),
-        ("before", transition.before),
-    ];
-    let times = times.into_iter().filter_map(|(key, time)| {
-        Some(format!("{key} {} ", cx.duration(time.filter(|&it| it > 0)?)))
-    });
+    let times = machine.spell_timing(id).into_iter().map(|it| it + " ");
     let mut place = format!("{}in {}", times.collect::<String>(), cx.names(sources));
     let closed: Vec<StateId> =
         transition.closed_in.iter().copied().filter(|&it| machine[it].parent.is_some()).collect();

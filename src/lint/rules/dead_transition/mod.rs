@@ -43,7 +43,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut settled: FxHashSet<Span> = explained.map(|id| machine[id].span).collect();
     // Transitions that share a place were written as one, which is dead only if they all are.
     for id in machine.transition_ids() {
-        let is_dead = || Ok((!cx.is_live(id)?).then_some(()));
+        let is_dead = || Ok(cx.is_dead(id)?.then_some(()));
         if !settled.contains(&machine[id].span)
             && cx.decide(ABOUT.rule, Subject::Transition(id), is_dead).is_none()
         {
