@@ -12,7 +12,8 @@ mkdir "$game/src"
 
 # The `allow` is for what a definition brings with it. It must hide nothing of the generator's own.
 echo '#![no_std]' >"$game/plain.rs"
-for file in fixtures/*.fsm.yaml fixtures/time/*.fsm.yaml fixtures/nested/*.fsm.yaml benches/generated/*.fsm.yaml; do
+for file in fixtures/*.fsm.yaml fixtures/time/*.fsm.yaml fixtures/nested/*.fsm.yaml fixtures/tuning/*.fsm.yaml \
+    benches/generated/*.fsm.yaml; do
     name=$(echo "${file%.fsm.yaml}" | tr / _)
     "$FSM" gen "$file" --recorder -o "$game/allowing.rs"
     sed 's/, clippy::all//' "$game/allowing.rs" >"$game/$name.rs"

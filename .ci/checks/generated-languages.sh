@@ -28,7 +28,7 @@ outcomes() {
     dotnet machine.dll && echo "C# 0" || echo "C# $?"
     node -e 'import("./machine.js").then((it) => it.runTests())' 2>&1 && echo "TS 0" || echo "TS $?"
 }
-for script in "$root"/fixtures/time/*.sim "$root"/fixtures/nested/*.sim; do
+for script in "$root"/fixtures/time/*.sim "$root"/fixtures/nested/*.sim "$root"/fixtures/tuning/*.sim; do
     outcomes "${script%.sim}.fsm.yaml" "$script" >report
     [ "$(grep -c -x -e 'C# 0' -e 'TS 0' report)" = 2 ] || { cat report && exit 1; }
 done

@@ -5,8 +5,7 @@ use crate::analysis::Decided;
 use crate::analysis::logic::Set;
 use crate::analysis::system::Point;
 use crate::model::name::{clipped, code, listed, shown};
-use crate::model::time::as_duration;
-use crate::model::{Nanos, StateId, TransitionId, VariableId};
+use crate::model::{StateId, TransitionId, VariableId};
 
 impl Context<'_> {
     pub fn name(&self, state: StateId) -> String {
@@ -41,10 +40,6 @@ impl Context<'_> {
             events if events.is_empty() => events,
             events => format!(" on {events}"),
         }
-    }
-
-    pub fn duration(&self, duration: Nanos) -> String {
-        as_duration(duration, self.machine.tick_length())
     }
 
     /// " while speed > 10" for the `conjunction` "while": what puts `member` in `set`. Nothing if there

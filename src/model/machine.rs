@@ -414,17 +414,20 @@ impl Machine {
 
     /// A transition in a few words, for a message: `idle → run`, `* → push paused`.
     pub fn describe(&self, id: TransitionId) -> String {
+        format!("{} → {}", self.describe_sources(id), self.describe_outcome(id))
+    }
+
+    pub fn describe_sources(&self, id: TransitionId) -> String {
         let transition = &self[id];
         let name = |state: &StateId| shown(&self[*state].name);
-        let from = match transition.from.as_slice() {
+        match transition.from.as_slice() {
             _ if transition.wildcard && self.origin == Origin::Unity => "Any State".to_owned(),
             _ if transition.wildcard => "*".to_owned(),
             [only] => name(only),
             [first, second] => format!("[{}, {}]", name(first), name(second)),
             [first, ..] => format!("[{}, …]", name(first)),
             [] => "[]".to_owned(),
-        };
-        format!("{from} → {}", self.describe_outcome(id))
+        }
     }
 
     /// Where a transition leads, for a message: `run`, `push paused`, `do jump`.

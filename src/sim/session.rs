@@ -77,6 +77,7 @@ impl<'m> Session<'m> {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.runner.begin(&mut Watch::new(None, observer));
             self.record(Cause::Start, 1, observer);
+            self.busy = 0;
         }
     }
 

@@ -45,7 +45,9 @@ fn play(project: &Project) -> String {
 fn every_fixture_compiles_without_std_and_passes_its_scripts() {
     let project = Project::new();
     let fixtures = |ending| {
-        ["fixtures", "fixtures/time", "fixtures/nested"].map(|it| files_in(it, ending)).concat()
+        ["fixtures", "fixtures/time", "fixtures/nested", "fixtures/tuning"]
+            .map(|it| files_in(it, ending))
+            .concat()
     };
     let scripts = fixtures(".sim");
     let mut lib = "#![no_std]\n#![forbid(unsafe_code)]\n".to_owned();

@@ -210,7 +210,7 @@ fn each_mistake_has_its_rule_its_place_and_its_cause() {
         ("{from: s, to: t, when: a, when: b}", "duplicate-name", "when", "repeated"),
         ("{from: s, to: t, on: null}", "type-mismatch", "null", "in quotes"),
         ("{from: s, to: t, when: a and x}", "type-mismatch", "x", "`x > 0`"),
-        ("{from: s, to: t, when: a == b}", "type-mismatch", "a == b", "literal or a const"),
+        ("{from: s, to: t, when: a == x}", "type-mismatch", "a == x", "a float"),
         ("{from: s, to: t, after: soon}", "type-mismatch", "soon", "`100ms`"),
         ("{from: s, pop: yes}", "type-mismatch", "yes", "`true` or `false`"),
         ("{from: s, to: t, after: 1e9}", "limit-exceeded", "1e9", "limit"),
@@ -293,9 +293,9 @@ fn each_misuse_in_a_transition_names_its_place_and_its_fix() {
         ("after: t", "t", "write `when: expired(t)`"),
         ("after: d ticks", "d ticks", "is not a duration"),
         ("when: n > d", "d", "without a unit"),
-        ("on: g, when: f > 1", "f", "only the `when` of a transition on `e`"),
+        ("on: g, when: f > 1", "f", "the `do` of a transition on `e`"),
         ("when: f > 1", "f", "is a field of the event `e`"),
-        ("on: e, do: v = f", "f", "give each case a transition"),
+        ("on: e, do: v = f", "f", "an int"),
         ("on: [e, g], when: f > 1", "f", "the event `g` has no field `f`"),
         ("on: [e, h], when: f > 1", "f", "another type or range"),
         ("when: not t", "t", "ask for `running(t)` or `expired(t)`"),
@@ -432,12 +432,11 @@ expect that stop and clear == 1 and in(finished) and running(start)";
 }
 
 #[test]
-fn a_name_in_place_of_a_value_is_called_what_it_is() {
+fn a_name_in_place_of_a_value_has_to_be_of_its_type() {
     for (action, message) in [
-        ("was_paused = paused", "`paused` is a parameter, and only a literal or a const"),
-        ("best = score", "`score` is a var, and only a literal or a const"),
-        ("best += score", "`score` is a var, and only a literal or a const"),
-        ("mood = paused", "`paused` is a parameter, and only a literal or a const"),
+        ("was_paused = score", "`score`, an int"),
+        ("best += paused", "`paused`, a bool"),
+        ("mood = paused", "`paused`, a bool"),
     ] {
         let definition = format!(
             "initial: a

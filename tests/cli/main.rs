@@ -29,6 +29,7 @@ mod sim;
 mod support;
 mod test;
 mod traces;
+mod tuning;
 mod unity;
 mod unity_project;
 mod verdicts;

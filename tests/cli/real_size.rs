@@ -42,7 +42,7 @@ fn counters_cooldowns_and_wildcards_are_decided() {
 
 #[test]
 fn machines_with_time_and_nesting_and_ordinary_ones_are_clean() {
-    for file in ["time", "nested", "ordinary", "ports"]
+    for file in ["time", "nested", "ordinary", "ports", "tuning"]
         .iter()
         .flat_map(|it| files_in(&format!("fixtures/{it}"), ".fsm.yaml"))
     {

@@ -15,6 +15,8 @@ allow: [unused-name]
 initial: idle
 tick_rate: rate
 consts: {rate: 30, fast: 1.5, grace: 6 ticks}
+tuning: {luck: 25%, wait: {type: duration, default: 1s, min: 0.5, max: 2s}}
+presets: {elite: {luck: 1/2}}
 params:
   speed: {type: Float, min: 0, max: fast, default: 1}
   surface: {type: enum, values: [grass, 7]}
@@ -46,6 +48,7 @@ transitions:
   - {from: idle, pop: false, when: , do: [lives -= 1]}
   - {from: empty, on: [struck], when: power > 1, before: 1s, to: aiming, do: start coyote}
   - {from: arms, when: running(coyote), for: grace, do: [stop coyote, clear dash]}
+  - {from: blank, after: 0.1..wait, chance: luck, to: {idle: 3, dead: 0.5}}
 never: [in(dead), {when: in(aiming), for: 2 ticks}]
 assume: [speed < 1 or surface == grass]
 "#;
@@ -71,9 +74,14 @@ fn loads(yaml: &str) -> bool {
 #[test]
 fn the_fixtures_and_what_fsm_writes_fit() {
     let validate = validator();
-    for folder in
-        ["fixtures", "fixtures/faulty", "fixtures/diagrams", "fixtures/time", "fixtures/nested"]
-    {
+    for folder in [
+        "fixtures",
+        "fixtures/faulty",
+        "fixtures/diagrams",
+        "fixtures/time",
+        "fixtures/nested",
+        "fixtures/tuning",
+    ] {
         for path in files_in(folder, ".fsm.yaml") {
             assert_eq!(validate(&fs::read_to_string(&path).unwrap()), Ok(()), "{path:?}");
         }

@@ -141,7 +141,7 @@ fn coverage_counts_parents_and_states_that_are_passed_through() {
 
 #[test]
 fn the_scripts_of_the_timed_and_nested_fixtures_pass_also_once_converted() {
-    for folder in ["time", "nested"] {
+    for folder in ["time", "nested", "tuning"] {
         for script in files_in(&format!("fixtures/{folder}"), ".sim") {
             let (file, script) = (script.with_extension("fsm.yaml"), script.to_str().unwrap());
             let trace =

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use super::changes::edited_transitions;
 use super::joint_run::JointRun;
 use super::{Product, Wanted, dijkstra};
+use crate::analysis::logic::Set;
 use crate::analysis::reach::{Reach, RunId};
-use crate::analysis::system::System;
-use crate::analysis::witness::with_rolls;
+use crate::analysis::system::{Probe, System};
+use crate::analysis::witness::{Witness, with_rolls};
 use crate::analysis::{Decided, Environment, Undecided};
-use crate::model::VariableId;
 use crate::model::resolve::scope::{Names, Scope};
+use crate::model::{TransitionId, VariableId};
 use crate::script;
 use crate::sim::Command;
 
@@ -68,24 +69,40 @@ fn along_runs_of<'r, 'a>(
             .ok()
             .map(|script| script.lines.into_iter().map(|(command, _)| command).collect::<Vec<_>>())
     };
+    let begin = |own: Vec<Command>| {
+        let mut commands = if side == 0 { own } else { in_host(&own)? };
+        Some((JointRun::start(product, wanted, take_first_rolls(&mut commands)), commands))
+    };
+    // A step beside a run is costly where it rolls, so the edited transitions themselves come first.
+    let edited = &edited_transitions(product.machines)[side];
+    let is_edited = |&id: &TransitionId| edited.iter().any(|it| it.span == machine[id].span);
+    for id in machine.transition_ids().filter(is_edited).filter(|_| machine.has_luck()) {
+        let step = reach.find_step(reach.acts_for(id), Probe::takes(id, None), Set::ALL)?;
+        let own = step.map(|step| Witness::through(&reach, step)?.steps()).transpose()?;
+        if let Some((mut joint_run, commands)) = own.and_then(begin)
+            && joint_run.play(&commands).is_ok()
+            && joint_run.has_difference()
+        {
+            return Ok(Some(joint_run));
+        }
+    }
     let runs = reach.runs();
     // By run. None for one that the two cannot make together.
     let mut joint_runs: Vec<Option<JointRun>> = Vec::new();
     for run in runs.ids() {
-        let parent = runs[run].parent.filter(|_| !machine.has_luck());
-        let own = match parent {
-            Some(_) => runs[run].commands.clone(),
-            None => with_rolls(&reach.system, runs.commands(RunId::START, run))?,
-        };
-        let mut commands = if side == 0 { Some(own) } else { in_host(&own) };
-        let start = match parent {
-            Some(parent) => joint_runs[parent.index()].clone(),
-            None => {
-                commands.as_mut().map(|it| JointRun::start(product, wanted, take_first_rolls(it)))
+        let start = match runs[run].parent.filter(|_| !machine.has_luck()) {
+            Some(parent) => {
+                let own = &runs[run].commands;
+                joint_runs[parent.index()].clone().zip(if side == 0 {
+                    Some(own.clone())
+                } else {
+                    in_host(own)
+                })
             }
+            None => begin(with_rolls(&reach.system, runs.commands(RunId::START, run))?),
         };
         joint_runs.push(None);
-        let Some((mut joint_run, commands)) = start.zip(commands) else { continue };
+        let Some((mut joint_run, commands)) = start else { continue };
         budget.charge(joint_run.commands.len() as u64 * 4)?;
         match joint_run.play(&commands) {
             Err(Undecided::TooLong) => continue,

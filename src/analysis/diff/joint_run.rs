@@ -163,6 +163,10 @@ impl<'r, 'a> JointRun<'r, 'a> {
                     )?;
                     continue;
                 }
+                &Command::Tick { count: count @ 2.., .. } => {
+                    self.repeat(count, &[Command::TICK])?;
+                    continue;
+                }
                 Command::Set(values) => values.iter().for_each(|&(id, value)| self.set(id, value)),
                 Command::Press(buttons) => {
                     buttons.iter().for_each(|&id| self.set(id, Value::Bool(true)))

@@ -119,7 +119,8 @@ pub fn compare(old: &Machine, new: &Machine, ignored: Ignored, budget: u64) -> D
         {
             let machines =
                 [&*settings::of(old, rate, &tunings[0]), &*settings::of(new, rate, &tunings[1])];
-            let budget = Budget::for_machine(budget, old);
+            // Once one is undecided, the others are only looked at for a difference that comes cheap.
+            let budget = Budget::for_machine(if run.is_ok() { budget } else { budget / 20 }, old);
             match difference(machines, &Interface::of(machines, ignored), ignored, &budget) {
                 Ok(None) => {}
                 outcome => run = outcome,

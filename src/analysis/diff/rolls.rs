@@ -12,7 +12,7 @@ use crate::program::Roll;
 pub type Numbers = Vec<RangeInclusive<u64>>;
 
 /// Lets each roll come up with the least of its numbers.
-pub struct Thrower<'t, 'a> {
+pub(super) struct Thrower<'t, 'a> {
     pub product: &'t Product<'a>,
     pub side: usize,
     pub numbers: Numbers,

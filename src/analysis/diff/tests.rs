@@ -150,8 +150,9 @@ fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Sna
     let mut next = runner.snapshot().clone();
     inputs.iter().for_each(|&(id, _)| next.values[id.index()] = machine[id].default);
     let durations =
-        machine.transitions.iter().flat_map(|it| [Some(it.after), it.before, it.held_for]);
-    let longest = durations.flatten().max().unwrap_or(0).next_multiple_of(machine.dt());
+        machine.transitions.iter().flat_map(|it| [Some(it.after.least), it.before, it.held_for]);
+    let longest =
+        durations.flatten().map(|it| it.value).max().unwrap_or(0).next_multiple_of(machine.dt());
     let visits =
         next.suspended.iter_mut().flat_map(|frame| &mut frame.visits).chain(&mut next.active);
     visits.map(|visit| &mut visit.time).for_each(|time| *time = longest.min(*time));
@@ -159,7 +160,7 @@ fn perform<'m>(here: &Runner<'m>, inputs: &Inputs, act: Act) -> (Runner<'m>, Sna
         *time = if clock.is_of_a_claim() {
             0
         } else {
-            clock.limit.next_multiple_of(machine.dt()).min(*time)
+            clock.limit.value.next_multiple_of(machine.dt()).min(*time)
         };
     }
     (runner, next)

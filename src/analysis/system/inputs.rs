@@ -24,9 +24,12 @@ impl System<'_> {
 
     /// The nearest point in `set` that differs from `point` only in its inputs and cues.
     pub fn nearest_in(&self, set: Set, point: &Point) -> Decided<Option<Point>> {
-        let Some(levels) = self.cheapest_way_into(set, &|level| self.bit_at(point, level))? else {
+        let Some(mut levels) = self.cheapest_way_into(set, &|level| self.bit_at(point, level))?
+        else {
             return Ok(None);
         };
+        // The bits of tied registers lie among each other.
+        levels.sort_by_key(|&level| self.owner(level).0);
         let mut chosen = self.flipped(point, &levels);
         for changed in levels.chunk_by(|&a, &b| self.owner(a).0 == self.owner(b).0) {
             self.draw_near(&mut chosen, self.owner(changed[0]).0, point, set)?;

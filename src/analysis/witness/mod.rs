@@ -130,7 +130,12 @@ impl<'s, 'm> Witness<'s, 'm> {
 
     /// As a script has them.
     pub fn lines(&self) -> Decided<Vec<Command>> {
-        Ok(tidy(with_rolls(self.system, self.commands.clone())?, self.system.machine))
+        Ok(tidy(self.steps()?, self.system.machine))
+    }
+
+    /// As an analysis makes them, but with `roll` lines.
+    pub fn steps(&self) -> Decided<Vec<Command>> {
+        with_rolls(self.system, self.commands.clone())
     }
 
     /// The text of the script, once that has been read back and has passed.

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Folder, as_game, every_extra, reload_until_advance, source};
+use super::{Folder, as_game, every_extra, reload_until_advance, source, with_tuning};
 use crate::codegen::{Extras, Language};
 
-const START: &str = "Machine machine = Machine.Start(log);";
+const START: &str = "Machine machine = Machine.";
 const OPENING: &str = "var spare = new ScriptLog();
-    var recorder = new Recorder(global::Game.Recording = new System.IO.StringWriter(), spare);";
-const RELOAD: &str = "machine = Machine.FromSave((Save)global::Game.Reload(machine.ToSave()));";
+    var recorder = new Recorder(global::Game.Recording = new System.IO.StringWriter(), $ARGUMENTS);";
+const RELOAD: &str =
+    "machine = Machine.FromSave((Save)global::Game.Reload(machine.ToSave())$TUNING);";
 
 /// .NET Standard has no JSON library, so the program that has one lends it.
 const GAME: &str = "
@@ -46,8 +47,9 @@ pub fn play(seeds: Range<u64>) -> Folder {
                 Extras { namespace: Some(format!("{name}{seed}")), ..extras },
             )
         };
-        let mut reload = reload_until_advance(RELOAD);
-        let game = as_game(&named("Game", every_extra()), START, [OPENING, RELOAD], |call| {
+        let ending = with_tuning(RELOAD, seed, ", machine.Tuning");
+        let mut reload = reload_until_advance(&ending);
+        let game = as_game(&named("Game", every_extra()), START, [OPENING, &ending], |call| {
             call.replacen("machine", "recorder", 1).replace("log.Step()", "spare.Step()")
                 + reload(call)
         });

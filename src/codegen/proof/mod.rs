@@ -49,6 +49,7 @@ fn random_machine(seed: u64) -> Machine {
     }
     let rng = &mut Rng::with_seed(seed);
     let sketch = match seed % 6 {
+        0 if seed % 12 == 0 => Sketch::lucky(rng),
         0 => Sketch::random(rng),
         1 => Sketch::wide_and_flat(rng),
         2 => Sketch::wide(rng, Naming::Awkward),
@@ -73,17 +74,25 @@ fn every_extra() -> Extras {
     Extras { saves: true, recorder: true, ..Extras::default() }
 }
 
-/// Makes a game of the test that starts at `start`: `opening` comes after that, `after` is given
-/// each call of the machine and says what comes after it, and `ending` comes last.
+/// Makes a game of the test whose first statement begins with `start`: `opening` comes after that,
+/// with its `$METHOD` and `$ARGUMENTS`. `after` is given each call of the machine and says what comes
+/// after it, and `ending` comes last.
 fn as_game(
     source: &str,
     start: &str,
     [opening, ending]: [&str; 2],
     mut after: impl FnMut(&str) -> String,
 ) -> String {
-    let (head, body) = source.split_once(start).unwrap();
+    let (head, rest) = source.rsplit_once(start).unwrap();
+    let (call, body) = rest.split_once(");\n").unwrap();
+    let (method, arguments) = call.split_once('(').unwrap();
+    let arguments = match arguments.strip_suffix("log") {
+        Some(earlier) => format!("{earlier}spare"),
+        None => arguments.replace("log.step()", "spare.step()"),
+    };
+    let opening = opening.replace("$METHOD", method).replace("$ARGUMENTS", &arguments);
     let margin = head.len() - head.trim_end_matches(' ').len();
-    let mut game = format!("{head}{start}\n{opening}\n");
+    let mut game = format!("{head}{start}{call});\n{opening}\n");
     let (mut statement, mut is_over) = (String::new(), false);
     for line in body.lines() {
         if !is_over && line.trim() == "}" && line.len() <= margin {
@@ -102,8 +111,13 @@ fn as_game(
     game
 }
 
+/// `reload` with its `$TUNING`, which is no part of a save.
+fn with_tuning(reload: &str, seed: u64, argument: &str) -> String {
+    reload.replace("$TUNING", if random_machine(seed).has_knobs() { argument } else { "" })
+}
+
 /// For each call in turn, `reload` until `advance` is first called: a save lacks what that keeps.
-fn reload_until_advance(reload: &'static str) -> impl FnMut(&str) -> &'static str {
+fn reload_until_advance<'r>(reload: &'r str) -> impl FnMut(&str) -> &'r str {
     let mut has_advanced = false;
     move |call| {
         has_advanced |= call.to_lowercase().starts_with("machine.advance(");
@@ -144,7 +158,7 @@ impl Folder {
         let played = scripts::random(&machine, &mut Rng::with_seed(seed), STEPS).1;
         let text = self.read(&format!("{seed}.sim"));
         let script = parse(&text, &machine).unwrap_or_else(|it| panic!("{it:?} in:\n{text}"));
-        let mut replayed = Session::start(&machine, &mut ());
+        let mut replayed = Session::new(&machine);
         assert_eq!(replayed.play(&script, &mut ()), Ok(()), "seed {seed}:\n{text}");
         assert_eq!(replayed.path().states, played.path().states, "seed {seed}:\n{text}");
         assert_eq!(end_of(&replayed), end_of(&played), "seed {seed}:\n{text}");

@@ -7,7 +7,7 @@ use crate::codegen::{Extras, Language, generate};
 use crate::testing::seeds;
 
 const MACHINES: u64 = 36;
-const START: &str = "let mut machine = Machine::new(&mut log);";
+const START: &str = "let mut machine = Machine::";
 
 const MANIFEST: &str = r#"
     package = { name = "generated", edition = "2024" }
@@ -66,7 +66,7 @@ fn generated_code_does_what_the_engine_does_and_its_recordings_replay() {
     let seeds = seeds(MACHINES);
     let mut folder = library(seeds.clone(), |seed| {
         let opening = "let mut spare: ScriptLog = Default::default();
-            let mut recorder = Recorder::new(std::string::String::new(), &mut spare);";
+            let mut recorder = Recorder::$METHOD(std::string::String::new(), $ARGUMENTS);";
         let ending =
             format!(r#"std::fs::write("{seed}.sim", recorder.finish().unwrap()).unwrap();"#);
         let source = source(seed, Language::Rust, Extras { recorder: true, ..Extras::default() });
@@ -96,6 +96,11 @@ fn every_form_is_among_the_machines_tried() {
         "sent_",
         "_age",
         "tapped_",
+        "_wait",
+        "_length",
+        "roll_below",
+        "sum_within",
+        "with_tuning",
     ];
     for form in forms {
         assert!(sources.iter().filter(|it| it.contains(form)).count() >= 2, "{form}");

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::frames::{self, Frames};
 use crate::engine::{Effect, Runner};
 use crate::model::machine::ANIM_DONE;
+use crate::model::odds::CERTAIN;
 use crate::model::time::SECOND;
 use crate::model::{
     Condition, DataType, Datum, HookId, Kind, Machine, StateId, Value, VariableId, limits,
@@ -17,12 +18,17 @@ pub fn random<'m>(
     rng: &mut Rng,
     steps: usize,
 ) -> (Vec<Command>, Session<'m>) {
-    let mut session = Session::start(machine, &mut ());
-    let mut commands = step_outcome(session.runner());
+    let mut session = Session::new(machine);
+    let seed = machine.has_luck().then(|| Command::Seed(rng.u32(..)));
+    let mut commands: Vec<Command> = seed.into_iter().chain(tuning(machine, rng)).collect();
+    commands.iter().for_each(|command| session.run(command, &mut ()).unwrap());
+    session.begin(&mut ());
+    commands.extend(step_outcome(session.runner()));
     for _ in 0..steps {
         let Some(command) = input(session.runner(), rng) else { continue };
         session.run(&command, &mut ()).unwrap();
         let did_anything = !matches!(command, Command::Set(_))
+            && !command.sets_up()
             && session.runner().effects().iter().any(|it| !matches!(it, Effect::Dropped(_)));
         commands.push(command);
         if did_anything {
@@ -91,7 +97,17 @@ fn input(runner: &Runner, rng: &mut Rng) -> Option<Command> {
             count: rng.choice([1, 190])?,
             dt: Some(limits::DURATION_SECONDS * SECOND),
         },
+        30 | 31 if machine.has_knobs() => tuning(machine, rng)?,
+        32 if machine.has_luck() && rng.bool() => Command::Seed(rng.choice([0, 7, u32::MAX])?),
         _ => Command::TICK,
+    })
+}
+
+fn tuning(machine: &Machine, rng: &mut Rng) -> Option<Command> {
+    let knob = rng.choice(machine.knobs().collect::<Vec<_>>())?;
+    Some(match machine.presets.is_empty() || rng.bool() {
+        true => Command::Tune(vec![(knob, value(&machine[knob].kind, rng)?)]),
+        false => Command::Preset(0),
     })
 }
 
@@ -125,6 +141,8 @@ fn value(kind: &Kind, rng: &mut Rng) -> Option<Value> {
         Kind::Enum { values } => Value::Enum(rng.u32(..values.len() as u32)),
         Kind::Trigger | Kind::Cue => Value::Bool(rng.usize(..5) > 0),
         Kind::Bool | Kind::Button => Value::Bool(rng.bool()),
+        Kind::Duration { .. } => Value::Duration(rng.choice([1, SECOND / 7, 9 * SECOND])?),
+        Kind::Percentage { .. } => Value::Odds(rng.choice([0, CERTAIN / 3, CERTAIN])?),
     })
 }
 
@@ -147,6 +165,8 @@ fn situation(runner: &Runner) -> Vec<Command> {
     let as_now = |term: Condition| if runner.holds(&term) { term } else { term.negated() };
     // To ask for `anim_done` would give every machine a field for it.
     let held = machine.variable_ids().filter(|&id| id != ANIM_DONE && !machine[id].is_field);
+    let held = held
+        .filter(|&id| !matches!(machine[id].kind, Kind::Duration { .. } | Kind::Percentage { .. }));
     let values = held.map(|id| Condition::equals(id, runner.value(id)));
     let timers =
         machine.timer_ids().flat_map(|id| [Condition::Running(id), Condition::Expired(id)]);

@@ -3,14 +3,14 @@
 use std::env;
 use std::ops::Range;
 
-use super::{Folder, as_game, every_extra, reload_until_advance, source};
+use super::{Folder, as_game, every_extra, reload_until_advance, source, with_tuning};
 use crate::codegen::{Extras, Language};
 
-const START: &str = "const machine = Machine.start(log.step());";
+const START: &str = "const machine = Machine.";
 const OPENING: &str = "const spare = new ScriptLog();
-    const recorder = new Recorder((line) => (played.recording += line), spare.step());";
+    const recorder = new Recorder((line) => (played.recording += line), $ARGUMENTS);";
 const RELOAD: &str =
-    "machine.copyFrom(Machine.load(JSON.parse(JSON.stringify(machine.save()))).clone());";
+    "machine.copyFrom(Machine.load(JSON.parse(JSON.stringify(machine.save()))$TUNING).clone());";
 const ENDING: &str = "played.save = JSON.stringify(machine.save());";
 
 /// Stricter than `--strict`, as the templates of web games are.
@@ -26,7 +26,8 @@ pub fn play(seeds: Range<u64>) -> Folder {
     let mut folder = Folder::new();
     let mut main = "import { writeFileSync } from 'node:fs';\n".to_owned();
     for seed in seeds {
-        let mut reload = reload_until_advance(RELOAD);
+        let reload = with_tuning(RELOAD, seed, ", machine.tuning");
+        let mut reload = reload_until_advance(&reload);
         let game = as_game(
             &source(seed, Language::TypeScript, every_extra()),
             START,

@@ -174,6 +174,20 @@ mod tests {
     }
 
     #[test]
+    fn two_compared_parameters_both_get_their_values() {
+        let yaml = "
+initial: a
+params: {x: float, y: {type: float, min: -1, max: 4}}
+states: [a, b]
+transitions:
+  - {from: b, when: x > y, to: a}
+  - {from: a, when: y > x, to: b}
+  - {from: b, when: x >= 2 and y > x, to: a}";
+        assert_eq!(messages_in(&ABOUT, yaml).len(), 1);
+        assert!(messages_in(&ABOUT, yaml)[0].starts_with("a and b swap"));
+    }
+
+    #[test]
     fn near_misses() {
         quiet_with(&ABOUT, &[(">= 10", "<= 10")]);
         quiet_with(&ABOUT, &[(">= 10", ">= 10, after: 2 ticks")]);

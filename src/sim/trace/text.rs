@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::{Entry, Format, action_words, move_name, refusal_title};
 use crate::engine::{Effect, Phase};
-use crate::model::name::{as_label, counted, shown};
+use crate::model::name::{as_label, counted, listed, shown};
+use crate::model::odds::as_fraction;
 use crate::model::time::{MILLISECOND, SECOND};
 use crate::model::value::parse_number;
 use crate::model::{Machine, Move, StateId};
@@ -40,6 +41,8 @@ impl Text {
         let Self { strong, faint } = self;
         let leaves = || state_list(machine, entry.leaves.iter().copied());
         let arrivals = || state_list(machine, first.iter().filter_map(|it| it.arrival(machine)));
+        let rolls = listed(entry.rolls.iter().map(|&it| as_fraction(it)), "and");
+        let misses = if rolls.is_empty() { rolls } else { format!(" (rolled {rolls})") };
         Some(match entry.cause {
             Cause::Start => format!("start in {strong}{}{strong:#}", arrivals()),
             Cause::Travel => {
@@ -49,10 +52,10 @@ impl Text {
             _ if !entry.taken.is_empty() => return None,
             Cause::Event(event) => {
                 let (event, fields) = (shown(&machine[event].name), entry.field_words(machine));
-                format!("event {event}{} dropped in {}", in_brackets(&fields), leaves())
+                format!("event {event}{} dropped in {}{misses}", in_brackets(&fields), leaves())
             }
             Cause::Tick { .. } => {
-                format!("{faint}{} in {}{faint:#}", counted(entry.count, "tick"), leaves())
+                format!("{faint}{} in {}{misses}{faint:#}", counted(entry.count, "tick"), leaves())
             }
         })
     }

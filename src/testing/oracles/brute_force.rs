@@ -33,9 +33,10 @@ pub struct Trial {
 pub struct Graph<'m> {
     pub machine: &'m Machine,
     pub inputs: Vec<Inputs>,
-    pub start: Log,
+    /// One for each way that its rolls can go, with the node that it leads to.
+    pub starts: Vec<(Log, usize)>,
     pub nodes: Vec<World>,
-    /// By node. Its ticks come first, in the order of the inputs.
+    /// By node. Its ticks with rolls of zero come first, in the order of the inputs.
     pub edges: Vec<Vec<Trial>>,
 }
 
@@ -43,34 +44,40 @@ pub fn samples(kind: &Kind) -> Vec<Value> {
     match kind {
         Kind::Bool | Kind::Button => vec![Value::Bool(false), Value::Bool(true)],
         Kind::Int { min, max } => (*min..=*max).map(Value::Int).collect(),
-        Kind::Float { .. } => FLOAT_SAMPLES.map(Value::Float).to_vec(),
+        // One with a range is there to be compared with another, and has to lie on each side of that.
+        Kind::Float { max, .. } => {
+            let offsets: &[f32] = if *max < f32::MAX { &[-0.2, 0.0, 0.2] } else { &[0.0] };
+            let around = |sample: f32| offsets.iter().map(move |it| Value::Float(sample + it));
+            FLOAT_SAMPLES.into_iter().flat_map(around).collect()
+        }
         Kind::Enum { values } => (0..values.len() as u32).map(Value::Enum).collect(),
-        Kind::Trigger | Kind::Cue => Vec::new(),
+        Kind::Trigger | Kind::Cue | Kind::Duration { .. } | Kind::Percentage { .. } => Vec::new(),
     }
 }
 
 pub fn is_read(machine: &Machine, id: VariableId) -> bool {
     let clauses = machine.never.iter().chain(&machine.assume).map(|it| &it.condition);
-    machine
-        .transitions
-        .iter()
-        .map(|it| &it.guard.condition)
-        .chain(clauses)
-        .any(|it| it.variables().contains(&id))
+    let guards = machine.transitions.iter().map(|it| &it.guard.condition);
+    let mut actions = machine.actions();
+    guards.chain(clauses).any(|it| it.variables().contains(&id))
+        || actions.any(|it| it.source() == Some(id))
 }
 
 /// Those that meet the assumptions, for the variables that `counts`.
 pub fn all_inputs(machine: &Machine, counts: impl Fn(VariableId) -> bool) -> Vec<Inputs> {
-    let free = machine
-        .variable_ids()
-        .filter(|&id| !machine[id].is_var && !samples(&machine[id].kind).is_empty() && counts(id));
+    let free = machine.variable_ids().filter(|&id| {
+        !machine[id].is_var
+            && !machine[id].is_knob
+            && !samples(&machine[id].kind).is_empty()
+            && counts(id)
+    });
     let mut all = free.fold(vec![Vec::new()], |all: Vec<Inputs>, id| {
         let values = samples(&machine[id].kind);
         all.iter()
             .flat_map(|some| values.iter().map(move |&value| [&some[..], &[(id, value)]].concat()))
             .collect()
     });
-    let start = Step::start(machine).world;
+    let start = Step::start(machine, &[]).world;
     all.retain(|inputs| {
         let step = with_inputs(machine, &start, inputs);
         machine.assume.iter().all(|clause| step.holds(&clause.condition))
@@ -103,9 +110,28 @@ pub fn with_inputs<'m>(machine: &'m Machine, world: &World, inputs: &Inputs) -> 
     Step::from(machine, world)
 }
 
-/// The step, and then a world without what cannot matter again: the inputs, and time past every test.
-pub fn perform(machine: &Machine, world: &World, inputs: &Inputs, act: Act) -> (World, Log) {
-    let mut step = with_inputs(machine, world, inputs);
+/// What `step` comes to with each way that its rolls can go. The first has only rolls of zero.
+fn outcomes(step: impl Fn(&[u32]) -> (World, Log)) -> Vec<(World, Log)> {
+    let (mut all, mut pending) = (Vec::new(), vec![Vec::new()]);
+    while let Some(mut rolls) = pending.pop() {
+        let (world, log) = step(&rolls);
+        for numbers in &log.rolls[rolls.len()..] {
+            pending.extend(numbers[1..].iter().map(|&it| [&rolls[..], &[it]].concat()));
+            rolls.push(0);
+        }
+        all.push((world, log));
+    }
+    all
+}
+
+fn perform(
+    machine: &Machine,
+    world: &World,
+    inputs: &Inputs,
+    act: Act,
+    rolls: &[u32],
+) -> (World, Log) {
+    let mut step = with_inputs(machine, world, inputs).rolling(rolls);
     match act {
         Act::Tick => step = step.tick(machine.dt()),
         Act::Send(event) => step = step.send(event, inputs),
@@ -113,31 +139,47 @@ pub fn perform(machine: &Machine, world: &World, inputs: &Inputs, act: Act) -> (
         Act::Set(id) => step.world.set(id, Value::Bool(true)),
         Act::Clear(id) => step.world.set(id, Value::Bool(false)),
     }
+    inputs.iter().for_each(|&(id, _)| step.world.values[id.index()] = machine[id].default);
+    settled(machine, step)
+}
+
+/// With a world that lacks what cannot matter again: parts of a tick, and time past every test.
+fn settled(machine: &Machine, step: Step) -> (World, Log) {
     let Step { mut world, log, .. } = step;
+    let round =
+        |time: &mut u64| *time = time.checked_next_multiple_of(machine.dt()).unwrap_or(*time);
+    world.waits.iter_mut().for_each(|(_, wait)| round(wait));
     let cap =
         |time: &mut u64, longest: u64| *time = (*time).min(longest.next_multiple_of(machine.dt()));
-    inputs.iter().for_each(|&(id, _)| world.values[id.index()] = machine[id].default);
+
     for times in world.stack.iter_mut().map(|(times, _)| times).chain([&mut world.times]) {
         for (state, time) in
             machine.state_ids().zip(times).filter_map(|(state, time)| Some((state, time.as_mut()?)))
         {
             let tested =
                 machine.transitions.iter().filter(|it| it.wildcard || it.from.contains(&state));
-            cap(time, tested.map(|it| it.before.unwrap_or(it.after)).max().unwrap_or(0));
+            cap(
+                time,
+                tested
+                    .map(|it| it.before.unwrap_or_default().value.max(it.after.longest()))
+                    .max()
+                    .unwrap_or(0),
+            );
         }
     }
-    for (age, timer) in world.timers.iter_mut().zip(&machine.timers) {
-        age.iter_mut().for_each(|age| cap(age, timer.lasts));
+    for (age, length) in world.timers.iter_mut().flatten() {
+        round(length);
+        cap(age, *length);
     }
     world
         .counts
         .iter_mut()
-        .for_each(|((id, _), count)| cap(count, machine[*id].held_for.unwrap_or(0)));
+        .for_each(|((id, _), count)| cap(count, machine[*id].held_for.unwrap_or_default().value));
     world
         .lasting
         .iter_mut()
         .zip(&machine.never)
-        .for_each(|(count, clause)| cap(count, clause.held_for.unwrap_or(0)));
+        .for_each(|(count, clause)| cap(count, clause.held_for.unwrap_or_default().value));
     (world, log)
 }
 
@@ -168,9 +210,7 @@ pub fn worlds_for<'m>(graph: &Graph<'m>, condition: &Condition) -> Vec<Step<'m>>
         }
     }
     for id in condition.timers() {
-        vary(3, &|world, case| {
-            world.timers[id.index()] = [None, Some(0), Some(machine[id].lasts)][case]
-        });
+        vary(3, &|world, case| world.timers[id.index()] = [None, Some((0, 1)), Some((1, 1))][case]);
     }
     for state in condition.states().into_iter().flat_map(|state| machine.subtree(state)) {
         vary(2, &|world, case| world.times[state.index()] = (case == 1).then_some(0));
@@ -191,27 +231,37 @@ impl Act {
 impl<'m> Graph<'m> {
     /// None if it has more than `most` edges.
     pub fn of(machine: &'m Machine, most: usize) -> Option<Self> {
-        let Step { world, log, .. } = Step::start(machine);
         let (inputs, acts) = (
             all_inputs(machine, |id| is_read(machine, id)),
             acts(machine, |id| is_read(machine, id)),
         );
-        let mut places = FxHashMap::from_iter([(world.clone(), 0)]);
-        let mut graph = Self { machine, inputs, start: log, nodes: vec![world], edges: Vec::new() };
+        let mut places = FxHashMap::default();
+        let mut place = |world: World, nodes: &mut Vec<World>| {
+            *places.entry(world).or_insert_with_key(|world| {
+                nodes.push(world.clone());
+                nodes.len() - 1
+            })
+        };
+        let mut nodes = Vec::new();
+        let starts = outcomes(|rolls| settled(machine, Step::start(machine, rolls))).into_iter();
+        let starts = starts.map(|(world, log)| (log, place(world, &mut nodes))).collect();
+        let mut graph = Self { machine, inputs, starts, nodes, edges: Vec::new() };
         while let Some(world) = graph.nodes.get(graph.edges.len()).cloned() {
-            let mut edges = Vec::new();
+            let (mut edges, mut luckier) = (Vec::new(), Vec::new());
             for &act in &acts {
                 for (inputs, values) in
                     graph.inputs.iter().enumerate().take(if act.is_step() { usize::MAX } else { 1 })
                 {
-                    let (next, log) = perform(machine, &world, values, act);
-                    let to = *places.entry(next).or_insert_with_key(|next| {
-                        graph.nodes.push(next.clone());
-                        graph.nodes.len() - 1
+                    let all = outcomes(|rolls| perform(machine, &world, values, act, rolls));
+                    let mut trials = all.into_iter().map(|(next, log)| {
+                        let to = place(next, &mut graph.nodes);
+                        Trial { from: graph.edges.len(), inputs, act, log, to }
                     });
-                    edges.push(Trial { from: graph.edges.len(), inputs, act, log, to });
+                    edges.extend(trials.next());
+                    luckier.extend(trials);
                 }
             }
+            edges.append(&mut luckier);
             if graph.nodes.len() * edges.len() > most {
                 return None;
             }
@@ -226,6 +276,19 @@ impl<'m> Graph<'m> {
 
     pub fn tick(&self, node: usize, inputs: usize) -> &Trial {
         &self.edges[node][inputs]
+    }
+
+    /// With each way that its rolls can go.
+    pub fn ticks(&self, node: usize, inputs: usize) -> impl Iterator<Item = &Trial> {
+        self.edges[node].iter().filter(move |it| it.act == Act::Tick && it.inputs == inputs)
+    }
+
+    pub fn start_logs(&self) -> impl Iterator<Item = &Log> + Clone {
+        self.starts.iter().map(|(log, _)| log)
+    }
+
+    pub fn start_nodes(&self) -> Vec<usize> {
+        self.starts.iter().map(|&(_, node)| node).collect()
     }
 
     pub fn input(&self, edge: &Trial, id: VariableId) -> Value {

@@ -2,8 +2,8 @@
 //! `program/` or `engine/`, so that a mistake in lowering cannot hide in both.
 
 use crate::model::{
-    Action, Condition, EventId, HookId, Kind, Machine, Move, Nanos, StateId, TransitionId, Value,
-    VariableId, limits,
+    Action, Amount, Condition, EventId, HookId, Kind, Machine, Move, Nanos, Operator, Spread,
+    StateId, TransitionId, Value, VariableId, limits,
 };
 
 /// All that a machine remembers, but for animations and data.
@@ -17,8 +17,11 @@ pub struct World {
     /// By variable.
     pub held: Vec<bool>,
     pub trigger_ages: Vec<Nanos>,
-    /// By timer: for how long it has run.
-    pub timers: Vec<Option<Nanos>>,
+    /// By timer: for how long it has run, and is to.
+    pub timers: Vec<Option<(Nanos, Nanos)>>,
+    /// The time in a source from which a transition is open, where a roll has had a say. Each is of
+    /// the states with that many sets suspended beneath them. In order.
+    pub waits: Vec<((usize, TransitionId, StateId), Nanos)>,
     /// By state.
     pub history: Vec<Option<StateId>>,
     /// Those above zero.
@@ -38,6 +41,8 @@ pub struct Log {
     pub passed_over: Vec<(TransitionId, StateId)>,
     /// The places in `never` that are violated after a tick.
     pub violated: Vec<usize>,
+    /// For each roll made: a number for each way that it could have gone, at the machine's rate.
+    pub rolls: Vec<Vec<u32>>,
 }
 
 #[derive(Clone)]
@@ -61,6 +66,8 @@ pub struct Step<'m> {
     machine: &'m Machine,
     pub world: World,
     pub log: Log,
+    /// What its rolls come up with, in turn, and then zero.
+    rolls: Vec<u32>,
     spent: Vec<StateId>,
     fresh: Vec<StateId>,
     is_tick: bool,
@@ -83,6 +90,7 @@ impl<'m> Step<'m> {
             machine,
             world,
             log: Log::default(),
+            rolls: Vec::new(),
             spent: Vec::new(),
             fresh: Vec::new(),
             is_tick: false,
@@ -90,7 +98,11 @@ impl<'m> Step<'m> {
         }
     }
 
-    pub fn start(machine: &'m Machine) -> Self {
+    pub fn rolling(self, rolls: &[u32]) -> Self {
+        Self { rolls: rolls.to_vec(), ..self }
+    }
+
+    pub fn start(machine: &'m Machine, rolls: &[u32]) -> Self {
         let (states, variables) = (machine.states.len(), machine.variables.len());
         let world = World {
             times: vec![None; states],
@@ -99,11 +111,12 @@ impl<'m> Step<'m> {
             held: vec![false; variables],
             trigger_ages: vec![0; variables],
             timers: vec![None; machine.timers.len()],
+            waits: Vec::new(),
             history: vec![None; states],
             counts: Vec::new(),
             lasting: vec![0; machine.never.len()],
         };
-        Self::from(machine, world).travel(machine.initial)
+        Self::from(machine, world).rolling(rolls).travel(machine.initial)
     }
 
     pub fn travel(mut self, target: StateId) -> Self {
@@ -138,15 +151,17 @@ impl<'m> Step<'m> {
         }
         for id in machine.variable_ids() {
             self.world.held[id.index()] = machine[id].kind == Kind::Button && self.is_set(id);
-            if machine[id].lasts.is_some_and(|lasts| self.world.trigger_ages[id.index()] >= lasts) {
+            let age = self.world.trigger_ages[id.index()];
+            if machine[id].lasts.is_some_and(|lasts| age >= self.amount(lasts)) {
                 self.world.set(id, Value::Bool(false));
             }
         }
         for (place, clause) in machine.never.iter().enumerate() {
             let holds = self.holds(&clause.condition);
+            let least = clause.held_for.map_or(0, |it| self.amount(it));
             let lasting = &mut self.world.lasting[place];
             *lasting = if holds && clause.held_for.is_some() { *lasting + dt } else { 0 };
-            if holds && *lasting >= clause.held_for.unwrap_or(0) {
+            if holds && *lasting >= least {
                 self.log.violated.push(place);
             }
         }
@@ -175,18 +190,89 @@ impl<'m> Step<'m> {
             Condition::Compare(id, comparison, value) => {
                 comparison.holds(self.world.values[id.index()].compare(value))
             }
+            Condition::Relate(left, comparison, right) => {
+                let values = &self.world.values;
+                comparison.holds(values[left.index()].compare(values[right.index()]))
+            }
             Condition::In(state) => self.world.is_active(state),
             Condition::Finished(state) => self.is_finished(state),
             Condition::Running(id) => {
-                self.world.timers[id.index()].is_some_and(|age| age < machine[id].lasts)
+                self.world.timers[id.index()].is_some_and(|(age, length)| age < length)
             }
             Condition::Expired(id) => {
-                self.world.timers[id.index()].is_some_and(|age| age >= machine[id].lasts)
+                self.world.timers[id.index()].is_some_and(|(age, length)| age >= length)
             }
             Condition::Not(ref inner) => !self.holds(inner),
             Condition::All(ref parts) => parts.iter().all(|part| self.holds(part)),
             Condition::Any(ref parts) => parts.iter().any(|part| self.holds(part)),
         }
+    }
+
+    fn amount(&self, amount: Amount) -> u64 {
+        amount.knob.map_or(amount.value, |id| self.world.values[id.index()].rank() as u64)
+    }
+
+    /// `outcome` never falls as the number grows. Those that round up to one multiple of `unit` count
+    /// as one way to go.
+    fn roll(&mut self, unit: u64, outcome: impl Fn(u128) -> u64) -> u64 {
+        let class = |number: u32| outcome(number.into()).div_ceil(unit);
+        let mut numbers = vec![0];
+        while let Some(&last) = numbers.last().filter(|&&it| class(it) < class(u32::MAX)) {
+            let (mut low, mut high) = (last, u32::MAX);
+            while high - low > 1 {
+                let middle = low.midpoint(high);
+                (low, high) =
+                    if class(middle) == class(last) { (middle, high) } else { (low, middle) };
+            }
+            numbers.push(high);
+        }
+        let number = self.rolls.get(self.log.rolls.len()).copied().unwrap_or(0);
+
+        self.log.rolls.push(numbers);
+        outcome(number.into())
+    }
+
+    fn draw(&mut self, spread: Spread) -> Nanos {
+        let least = self.amount(spread.least);
+        let Some(most) = spread.most else { return least };
+        let width = u128::from(self.amount(most).saturating_sub(least));
+        self.roll(self.machine.dt(), |number| least + ((number * width) >> 32) as u64)
+    }
+
+    fn set_wait(&mut self, id: TransitionId, source: StateId, wait: Nanos) {
+        let key = (self.world.stack.len(), id, source);
+        self.world.waits.retain(|it| it.0 != key);
+        self.world.waits.push((key, wait));
+        self.world.waits.sort();
+    }
+
+    /// The transition to take, which is another for a later target. None for a miss.
+    fn try_luck(&mut self, id: TransitionId, source: StateId) -> Option<TransitionId> {
+        let (machine, transition) = (self.machine, &self.machine[id]);
+        if let Some(odds) = transition.chance.map(|it| self.amount(it))
+            && self.roll(1, |number| (number >= odds.into()).into()) == 1
+        {
+            if transition.held_for.is_some() {
+                self.world.counts.retain(|it| it.0 != (id, source));
+            } else if transition.events.is_empty()
+                && !transition.guard.condition.needs_an_edge(true)
+            {
+                self.set_wait(id, source, Nanos::MAX);
+            }
+            return None;
+        }
+        if transition.share.is_none() {
+            return Some(id);
+        }
+        let shares = machine.shares_of(id).filter_map(|it| machine[it].share);
+        let weights: Vec<u128> = shares.map(|it| self.amount(it.weight).into()).collect();
+        let place = self.roll(1, |number| {
+            let point = number * weights.iter().sum::<u128>();
+            (1..weights.len())
+                .filter(|&it| weights[..it].iter().sum::<u128>() << 32 <= point)
+                .count() as u64
+        });
+        Some(TransitionId::new(id.index() + place as usize))
     }
 
     fn is_set(&self, id: VariableId) -> bool {
@@ -241,7 +327,7 @@ impl<'m> Step<'m> {
         self.world.times.iter_mut().flatten().for_each(|time| *time += dt);
         for id in machine.timer_ids() {
             if machine[id].within.is_none_or(|state| self.world.is_active(state)) {
-                self.world.timers[id.index()] = self.world.timers[id.index()].map(|age| age + dt);
+                self.world.timers[id.index()].iter_mut().for_each(|(age, _)| *age += dt);
             }
         }
         for id in machine.variable_ids().filter(|&id| machine[id].lasts.is_some()) {
@@ -251,7 +337,9 @@ impl<'m> Step<'m> {
             }
         }
         let counted = machine.transition_ids().filter(|&id| {
-            machine[id].held_for.is_some() && self.holds(&machine[id].guard.condition)
+            machine[id].held_for.is_some()
+                && machine[id].leads()
+                && self.holds(&machine[id].guard.condition)
         });
         let keys =
             counted.flat_map(|id| self.sources(id).into_iter().map(move |source| (id, source)));
@@ -261,12 +349,13 @@ impl<'m> Step<'m> {
     /// Whether all but the stack lets it be taken from an active `source`.
     fn is_ready(&self, id: TransitionId, source: StateId) -> bool {
         let (transition, time) = (&self.machine[id], self.world.times[source.index()].unwrap_or(0));
-        time >= transition.after
-            && transition.before.is_none_or(|before| time < before)
-            && self.count((id, source)) >= transition.held_for.unwrap_or(0)
+        let drawn = self.world.waits.iter().find(|it| it.0 == (self.world.stack.len(), id, source));
+        time >= drawn.map_or(self.amount(transition.after.least), |it| it.1)
+            && transition.before.is_none_or(|before| time < self.amount(before))
+            && self.count((id, source)) >= transition.held_for.map_or(0, |it| self.amount(it))
             && self.holds(&transition.guard.condition)
             && !transition.closed_in.iter().any(|&state| self.world.is_active(state))
-            && self.log.taken.iter().all(|taken| taken.id != id)
+            && self.log.taken.iter().all(|taken| self.machine.lead_of(taken.id) != id)
             && !self.leaves_at(source).iter().any(|leaf| self.spent.contains(leaf))
     }
 
@@ -283,12 +372,17 @@ impl<'m> Step<'m> {
         let answers = |&id: &TransitionId| {
             event.map_or(machine[id].events.is_empty(), |it| machine[id].events.contains(&it))
         };
-        let tried: Vec<TransitionId> = machine.transition_ids().filter(answers).collect();
+        let leads = machine.transition_ids().filter(|&id| machine[id].leads());
+        let tried: Vec<TransitionId> = leads.filter(answers).collect();
         for (place, &id) in tried.iter().enumerate() {
             let mut ready = self.sources(id);
             ready.retain(|&source| self.is_ready(id, source));
             match ready.first() {
-                Some(&source) if self.fits(id) => self.take(id, source, &tried[place + 1..]),
+                Some(_) if self.fits(id) => {
+                    let hit = ready.iter().find_map(|&it| Some((self.try_luck(id, it)?, it)));
+                    hit.into_iter()
+                        .for_each(|(share, source)| self.take(share, source, &tried[place + 1..]));
+                }
                 _ => self.log.passed_over.extend(ready.into_iter().map(|source| (id, source))),
             }
         }
@@ -334,7 +428,7 @@ impl<'m> Step<'m> {
             .triggers
             .iter()
             .for_each(|&trigger| self.world.set(trigger, Value::Bool(false)));
-        self.world.counts.retain(|((other, _), _)| *other != id);
+        self.world.counts.retain(|((other, _), _)| *other != machine.lead_of(id));
         self.make(transition.movement, &transition.actions);
         left.retain(|&state| !self.world.is_active(state));
         let arrivals = self.log.arrivals[arrived..].to_vec();
@@ -410,6 +504,8 @@ impl<'m> Step<'m> {
         }
         self.world.times[state.index()] = None;
         self.world.counts.retain(|((_, source), _)| *source != state);
+        let depth = self.world.stack.len();
+        self.world.waits.retain(|&((at, _, source), _)| (at, source) != (depth, state));
         self.fresh.retain(|&leaf| leaf != state);
         self.run(&own.exit);
     }
@@ -432,6 +528,15 @@ impl<'m> Step<'m> {
                 self.world.set(cue, Value::Bool(false));
             }
         }
+        for id in machine
+            .transition_ids()
+            .filter(|&id| machine[id].leads() && machine[id].after.is_range())
+        {
+            if machine.sources(id).any(|source| source == state) {
+                let wait = self.draw(machine[id].after);
+                self.set_wait(id, state, wait);
+            }
+        }
         self.run(&own.enter);
         let named = own.children.iter().copied().find(|&child| self.is_at_or_below(target, child));
         let chosen = named.or(self.world.history[state.index()]).or(own.initial);
@@ -440,17 +545,32 @@ impl<'m> Step<'m> {
         }
     }
 
+    fn add(&mut self, var: VariableId, amount: i64) {
+        let Kind::Int { min, max } = self.machine[var].kind else { unreachable!() };
+        let sum = self.world.values[var.index()].rank() + amount;
+        self.world.set(var, Value::Int(sum.clamp(min.into(), max.into()) as i32));
+    }
+
     fn run(&mut self, actions: &[Action]) {
         for &action in actions {
             match action {
                 Action::Call(hook) => self.log.hooks.push(hook),
                 Action::Set(var, value) => self.world.set(var, value),
-                Action::Add(var, amount) => {
-                    let Kind::Int { min, max } = self.machine[var].kind else { unreachable!() };
-                    let sum = self.world.values[var.index()].rank() + amount;
-                    self.world.set(var, Value::Int(sum.clamp(min.into(), max.into()) as i32));
+                Action::Add(var, amount) => self.add(var, amount),
+                Action::Assign(var, operator, source) => {
+                    let value = self.world.values[source.index()];
+                    match operator {
+                        Operator::Becomes => {
+                            self.world.set(var, self.machine[var].kind.clamp(value))
+                        }
+                        Operator::Plus => self.add(var, value.rank()),
+                        Operator::Minus => self.add(var, -value.rank()),
+                    }
                 }
-                Action::Start(timer) => self.world.timers[timer.index()] = Some(0),
+                Action::Start(timer) => {
+                    self.world.timers[timer.index()] =
+                        Some((0, self.draw(self.machine[timer].lasts)))
+                }
                 Action::Stop(timer) => self.world.timers[timer.index()] = None,
                 Action::Clear(signal) => self.world.set(signal, Value::Bool(false)),
             }
@@ -461,7 +581,7 @@ impl<'m> Step<'m> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Effect, Runner};
+    use crate::engine::{Dice, Effect, Runner};
     use crate::formats::machine_from;
     use crate::script;
     use crate::sim::Command;
@@ -469,17 +589,25 @@ mod tests {
 
     #[test]
     fn the_engine_does_the_same() {
-        for seed in seeds(600) {
+        for seed in seeds(1_200) {
             let rng = &mut fastrand::Rng::with_seed(seed);
-            let sketch = Sketch::rich(rng);
+            let sketch = if seed % 2 == 0 { Sketch::rich(rng) } else { Sketch::lucky(rng) };
             let (machine, script) = (machine_from(&sketch.yaml()), sketch.script(rng, 40));
-            let (mut runner, mut step) = (Runner::start(&machine), Step::start(&machine));
+            let (mut runner, mut step) = (Runner::start(&machine), Step::start(&machine, &[]));
+            *runner.dice_mut() = Dice::seeded(seed as u32);
+            let rolls = |runner: &Runner| runner.rolls().iter().map(|it| it.1).collect::<Vec<_>>();
             for (command, _) in script::parse::parse(&script, &machine).unwrap().lines {
                 let taken: Vec<_> = step.log.taken.iter().map(|it| (it.id, it.source)).collect();
                 let arrivals = runner.effects().iter().filter_map(|effect| match *effect {
                     Effect::Entered(state) | Effect::Resumed(state) => Some(state),
                     _ => None,
                 });
+                assert_eq!(
+                    runner.rolls().len(),
+                    step.log.rolls.len(),
+                    "seed {seed}:\n{}",
+                    sketch.yaml()
+                );
                 assert_eq!(
                     (
                         runner.taken().collect(),
@@ -506,6 +634,13 @@ mod tests {
                     runner.set(id, value);
                     step.world.set(id, value);
                 };
+                if let Some(knob) = rng.choice(machine.knobs().collect::<Vec<_>>())
+                    && rng.usize(..8) == 0
+                {
+                    let value = rng.choice(machine[knob].written_ends).flatten();
+                    value.into_iter().for_each(|value| set(knob, value));
+                    continue;
+                }
                 match command {
                     Command::Set(values) => {
                         values.into_iter().for_each(|(id, value)| set(id, value))
@@ -514,16 +649,16 @@ mod tests {
                     Command::Release(buttons) => set(buttons[0], Value::Bool(false)),
                     Command::Send(event, fields) => {
                         runner.send(event, &fields, &mut ());
-                        step = next.send(event, &fields);
+                        step = next.rolling(&rolls(&runner)).send(event, &fields);
                     }
                     Command::Tap(_) => {
                         let target = StateId::new(rng.usize(..machine.states.len()));
                         runner.travel(target, &Vec::new(), &mut ());
-                        step = next.travel(target);
+                        step = next.rolling(&rolls(&runner)).travel(target);
                     }
                     _ => {
                         runner.tick(dt, &mut ());
-                        step = next.tick(dt);
+                        step = next.rolling(&rolls(&runner)).tick(dt);
                         let violated: Vec<usize> =
                             (0..machine.never.len()).filter(|&it| runner.violates(it)).collect();
                         assert_eq!(violated, step.log.violated, "seed {seed}");

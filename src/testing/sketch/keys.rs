@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::chance::{one_in, pick};
 use super::names::{DOCS, list, map, scalar};
-use super::variables::{Place, Variable};
+use super::variables::{Place, Type, Variable};
 use super::vocabulary::{Field, Vocabulary};
 
 /// What any state may have, wherever it is.
@@ -62,18 +62,20 @@ pub fn transition(words: &Vocabulary, rng: &mut Rng) -> Vec<String> {
     if has_event && has_bare_events {
         return [keys, bare_move(words, rng)].concat();
     }
-    let mut can_count = !has_event;
+    let (mut can_count, mut can_roll) = (!has_event, true);
     if !one_in(rng, if has_event { 2 } else { 8 }) {
         let (condition, is_momentary) = match event {
             Some((_, fields @ [_, ..])) if rng.bool() => (field_term(words, fields, rng), false),
             _ => words.condition(!has_event, rng),
         };
         can_count &= !is_momentary;
+        can_roll = !is_momentary || words.params.iter().all(|it| it.of_type != Type::Trigger);
         keys.push(format!("when: {}", scalar(&condition)));
     }
     if words.has_time {
         keys.extend(times(words, can_count, rng));
     }
+    keys.extend(words.chance(rng).filter(|_| can_roll).map(|odds| format!("chance: {odds}")));
     let kinds: &[&str] = match words.has_stack {
         true => &["to", "to", "push", "push", "pop", "pop", "reset", "do"],
         false => &["to", "to", "to", "to", "to", "to", "do"],
@@ -82,10 +84,16 @@ pub fn transition(words: &Vocabulary, rng: &mut Rng) -> Vec<String> {
     match kind {
         "pop" => keys.push("pop: true".to_owned()),
         "do" => {}
+        "to" if !keys[0].contains('*') => match words.weighted_targets(rng) {
+            Some(targets) => keys.push(format!("to: {targets}")),
+            None => keys.extend(target(words, kind, rng)),
+        },
         _ => keys.extend(target(words, kind, rng)),
     }
     if kind == "do" || one_in(rng, 4) {
-        match words.actions(rng) {
+        let fields = event.map(|it| it.1).filter(|_| words.has_luck);
+        let assignment = fields.and_then(|fields| words.assignment(fields, rng));
+        match assignment.map(|it| scalar(&it)).or_else(|| words.actions(rng)) {
             Some(actions) => keys.push(format!("do: {actions}")),
             None if kind == "do" => keys.extend(target(words, "to", rng)),
             None => {}
@@ -150,7 +158,7 @@ fn field_term(words: &Vocabulary, fields: &[Variable], rng: &mut Rng) -> String 
 fn times(words: &Vocabulary, can_count: bool, rng: &mut Rng) -> Vec<String> {
     const WAITS: [&str; 5] = ["1 tick", "2 ticks", "0.25", "500ms", "0.95"];
     const WINDOWS: [&str; 4] = ["1 tick", "0.15", "3 ticks", "0.9"];
-    let keys: &[&str] = if one_in(rng, 3) {
+    let keys: &[&'static str] = if one_in(rng, 3) {
         &["after"]
     } else if !words.is_rich || !one_in(rng, if words.is_wide() { 2 } else { 4 }) {
         &[]
@@ -162,7 +170,11 @@ fn times(words: &Vocabulary, can_count: bool, rng: &mut Rng) -> Vec<String> {
         &["for"]
     };
     let usual = |key| if key == "after" { &WAITS[..] } else { &WINDOWS };
-    keys.iter().map(|&key| format!("{key}: {}", words.duration(usual(key), rng))).collect()
+    let timed = |&key: &&'static str| {
+        let range = words.range(rng).filter(|_| key == "after");
+        format!("{key}: {}", range.unwrap_or_else(|| words.duration(usual(key), rng)))
+    };
+    keys.iter().map(timed).collect()
 }
 
 fn target(words: &Vocabulary, kind: &str, rng: &mut Rng) -> Vec<String> {

@@ -5,12 +5,11 @@
 
 mod chance;
 mod keys;
+mod luck;
 mod names;
 mod outlines;
 mod variables;
 mod vocabulary;
-
-use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
@@ -51,12 +50,17 @@ impl Sketch {
 
     /// One that mixes nesting, regions, history, time, instant states, fields and the stack.
     pub fn rich(rng: &mut Rng) -> Self {
-        Self::rich_within(rng, 3..=8)
+        Self::enriched(outlines::rich(rng, 3..=8), rng)
+    }
+
+    /// A rich one with knobs, rolls, and names in place of values.
+    pub fn lucky(rng: &mut Rng) -> Self {
+        Self::enriched(outlines::lucky(rng), rng)
     }
 
     /// A rich one with too many runs to list, as a rule.
     pub fn large(rng: &mut Rng) -> Self {
-        Self::rich_within(rng, 9..=14)
+        Self::enriched(outlines::rich(rng, 9..=14), rng)
     }
 
     /// A wide one that may use all of the format.
@@ -69,8 +73,8 @@ impl Sketch {
         Self::outlined(outlines::wide(rng, Naming::Ordinary, false), rng).filled(rng)
     }
 
-    fn rich_within(rng: &mut Rng, nested_states: RangeInclusive<usize>) -> Self {
-        let mut sketch = Self::outlined(outlines::rich(rng, nested_states), rng);
+    fn enriched(words: Vocabulary, rng: &mut Rng) -> Self {
+        let mut sketch = Self::outlined(words, rng);
         for name in ["fuse", "wick"].into_iter().take(pick(rng, &[0, 0, 0, 1, 1, 2])) {
             outlines::add_timer(&mut sketch.words, name, rng);
         }
@@ -157,6 +161,10 @@ impl Sketch {
                 declarations(variables).map(|(name, it)| format!("  {}: {it}", scalar(name))),
             );
         }
+        if !self.words.knobs.is_empty() {
+            lines.push(format!("tuning: {}", map(declarations(&self.words.knobs))));
+        }
+        lines.extend(self.words.preset.iter().map(|it| format!("presets: {{elite: {it}}}")));
         lines.push(format!("timers: {}", map(timers.iter().map(|(name, it)| (name, it)))));
         lines.push("states:".to_owned());
         for state in self.words.children(None) {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 
 use super::chance::{one_in, pick};
+use super::luck::partner_of;
 use super::names::Naming;
 use super::variables::{Type, Variable, counters, small_params, small_vars};
 use super::vocabulary::{Field, Vocabulary};
@@ -47,6 +48,16 @@ pub fn rich(rng: &mut Rng, nested_states: RangeInclusive<usize>) -> Vocabulary {
     words
 }
 
+pub fn lucky(rng: &mut Rng) -> Vocabulary {
+    let mut words = Vocabulary { has_time: true, ..rich(rng, 3..=6) };
+    if let Some(partner) = partner_of(&words.params[0]) {
+        words.params.truncate(1);
+        words.params.push(partner);
+    }
+    words.add_luck(&["k0", "k1", "k2"][..rng.usize(..=3)], rng);
+    words
+}
+
 pub fn wide(rng: &mut Rng, naming: Naming, is_rich: bool) -> Vocabulary {
     let is_nested = is_rich && !one_in(rng, 8);
     let states = naming.distinct(rng, 1..=if is_nested { 14 } else { 9 });
@@ -66,7 +77,13 @@ pub fn wide(rng: &mut Rng, naming: Naming, is_rich: bool) -> Vocabulary {
         nest(&mut words, rng);
     }
     let mut event_fields = Vec::new();
-    for name in naming.distinct(rng, 2..=12) {
+    let mut names = naming.distinct(rng, 2..=15);
+    if is_rich && rng.bool() {
+        let knobs =
+            names.split_off(names.len().saturating_sub(rng.usize(..=5)).max(2).min(names.len()));
+        words.add_luck(&knobs, rng);
+    }
+    for name in names {
         let variable = Variable::wide(&name, naming, rng);
         match rng.usize(..8) {
             0 if is_rich => add_timer(&mut words, &name, rng),
@@ -103,10 +120,11 @@ fn nest(words: &mut Vocabulary, rng: &mut Rng) {
 }
 
 pub fn add_timer(words: &mut Vocabulary, name: &str, rng: &mut Rng) {
-    let lasts = words.duration(&["1 tick", "2 ticks", "0.25", "0.9", "1.1"], rng);
+    let usual = ["1 tick", "2 ticks", "0.25", "0.9", "1.1"];
+    let lasts = words.range(rng).unwrap_or_else(|| words.duration(&usual, rng));
     let declaration = match one_in(rng, 4) {
         true => format!("{{lasts: {lasts}, in: {}}}", words.any_state(rng)),
-        false => lasts.to_owned(),
+        false => lasts,
     };
     words.timers.push((name.to_owned(), declaration));
 }

@@ -18,6 +18,8 @@ pub enum Type {
     Trigger,
     Button,
     Cue,
+    Duration,
+    Percentage,
 }
 
 #[derive(Clone)]
@@ -158,6 +160,7 @@ impl Variable {
             Type::Float => format!("set {name} = {}", pick(rng, &FLOAT_SAMPLES)),
             Type::Button => format!("{} {name}", pick(rng, &["press", "release", "tap"])),
             Type::Trigger | Type::Cue => format!("set {name}"),
+            Type::Duration | Type::Percentage => unreachable!("only a knob has that type"),
         }
     }
 }

@@ -19,6 +19,9 @@ pub struct Vocabulary {
     pub parents: Vec<Option<usize>>,
     pub params: Vec<Variable>,
     pub vars: Vec<Variable>,
+    pub knobs: Vec<Variable>,
+    /// The values of the one that it may have, as YAML.
+    pub preset: Option<String>,
     /// Each with its declaration.
     pub timers: Vec<(String, String)>,
     /// Each with its fields.
@@ -30,6 +33,8 @@ pub struct Vocabulary {
     pub has_stack: bool,
     pub has_time: bool,
     pub has_events: bool,
+    /// Also knobs, and names in place of values.
+    pub has_luck: bool,
 }
 
 #[derive(Clone)]
@@ -54,8 +59,9 @@ impl Vocabulary {
     }
 
     /// `usual` suits the rate of a small sketch.
-    pub fn duration(&self, usual: &[&'static str], rng: &mut Rng) -> &'static str {
-        pick(rng, if self.is_wide() { &["1 tick", "2 ticks", "grace", "0.1", "5s"] } else { usual })
+    pub fn duration(&self, usual: &[&str], rng: &mut Rng) -> String {
+        let wide = ["1 tick", "2 ticks", "grace", "0.1", "5s"];
+        self.or_knob(Type::Duration, if self.is_wide() { &wide } else { usual }, rng)
     }
 
     pub fn plays(&self, usual: &str, rng: &mut Rng) -> Option<String> {
@@ -96,6 +102,12 @@ impl Vocabulary {
     }
 
     pub fn term(&self, place: Place, rng: &mut Rng) -> (String, bool) {
+        if self.has_luck
+            && one_in(rng, 3)
+            && let Some(relation) = self.relation(rng)
+        {
+            return (relation, false);
+        }
         let (state, not) = (rng.usize(..self.states.len()), pick(rng, &["", "", "not "]));
         let (name, is_leaf) =
             (as_label(&self.states[state]), self.children(Some(state)).is_empty());
@@ -121,6 +133,12 @@ impl Vocabulary {
     }
 
     fn action(&self, rng: &mut Rng) -> Option<String> {
+        if self.has_luck
+            && one_in(rng, 3)
+            && let Some(assignment) = self.assignment(&[], rng)
+        {
+            return Some(assignment);
+        }
         if !self.timers.is_empty() && rng.bool() {
             let timer = pick(rng, &self.timers).0;
             let verb = pick(rng, &["start", "start", "start", "stop"]);

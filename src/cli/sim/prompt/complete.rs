@@ -166,7 +166,7 @@ states: {idle: {enter: sigh}, in the air: {needs: {height: int}}}
 transitions: [{from: idle, on: jump, to: in the air, with: {height: 1}}]",
         );
         let cases: [(&str, usize, &[&str]); 14] = [
-            ("s", 0, &["save", "send", "set", "show"]),
+            ("s", 0, &["save", "seed", "send", "set", "show"]),
             ("set s", 4, &["speed", "start"]),
             ("set speed = 1, ground=", 22, &["grass", "mud"]),
             ("tap ", 4, &["start"]),

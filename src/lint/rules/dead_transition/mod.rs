@@ -73,7 +73,8 @@ fn finding(cx: &Context, id: TransitionId) -> Decided<Option<Finding>> {
     }
     let cause = Cause::of(cx, id, &sources);
     let words = if machine[id].events.is_empty() { &cx.profile.words } else { &NATIVE.words };
-    let (subject, verb) = (machine.describe(id) + &cx.on_event(id), words.is_never_taken);
+    let arrow = format!("{} → {}", machine.describe_sources(id), machine.describe_outcomes(id));
+    let (subject, verb) = (arrow + &cx.on_event(id), words.is_never_taken);
     let mut message = format!("{subject} {verb}: {}", cause.words);
     let mut excuse = None;
     if cx.profile.engine.is_some() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Oracle;
+use crate::lint::Finding;
 use crate::model::{Condition, Rule, StateId, TransitionId};
 use crate::testing::oracles::brute_force::worlds_for;
 
@@ -37,6 +38,10 @@ impl Oracle<'_> {
                     .any(|event| first.answers(event) && later.answers(event))
                 && (first.after, first.before, first.held_for)
                     == (later.after, later.before, later.held_for)
+                && first.chance.is_none()
+                && !first.after.is_range()
+                && first.leads()
+                && later.leads()
                 && inner_closed(a).eq(inner_closed(b))
                 && tables[a.index()] == tables[b.index()]
                 && tables[a.index()].contains(&true)
@@ -60,11 +65,12 @@ impl Oracle<'_> {
         {
             let (first, later) = (&machine[taken.id], &machine[id]);
             let is_meant = later.guard.is_else
-                || first.has_outcome_of(later)
+                || machine.shares_of(id).all(|it| first.has_outcome_of(&machine[it]))
+                || first.chance.is_some()
                 || first.held_for != later.held_for;
             if is_meant
                 || first.wildcard != later.wildcard
-                || !self.live.contains(&id)
+                || machine.shares_of(id).all(|it| !self.live.contains(&it))
                 || duplicates.contains(&id)
             {
                 continue;
@@ -78,12 +84,13 @@ impl Oracle<'_> {
             if !first.events.is_empty()
                 || reads(&first.guard.condition) == reads(&later.guard.condition)
             {
-                overlaps.insert(vec![taken.id, id]);
+                overlaps.insert(vec![machine.lead_of(taken.id), id]);
             } else if !first.wildcard && taken.signals.iter().filter(is_named).count() < 2 {
-                others.insert(vec![taken.id, id]);
+                others.insert(vec![machine.lead_of(taken.id), id]);
             }
         }
-        self.agree(Rule::OverlappingConditions, |it| it.transitions.clone(), overlaps);
-        self.agree(Rule::OrderDependent, |it| it.transitions.clone(), others);
+        let leads = |it: &Finding| it.transitions.iter().map(|&id| machine.lead_of(id)).collect();
+        self.agree(Rule::OverlappingConditions, leads, overlaps);
+        self.agree(Rule::OrderDependent, leads, others);
     }
 }

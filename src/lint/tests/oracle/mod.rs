@@ -7,16 +7,18 @@ mod locks;
 mod stuck;
 mod timing;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
 use crate::analysis::Environment;
-use crate::analysis::settings::at_rate;
+use crate::analysis::settings;
 use crate::formats::machine_from;
 use crate::lint::identity::identity;
-use crate::lint::{Finding, Options, check, check_one_setting};
-use crate::model::{Move, Rule, StateId, TransitionId};
+use crate::lint::settings::Elsewhere;
+use crate::lint::{Finding, Options, check};
+use crate::model::{Machine, Move, Rule, StateId, TransitionId, Tuning};
 use crate::testing::oracles::brute_force::Graph;
 use crate::testing::oracles::reference::{Log, Taken};
 use crate::testing::{Sketch, seeds};
@@ -34,6 +36,28 @@ fn lint_agrees_with_brute_force_on_counters() {
 #[test]
 fn lint_agrees_with_brute_force_on_the_whole_format() {
     compare(Sketch::rich, 150, 10);
+}
+
+#[test]
+fn lint_agrees_with_brute_force_on_rolls_and_values() {
+    compare(Sketch::lucky, 200, 10);
+}
+
+fn at_rate(machine: &Machine, rate: u32) -> Cow<'_, Machine> {
+    settings::of(machine, rate, &Tuning::default())
+}
+
+fn check_one_setting(
+    machine: &Machine,
+    environment: &Environment,
+    options: &Options,
+) -> Vec<Finding> {
+    crate::lint::check_one_setting(
+        machine,
+        &Elsewhere::new(machine, &[], environment, options.budget),
+        environment,
+        options,
+    )
 }
 
 /// Slower and faster than a sketch's own rate.
@@ -139,7 +163,7 @@ struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     fn new(graph: &'a Graph, findings: &'a [Finding], context: String) -> Self {
         let logs = || graph.all_edges().map(|edge| &edge.log);
-        let with_start = || logs().chain([&graph.start]);
+        let with_start = || logs().chain(graph.start_logs());
         Self {
             graph,
             findings,
@@ -208,7 +232,8 @@ impl<'a> Oracle<'a> {
             let has_source = machine.sources(id).next().is_none()
                 || machine.sources(id).any(|it| self.reached.contains(&it));
             has_source
-                && !self.live.contains(&id)
+                && machine[id].leads()
+                && machine.shares_of(id).all(|it| !self.live.contains(&it))
                 && !duplicates.contains(&id)
                 && self.passed_over.iter().all(|it| it.0 != id)
         };

@@ -8,7 +8,9 @@ use crate::testing::oracles::brute_force::{Act, Graph, Trial, samples, worlds_fo
 
 impl Oracle<'_> {
     fn is_left(&self, state: StateId) -> bool {
-        self.taken().chain(&self.graph.start.taken).any(|taken| taken.left.contains(&state))
+        self.taken()
+            .chain(self.graph.start_logs().flat_map(|log| &log.taken))
+            .any(|taken| taken.left.contains(&state))
     }
 
     pub(super) fn is_meant_to_be_left(&self, leaf: StateId) -> bool {
@@ -120,12 +122,13 @@ impl Oracle<'_> {
         let (graph, machine) = (self.graph, self.graph.machine);
         let Some(button) = machine.variable_named("fire") else { return };
         let is_down = |edge: &Trial| graph.input(edge, button).is_true();
-        let unpressed = graph.after(vec![0], |edge| !edge.act.is_step() || !is_down(edge));
+        let unpressed =
+            graph.after(graph.start_nodes(), |edge| !edge.act.is_step() || !is_down(edge));
         let edges =
             unpressed.into_iter().flat_map(|node| &graph.edges[node]).filter(|edge| !is_down(edge));
         let unpressed: BTreeSet<StateId> = edges
             .flat_map(|edge| &edge.log.arrivals)
-            .chain(&graph.start.arrivals)
+            .chain(graph.start_logs().flat_map(|log| &log.arrivals))
             .copied()
             .collect();
         let is_polled = |edge: &Trial| {
@@ -133,7 +136,7 @@ impl Oracle<'_> {
                 || !edge.act.is_step()
                 || is_down(edge) == graph.nodes[edge.from].held[button.index()]
         };
-        let polled = graph.after(vec![0], is_polled);
+        let polled = graph.after(graph.start_nodes(), is_polled);
         let is_lost = |&leaf: &StateId| {
             let mut ways: Vec<TransitionId> =
                 machine.lineage(leaf).flat_map(|outer| machine.outgoing(outer)).collect();

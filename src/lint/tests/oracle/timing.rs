@@ -60,15 +60,16 @@ impl Oracle<'_> {
             };
             if graph.nodes[edge.to].is_active(target) {
                 entered.insert((taken.id, taken.source));
-                if graph.nodes[graph.tick(edge.to, edge.inputs).to].is_active(target) {
+                if graph.ticks(edge.to, edge.inputs).any(|it| graph.nodes[it.to].is_active(target))
+                {
                     lasting.insert((taken.id, taken.source));
                 }
             }
         }
         self.agree(
             Rule::OneFrameState,
-            |it| it.transitions[0],
-            entered.difference(&lasting).map(|it| it.0),
+            |it| machine.lead_of(it.transitions[0]),
+            entered.difference(&lasting).map(|it| machine.lead_of(it.0)),
         );
     }
 
@@ -176,6 +177,28 @@ impl Oracle<'_> {
         self.agree(Rule::Chatter, |it| it.states.iter().copied().collect(), expected);
     }
 
+    /// Whether it has rolls, and is among moves that go on for ever whichever way those go.
+    fn goes_on_with_any_luck(&self, cycle: &BTreeSet<TransitionId>) -> bool {
+        let graph = self.graph;
+        (0..graph.inputs.len()).any(|inputs| {
+            let mut restless: BTreeSet<usize> = (0..graph.nodes.len()).collect();
+            let goes_on = |edge: &Trial, restless: &BTreeSet<usize>| {
+                !edge.log.arrivals.is_empty() && restless.contains(&edge.to)
+            };
+            while let Some(&calm) = restless
+                .iter()
+                .find(|&&node| !graph.ticks(node, inputs).all(|it| goes_on(it, &restless)))
+            {
+                restless.remove(&calm);
+            }
+            let ticks = restless.iter().flat_map(|&node| graph.ticks(node, inputs));
+            let logs: Vec<_> = ticks.map(|it| &it.log).collect();
+            let is_taken =
+                |id: &TransitionId| logs.iter().flat_map(|it| &it.taken).any(|it| it.id == *id);
+            logs.iter().any(|it| !it.rolls.is_empty()) && cycle.iter().all(is_taken)
+        })
+    }
+
     /// Each reported cycle is a real one, and the ticks of each real one take a transition of a reported one.
     pub(super) fn check_flicker(&self) {
         let (graph, machine) = (self.graph, self.graph.machine);
@@ -199,7 +222,7 @@ impl Oracle<'_> {
                             it.arrivals.iter().any(|&state| region_of(state) == region)
                         });
                     let moves: Vec<TransitionId> = moves.map(|taken| taken.id).collect();
-                    if moves.is_empty() {
+                    if moves.is_empty() || edge.log.rolls.iter().any(|it| it.len() > 1) {
                         break;
                     }
                     path.push((node, moves));
@@ -227,11 +250,9 @@ impl Oracle<'_> {
             .of_rule(Rule::Flicker)
             .map(|it| it.transitions.iter().copied().collect())
             .collect();
-        assert!(
-            reported.iter().all(|cycle| cycles.contains(cycle)),
-            "a false flicker, {cycles:?}, {}",
-            self.context
-        );
+        let is_real =
+            |cycle: &BTreeSet<_>| cycles.contains(cycle) || self.goes_on_with_any_luck(cycle);
+        assert!(reported.iter().all(is_real), "a false flicker, {cycles:?}, {}", self.context);
         let is_reported = |cycle: &BTreeSet<_>| reported.iter().any(|it| !it.is_disjoint(cycle));
         assert!(rounds.iter().all(is_reported), "a missed flicker, {cycles:?}, {}", self.context);
     }
@@ -244,7 +265,9 @@ fn is_in_line(machine: &Machine, one: StateId, other: StateId) -> bool {
 /// Those of a `to` that waits for nothing.
 fn thresholds(machine: &Machine, id: TransitionId) -> Vec<(VariableId, Value)> {
     let (transition, mut found) = (&machine[id], Vec::new());
-    if transition.after == 0
+    if transition.after.is_zero()
+        && transition.chance.is_none()
+        && transition.share.is_none()
         && transition.held_for.is_none()
         && matches!(transition.movement, Move::To(_))
     {
