@@ -201,6 +201,8 @@ impl Pass<'_> {
                 time,
                 program.clock_in(edge, source),
                 program.gate_in(edge, source),
+                // Two that are active at once each have a roll.
+                machine[edge].chance.map(|_| program.layout.slot_of(source)),
             )
         };
         let is_split = sources.iter().any(|&it| context.lane_of(it) != context.lane_of(sources[0]));

@@ -159,11 +159,21 @@ impl Vocabulary {
 
     /// As YAML.
     pub fn datum(&self, data_type: &str, rng: &mut Rng) -> String {
+        let of_type = [("bool", Type::Bool), ("int", Type::Int), ("float", Type::Float)];
+        let knob = self.knobs.iter().find(|it| of_type.contains(&(data_type, it.of_type)));
+        if let Some(knob) = knob.filter(|it| {
+            scalar(&it.name) == it.name && it.name.chars().all(char::is_alphabetic) && rng.bool()
+        }) {
+            return knob.name.clone();
+        }
         match (data_type, self.naming) {
             ("bool", _) => rng.bool().to_string(),
             ("int", _) => pick(rng, &[0, -7, i32::MIN]).to_string(),
             ("float", _) => pick(rng, &["0.0", "-2.5", "1e-30", "3.141592653589793"]).to_owned(),
-            (_, naming) => scalar(&naming.unwrap_or(Naming::Ordinary).one(rng)),
+            // In quotes, as it may be the name of a knob.
+            (_, naming) => {
+                serde_json::Value::from(naming.unwrap_or(Naming::Ordinary).one(rng)).to_string()
+            }
         }
     }
 }
