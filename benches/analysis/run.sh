@@ -85,6 +85,12 @@ for file in "$here"/machines/*; do
 done
 cat <<END
 
+| facts | ms |
+|---|--:|
+$(for file in "$here"/../../fixtures/ports/*.fsm.yaml; do
+    echo "| $(basename "$file" .fsm.yaml) | $(fastest 3 "'$FSM' facts '$file'") |"
+done)
+
 | diff | ms |
 |---|--:|
 | ammo | $(fastest 3 "'$FSM' diff diff-ammo-old.fsm.yaml diff-ammo-new.fsm.yaml") |

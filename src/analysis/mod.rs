@@ -5,6 +5,7 @@ mod budget;
 pub mod cycles;
 pub mod diff;
 mod environment;
+pub mod facts;
 pub mod logic;
 mod look;
 pub mod merge;

@@ -26,6 +26,34 @@ pub fn of<'m>(machine: &'m Machine, rate: u32, tuning: &Tuning) -> Cow<'m, Machi
     setting
 }
 
+/// The defaults and each preset at each rate, and then the `ends` at `tick_rate`.
+pub fn all(machine: &Machine) -> Vec<Machine> {
+    let others = machine.frame_rates.iter().filter(|&&rate| rate != machine.tick_rate);
+    let rates = [&machine.tick_rate].into_iter().chain(others);
+    let named =
+        machine.named_tunings().flat_map(|it| rates.clone().map(move |&rate| (rate, it.clone())));
+    let ends = ends(machine).map(|tuning| (machine.tick_rate, tuning));
+    named.chain(ends).map(|(rate, tuning)| of(machine, rate, &tuning).into_owned()).collect()
+}
+
+/// What `all` has, as the end of a sentence.
+pub fn all_in_words(machine: &Machine) -> String {
+    let tunings =
+        machine.has_knobs().then(|| format!(", with {}", tunings_in_words(machine, None)));
+    phrase(&machine.frame_rates) + &tunings.unwrap_or_default()
+}
+
+/// "the default tuning, the preset `elite` and 4 ends of ranges". `given` is one more.
+pub fn tunings_in_words(machine: &Machine, given: Option<Tuning>) -> String {
+    let ends = match ends(machine).count() {
+        0 => None,
+        1 => Some("1 end of a range".to_owned()),
+        count => Some(format!("{count} ends of ranges")),
+    };
+    let whole = machine.named_tunings().chain(given);
+    listed(whole.map(|it| tuning_in_words(machine, &it)).chain(ends), "and")
+}
+
 /// The defaults, each preset, and then the `ends`.
 pub fn tunings(machine: &Machine) -> impl Iterator<Item = Tuning> {
     machine.named_tunings().chain(ends(machine))

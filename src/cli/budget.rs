@@ -15,23 +15,25 @@ pub struct BudgetArgs {
     pub budget: u64,
 }
 
+pub fn cause(why: Undecided) -> &'static str {
+    match why {
+        Undecided::OutOfBudget => "the work budget ran out before there was an answer",
+        Undecided::TooWide => "the conditions read too many values to be analysed",
+        Undecided::TooLong => "the run that decides it is too long for a script",
+    }
+}
+
 impl BudgetArgs {
     pub fn fresh(&self, machine: &Machine) -> Budget {
         Budget::for_machine(self.budget, machine)
     }
 
     pub fn undecided(&self, why: Undecided) -> Error {
-        match why {
-            Undecided::OutOfBudget => {}
-            Undecided::TooWide => {
-                return Error::new("the conditions read too many values to be analysed");
-            }
-            Undecided::TooLong => {
-                return Error::new("the run that decides it is too long for a script");
-            }
+        if why != Undecided::OutOfBudget {
+            return Error::new(cause(why));
         }
         let help = format!("give it more with `--budget {}`", self.budget.saturating_mul(10));
-        Error::with_help("the work budget ran out before there was an answer", help)
+        Error::with_help(cause(why), help)
     }
 
     /// A machine whose `assume` cannot be met has no runs, so anything at all would be proved of it.

@@ -8,6 +8,8 @@ mod diff;
 mod dot;
 mod error;
 mod explain;
+mod facts;
+mod find;
 mod generate;
 mod graphviz;
 mod input;
@@ -59,6 +61,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Lint(lint::Args),
+    Facts(facts::Args),
+    Find(find::Args),
     Sim(sim::Args),
     Test(test::Args),
     Dot(dot::Args),
@@ -77,6 +81,8 @@ impl Command {
     fn run(self, console: &Console) -> Outcome {
         match self {
             Self::Lint(args) => lint::run(args, console),
+            Self::Facts(args) => facts::run(args, console),
+            Self::Find(args) => find::run(args, console),
             Self::Sim(args) => sim::run(args, console),
             Self::Test(args) => test::run(args, console),
             Self::Dot(args) => dot::run(args, console),

@@ -107,7 +107,10 @@ pub const NATIVE: Profile = Profile {
 /// What Unity and Godot have in common. A script may move the machine on, or pick the order.
 pub const SCRIPTED: Profile = Profile {
     notes: &[
+        Rule::LostPress,
         Rule::LostRelease,
+        Rule::OneFrameState,
+        Rule::WildcardEscape,
         Rule::OverlappingConditions,
         Rule::SoftLock,
         Rule::SteppedOver,

@@ -16,6 +16,7 @@ use crate::formats::profile_of;
 use crate::model::resolve::scope::{Names, Scope};
 use crate::model::{Machine, Rule, StateId, TransitionId};
 use crate::program::Program;
+use crate::render::Severity;
 
 pub struct Context<'a> {
     pub machine: &'a Machine,
@@ -160,6 +161,11 @@ impl<'a> Context<'a> {
     /// many has to pass over such an example, which would otherwise silence the rest.
     pub fn allows(&self, rule: Rule, states: &[StateId], transitions: &[TransitionId]) -> bool {
         is_allowed(self.machine, rule, states, transitions)
+    }
+
+    /// Whether a finding of `rule` that is only a note would be shown.
+    pub fn wants_notes(&self, rule: Rule) -> bool {
+        self.options.level(rule, Severity::Note).is_some()
     }
 
     pub fn scope(&self) -> Scope<'_> {

@@ -12,7 +12,7 @@ use crate::model::{Machine, Rule, Span};
 use crate::project::facts::{FileFacts, MachineFacts, MissingClip, UnknownName};
 use crate::render::{Diagnostic, Source, Style};
 
-use super::settings::tunings_in_words;
+use crate::analysis::settings::tunings_in_words;
 
 const UNUSED_FILE: &str = "nothing in the game uses this file";
 const UNUSED_TREE: &str = "no tree that the game uses and activates holds this machine";
@@ -106,7 +106,7 @@ impl FileReport {
         let tunings = machines
             .iter()
             .filter(|it| it.has_knobs())
-            .map(|it| tunings_in_words(it, options))
+            .map(|it| tunings_in_words(it, options.tuning_for(it).ok().flatten()))
             .collect();
         Self {
             machines: machines.len(),

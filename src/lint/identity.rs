@@ -15,7 +15,12 @@ fn culprits(finding: &Finding, machine: &Machine) -> Vec<String> {
     let states = || finding.states.iter().map(|&id| machine[id].name.clone()).collect();
     match finding.rule {
         // Their states and transitions are only those of one example.
-        Rule::InvariantViolated | Rule::StaleTrigger | Rule::AnalysisIncomplete => Vec::new(),
+        Rule::InvariantViolated
+        | Rule::StaleTrigger
+        | Rule::AnalysisIncomplete
+        | Rule::ConstantVar
+        | Rule::LostPress
+        | Rule::AbandonedTimer => Vec::new(),
         Rule::UnbalancedLifecycle
         | Rule::WildcardEscape
         | Rule::SoftLock

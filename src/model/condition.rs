@@ -228,3 +228,16 @@ pub struct Clause {
     pub text: String,
     pub span: Span,
 }
+
+impl Clause {
+    /// One that no file has.
+    pub fn of(condition: Condition) -> Self {
+        Self {
+            condition,
+            held_for: None,
+            is_in_ticks: false,
+            text: String::new(),
+            span: Span::default(),
+        }
+    }
+}

@@ -7,8 +7,8 @@ use super::name::{as_word, listed, shown};
 use super::tuning::Preset;
 use super::{
     Action, Amount, AnimationId, Clause, DataType, Datum, EventId, Guard, HookId, Kind, Nanos,
-    Origin, Problem, Rule, Span, Spread, StateId, TimerId, TransitionId, Tuning, Value, VariableId,
-    time,
+    Origin, Problem, Rule, Span, Spread, StateId, Text, TimerId, TransitionId, Tuning, Value,
+    VariableId, time,
 };
 
 /// The built-in cue. It is the first variable of every machine.
@@ -51,6 +51,8 @@ pub struct Machine {
     pub never: Vec<Clause>,
     pub assume: Vec<Clause>,
     pub remarks: Vec<Problem>,
+    /// The durations that a definition writes as a number, or a const, with no unit.
+    pub bare_durations: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,6 +185,7 @@ pub struct Animation {
     pub name: String,
     /// The definition says that it loops.
     pub loops: bool,
+    pub plays_once: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

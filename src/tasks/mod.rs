@@ -4,6 +4,7 @@ pub mod breaches;
 pub mod configured;
 pub mod convert;
 mod error;
+mod git;
 pub mod input;
 pub mod lint;
 pub mod machine_line;
@@ -11,6 +12,7 @@ pub mod merge;
 pub mod paths;
 pub mod play;
 pub mod rename;
+pub mod review;
 pub mod test;
 
 pub use self::error::Error;

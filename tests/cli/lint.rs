@@ -400,12 +400,17 @@ fn a_machine_that_gets_stuck_is_quiet_once_fixed() {
 
 #[test]
 fn the_human_format_counts_all_but_the_first_notes_of_a_rule() {
-    let params: String = (0..5).map(|it| format!("p{it}: bool, ")).collect();
-    let transitions: String =
-        (0..5).map(|it| format!("  - {{from: a, when: p{it}, do: h{it}}}\n")).collect();
+    let states: String = (0..10).map(|it| format!("s{it}, ")).collect();
+    let ways = |it| {
+        format!(
+            "- {{from: s{it}, when: p, do: x}}\n- {{from: s{it}, when: q, after: 1s, to: s{}}}\n",
+            (it + 1) % 10
+        )
+    };
+    let transitions: String = (0..10).map(ways).collect();
     let project = Project::new().with(
         "a.fsm.yaml",
-        format!("initial: a\nparams: {{{params}}}\nstates: [a]\ntransitions:\n{transitions}"),
+        format!("initial: s0\nparams: {{p: bool, q: bool}}\nstates: [{states}]\ntransitions:\n{transitions}"),
     );
     project
         .fsm(&["lint", "--notes"])

@@ -14,16 +14,10 @@ fn rules_for(file: &str) -> Vec<String> {
 
 #[test]
 fn counters_cooldowns_and_wildcards_are_decided() {
-    for name in [
-        "adventurer",
-        "brawler",
-        "cooldowns",
-        "dragon",
-        "frames",
-        "platformer",
-        "regions",
-        "neighbours",
-    ] {
+    assert_eq!(rules_for("benches/analysis/machines/brawler.fsm.yaml"), ["lost-press"; 6]);
+    for name in
+        ["adventurer", "cooldowns", "dragon", "frames", "platformer", "regions", "neighbours"]
+    {
         assert_eq!(
             rules_for(&format!("benches/analysis/machines/{name}.fsm.yaml")),
             [""; 0],
@@ -46,7 +40,10 @@ fn machines_with_time_and_nesting_and_ordinary_ones_are_clean() {
         .iter()
         .flat_map(|it| files_in(&format!("fixtures/{it}"), ".fsm.yaml"))
     {
-        fsm(&["lint", file.to_str().unwrap()]).exits(0).prints("no findings");
+        // The game that it is ported from loses a jump and a dash.
+        let expected: &[&str] =
+            if file.ends_with("ports/player.fsm.yaml") { &["lost-press"; 2] } else { &[] };
+        assert_eq!(rules_for(file.to_str().unwrap()), expected, "{file:?}");
     }
 }
 

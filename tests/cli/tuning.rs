@@ -177,5 +177,8 @@ fn convert_and_merge_keep_the_machine() {
     let project = ogre();
     project.fsm(&["convert", FILE, "-o", "b.fsm.yaml"]).exits(0);
     project.fsm(&["diff", FILE, "b.fsm.yaml"]).exits(0);
-    project.fsm(&["merge", FILE, "--check"]).exits(0);
+    project
+        .fsm(&["merge", FILE, "--apply", "-o", "b.fsm.yaml"])
+        .complains("jab is a target with a weight");
+    project.fsm(&["diff", FILE, "b.fsm.yaml"]).exits(0);
 }

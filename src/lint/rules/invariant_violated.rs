@@ -1,6 +1,6 @@
 use super::prelude::*;
+use crate::analysis::facts;
 use crate::model::name::code;
-use crate::program::Owner;
 
 pub const ABOUT: About = About {
     rule: Rule::InvariantViolated,
@@ -35,10 +35,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn violation(cx: &Context, place: usize) -> Decided<Option<Finding>> {
     let (machine, reach, system) = (cx.machine, cx.reach()?, cx.system()?);
     let clause = &machine.never[place];
-    let broken = match system.program.clocks_of(Owner::Claim(place)).next() {
-        Some(clock) => system.reached(clock)?,
-        None => system.condition(&clause.condition)?,
-    };
+    let broken = facts::broken(system, place)?;
     let allowed =
         system.any_active(machine.state_ids().filter(|&it| cx.allows(ABOUT.rule, &[it], &[])))?;
     let avoids = |id| cx.allows(ABOUT.rule, &[], &[id]);

@@ -1,15 +1,19 @@
 //! A file a rule: its explanation, its check and its near misses.
 
+pub mod abandoned_timer;
 pub mod analysis_incomplete;
 pub mod chatter;
+pub mod constant_var;
 pub mod dead_transition;
 pub mod endless_wait;
 pub mod flicker;
 pub mod held_button;
 pub mod invariant_violated;
 pub mod loading;
+pub mod lost_press;
 pub mod lost_release;
 pub mod missing_clip;
+pub mod missing_unit;
 pub mod never_set;
 pub mod nondeterministic_transition;
 pub mod one_frame_state;
@@ -25,6 +29,7 @@ pub mod trap_state;
 pub mod unbalanced_lifecycle;
 pub mod unknown_in_script;
 pub mod unreachable_state;
+pub mod unused_history;
 pub mod unused_name;
 pub mod wildcard_escape;
 

@@ -5,15 +5,17 @@ use crate::sim::Command;
 
 pub const ABOUT: About = About {
     rule: Rule::OneFrameState,
-    severity: Severity::Note,
+    severity: Severity::Warning,
     summary: "A transition always leads to a state that is left again on the next tick.",
     explanation: "Whenever it is taken from this source and the inputs are held still, its target lasts \
         one tick, which can show as a flash of the wrong animation. Lead straight to the state that \
-        follows, or give the way out an `after`. Mark a state that only picks the next one `instant`.",
+        follows, or give the way out an `after`. Mark a state that only picks the next one `instant`.\n\nIt is \
+        a warning where the state plays a clip that `animations` lists as `once`, and otherwise a note.",
     example: "\
 initial: fall
 params: {grounded: bool}
-states: [fall, land, idle]
+animations: {thud: once}
+states: {fall: , land: {plays: thud}, idle: }
 transitions:
   - {from: fall, to: land, when: grounded}
   - {from: land, to: idle, when: grounded}
@@ -26,8 +28,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
     for id in machine.transition_ids() {
-        let is_meant_to_last =
-            |&state: &StateId| !machine[state].is_implied && !machine[state].instant;
+        let is_meant_to_last = |&state: &StateId| {
+            !machine[state].is_implied
+                && !machine[state].instant
+                && (cx.wants_notes(ABOUT.rule) || cuts_a_clip(cx, id, state))
+        };
         let Some(target) = machine[id].movement.target().filter(is_meant_to_last) else { continue };
         if let Some(finding) =
             cx.decide(ABOUT.rule, Subject::Transition(id), || search(cx, id, target))
@@ -37,6 +42,12 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn cuts_a_clip(cx: &Context, id: TransitionId, target: StateId) -> bool {
+    let machine = cx.machine;
+    cx.profile.engine.is_none()
+        && machine[id].plays.or(machine[target].plays).is_some_and(|clip| machine[clip].plays_once)
 }
 
 fn search(cx: &Context, id: TransitionId, target: StateId) -> Decided<Option<Finding>> {
@@ -108,14 +119,17 @@ fn finding(
     if let Some((way_out, _)) = way_out {
         finding = finding.label(machine[way_out].span, words.leaves_again);
     }
-    let finding = finding.help(cx.profile.help.one_frame_state);
+    let is_timed = way_out.is_some_and(|(way_out, _)| !machine[way_out].after.is_zero());
+    let finding = finding
+        .help(cx.profile.help.one_frame_state)
+        .note_if(is_timed || !cuts_a_clip(cx, id, target));
     Ok(finding.states([source, target]).transitions([id]).witness(cx.script(witness)?))
 }
 
 #[cfg(test)]
 mod tests {
     use super::ABOUT;
-    use crate::lint::tests::{messages, quiet_with};
+    use crate::lint::tests::{messages, only_a_note_with, quiet_with};
 
     #[test]
     fn names_the_state() {
@@ -124,6 +138,8 @@ mod tests {
 
     #[test]
     fn near_misses() {
+        only_a_note_with(&ABOUT, &[("once", "loop")]);
+        only_a_note_with(&ABOUT, &[("idle, when: grounded", "idle, after: 1 tick")]);
         quiet_with(&ABOUT, &[("idle, when: grounded", "idle, when: anim_done")]);
         quiet_with(&ABOUT, &[("idle, when: grounded", "idle, after: 0.1")]);
         quiet_with(&ABOUT, &[("land, when: grounded", "land, on: touch")]);

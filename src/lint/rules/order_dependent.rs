@@ -1,5 +1,6 @@
 use super::prelude::*;
 use super::rivals;
+use crate::model::name::counted;
 
 pub const ABOUT: About = About {
     rule: Rule::OrderDependent,
@@ -8,7 +9,7 @@ pub const ABOUT: About = About {
     explanation: "This is how priorities are written, and is usually meant. Read these once to check \
         that the one that wins is the one you would pick. Starting the later with `else and` says so.\n\nBoth have to name the same source. It leaves out a pair \
         in which one is from `\"*\"`, that differs in `for`, or that needs two different presses or \
-        triggers on one tick.",
+        triggers on one tick. All the pairs of a state make one note.",
     example: "\
 initial: idle
 params: {speed: float, jump: trigger}
@@ -21,8 +22,20 @@ transitions:
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let findings = rivals::findings(cx, &ABOUT, ", so their order decides").into_iter();
-    findings.map(|finding| finding.help(cx.profile.help.order_dependent)).collect()
+    let mut findings = rivals::findings(cx, &ABOUT, ", so their order decides");
+    findings.sort_by_key(|finding| finding.states[0]);
+    let one_note = |pairs: &[Finding]| {
+        let (first, others) = (pairs[0].clone(), &pairs[1..]);
+        let rivals = others.iter().flat_map(|pair| &pair.transitions);
+        let mut note = rivals
+            .fold(first, |it, &id| it.label(cx.machine[id].span, "order decides for this too"));
+        if !others.is_empty() {
+            note.message +=
+                &format!(", as it does for {} here", counted(others.len(), "more pair"));
+        }
+        note.help(cx.profile.help.order_dependent)
+    };
+    findings.chunk_by(|a, b| a.states == b.states).map(one_note).collect()
 }
 
 #[cfg(test)]

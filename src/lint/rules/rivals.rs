@@ -37,7 +37,7 @@ pub fn findings(cx: &Context, about: &About, ending: &str) -> Vec<Finding> {
 
 fn pairs(cx: &Context) -> Decided<Vec<Pair>> {
     let machine = cx.machine;
-    let wants_all = cx.options.level(Rule::OrderDependent, Severity::Note).is_some();
+    let wants_all = cx.wants_notes(Rule::OrderDependent);
     let duplicates: FxHashSet<TransitionId> =
         cx.duplicates.iter().flatten().map(|it| it.later).collect();
     let lists = machine.state_ids().map(|state| (Some(state), &machine[state].transitions));

@@ -72,10 +72,6 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-fn wants_notes(cx: &Context) -> bool {
-    cx.options.level(ABOUT.rule, Severity::Note).is_some()
-}
-
 /// Those in which another rule gives the cause of being stuck, or that allow it. In rising order.
 fn explained_states(cx: &Context) -> Vec<StateId> {
     let is_trap = |&leaf: &StateId| {
@@ -120,7 +116,7 @@ fn lock(cx: &Context, leaf: StateId, explained: &[StateId]) -> Decided<Option<Lo
     let is_another =
         |state: Option<StateId>| state.is_none_or(|it| it != leaf && machine[it].is_leaf());
     match search(system.minus(here, others)?, reach.arriving(&is_another)?, false)? {
-        None if wants_notes(cx) && !exits.is_empty() => search(here, leaving, true),
+        None if cx.wants_notes(ABOUT.rule) && !exits.is_empty() => search(here, leaving, true),
         standstill => Ok(standstill),
     }
 }

@@ -3,17 +3,18 @@ use crate::analysis::reach::Escape;
 use crate::analysis::traversal::Bounds;
 use crate::lint::shared::Miss;
 use crate::model::name::{as_word, code};
-use crate::model::{Comparison, Condition, Kind, Machine, Value, VariableId};
+use crate::model::{Comparison, Condition, Kind, Machine, Origin, Value, VariableId};
 
 pub const ABOUT: About = About {
     rule: Rule::SteppedOver,
     severity: Severity::Warning,
-    summary: "The only way to an end needs a number to equal one value, and the number can jump past it.",
+    summary: "The only way to a state needs a number to equal one value, and the number can jump past it.",
     explanation: "Two hits on one frame take `lives` from 1 to -1, and `lives == 0` never holds. Compare \
-        with `<=` or `>=`, or give the number a bound at that value.\n\nIt is reported only for a \
-        `final` state, and only if no other transition tests the number for equality, as those of a \
-        dial or an index do. For a parameter the value has to be 0. For a var, no run may enter the \
-        state afterwards. In Unity and Godot files it is a note.",
+        with `<=` or `>=`, or give the number a bound at that value.\n\nIt is reported only if no \
+        other transition tests the number for equality, as those of a dial or an index do. For a \
+        parameter the value has to be 0, and unless the state is `final`, the parameter has to start \
+        above that. For a var, the state has to be `final`, and no run may enter it afterwards. In \
+        engine files it is a note.",
     example: "\
 initial: playing
 params: {lives: {type: int, default: 3}}
@@ -24,7 +25,7 @@ transitions:
     check: Check::Here(check),
 };
 
-/// A final state, and the value that every way into it needs.
+/// A state, and the value that every way into it needs.
 struct Gate {
     end: StateId,
     ways_in: Vec<TransitionId>,
@@ -46,7 +47,11 @@ pub fn misses<'c>(cx: &'c Context) -> &'c [Miss] {
                 .target()
                 .into_iter()
                 .flat_map(|target| machine.lineage(target));
-            ways_in.extend(entered.filter(|&state| machine[state].is_final).map(|end| (end, id)));
+            let is_entered = |&state: &StateId| {
+                machine[state].is_final
+                    || machine.sources(id).any(|it| it == state || !machine.is_within(it, state))
+            };
+            ways_in.extend(entered.filter(is_entered).map(|end| (end, id)));
         }
         ways_in.sort_unstable();
         let search = |ways: &[(StateId, TransitionId)]| {
@@ -88,7 +93,10 @@ impl Gate {
             let is_other_test = |id: TransitionId| {
                 !ways_in.contains(&id) && equalities(machine, id).iter().any(|it| it.0 == number)
             };
+            let runs_down =
+                !machine[number].is_var && machine[number].default.compare(value).is_gt();
             if !machine[number].is_var && value.rank() != 0
+                || !machine[end].is_final && !runs_down
                 || machine.transition_ids().any(is_other_test)
             {
                 return Ok(None);
@@ -113,7 +121,7 @@ impl Gate {
             _ => [Comparison::Less, Comparison::Greater],
         };
         // A var begins on one side, so only the other is past the value.
-        let tried = if number.is_var {
+        let tried = if number.is_var || !machine[self.end].is_final {
             &directions[..usize::from(number.default != self.value)]
         } else {
             &directions
@@ -150,6 +158,8 @@ impl Gate {
             .flat_map(|&id| machine.sources(id))
             .filter(|_| number.is_var)
             .collect();
+        let finding =
+            finding.note_if(!machine[self.end].is_final && machine.origin != Origin::Native);
         Ok(Some(Miss { finding: finding.witness(cx.script(witness)?), stuck_in }))
     }
 
@@ -226,6 +236,11 @@ mod tests {
     }
 
     #[test]
+    fn the_state_need_not_be_final() {
+        assert_eq!(messages(&ABOUT, &[("{final: true}", "")]).len(), 1);
+    }
+
+    #[test]
     fn a_var_passes_it_between_two_ticks() {
         assert!(witness(&ABOUT, &VAR).contains("send hit"));
     }
@@ -235,7 +250,8 @@ mod tests {
         quiet_with(&ABOUT, &[("==", "<=")]);
         quiet_with(&ABOUT, &[("default: 3", "default: 3, min: 0")]);
         quiet_with(&ABOUT, &[("== 0", "== 7")]);
-        quiet_with(&ABOUT, &[("{final: true}", "")]);
+        quiet_with(&ABOUT, &[("{final: true}", ""), ("default: 3", "default: 0")]);
+        quiet_with(&ABOUT, &[("{final: true}", ""), ("default: 3", "default: 3, min: 0")]);
         quiet_with(&ABOUT, &[("== 0}", "== 0}\n  - {from: playing, when: lives == 1, do: warn}")]);
         quiet_with(
             &ABOUT,

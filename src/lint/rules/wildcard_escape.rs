@@ -1,13 +1,15 @@
 use super::prelude::*;
 use super::trap_state::step_out;
+use crate::model::Machine;
 
 pub const ABOUT: About = About {
     rule: Rule::WildcardEscape,
-    severity: Severity::Note,
+    severity: Severity::Warning,
     summary: "A state with no transition of its own is left through `\"*\"`.",
     explanation: "Other states have their own ways out and this one has none, so it was probably meant \
         to be the end. But `\"*\"` covers it too, and the dead get up. Mark it `final: true`, or list \
-        it under `except`. The initial state is left alone.",
+        it under `except`. The initial state is left alone.\n\nIt is only a note if the way out is a \
+        `push` or a `pop`, or leads back to where the machine starts, and in engine files.",
     example: "\
 initial: idle
 states: [idle, jump, dead]
@@ -20,7 +22,7 @@ transitions:
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let machine = cx.machine;
+    let (machine, wants_notes) = (cx.machine, cx.wants_notes(ABOUT.rule));
     if machine.wildcards.len() == machine.transitions.len() {
         return Vec::new();
     }
@@ -33,11 +35,30 @@ fn check(cx: &Context) -> Vec<Finding> {
         let covers = |&id: &TransitionId| {
             machine.wildcard_covers(id, state) && !cx.allows(ABOUT.rule, &[state], &[id])
         };
-        first_answer(machine.wildcards.iter().copied().filter(covers), |id| finding(cx, state, id))
+        let mut ways: Vec<TransitionId> =
+            machine.wildcards.iter().copied().filter(covers).collect();
+        ways.retain(|&id| wants_notes || !is_likely_meant(machine, id));
+        ways.sort_by_key(|&id| is_likely_meant(machine, id));
+        first_answer(ways, |id| finding(cx, state, id))
     };
     suspects
         .filter_map(|state| cx.decide(ABOUT.rule, Subject::State(state), || escape(state)))
         .collect()
+}
+
+/// A pause, a way back from one, or a new game.
+fn is_likely_meant(machine: &Machine, id: TransitionId) -> bool {
+    let is_initial = |state: StateId| {
+        machine[state]
+            .parent
+            .map_or(machine.initial == state, |it| machine[it].initial.is_none_or(|it| it == state))
+    };
+    match machine[id].movement {
+        Move::To(target) | Move::Reset(target) => {
+            machine.lineage(target).all(is_initial) || machine.is_within(machine.initial, target)
+        }
+        Move::Push(_) | Move::Pop | Move::Internal => true,
+    }
 }
 
 fn finding(cx: &Context, state: StateId, id: TransitionId) -> Decided<Option<Finding>> {
@@ -56,14 +77,15 @@ fn finding(cx: &Context, state: StateId, id: TransitionId) -> Decided<Option<Fin
         .label(machine[id].span, "covers it too")
         .help(cx.profile.help.wildcard_escape)
         .states([state])
-        .transitions([id]);
+        .transitions([id])
+        .note_if(is_likely_meant(machine, id));
     Ok(Some(finding.witness(cx.script(witness)?)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::ABOUT;
-    use crate::lint::tests::{messages_in, quiet_with, witness};
+    use crate::lint::tests::{messages_in, only_a_note_with, quiet_with, witness};
 
     #[test]
     fn the_dead_get_up() {
@@ -84,6 +106,8 @@ transitions:
 
     #[test]
     fn near_misses() {
+        only_a_note_with(&ABOUT, &[("jump, to: jump", "jump, push: jump")]);
+        only_a_note_with(&ABOUT, &[("jump, to: jump", "restart, to: idle")]);
         quiet_with(&ABOUT, &[("on: jump", "except: dead, on: jump")]);
         quiet_with(&ABOUT, &[("from: idle", "from: \"*\""), ("from: jump", "from: \"*\"")]);
     }

@@ -55,21 +55,16 @@ pub fn check_each(
     joined(machine, all.iter().zip(findings))
 }
 
-/// "the default tuning, the preset `elite` and 4 ends of ranges"
-pub fn tunings_in_words(machine: &Machine, options: &Options) -> String {
-    let whole = machine.named_tunings().chain(options.tuning_for(machine).ok().flatten());
-    let ends = match settings::ends(machine).count() {
-        0 => None,
-        1 => Some("1 end of a range".to_owned()),
-        count => Some(format!("{count} ends of ranges")),
-    };
-    listed(whole.map(|it| settings::tuning_in_words(machine, &it)).chain(ends), "and")
-}
-
 fn counts_at_an_end(finding: &Finding) -> bool {
     finding.witness.is_some()
         || holds_at_every_tuning(finding)
+        || needs_every_setting(finding)
         || matches!(finding.rule, Rule::TrapState | Rule::AnalysisIncomplete)
+}
+
+/// These say that something never happens, which one setting cannot tell.
+fn needs_every_setting(finding: &Finding) -> bool {
+    matches!(finding.rule, Rule::ConstantVar | Rule::UnusedHistory)
 }
 
 /// These rules have asked `Elsewhere`.
@@ -109,7 +104,9 @@ fn joined<'s>(
     by_setting: impl Iterator<Item = (&'s Setting<'s>, Vec<Finding>)>,
 ) -> Vec<Finding> {
     let (mut joined, mut places) = (Vec::<(Finding, Vec<&Setting>)>::new(), FxHashMap::default());
+    let mut settings = 0;
     for (setting, findings) in by_setting {
+        settings += 1;
         let mut counts = FxHashMap::default();
         for finding in findings {
             // A cycle may be found from any of its transitions.
@@ -126,6 +123,7 @@ fn joined<'s>(
     }
     joined
         .into_iter()
+        .filter(|(finding, found_in)| !needs_every_setting(finding) || found_in.len() == settings)
         .map(|(finding, found_in)| with_settings(finding, &found_in, machine))
         .collect()
 }

@@ -11,6 +11,7 @@ use super::{Finding, Options, registry};
 use crate::analysis::Environment;
 use crate::formats::{self, machine_from};
 use crate::model::{Machine, Rule};
+use crate::render::Severity;
 
 pub fn check(machine: &Machine, options: &Options) -> Vec<Finding> {
     super::check(machine, &Environment::of(machine), options)
@@ -50,6 +51,13 @@ pub fn help(about: &About, edits: &[(&str, &str)]) -> String {
 #[track_caller]
 pub fn quiet_with(about: &About, edits: &[(&str, &str)]) {
     assert_eq!(messages(about, edits), [""; 0], "with {edits:?}");
+}
+
+#[track_caller]
+pub fn only_a_note_with(about: &About, edits: &[(&str, &str)]) {
+    let levels: Vec<Severity> =
+        findings_in(about, &edited(about, edits)).iter().map(|it| it.severity).collect();
+    assert_eq!(levels, [Severity::Note], "with {edits:?}");
 }
 
 #[test]

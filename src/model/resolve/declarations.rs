@@ -307,7 +307,7 @@ impl<'a> Resolver<'a> {
                 self.problems.push(problem);
             }
             self.scope().index_declaration(Sort::Animation, &animation.name);
-            self.add_animation(&animation.name, is("loop"));
+            self.add_animation(&animation.name, is("loop"), is("once"));
         }
     }
 
@@ -317,15 +317,15 @@ impl<'a> Resolver<'a> {
             && !self.names.animations.contains_key(name.value.as_str())
         {
             self.check_name("animation", name);
-            self.add_animation(name, false);
+            self.add_animation(name, false, false);
         }
         let found = self.scope().animation(&name.value, name.span);
         self.note_use(Sort::Animation, name, found)
     }
 
-    fn add_animation(&mut self, name: &Text, loops: bool) {
+    fn add_animation(&mut self, name: &Text, loops: bool, plays_once: bool) {
         let id = AnimationId::new(self.machine.animations.len());
         self.names.animations.insert(name.value.to_string(), id);
-        self.machine.animations.push(Animation { name: name.value.to_string(), loops });
+        self.machine.animations.push(Animation { name: name.value.to_string(), loops, plays_once });
     }
 }

@@ -5,7 +5,7 @@ use super::index::Sort;
 use crate::model::machine::{ANIM_DONE_NAME, Timer};
 use crate::model::name::{as_word, code, nearest};
 use crate::model::time::{DURATION_HELP, DurationError};
-use crate::model::{Amount, Problem, Rule, Span, Spread, Text, TimerId};
+use crate::model::{Amount, Origin, Problem, Rule, Span, Spread, Text, TimerId};
 
 impl Resolver<'_> {
     pub(super) fn timers(&mut self) {
@@ -88,6 +88,9 @@ impl Resolver<'_> {
         }
         if let Some(knob) = self.scope().knob_amount(text, "duration", "500ms") {
             return self.note(knob);
+        }
+        if self.machine.origin == Origin::Native && self.scope().is_bare_number(&text.value) {
+            self.machine.bare_durations.push(text.clone());
         }
         let parsed = self.scope().duration(&text.value).map_err(|error| {
             let message = format!("{} {}", code(&text.value), error.predicate());

@@ -147,6 +147,7 @@ impl<'a> Resolver<'a> {
             never: Vec::new(),
             assume: Vec::new(),
             remarks: draft.remarks.clone(),
+            bare_durations: Vec::new(),
         };
         let has_plain_targets =
             draft.states.iter().all(|it| it.parent.is_none() && it.needs.is_empty());

@@ -6,16 +6,19 @@ use std::hash::Hash;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::conditions::{self, Usage};
 use super::index::Index;
 use super::unknown;
 use crate::model::machine::Const;
 use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
+use crate::model::scanner::Scanner;
 use crate::model::time::{DURATION_HELP, DurationError, is_in_ticks, parse_duration};
 use crate::model::value::parse_number;
 use crate::model::{
     AnimationId, EventId, Field, HookId, Kind, Machine, Nanos, Problem, Rule, Span, StateId,
     TimerId, Value, Variable, VariableId,
 };
+use crate::model::{Condition, expression};
 
 /// From names to ids.
 #[derive(Clone, Default)]
@@ -305,6 +308,19 @@ impl<'a> Scope<'a> {
         let number =
             |name: &str| self.constant(name).filter(|it| it.duration.is_none()).map(|it| it.value);
         parse_duration(text, self.machine.tick_length(), number)
+    }
+
+    pub(super) fn is_bare_number(self, text: &str) -> bool {
+        self.constant(text).map_or(parse_number(text).is_some(), |it| it.duration.is_none())
+    }
+
+    /// A condition as `never` would have it.
+    pub fn claim(self, text: &str) -> Result<Condition, Vec<Problem>> {
+        if text.trim().is_empty() {
+            return Err(vec![Problem::syntax(Span::default(), "expected a condition")]);
+        }
+        let parsed = expression::parse(&mut Scanner::new(text)).map_err(|problem| vec![problem])?;
+        Ok(conditions::check(&parsed, self, Usage::Never)?.condition)
     }
 
     pub fn is_in_ticks(self, duration: &str) -> bool {

@@ -36,6 +36,8 @@ pub struct Log {
     pub taken: Vec<Taken>,
     /// Entered or resumed, in order.
     pub arrivals: Vec<StateId>,
+    /// The children that were entered by their parent's history.
+    pub recalled: Vec<StateId>,
     pub hooks: Vec<HookId>,
     /// Those that only the stack kept from being taken.
     pub passed_over: Vec<(TransitionId, StateId)>,
@@ -539,6 +541,7 @@ impl<'m> Step<'m> {
         }
         self.run(&own.enter);
         let named = own.children.iter().copied().find(|&child| self.is_at_or_below(target, child));
+        self.log.recalled.extend(self.world.history[state.index()].filter(|_| named.is_none()));
         let chosen = named.or(self.world.history[state.index()]).or(own.initial);
         for &child in own.children.iter().filter(|&&child| own.parallel || Some(child) == chosen) {
             self.enter(child, target);

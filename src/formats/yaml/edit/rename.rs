@@ -102,6 +102,7 @@ fn unspelt(mut machine: Machine) -> Machine {
     machine.timers.iter_mut().for_each(|it| it.span = nowhere);
     machine.presets.iter_mut().for_each(|it| it.span = nowhere);
     machine.hook_spans.fill(nowhere);
+    machine.bare_durations.clear();
     for event in &mut machine.events {
         event.span = nowhere;
         event.fields.iter_mut().for_each(|it| it.span = nowhere);

@@ -89,8 +89,20 @@ impl Oracle<'_> {
                 others.insert(vec![machine.lead_of(taken.id), id]);
             }
         }
-        let leads = |it: &Finding| it.transitions.iter().map(|&id| machine.lead_of(id)).collect();
+        let leads = |it: &Finding| -> Vec<_> {
+            it.transitions.iter().map(|&id| machine.lead_of(id)).collect()
+        };
         self.agree(Rule::OverlappingConditions, leads, overlaps);
-        self.agree(Rule::OrderDependent, leads, others);
+        // Each note is of one pair, and stands for the others that have its source.
+        let notes: Vec<&Finding> = self.of_rule(Rule::OrderDependent).collect();
+        let is_noted = |pair: &Vec<TransitionId>| {
+            notes.iter().any(|it| machine[pair[0]].from.contains(&it.states[0]))
+        };
+        let is_real = |it: &&Finding| others.contains(&leads(it));
+        assert!(
+            notes.iter().all(is_real) && others.iter().all(is_noted),
+            "order-dependent: expected {others:?}, {}",
+            self.context
+        );
     }
 }

@@ -4,6 +4,7 @@
 
 mod choosing;
 mod locks;
+mod slips;
 mod stuck;
 mod timing;
 
@@ -197,6 +198,10 @@ impl<'a> Oracle<'a> {
         self.check_flicker();
         self.check_stranded_states();
         self.check_lost_releases();
+        self.check_constant_vars();
+        self.check_histories();
+        self.check_lost_presses();
+        self.check_abandoned_timers();
         let stuck_in = self.check_stepping_over();
         self.check_soft_locks(&stuck_in);
     }

@@ -218,7 +218,7 @@ impl Oracle<'_> {
 }
 
 /// Whether a transition's condition can hold, and holds only if `needed` does.
-fn needs(graph: &Graph, id: TransitionId, needed: &Condition) -> bool {
+pub fn needs(graph: &Graph, id: TransitionId, needed: &Condition) -> bool {
     let condition = &graph.machine[id].guard.condition;
     let worlds = worlds_for(graph, &Condition::All(vec![condition.clone(), needed.clone()]));
     let holding: Vec<bool> =

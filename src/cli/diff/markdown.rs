@@ -1,0 +1,96 @@
+//! A comparison or a review, for a pull request.
+
+use super::text;
+use crate::analysis::diff::Ignored;
+use crate::model::name::{counted, printable};
+use crate::render::Style;
+use crate::tasks::review::{Comparison, Entry, Status};
+
+pub fn review(entries: &[Entry], revision: &str, ignored: Ignored) -> String {
+    let mut page = format!("## State machines\n\n{}\n", prose(&text::summary(entries, revision)));
+    for entry in entries {
+        page += &format!("\n### {}\n\n", escaped(&text::title(entry)));
+        page += &match &entry.status {
+            Status::Compared(it) => comparison(it, ignored),
+            status => prose(&text::status_in_words(status, ignored)) + "\n",
+        };
+    }
+    page
+}
+
+/// What is lost comes first, and the rest is folded away.
+pub fn comparison(
+    Comparison { verdict, changes, lost_facts }: &Comparison,
+    ignored: Ignored,
+) -> String {
+    let mut page = prose(&text::verdict_in_words(verdict, ignored)) + "\n";
+    page.extend(verdict.interface.iter().map(|sentence| format!("\n- {}\n", item(sentence))));
+    for fact in lost_facts {
+        let script = fenced(&fact.script);
+        page += &format!("\n- **Lost:** {}\n\n", prose(&fact.text));
+        page.extend(script.lines().map(|line| format!("  {line}\n")));
+    }
+    if let Some(run) = &verdict.run {
+        page += &folded("A run that tells them apart", text::run_in_words(run).trim_start());
+    }
+    if !changes.is_empty() {
+        let lines: String = changes
+            .iter()
+            .map(|it| text::change_in_words(it, Style { color: false, width: None }))
+            .collect();
+        page += &folded(&counted(changes.len(), "edit"), &lines);
+    }
+    page
+}
+
+fn folded(summary: &str, lines: &str) -> String {
+    format!("\n<details><summary>{summary}</summary>\n\n{}\n</details>\n", fenced(lines))
+}
+
+/// The fence is longer than any run of backticks within.
+fn fenced(lines: &str) -> String {
+    let longest = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let lines: String = lines.lines().map(|line| format!("{}\n", printable(line))).collect();
+    format!("{fence}text\n{lines}{fence}\n")
+}
+
+/// At the start of a line, even `1.` or `-` is markup.
+fn item(sentence: &str) -> String {
+    match sentence.starts_with(|c: char| c.is_alphabetic() || c == '`') {
+        true => prose(sentence),
+        false => format!("<span></span>{}", prose(sentence)),
+    }
+}
+
+/// What is in backticks stays code, unless a name with backticks of its own makes that unclear.
+fn prose(sentence: &str) -> String {
+    let parts: Vec<&str> = sentence.split('`').collect();
+    if parts.len().is_multiple_of(2) || sentence.contains("``") {
+        return escaped(sentence);
+    }
+    let spell = |(place, part): (usize, &str)| match place % 2 {
+        0 => escaped(part),
+        _ => format!("`{}`", printable(part)),
+    };
+    parts.into_iter().enumerate().map(spell).collect()
+}
+
+fn escaped(text: &str) -> String {
+    let escape = |c: char| "\\`*_[]<>&|~#!$@".contains(c).then_some('\\').into_iter().chain([c]);
+    let text: String = printable(text).chars().flat_map(escape).collect();
+    text.replace("://", "\\://").replace("www.", "www\\.")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text() {
+        assert_eq!(prose("`a_b` in <b>[x](http://y)*"), r"`a_b` in \<b\>\[x\](http\://y)\*");
+        assert_eq!(prose("`a``<i>`"), r"\`a\`\`\<i\>\`");
+        assert_eq!(prose("a`<i>"), r"a\`\<i\>");
+        assert_eq!(fenced("```\nx"), "````text\n```\nx\n````\n");
+    }
+}
