@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 cargo build --release --locked --quiet
 FSM=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)/release/fsm
 export FSM
-[ $# -gt 0 ] || set -- analysis controllers recordings generated csharp typescript diagrams limits
+[ $# -gt 0 ] || set -- analysis lsp controllers recordings generated csharp typescript diagrams limits
 for name in "$@"; do
     printf '\n## %s\n\n' "$name"
     "benches/$name/run.sh"

@@ -23,6 +23,8 @@ mod formats;
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 mod lint;
+#[cfg(feature = "cli")]
+mod lsp;
 mod model;
 mod program;
 #[cfg(feature = "cli")]

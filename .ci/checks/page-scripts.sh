@@ -1,9 +1,9 @@
 #!/bin/sh
-# Lints and type-checks the JavaScript of the replay page and the diagram benchmark. Needs Node.
+# Lints and type-checks the JavaScript of the replay page and of two benchmarks. Needs Node.
 set -eu
 tests/pictures/install.sh
 tools=tests/pictures/node_modules/.bin
-set -- src/diagram/page/scripts benches/diagrams
+set -- src/diagram/page/scripts benches/diagrams benches/lsp
 "$tools/tsc" --project tests/pictures
 echo "tsc: the types hold in $*"
 "$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::model::Machine;
 
@@ -10,6 +11,8 @@ pub const DEFAULT_BUDGET: u64 = 50_000_000;
 
 /// The states and transitions that one budget is for.
 const SIZE_A_BUDGET: u64 = 10_000;
+
+static IS_FROZEN: AtomicBool = AtomicBool::new(false);
 
 /// Why a question has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +46,11 @@ impl Budget {
         Self::new(units.saturating_mul(size.div_ceil(SIZE_A_BUDGET).max(1)))
     }
 
+    /// While they are frozen no budget pays for anything, so every analysis in the process soon ends.
+    pub fn freeze_all(is_frozen: bool) {
+        IS_FROZEN.store(is_frozen, Ordering::SeqCst);
+    }
+
     pub fn spent(&self) -> u64 {
         self.0.spent.get()
     }
@@ -54,7 +62,7 @@ impl Budget {
     /// Pays for work that is about to be done. What cannot be paid for costs nothing.
     #[inline]
     pub fn charge(&self, units: u64) -> Decided<()> {
-        if units > self.left() {
+        if units > self.left() || IS_FROZEN.load(Ordering::Relaxed) {
             return Err(Undecided::OutOfBudget);
         }
         self.0.spent.set(self.spent() + units);
@@ -77,7 +85,9 @@ impl Budget {
     ) -> Decided<Option<T>> {
         let is_all = allowance >= self.left();
         match self.within(allowance, work) {
-            Err(Undecided::OutOfBudget) if !is_all => Ok(None),
+            Err(Undecided::OutOfBudget) if !is_all && !IS_FROZEN.load(Ordering::Relaxed) => {
+                Ok(None)
+            }
             outcome => outcome.map(Some),
         }
     }

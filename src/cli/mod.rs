@@ -15,6 +15,7 @@ mod graphviz;
 mod input;
 mod lint;
 mod list;
+mod lsp;
 #[cfg(test)]
 mod manual;
 mod merge;
@@ -26,6 +27,7 @@ mod signals;
 mod sim;
 mod test;
 mod time_unit;
+mod unified;
 
 use std::process::ExitCode;
 
@@ -73,6 +75,7 @@ enum Command {
     Convert(convert::Args),
     Rename(rename::Args),
     New(new::Args),
+    Lsp(lsp::Args),
     Explain(explain::Args),
     Completions(completions::Args),
 }
@@ -93,6 +96,7 @@ impl Command {
             Self::Convert(args) => convert::run(args, console),
             Self::Rename(args) => rename::run(args, console),
             Self::New(args) => new::run(args, console),
+            Self::Lsp(args) => lsp::run(args),
             Self::Explain(args) => explain::run(args, console),
             Self::Completions(args) => completions::run(args, Cli::command(), console),
         }

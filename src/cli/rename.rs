@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
-use similar::TextDiff;
 
 use super::console::Console;
 use super::error::{Answer, Outcome};
 use super::input::display_name;
-use super::signals;
+use super::{signals, unified};
 use crate::model::name::{code, counted, printable};
 use crate::model::resolve::index::Sort;
-use crate::render::{Style, Tint};
 use crate::tasks::rename::{self, Request};
 
 /// Rename a state, parameter, var, event, timer, field, const, knob, preset or hook in a definition
@@ -71,7 +69,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let file = display_name(&args.file);
     if args.dry_run {
         let change = rename::plan(&request)?;
-        console.print(diff(
+        console.print(unified::diff(
             &file,
             &change.old_text,
             &change.renamed.edited.text,
@@ -90,24 +88,4 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         printable(&file),
     ))?;
     Ok(Answer::Yes)
-}
-
-fn diff(file: &str, old: &str, new: &str, style: Style) -> String {
-    // A rename keeps lines in place, so even a diff that is cut short is a short one.
-    let mut config = TextDiff::configure();
-    let lines = config.timeout(std::time::Duration::from_secs(1)).diff_lines(old, new);
-    let file = printable(file);
-    let diff = lines.unified_diff().header(&file, &file).to_string();
-    let show = |line: &str| {
-        let content = line.trim_end_matches(['\r', '\n']);
-        let safe = content.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-        let painted = match content.chars().next() {
-            Some('-') => style.paint(Tint::Red, safe),
-            Some('+') => style.paint(Tint::Green, safe),
-            Some('@') => style.paint(Tint::Cyan, safe),
-            _ => safe,
-        };
-        painted + &line[content.len()..]
-    };
-    diff.split_inclusive('\n').map(show).collect()
 }

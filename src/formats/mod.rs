@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 pub use self::document::{Definition, Document, Unpicked};
 use self::profile::{Engine, Profile};
 use self::reading::{Reading, Unreadable};
-use crate::model::resolve::{check_edges, resolve};
+use crate::model::resolve::{Resolution, check_edges, resolve, resolve_for_editing};
 use crate::model::{Machine, Origin, Problem, Rule, Span, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Format {
     }
 
     /// The format of a file that was asked for by name, whatever that name is.
-    fn of_file(path: &Path, text: &str) -> Self {
+    pub fn of_file(path: &Path, text: &str) -> Self {
         Self::of_found_file(path).unwrap_or_else(|| {
             if unity::is_text_asset(text) || unity::is_binary_asset(text) {
                 Self::Unity
@@ -92,6 +92,13 @@ pub fn load(path: &Path, bytes: Vec<u8>) -> Document {
         None => read(format, &text, &default_name(path)),
     };
     check(text, reading)
+}
+
+/// What stops a definition from loading, and all that can be made of it if it is YAML.
+pub fn load_for_editing(path: &Path, text: &str) -> (Vec<Problem>, Option<Resolution>) {
+    let reading = yaml::read(text, &default_name(path));
+    let resolution = reading.drafts.first().map(|(draft, _)| resolve_for_editing(draft));
+    (check(String::new(), reading).problems, resolution)
 }
 
 fn read(format: Format, text: &str, default_name: &str) -> Reading {

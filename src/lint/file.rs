@@ -2,6 +2,7 @@
 
 use super::engine::cards::{Cards, Parts};
 use super::engine::{self, jumps};
+use super::fixes::Fix;
 use super::identity::identity;
 use super::rules::{missing_clip, unknown_in_script};
 use super::{Finding, Options};
@@ -46,6 +47,8 @@ pub struct Entry {
     pub identity: String,
     /// Where its witness was saved.
     pub witness_file: Option<String>,
+    /// Empty until they are asked for.
+    pub fixes: Vec<Fix>,
 }
 
 impl Entry {
@@ -230,6 +233,7 @@ fn entry(
         cards: parts.and_then(|parts| parts.cards(&finding.labels)),
         identity: identity(&finding, machine),
         witness_file: None,
+        fixes: Vec::new(),
         transitions,
         states,
         finding,

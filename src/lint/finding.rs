@@ -1,5 +1,6 @@
 //! One thing that a rule found.
 
+use crate::model::problem::Guess;
 use crate::model::{Machine, Rule, Span, StateId, TransitionId};
 use crate::render::{Label, Severity};
 
@@ -21,6 +22,8 @@ pub struct Finding {
     pub subject: String,
     /// Because of it, no rule could check the machine.
     pub stops_checking: bool,
+    /// For a mistake of spelling.
+    pub meant: Option<Box<Guess>>,
 }
 
 impl Finding {
@@ -37,6 +40,7 @@ impl Finding {
             witness: None,
             subject: String::new(),
             stops_checking: false,
+            meant: None,
         }
     }
 

@@ -6,6 +6,7 @@ mod context;
 mod engine;
 pub mod file;
 mod finding;
+pub mod fixes;
 mod identity;
 mod options;
 mod problems;

@@ -9,7 +9,12 @@ impl From<&Problem> for Finding {
         let finding = about(problem.rule).finding(&problem.message).label(problem.span, "");
         let finding =
             problem.related.iter().fold(finding, |it, (span, text)| it.label(*span, text));
-        Self { help: problem.help.clone(), subject: problem.message.clone(), ..finding }
+        Self {
+            help: problem.help.clone(),
+            subject: problem.message.clone(),
+            meant: problem.meant.clone(),
+            ..finding
+        }
     }
 }
 

@@ -155,7 +155,9 @@ impl Parser<'_, '_> {
         if let Some((slip, meant)) = slip {
             let span = Span::new(0, slip.len()).shifted(self.scanner.offset());
             let message = format!("`{slip}` is not a comparison");
-            return Err(Problem::syntax(span, message).help(format!("write `{meant}`")));
+            return Err(Problem::syntax(span, message)
+                .help(format!("write `{meant}`"))
+                .meant(meant, true));
         }
         if correct.is_some() {
             self.scanner.advance(correct_length);

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod excerpt;
 pub mod junit;
+pub mod markdown;
 mod source;
 mod style;
 

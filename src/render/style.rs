@@ -23,6 +23,8 @@ pub enum Tint {
 }
 
 impl Style {
+    pub const PLAIN: Self = Self { color: false, width: None };
+
     pub fn paint(self, tint: Tint, text: impl fmt::Display) -> String {
         use clap::builder::styling::{AnsiColor, Style};
         let style = match tint {

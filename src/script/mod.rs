@@ -1,6 +1,8 @@
 //! Scripts as checked commands, and their spelling.
 
 pub mod files;
+#[cfg(feature = "cli")]
+pub mod offers;
 pub mod parse;
 
 use self::files::Files;

@@ -87,13 +87,27 @@ impl<'r> Linter<'r> {
     }
 
     pub fn lint(&self, path: &Path) -> Result<Linted, Error> {
-        let machine = self.request.machine;
-        let name = self.request.name_of(path);
-        let options = self.options_for(name);
-        let mut document = match project::is_override_controller(name) {
+        let name = self.name_of(path);
+        let document = match project::is_override_controller(name) {
             true => Document { text: text::decode(read(path)?).0, ..Document::default() },
             false => read_document_as(path, name)?,
         };
+        Ok(self.lint_document(path, document, self.budget()))
+    }
+
+    /// What stdin is said to be. Any other file is itself.
+    pub fn name_of<'a>(&'a self, path: &'a Path) -> &'a Path {
+        self.request.name_of(path)
+    }
+
+    pub fn budget(&self) -> u64 {
+        self.request.options.budget
+    }
+
+    /// As if the file at `path` held it.
+    pub fn lint_document(&self, path: &Path, mut document: Document, budget: u64) -> Linted {
+        let (machine, name) = (self.request.machine, self.name_of(path));
+        let options = Options { budget, ..self.options_for(name) };
         let mut linted = Linted { has_several: document.has_several(), ..Linted::default() };
         if is_scene_pointer(name, &document) {
             linted.is_scene_pointer = true;
@@ -118,7 +132,7 @@ impl<'r> Linter<'r> {
             None => &FileFacts::default(),
         };
         let report = FileReport::new(display_name(name), document, facts, &options);
-        Ok(Linted { path: name.to_owned(), report, ..linted })
+        Linted { path: name.to_owned(), report, ..linted }
     }
 
     pub fn has_overrides(&self) -> bool {

@@ -4,6 +4,7 @@ pub mod breaches;
 pub mod configured;
 pub mod convert;
 mod error;
+pub mod fix;
 mod git;
 pub mod input;
 pub mod lint;
@@ -13,6 +14,7 @@ pub mod paths;
 pub mod play;
 pub mod rename;
 pub mod review;
+pub mod rewrite;
 pub mod test;
 
 pub use self::error::Error;

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::Error;
 use super::input::{self, display_name, is_stdin, problems_in};
-use crate::files::{self, overwrite};
+use super::{Error, rewrite};
+use crate::files;
+use crate::formats;
 use crate::formats::yaml::edit::rename::{self, Refusal, Renamed};
-use crate::formats::{self, text};
 use crate::model::machine::ANIM_DONE_NAME;
 use crate::model::name::{code, listed, suggestion};
 use crate::model::resolve::index::{Index, Sort};
-use crate::model::resolve::resolve_for_editing;
+use crate::model::resolve::{Resolution, resolve_for_editing};
 use crate::model::{Draft, Origin, limits};
 
 pub struct Request<'a> {
@@ -40,38 +40,30 @@ pub fn plan(request: &Request) -> Result<Change, Error> {
     let old_bytes = input::read(path)?;
     let (old_text, draft) = load(path, old_bytes.clone())?;
     let resolution = resolve_for_editing(&draft);
-    let subjects = subjects(&resolution.index);
-    let kind = find(&subjects, request)?;
-    check_free(&subjects, kind, request.new)?;
-    let renamed = rename::rename(&old_text, &resolution, (kind, request.old), request.new)
-        .map_err(|refusal| refused(refusal, request, &old_text))?;
-    let new_bytes = text::edited(&old_bytes, &renamed.edited.edits).map_err(|encoding| {
-        let new = code(request.new);
-        let message = format!("the file is saved as {encoding}, which cannot spell {new}");
-        Error::with_help(message, "save it as UTF-8 first")
-    })?;
+    let kind = find(&subjects(&resolution.index), request)?;
+    let renamed = in_text(&old_text, &resolution, (kind, request.old), request.new)?;
+    let new_bytes = rewrite::edited(&old_bytes, &renamed.edited.edits)?;
     Ok(Change { kind, old_text, old_bytes, new_bytes, renamed })
+}
+
+/// `resolution` is that of `source`, and has no problems.
+pub fn in_text(
+    source: &str,
+    resolution: &Resolution,
+    (kind, old): (Sort, &str),
+    new: &str,
+) -> Result<Renamed, Error> {
+    check_free(&subjects(&resolution.index), kind, new)?;
+    rename::rename(source, resolution, (kind, old), new)
+        .map_err(|refusal| refused(refusal, old, new, source))
 }
 
 /// Makes the change, once any other rename of the file has finished.
 pub fn apply(request: &Request) -> Result<Change, Error> {
     let _turn = files::wait_for_turn(request.file);
     let change = plan(request)?;
-    write(request.file, &change)?;
+    rewrite::write(request.file, &change.old_bytes, &change.new_bytes)?;
     Ok(change)
-}
-
-fn write(path: &Path, change: &Change) -> Result<(), Error> {
-    let file = display_name(path);
-    if overwrite::is_read_only(path) {
-        return Err(Error::with_help(format!("{file} is read-only"), "make it writable first"));
-    }
-    // An editor does not wait for its turn.
-    if !files::holds(path, &change.old_bytes) {
-        let message = format!("{file} changed while it was being renamed, and is left as it is");
-        return Err(Error::with_help(message, "run the command again"));
-    }
-    files::write(path, &change.new_bytes).map_err(|error| Error::file("write", path, &error))
 }
 
 fn load(path: &Path, bytes: Vec<u8>) -> Result<(String, Draft), Error> {
@@ -145,8 +137,8 @@ fn check_free(all: &[(Sort, &str)], kind: Sort, new: &str) -> Result<(), Error> 
     Err(Error::with_help(message, "pick another name"))
 }
 
-fn refused(refusal: Refusal, request: &Request, source: &str) -> Error {
-    let (old, new) = (code(request.old), code(request.new));
+fn refused(refusal: Refusal, old: &str, new: &str, source: &str) -> Error {
+    let (old, new) = (code(old), code(new));
     match refusal {
         Refusal::NotAName => Error::with_help(
             format!("{new} cannot be a name"),
@@ -161,22 +153,5 @@ fn refused(refusal: Refusal, request: &Request, source: &str) -> Error {
                 false => "pick another name, or make the change by hand",
             },
         ),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_edit_made_in_the_meantime_is_not_lost() {
-        let folder = tempfile::tempdir().unwrap();
-        let file = &folder.path().join("a.fsm.yaml");
-        std::fs::write(file, "{initial: a, states: [a]}").unwrap();
-        let change = plan(&Request { file, old: "a", new: "b", kind: None }).unwrap();
-        let edited = "{initial: a, states: [a, c]}";
-        std::fs::write(file, edited).unwrap();
-        assert!(write(file, &change).is_err());
-        assert_eq!(std::fs::read_to_string(file).unwrap(), edited);
     }
 }

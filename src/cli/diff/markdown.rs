@@ -2,8 +2,9 @@
 
 use super::text;
 use crate::analysis::diff::Ignored;
-use crate::model::name::{counted, printable};
+use crate::model::name::counted;
 use crate::render::Style;
+use crate::render::markdown::{escaped, fenced, prose};
 use crate::tasks::review::{Comparison, Entry, Status};
 
 pub fn review(entries: &[Entry], revision: &str, ignored: Ignored) -> String {
@@ -34,10 +35,8 @@ pub fn comparison(
         page += &folded("A run that tells them apart", text::run_in_words(run).trim_start());
     }
     if !changes.is_empty() {
-        let lines: String = changes
-            .iter()
-            .map(|it| text::change_in_words(it, Style { color: false, width: None }))
-            .collect();
+        let lines: String =
+            changes.iter().map(|it| text::change_in_words(it, Style::PLAIN)).collect();
         page += &folded(&counted(changes.len(), "edit"), &lines);
     }
     page
@@ -47,50 +46,10 @@ fn folded(summary: &str, lines: &str) -> String {
     format!("\n<details><summary>{summary}</summary>\n\n{}\n</details>\n", fenced(lines))
 }
 
-/// The fence is longer than any run of backticks within.
-fn fenced(lines: &str) -> String {
-    let longest = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    let lines: String = lines.lines().map(|line| format!("{}\n", printable(line))).collect();
-    format!("{fence}text\n{lines}{fence}\n")
-}
-
 /// At the start of a line, even `1.` or `-` is markup.
 fn item(sentence: &str) -> String {
     match sentence.starts_with(|c: char| c.is_alphabetic() || c == '`') {
         true => prose(sentence),
         false => format!("<span></span>{}", prose(sentence)),
-    }
-}
-
-/// What is in backticks stays code, unless a name with backticks of its own makes that unclear.
-fn prose(sentence: &str) -> String {
-    let parts: Vec<&str> = sentence.split('`').collect();
-    if parts.len().is_multiple_of(2) || sentence.contains("``") {
-        return escaped(sentence);
-    }
-    let spell = |(place, part): (usize, &str)| match place % 2 {
-        0 => escaped(part),
-        _ => format!("`{}`", printable(part)),
-    };
-    parts.into_iter().enumerate().map(spell).collect()
-}
-
-fn escaped(text: &str) -> String {
-    let escape = |c: char| "\\`*_[]<>&|~#!$@".contains(c).then_some('\\').into_iter().chain([c]);
-    let text: String = printable(text).chars().flat_map(escape).collect();
-    text.replace("://", "\\://").replace("www.", "www\\.")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_stay_text() {
-        assert_eq!(prose("`a_b` in <b>[x](http://y)*"), r"`a_b` in \<b\>\[x\](http\://y)\*");
-        assert_eq!(prose("`a``<i>`"), r"\`a\`\`\<i\>\`");
-        assert_eq!(prose("a`<i>"), r"a\`\<i\>");
-        assert_eq!(fenced("```\nx"), "````text\n```\nx\n````\n");
     }
 }

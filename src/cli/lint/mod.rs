@@ -1,8 +1,11 @@
 //! `fsm lint`
 
+mod fixing;
 mod witnesses;
 
 use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
 
 use super::budget::BudgetArgs;
 use super::console::Console;
@@ -17,6 +20,7 @@ use crate::lint::report::{Format, Report};
 use crate::model::Rule;
 use crate::model::name::{code, counted};
 use crate::render::Severity;
+use crate::tasks::fix::{self, Shown};
 use crate::tasks::lint::{Linted, Linter, Request, is_of_interest};
 use crate::tasks::paths::seen_from;
 
@@ -30,7 +34,8 @@ use crate::tasks::paths::seen_from;
 Examples:
   fsm lint                                   Check every machine below this folder
   fsm lint hero.fsm.yaml --notes             Look for the lesser things too
-  fsm lint Assets --format github            Annotate a pull request
+  fsm lint --fix                             Apply the fixes that are proved safe
+fsm lint Assets --format github            Annotate a pull request
   fsm lint --baseline fsm-baseline.json      Fail only on new findings")]
 pub struct Args {
     /// Files, or folders to search; `-` is stdin
@@ -92,6 +97,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
 
+    #[command(flatten)]
+    fixing: fixing::FixArgs,
+
     /// Save each witness in DIR, as a script that `fsm test` runs
     #[arg(long, value_name = "DIR")]
     witness_dir: Option<PathBuf>,
@@ -148,6 +156,13 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     linter.warnings.iter().for_each(|warning| console.warn(warning));
     let mut inputs = search::inputs(&args.paths, &search.files);
     inputs.extend(args.baseline.as_deref().into_iter().chain(linter.configs.paths()));
+    if args.fixing.fix || args.fixing.diff {
+        let has_fixes = fixing::run(&args.fixing, &linter, &mut errors, console)?;
+        if args.fixing.diff {
+            console.fail_with(errors)?;
+            return Ok(Answer::from(!has_fixes));
+        }
+    }
     let mut linted = lint_all(&linter, &mut errors, console);
     let scripts = linter.checked_scripts();
     // A script or an override controller is worth checking with no machine beside it.
@@ -179,6 +194,16 @@ pub fn run(args: Args, console: &Console) -> Outcome {
                 display_name(path)
             ));
         }
+    }
+    let shown = match args.format {
+        Format::Human => Some(Shown::First),
+        Format::Json | Format::Sarif => Some(Shown::All),
+        _ => None,
+    };
+    if let Some(shown) = shown {
+        linted
+            .par_iter_mut()
+            .for_each(|file| fix::offer(&linter, &file.path, &mut file.report, shown));
     }
     if let Some(folder) = &args.witness_dir {
         let writer = args.output.writer(Product::Script, &inputs);

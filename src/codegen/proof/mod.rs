@@ -49,7 +49,7 @@ fn random_machine(seed: u64) -> Machine {
     }
     let rng = &mut Rng::with_seed(seed);
     let sketch = match seed % 6 {
-        0 if seed % 12 == 0 => Sketch::lucky(rng),
+        0 if seed.is_multiple_of(12) => Sketch::lucky(rng),
         0 => Sketch::random(rng),
         1 => Sketch::wide_and_flat(rng),
         2 => Sketch::wide(rng, Naming::Awkward),

@@ -196,7 +196,14 @@ impl Reader {
             None => (format!("the keys are {}", all_of(keys)), None),
         };
         let message = format!("{what} has no key {}", code(&key.value));
-        self.problems.push(Problem::new(Rule::UnknownKey, key.span, message).help(help));
+        let problem = Problem::new(Rule::UnknownKey, key.span, message).help(help);
+        self.problems.push(match meant {
+            Some(meant) => problem.meant(
+                meant,
+                nearest(&key.value, keys.iter().copied().filter(|&it| it != meant)).is_none(),
+            ),
+            None => problem,
+        });
         meant
     }
 

@@ -8,5 +8,5 @@ mod syntax;
 pub mod tree;
 mod write;
 
-pub use self::definition::read;
+pub use self::definition::{keys, read};
 pub use self::write::write;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::details::abridged;
+use super::fixes;
 use super::totals::Report;
 use crate::model::Rule;
 use crate::model::name::{counted, printable, shown};
@@ -26,6 +27,7 @@ pub fn render(report: &Report, style: Style) -> String {
                 }
             }
             text += &file.draw(entry, &source, style);
+            text.extend(entry.fixes.first().map(|fix| fixes::draw(file, fix, style)));
             if let Some(witness) = &entry.finding.witness {
                 let saved = entry
                     .witness_file

@@ -1,6 +1,7 @@
 //! A file a report format.
 
 mod details;
+mod fixes;
 mod github;
 mod human;
 mod json;
@@ -8,6 +9,8 @@ mod junit;
 mod sarif;
 mod totals;
 
+pub use self::details::abridged;
+pub use self::sarif::NOT_IN_A_PATH;
 pub use self::totals::Report;
 use crate::render::Style;
 

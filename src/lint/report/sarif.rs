@@ -4,16 +4,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::details::details;
+use super::fixes;
 use super::totals::Report;
 use crate::lint::about::About;
 use crate::lint::file::{Entry, FileReport};
+use crate::lint::fixes::Fix;
 use crate::lint::registry;
 use crate::model::Rule;
 use crate::model::span::Position;
 use crate::render::json_text;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-const NOT_IN_A_PATH: &AsciiSet =
+pub const NOT_IN_A_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report) -> String {
@@ -56,7 +58,19 @@ fn result(file: &FileReport, entry: &Entry) -> Value {
         "message": message(&details(file, entry)),
         "locations": [{"physicalLocation": location(file, entry.place())}],
         "relatedLocations": related.collect::<Vec<_>>(),
+        "fixes": entry.fixes.iter().map(|it| fix(file, it)).collect::<Vec<_>>(),
         "partialFingerprints": {"fsmFinding/v1": format!("{machine}: {}", entry.identity)},
+    })
+}
+
+fn fix(file: &FileReport, fix: &Fix) -> Value {
+    let edits = fixes::edits(file, fix);
+    let replacements = edits.iter().map(|&(place, text)| json!({"deletedRegion": location(file, place)["region"], "insertedContent": {"text": text}}));
+    let artifact =
+        edits.first().map(|&(place, _)| location(file, place)["artifactLocation"].clone());
+    json!({
+        "description": message(&fix.title),
+        "artifactChanges": [{"artifactLocation": artifact, "replacements": replacements.collect::<Vec<_>>()}],
     })
 }
 

@@ -177,8 +177,11 @@ impl<'a> Resolver<'a> {
         let kind = match text.value.to_lowercase().as_str() {
             other if sort == Sort::Knob && !types.contains(&other) => {
                 let message = format!("{} is not a type of knob", code(&text.value));
-                let help = suggestion(other, "types", types.iter().copied());
-                return Err(Problem::mismatch(text.span, message).help(help));
+                return Err(Problem::mismatch(text.span, message).suggest(
+                    other,
+                    "types",
+                    types.iter().copied(),
+                ));
             }
             "duration" if sort == Sort::Knob => Kind::Duration { min: 0, max: LONGEST },
             "percentage" if sort == Sort::Knob => Kind::Percentage { min: 0, max: CERTAIN },
@@ -192,15 +195,14 @@ impl<'a> Resolver<'a> {
             other => {
                 let problem =
                     Problem::mismatch(text.span, format!("{} is not a type", code(&text.value)));
-                return Err(problem.help(match other {
-                    "timer" => {
-                        "declare a timer under `timers`, as in `timers: {cooldown: 2s}`".to_owned()
-                    }
+                return Err(match other {
+                    "timer" => problem
+                        .help("declare a timer under `timers`, as in `timers: {cooldown: 2s}`"),
                     "duration" | "percentage" => {
-                        "only a knob has it: declare it under `tuning`".to_owned()
+                        problem.help("only a knob has it: declare it under `tuning`")
                     }
-                    _ => suggestion(other, "types", types.iter().copied()),
-                }));
+                    _ => problem.suggest(other, "types", types.iter().copied()),
+                });
             }
         };
         match kind {

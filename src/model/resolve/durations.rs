@@ -112,10 +112,12 @@ impl Resolver<'_> {
             let knobs = self.machine.knobs().map(|id| self.machine[id].name.as_str());
             match (error, nearest(&text.value, consts.chain(knobs))) {
                 (DurationError::TooLong, _) => Problem::limit(text.span, message),
-                (DurationError::Malformed, Some(name)) => {
-                    Problem::new(Rule::UnknownName, text.span, message)
-                        .help(format!("did you mean {}?", code(name)))
-                }
+                (DurationError::Malformed, Some(name)) => Problem::new(
+                    Rule::UnknownName,
+                    text.span,
+                    message,
+                )
+                .suggest(&text.value, "names", [name].into_iter()),
                 _ => Problem::mismatch(text.span, message).help(DURATION_HELP),
             }
         });

@@ -1,6 +1,6 @@
 //! Where each name of a definition is declared and used, as the resolver met it.
 
-use crate::model::{Span, Text};
+use crate::model::{Span, Text, Variable};
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +20,15 @@ pub enum Sort {
 }
 
 impl Sort {
+    pub fn of(variable: &Variable) -> Self {
+        match variable {
+            Variable { is_field: true, .. } => Self::Field,
+            Variable { is_var: true, .. } => Self::Var,
+            Variable { is_knob: true, .. } => Self::Knob,
+            _ => Self::Param,
+        }
+    }
+
     pub fn word(self) -> &'static str {
         match self {
             Self::State => "state",

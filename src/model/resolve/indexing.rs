@@ -56,13 +56,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn index_variable(self, id: VariableId, name: &Atom) {
-        let sort = match &self.machine[id] {
-            variable if variable.is_field => Sort::Field,
-            variable if variable.is_var => Sort::Var,
-            variable if variable.is_knob => Sort::Knob,
-            _ => Sort::Param,
-        };
-        self.index_part(sort, &name.text, name.span);
+        self.index_part(Sort::of(&self.machine[id]), &name.text, name.span);
     }
 
     /// For what `variable` is given or compared with, which may be a const.

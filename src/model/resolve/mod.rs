@@ -28,7 +28,7 @@ use self::conditions::Usage;
 use self::index::{Index, Sort};
 use self::scope::{Names, Scope};
 
-use super::name::{code, suggestion};
+use super::name::code;
 use super::scanner::Scanner;
 use super::{
     Clause, Draft, Machine, Problem, Rule, Span, StateId, Text, Tuning, expression, limits, time,
@@ -328,5 +328,5 @@ fn unknown<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Problem {
     Problem::new(rule, span, format!("there is no {singular} {}", code(name)))
-        .help(suggestion(name, plural, known))
+        .suggest(name, plural, known)
 }

@@ -10,7 +10,7 @@ use super::conditions::{self, Usage};
 use super::index::Index;
 use super::unknown;
 use crate::model::machine::Const;
-use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest, suggestion};
+use crate::model::name::{SEARCHED_NAMES, as_label, as_word, code, nearest};
 use crate::model::scanner::Scanner;
 use crate::model::time::{DURATION_HELP, DurationError, is_in_ticks, parse_duration};
 use crate::model::value::parse_number;
@@ -371,8 +371,8 @@ impl<'a> Scope<'a> {
         match kind {
             Kind::Enum { values } => {
                 let message = format!("{found} is not a value of {name}");
-                let help = suggestion(text, "values", values.iter().map(String::as_str));
-                Err(Problem::new(Rule::UnknownName, span, message).help(help))
+                let known = values.iter().map(String::as_str);
+                Err(Problem::new(Rule::UnknownName, span, message).suggest(text, "values", known))
             }
             Kind::Int { .. } => kind
                 .number(self.number(text, span)?)

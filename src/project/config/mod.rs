@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::read::{KEYS, MACHINE_KEYS};
 pub use self::settings::{MachineSettings, Settings};
 use super::kinds::{is_engine_file, is_script};
 use super::search;
@@ -19,7 +20,12 @@ use crate::formats::{self, Format};
 use crate::model::name::code;
 use crate::model::{Problem, Rule};
 
-const FILE_NAME: &str = "fsm.config.yaml";
+pub const FILE_NAME: &str = "fsm.config.yaml";
+
+/// The mistakes in the text of one.
+pub fn problems_in(text: &str) -> Vec<Problem> {
+    read::settings(text).err().unwrap_or_default()
+}
 
 pub struct Config {
     /// As messages name it.

@@ -8,8 +8,8 @@ use crate::formats::yaml::tree::{self, Node};
 use crate::model::name::code;
 use crate::model::{Problem, Rule, Text};
 
-const KEYS: [&str; 4] = ["exclude", "allow", "deny", "machines"];
-const MACHINE_KEYS: [&str; 6] = ["files", "machine", "assume", "never", "external", "allow"];
+pub const KEYS: [&str; 4] = ["exclude", "allow", "deny", "machines"];
+pub const MACHINE_KEYS: [&str; 6] = ["files", "machine", "assume", "never", "external", "allow"];
 
 pub fn settings(text: &str) -> Result<Settings, Vec<Problem>> {
     let (root, problems) = tree::parse(text)?;

@@ -4,9 +4,8 @@ use rustyline::Context;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 
 use super::desk::WORDS;
-use crate::model::name::{as_label, as_word};
-use crate::model::{Kind, Machine, Variable, VariableId};
-use crate::script::parse::{COMMANDS, EXPECTATIONS};
+use crate::model::Machine;
+use crate::script::offers::{Offers, split};
 
 pub struct Completions<'m> {
     machine: &'m Machine,
@@ -19,106 +18,17 @@ impl<'m> Completions<'m> {
 
     /// Where the word that `typed` ends with starts, and what it may become.
     fn of(&self, typed: &str) -> (usize, Vec<String>) {
-        let mut words = split(typed);
+        let mut words: Vec<&str> = split(typed).into_iter().map(|(_, word)| word).collect();
         let last = words.pop().unwrap_or_default();
         let start = last.trim_start_matches('`').to_lowercase();
-        let mut found = self.after(&words);
+        let mut found: Vec<String> =
+            Offers(self.machine).after(&words).into_iter().map(|it| it.text).collect();
+        found.extend(WORDS.into_iter().filter(|_| words.is_empty()).map(String::from));
         found.retain(|it| it.trim_start_matches('`').to_lowercase().starts_with(&start));
         found.sort();
         found.dedup();
         (typed.len() - last.len(), found)
     }
-
-    fn after(&self, words: &[&str]) -> Vec<String> {
-        let machine = self.machine;
-        let fields = machine.states.iter().flat_map(|state| &state.fields);
-        let states = || labels(machine.states.iter().map(|it| &it.name));
-        match *words {
-            [] => COMMANDS.into_iter().chain(WORDS).map(String::from).collect(),
-            ["expect", "that", ref condition @ ..] | ["tick", "until", ref condition @ ..] => {
-                self.in_condition(condition)
-            }
-            ["set" | "tune", .., name, "="] => {
-                self.values(machine.variable_named(name.trim_matches('`')))
-            }
-            ["set", ..] => self.variables(Variable::is_parameter),
-            ["tune", ..] => self.variables(|it| it.is_knob),
-            ["preset"] => labels(machine.presets.iter().map(|it| &it.name)),
-            ["tick"] => vec!["until".to_owned()],
-            ["send", event, .., name, "="] => {
-                let name = name.trim_matches('`');
-                self.values(self.fields(event).into_iter().find(|&id| machine[id].name == name))
-            }
-            ["send", event, ..] => {
-                labels(self.fields(event).into_iter().map(|id| &machine[id].name))
-            }
-            ["press" | "release" | "tap", ..] => self.variables(|it| it.kind == Kind::Button),
-            ["send"] => labels(machine.events.iter().map(|it| &it.name)),
-            ["travel"] | ["expect", "state"] | ["expect", "path" | "suspended", ..] => states(),
-            ["travel", .., "="] => Vec::new(),
-            ["travel", state, ..] => {
-                let state = machine.state_named(state.trim_matches('`'));
-                labels(state.iter().flat_map(|&id| &machine[id].fields).map(|it| &it.name))
-            }
-            ["expect"] => EXPECTATIONS.map(String::from).to_vec(),
-            ["expect", "actions", ..] | ["expect", "calls"] => labels(machine.hooks.iter()),
-            ["expect", "plays"] => labels(machine.animations.iter().map(|it| &it.name)),
-            ["expect", "data"] => labels(fields.map(|it| &it.name)),
-            _ => Vec::new(),
-        }
-    }
-
-    fn in_condition(&self, words: &[&str]) -> Vec<String> {
-        let machine = self.machine;
-        match *words {
-            [.., name, "="] => self.values(machine.variable_named(name.trim_matches('`'))),
-            [.., "in" | "finished"] => labels(machine.states.iter().map(|it| &it.name)),
-            [.., "running" | "expired"] => labels(machine.timers.iter().map(|it| &it.name)),
-            _ => self.variables(|it| !it.is_field),
-        }
-    }
-
-    fn fields(&self, event: &str) -> Vec<VariableId> {
-        let event = self.machine.event_named(event.trim_matches('`'));
-        event.iter().flat_map(|&id| &self.machine[id].fields).map(|it| it.variable).collect()
-    }
-
-    fn variables(&self, is_wanted: fn(&Variable) -> bool) -> Vec<String> {
-        let wanted = self.machine.variables.iter().filter(|it| is_wanted(it));
-        wanted.map(|it| as_word(&it.name).into_owned()).collect()
-    }
-
-    fn values(&self, variable: Option<VariableId>) -> Vec<String> {
-        match variable.map(|id| &self.machine[id].kind) {
-            Some(Kind::Enum { values }) => {
-                values.iter().map(|it| as_word(it).into_owned()).collect()
-            }
-            Some(kind) if kind.is_flag() => vec!["true".to_owned(), "false".to_owned()],
-            _ => Vec::new(),
-        }
-    }
-}
-
-fn labels<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
-    names.map(|name| as_label(name).into_owned()).collect()
-}
-
-/// The words of a line, with `=` as a word. The last is the one being typed, and may be empty.
-fn split(typed: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    let (mut start, mut is_in_backticks) = (0, false);
-    for (at, c) in typed.char_indices() {
-        is_in_backticks ^= c == '`';
-        if !is_in_backticks && (c.is_whitespace() || ",()=<>!".contains(c)) {
-            words.extend(Some(&typed[start..at]).filter(|word| !word.is_empty()));
-            if c == '=' && words.last() != Some(&"=") {
-                words.push("=");
-            }
-            start = at + c.len_utf8();
-        }
-    }
-    words.push(&typed[start..]);
-    words
 }
 
 impl Completer for Completions<'_> {

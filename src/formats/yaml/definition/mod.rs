@@ -36,6 +36,14 @@ pub const FILE_KEYS: [&str; 21] = [
     "version",
 ];
 
+/// Those of each sort of map.
+pub mod keys {
+    pub use super::FILE_KEYS;
+    pub use super::declarations::{KNOB_KEYS, PARAMETER_KEYS, TIMER_KEYS, VARIABLE_KEYS};
+    pub use super::states::STATE_KEYS;
+    pub use super::transitions::TRANSITION_KEYS;
+}
+
 const FORMAT_VERSION: &str = "1";
 
 pub fn read(text: &str, default_name: &str) -> Reading {

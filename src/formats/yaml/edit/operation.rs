@@ -64,7 +64,6 @@ pub enum Operation {
     },
     Remove(Path),
     /// Within its list or map.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command reorders yet"))]
     Move {
         path: Path,
         before: usize,
