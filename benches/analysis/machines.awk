@@ -35,7 +35,7 @@ function wide(    i) {
     list_states()
     for (i = 0; i < states; i++) {
         transition(i, (i + 1) % states, "when: t" below(32) " and " bool_term(48))
-        transition(i, below(states), "when: " float_term() " and " bool_term(48) ", after: " 1 + below(600))
+        transition(i, below(states), "when: " float_term() " and " bool_term(48) ", after: " (1 + below(600)) "s")
         transition(i, below(states), "when: t" below(32) " and " float_term())
         transition(i, below(states), "when: " bool_term(48) " and " bool_term(48) " and " float_term())
     }
@@ -54,7 +54,7 @@ function counter(    i) {
     print "vars: {n: {type: int, min: 0, max: 1000}}"
     list_states()
     for (i = 0; i < states; i++) transition(i, (i + 1) % states, "on: next, do: n += 1")
-    transition(1, 0, "when: n == 1000, after: 600, do: n = 0")
+    transition(1, 0, "when: n == 1000, after: 600s, do: n = 0")
 }
 
 function guarded(    i) {

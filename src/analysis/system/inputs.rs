@@ -167,7 +167,10 @@ impl System<'_> {
         } else {
             home.saturating_sub(distance)
         };
-        chosen[id] = *register.ranks_of(interval).start();
+        // A set that fixes single bits can hold a code past the last interval, and not that interval.
+        if self.meets(open, register.number.exactly(self, interval)?.set())? {
+            chosen[id] = *register.ranks_of(interval).start();
+        }
         Ok(())
     }
 }

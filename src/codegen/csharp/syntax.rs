@@ -209,7 +209,10 @@ impl Printer for CSharp<'_> {
     }
 
     fn if_queued(&self) -> [&'static [&'static str]; 2] {
-        [&["#if FSM_TESTS", "if (ScriptLog.Rolls.TryDequeue(out ulong queued))"], &["#endif"]]
+        // .NET Standard 2.0 has no `TryDequeue`.
+        const TEST: &str =
+            "if (ScriptLog.Rolls.Count > 0 && ScriptLog.Rolls.Dequeue() is ulong queued)";
+        [&["#if FSM_TESTS", TEST], &["#endif"]]
     }
 
     fn simple(&self, expr: &Expr) -> Text {

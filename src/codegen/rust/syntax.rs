@@ -329,16 +329,15 @@ impl Printer for Rust<'_> {
         // A guard may roll, and so must not find the machine borrowed by the `match`.
         let subject = self.expr(choice.subject);
         let is_copied = choice.arms.iter().any(|arm| arm.guard.may_roll());
-        code.block(
-            if is_copied { format!("match {{ {subject} }}") } else { format!("match {subject}") },
-            |code| {
-                for Arm { states, guard, body } in choice.arms {
-                    let head = self.guarded(self.pattern(states), guard);
-                    self.write_arm(&head, body, choice.is_last, code);
-                }
-                self.write_arm("_", choice.otherwise, choice.is_last, code);
-            },
-        );
+        let subject =
+            if is_copied { format!("::core::convert::identity({subject})") } else { subject };
+        code.block(format!("match {subject}"), |code| {
+            for Arm { states, guard, body } in choice.arms {
+                let head = self.guarded(self.pattern(states), guard);
+                self.write_arm(&head, body, choice.is_last, code);
+            }
+            self.write_arm("_", choice.otherwise, choice.is_last, code);
+        });
     }
 
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {

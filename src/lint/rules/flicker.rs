@@ -243,6 +243,21 @@ transitions:
     }
 
     #[test]
+    fn inputs_that_are_decided_bit_by_bit_give_a_run_that_cycles() {
+        // Five intervals take three bits, so some codes stand for the last one too.
+        let ring = knotted_ring("x > 4 and y > 4 and z > 4")
+            .replace("params:\n", "params:\n  x: float\n  y: float\n  z: float\n  go: trigger\n");
+        let other_cuts: String = (1..=3)
+            .map(|it| {
+                format!(
+                    "  - {{from: s{it}, to: s0, when: go and x > {it} and y > {it} and z > {it}}}\n"
+                )
+            })
+            .collect();
+        assert_eq!(messages_in(&ABOUT, &(ring + &other_cuts)).len(), 1);
+    }
+
+    #[test]
     fn a_long_cycle_is_one_finding_and_a_far_contradiction_is_none() {
         assert_eq!(messages_in(&ABOUT, &ladder(40, "go")).len(), 1);
         assert_eq!(messages_in(&ABOUT, &ladder(40, "not go")), [""; 0]);
