@@ -35,6 +35,8 @@ mod script;
 #[cfg(feature = "cli")]
 mod sim;
 #[cfg(feature = "cli")]
+mod studio;
+#[cfg(feature = "cli")]
 mod tasks;
 #[cfg(test)]
 mod testing;

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Lints and type-checks the JavaScript of the replay page and of two benchmarks. Needs Node.
+# Lints and type-checks the JavaScript of the two pages and of the benchmarks. Needs Node.
 set -eu
 tests/pictures/install.sh
 tools=tests/pictures/node_modules/.bin
-set -- src/diagram/page/scripts benches/diagrams benches/lsp
+set -- src/diagram/page/scripts src/studio/page benches/diagrams benches/lsp
 "$tools/tsc" --project tests/pictures
 echo "tsc: the types hold in $*"
 "$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures

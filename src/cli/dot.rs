@@ -126,6 +126,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
     let diagram = Diagram::new(View {
         machine: &machine,
         details: args.details,
+        folded: &[],
         actions: !args.no_actions,
         marks: &marks,
         selection: selection.as_ref(),

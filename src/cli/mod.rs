@@ -25,6 +25,7 @@ mod rename;
 mod search;
 mod signals;
 mod sim;
+mod studio;
 mod test;
 mod time_unit;
 mod unified;
@@ -75,6 +76,7 @@ enum Command {
     Convert(convert::Args),
     Rename(rename::Args),
     New(new::Args),
+    Studio(studio::Args),
     Lsp(lsp::Args),
     Explain(explain::Args),
     Completions(completions::Args),
@@ -96,6 +98,7 @@ impl Command {
             Self::Convert(args) => convert::run(args, console),
             Self::Rename(args) => rename::run(args, console),
             Self::New(args) => new::run(args, console),
+            Self::Studio(args) => studio::run(args, console),
             Self::Lsp(args) => lsp::run(args),
             Self::Explain(args) => explain::run(args, console),
             Self::Completions(args) => completions::run(args, Cli::command(), console),

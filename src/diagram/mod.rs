@@ -5,6 +5,7 @@ pub mod graph;
 mod layout;
 pub mod mermaid;
 pub mod page;
+pub mod picture;
 
 /// Text for the content of an HTML or XML element, or for an attribute in double quotes.
 fn escape_markup(text: &str) -> String {

@@ -6,7 +6,7 @@ use super::diagnostics::{diagnostic, linter, report};
 use super::document::{Document, Places, Role, uri_of};
 use crate::formats::default_name;
 use crate::lint::file::Entry;
-use crate::lint::fixes::{Fix, Fixer, Source, Standing, allowing};
+use crate::lint::fixes::{Fix, Fixer, Standing};
 use crate::model::Span;
 use crate::model::name::printable;
 use crate::script::parse::MachineLine;
@@ -26,9 +26,9 @@ pub fn within(document: &Document, range: &Value) -> Value {
     let is_here =
         |it: &&Entry| it.finding.span().start() <= end && start <= it.finding.span().end();
     let entries: Vec<&Entry> = report(document).entries.iter().filter(is_here).collect();
-    let Some(source) = Source::new(&document.path, text).filter(|_| !entries.is_empty()) else {
+    if entries.is_empty() {
         return json!([]);
-    };
+    }
     let of_all = |fixer: Fixer| {
         let mut actions = Vec::new();
         for entry in &entries {
@@ -49,7 +49,7 @@ pub fn within(document: &Document, range: &Value) -> Value {
                     fix.standing == Standing::Safe,
                 )
             };
-            actions.extend(fixer.fixes(entry).chain(allowing(&entry.finding, &source)).map(of_fix));
+            actions.extend(fixer.fixes(entry).chain(fixer.allowing(entry)).map(of_fix));
             actions
                 .extend(saving(document, entry).map(|(title, edit)| action(&title, edit, false)));
         }

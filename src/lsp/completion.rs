@@ -49,6 +49,25 @@ pub fn at(workspace: &Workspace, document: &Arc<Document>, params: &Value) -> Re
     Ok(offers.iter().enumerate().map(item).collect())
 }
 
+/// For a value that is typed outside YAML, under the keys of `path`, in a transition `on` an event or none.
+pub fn offers_under<'t>(
+    path: &[&'t str],
+    typed: &'t str,
+    on: &'t str,
+    machine: &Machine,
+) -> Found<'t> {
+    in_definition(
+        &Place {
+            path: path.to_vec(),
+            may_be_key: false,
+            siblings: vec![("on", on)],
+            typed,
+            is_quoted: true,
+        },
+        machine,
+    )
+}
+
 /// The finished words, and the one being typed.
 fn words_of(text: &str) -> (Vec<&str>, &str) {
     let mut words: Vec<&str> = split(text).into_iter().map(|(_, word)| word).collect();

@@ -18,7 +18,7 @@ use crate::render::{Severity, Style};
 use crate::script::parse::{machine_line, parse_file};
 use crate::tasks::Error;
 use crate::tasks::input::{display_name, pick};
-use crate::tasks::lint::{Linter, Request};
+use crate::tasks::lint::Linter;
 
 pub fn publish(document: &Document, diagnostics: Vec<Value>) {
     let mut params = json!({"uri": document.uri, "diagnostics": diagnostics});
@@ -56,18 +56,8 @@ pub fn proved(document: &Document) -> Vec<Value> {
     report.entries.iter().map(|it| diagnostic(&it.finding, document, &places)).collect()
 }
 
-/// With the configuration of the file, as `fsm lint` would have it.
 pub fn linter(document: &Document) -> Result<Linter<'_>, Error> {
-    let request = Request {
-        options: Options::default(),
-        config: None,
-        reads_projects: document.role == Role::Engine,
-        named: &[],
-        excludes_named: true,
-        machine: None,
-        stdin_name: None,
-    };
-    Linter::new(request, vec![document.path.clone()])
+    Linter::for_editor(&document.path, document.role == Role::Engine)
 }
 
 pub fn report(document: &Document) -> &FileReport {

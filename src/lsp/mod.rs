@@ -16,6 +16,7 @@ use std::sync::Arc;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde_json::{Value, json};
 
+pub use self::completion::offers_under;
 use self::document::{Document, Role};
 use self::worker::Worker;
 use self::workspace::Workspace;

@@ -108,6 +108,8 @@ pub struct Draft {
     pub home: Vec<Text>,
     pub never: Vec<ClauseDraft>,
     pub assume: Vec<Text>,
+    /// Where each state is drawn, from the corner of its parent. It means nothing else.
+    pub layout: Vec<(Text, [i32; 2])>,
     /// Findings that only the reader can see, and that do not stop the machine from loading.
     pub remarks: Vec<Problem>,
     /// Where this machine is not quite what the engine runs, a sentence each.

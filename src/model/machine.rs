@@ -50,6 +50,8 @@ pub struct Machine {
     pub home: Vec<StateId>,
     pub never: Vec<Clause>,
     pub assume: Vec<Clause>,
+    /// Only pictures read it.
+    pub layout: Vec<(StateId, [i32; 2])>,
     pub remarks: Vec<Problem>,
     /// The durations that a definition writes as a number, or a const, with no unit.
     pub bare_durations: Vec<Text>,

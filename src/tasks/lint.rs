@@ -86,6 +86,20 @@ impl<'r> Linter<'r> {
         Ok(Self { request, files, scripts, configs, projects, warnings })
     }
 
+    /// For one file, with its configuration and no flags.
+    pub fn for_editor(file: &Path, reads_projects: bool) -> Result<Self, Error> {
+        let request = Request {
+            options: Options::default(),
+            config: None,
+            reads_projects,
+            named: &[],
+            excludes_named: true,
+            machine: None,
+            stdin_name: None,
+        };
+        Self::new(request, vec![file.to_owned()])
+    }
+
     pub fn lint(&self, path: &Path) -> Result<Linted, Error> {
         let name = self.name_of(path);
         let document = match project::is_override_controller(name) {

@@ -64,6 +64,7 @@ pub fn are_same(
         never: _,
         assume: _,
         remarks: _,
+        layout: _,
         bare_durations: _,
     } = old;
     (initial, hooks, animations) == (&new.initial, &new.hooks, &new.animations)

@@ -54,6 +54,7 @@ pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Dra
     let Draft {
         states: merged_states,
         transitions: merged_transitions,
+        layout,
         // These may name a state, and one that they name stays.
         initial: _,
         params: _,
@@ -80,6 +81,9 @@ pub fn rewrite(draft: &Draft, machine: &Machine, merges: &[Vec<StateId>]) -> Dra
         approximations: _,
     } = &mut merged;
     *merged_states = states.into_iter().flatten().map(renumbered).collect();
+    let kept: rustc_hash::FxHashSet<&str> =
+        merged_states.iter().map(|it| it.name.value.as_str()).collect();
+    layout.retain(|(name, _)| kept.contains(name.value.as_str()));
     *merged_transitions = transitions.into_iter().flatten().collect();
     merged
 }

@@ -72,9 +72,15 @@ impl Attributes<'_> {
         }
     }
 
+    /// Graphviz keeps edges off nodes, but not off the label of a box. So all but a box's name is a node.
+    pub fn of_box_text(&mut self, node: &Node) {
+        self.set("label", &node_label(node));
+        self.extend(Some(r#"shape=plain, style="""#));
+    }
+
     /// A box inherits from the one around it, so each says everything.
     pub fn of_box(&mut self, node: &Node, is_region: bool) {
-        self.set("label", &node_label(node));
+        self.set("label", &quoted(&node.title.join("\n")));
         self.extend(Some(BOX_STYLE));
         self.set("style", if is_region { r#""rounded,dashed""# } else { "rounded" });
         self.set("color", &quoted(node.mark.map_or(NOTE_COLOR, |mark| mark.colors().0)));
@@ -134,11 +140,11 @@ fn node_label(node: &Node) -> String {
     };
     let left = r#" align="left" balign="left""#;
     let alignment = if node.is_box() { left } else { "" };
-    let mut rows = row(alignment, lines(&node.title));
+    let mut rows = if node.is_box() { String::new() } else { row(alignment, lines(&node.title)) };
     if !node.notes.is_empty() {
         rows += &row(alignment, small(&node.notes, node.mark));
     }
-    if !node.internals.is_empty() {
+    if !node.internals.is_empty() && !rows.is_empty() {
         rows += "<hr/>";
     }
     for caption in node.internals.iter().filter(|caption| !caption.lines.is_empty()) {

@@ -51,6 +51,10 @@ impl Writer<'_> {
             if node.is_box() {
                 _ = write!(self.out, "{indent}subgraph {name} {{\n{indent}  graph");
                 Attributes::write(&mut self.out, |list| list.of_box(node, diagram.is_region(id)));
+                if !node.notes.is_empty() || !node.internals.is_empty() {
+                    _ = write!(self.out, r#"{indent}  "\text {}""#, id.index());
+                    Attributes::write(&mut self.out, |list| list.of_box_text(node));
+                }
                 self.ports(id, &indent);
                 self.nodes(&node.children, depth + 1);
                 _ = writeln!(self.out, "{indent}}}");

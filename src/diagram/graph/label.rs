@@ -121,6 +121,9 @@ pub fn parts(view: View, id: TransitionId) -> Vec<String> {
     let machine = view.machine;
     let transition = &machine[id];
     let mut parts = cause(machine, id);
+    if has_a_rival(machine, id) {
+        parts[0].insert_str(0, &format!("({}) ", transition.place + 1));
+    }
     parts.extend(actions(view, &transition.actions).map(|text| ["/ ", &part(&text)].concat()));
     if view.details {
         parts.extend(transition.plays.map(|clip| format!("plays {}", part(&machine[clip].name))));
@@ -128,6 +131,28 @@ pub fn parts(view: View, id: TransitionId) -> Vec<String> {
     }
     parts.extend(exceptions(machine, id));
     parts
+}
+
+/// Whether another transition may be open on the same input at the same time, so that their order counts.
+fn has_a_rival(machine: &Machine, id: TransitionId) -> bool {
+    let own = &machine[id];
+    let is_rival = |&other: &TransitionId| {
+        let other = &machine[other];
+        other.place != own.place
+            && (own.events.is_empty() && other.events.is_empty()
+                || own.events.iter().any(|it| other.events.contains(it)))
+    };
+    let in_line = own
+        .from
+        .iter()
+        .flat_map(|&source| machine.lineage(source).skip(1).chain(machine.subtree(source)));
+    match own.wildcard {
+        true => machine.transition_ids().any(|it| is_rival(&it)),
+        false => in_line
+            .flat_map(|state| &machine[state].transitions)
+            .chain(&machine.wildcards)
+            .any(is_rival),
+    }
 }
 
 /// A timer's length is given where it starts, as the diagram has no other place for it.

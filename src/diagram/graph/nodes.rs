@@ -40,6 +40,7 @@ impl<'a> Nodes<'a> {
     }
 
     pub fn state(&mut self, id: StateId) -> NodeId {
+        let id = self.view.shown_for(id);
         if let Some(node) = self.states[id.index()] {
             return node;
         }

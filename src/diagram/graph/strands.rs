@@ -71,8 +71,14 @@ fn bundles(view: View) -> Vec<Vec<Arrow>> {
     let mut crossings = FxHashMap::default();
     for id in machine.transition_ids() {
         let transition = &machine[id];
+        let is_folded_away = |source: StateId| {
+            let (shown, target) =
+                (view.shown_for(source), transition.movement.target().unwrap_or(source));
+            view.shown_for(target) == shown && [source, target] != [shown; 2]
+        };
         let is_drawn = |arrow: &Arrow| {
-            view.selection.is_none_or(|selection| selection.has_arrow(*arrow))
+            !arrow.1.is_some_and(is_folded_away)
+                && view.selection.is_none_or(|selection| selection.has_arrow(*arrow))
                 && (!transition.is_implied || view.marks.is_taken(*arrow))
         };
         let arrows: Vec<Arrow> = arrows_of(machine, id).filter(is_drawn).collect();

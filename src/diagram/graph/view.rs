@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use super::selection::Selection;
-use crate::model::Machine;
+use crate::model::{Machine, StateId};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -13,4 +13,13 @@ pub struct View<'a> {
     pub marks: &'a Marks,
     /// None for the whole machine.
     pub selection: Option<&'a Selection>,
+    /// Parents that are drawn without what they hold.
+    pub folded: &'a [StateId],
+}
+
+impl View<'_> {
+    /// The state itself, or the folded one that stands for it.
+    pub fn shown_for(self, state: StateId) -> StateId {
+        self.machine.lineage(state).filter(|it| self.folded.contains(it)).last().unwrap_or(state)
+    }
 }

@@ -48,3 +48,88 @@ pub struct Route {
     pub curves: Vec<[Point; 3]>,
     pub label: Rectangle,
 }
+
+impl Point {
+    pub fn distance_to(self, other: Self) -> f64 {
+        (self.x - other.x).hypot(self.y - other.y)
+    }
+
+    /// The point that is `part` of the way to `other`.
+    pub fn towards(self, other: Self, part: f64) -> Self {
+        Self { x: self.x + (other.x - self.x) * part, y: self.y + (other.y - self.y) * part }
+    }
+
+    pub fn moved(self, x: f64, y: f64) -> Self {
+        Self { x: self.x + x, y: self.y + y }
+    }
+}
+
+impl Rectangle {
+    pub fn from_corner(corner: Point, size: Size) -> Self {
+        Self { center: corner.moved(size.width / 2.0, size.height / 2.0), size }
+    }
+
+    /// The top left one.
+    pub fn corner(self) -> Point {
+        self.center.moved(-self.size.width / 2.0, -self.size.height / 2.0)
+    }
+
+    pub fn far_corner(self) -> Point {
+        self.center.moved(self.size.width / 2.0, self.size.height / 2.0)
+    }
+
+    pub fn grown(self, by: f64) -> Self {
+        Self {
+            size: Size { width: self.size.width + 2.0 * by, height: self.size.height + 2.0 * by },
+            ..self
+        }
+    }
+
+    /// The room between the two across, and down. Both are negative if they overlap.
+    pub fn gaps(self, other: Self) -> (f64, f64) {
+        let across =
+            (self.center.x - other.center.x).abs() - (self.size.width + other.size.width) / 2.0;
+        (
+            across,
+            (self.center.y - other.center.y).abs() - (self.size.height + other.size.height) / 2.0,
+        )
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        let (across, down) = self.gaps(other);
+        across < 0.0 && down < 0.0
+    }
+
+    /// Whether a line passes through its inside.
+    pub fn is_crossed(self, from: Point, to: Point) -> bool {
+        let (near, far) = (self.corner(), self.far_corner());
+        if from.x.max(to.x) <= near.x
+            || from.x.min(to.x) >= far.x
+            || from.y.max(to.y) <= near.y
+            || from.y.min(to.y) >= far.y
+        {
+            return false;
+        }
+        let (x, y) = (to.x - from.x, to.y - from.y);
+        let offset = (self.center.x - from.x) * y - (self.center.y - from.y) * x;
+        offset.abs() < (self.size.width * y.abs() + self.size.height * x.abs()) / 2.0
+    }
+
+    /// The least that holds them all.
+    pub fn around(all: impl IntoIterator<Item = Self>) -> Self {
+        let join = |one: Self, other: Self| {
+            let near = Point {
+                x: one.corner().x.min(other.corner().x),
+                y: one.corner().y.min(other.corner().y),
+            };
+            let width = one.far_corner().x.max(other.far_corner().x) - near.x;
+            Self::from_corner(
+                near,
+                Size { width, height: one.far_corner().y.max(other.far_corner().y) - near.y },
+            )
+        };
+        all.into_iter()
+            .reduce(join)
+            .unwrap_or(Self { center: Point::default(), size: Size::default() })
+    }
+}

@@ -4,16 +4,20 @@
 //! takes a slot in each column that it crosses, and its label is part of one such slot, so no
 //! arrow or label can overlap a box or another label.
 
+mod detours;
 mod geometry;
 mod grid;
 mod nest;
 mod order;
+mod pins;
 mod rank;
 mod route;
 mod spread;
 
+pub use self::detours::route;
 pub use self::geometry::{Link, Point, Rectangle, Route, Size};
 pub use self::nest::{Shape, arrange};
+pub use self::pins::place;
 pub use self::rank::ranks;
 
 #[cfg(test)]

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::recorder::{Countdown, Recorder, Track};
-use super::scene::{Scene, arrow_key, whole};
+use super::scene::{Scene, whole};
+use crate::diagram::picture::arrow_key;
 use crate::model::machine::{ANIM_DONE, Timer};
 use crate::model::odds::as_percentage;
 use crate::model::value::format_float;

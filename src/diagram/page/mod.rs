@@ -1,13 +1,14 @@
 //! One self-contained HTML page that replays a run.
 
 mod data;
-mod picture;
+
 mod recorder;
 mod scene;
 
 pub use self::recorder::Recorder;
 use super::escape_markup;
 use super::graph::{Diagram, Marks, Selection, View};
+use super::picture::Picture;
 use crate::model::Machine;
 use crate::model::name::printable;
 
@@ -15,7 +16,7 @@ use crate::model::name::printable;
 const MOST_STATES_DRAWN_WHOLE: usize = 100;
 
 const TEMPLATE: &str = include_str!("page.html");
-const STYLE: &str = include_str!("page.css");
+const STYLE: &str = concat!(include_str!("../picture.css"), include_str!("page.css"));
 /// A page opened from a file cannot import, so its modules are joined, each after those it uses.
 const MODULES: [&str; 10] = [
     include_str!("scripts/dom.js"),
@@ -67,13 +68,8 @@ fn draw(machine: &Machine, run: &Recorder) -> (String, Vec<&'static str>) {
     }
     let marks = &Marks::of_taken(used.arrows.iter().copied());
     let svg = |selection| {
-        picture::svg(&Diagram::new(View {
-            machine,
-            details: false,
-            actions: true,
-            marks,
-            selection,
-        }))
+        let view = View { machine, details: false, actions: true, marks, selection, folded: &[] };
+        Picture::of(&Diagram::new(view), machine).map(|it| it.svg())
     };
     if machine.states.len() <= MOST_STATES_DRAWN_WHOLE
         && let Some(whole) = svg(None)

@@ -139,11 +139,3 @@ fn holdings(runner: &Runner) -> String {
     let data = fields.map(|(field, datum)| format!("{} = {datum}", field.name));
     whole(&plays.chain(data).collect::<Vec<_>>().join(", "))
 }
-
-/// How the picture and the data name an arrow.
-pub fn arrow_key((id, source): Arrow) -> String {
-    match source {
-        Some(state) => format!("{}-{}", id.index(), state.index()),
-        None => id.index().to_string(),
-    }
-}

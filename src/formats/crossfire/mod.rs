@@ -112,6 +112,9 @@ impl Reader<'_> {
         let Some(name) = self.required(node, "name") else { return };
         self.note_unmodelled(node, "canExit");
         let plays = self.attribute(node, "animation");
+        if let [Some(x), Some(y)] = ["x", "y"].map(|axis| parse_number(node.attribute(axis)?)) {
+            self.draft.layout.push((name.clone(), [x, y].map(|it| it.round() as i32)));
+        }
         self.draft.states.push(StateDraft { name, plays, ..Default::default() });
     }
 

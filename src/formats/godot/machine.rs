@@ -68,6 +68,13 @@ impl<'a> Reader<'_, 'a> {
         if !self.scene.is_godot_3 {
             self.names.extend([START, END].map(|name| (name.into(), self.namer.claim(name))));
         }
+        let positions = self.section.entries.iter().filter_map(|entry| {
+            Some((
+                entry.key.strip_prefix("states/")?.strip_suffix("/position")?,
+                entry.value.vector()?,
+            ))
+        });
+        let positions: rustc_hash::FxHashMap<&str, [i32; 2]> = positions.collect();
         for entry in &self.section.entries {
             let name = entry.key.strip_prefix("states/").and_then(|it| it.strip_suffix("/node"));
             let Some(name) = name.filter(|&it| !self.names.contains_key(it)) else { continue };
@@ -87,6 +94,7 @@ impl<'a> Reader<'_, 'a> {
                 self.groups.extend(is_grouped(inner).then(|| name.to_owned().into()));
             }
             self.names.insert(name.to_owned().into(), own_name.value.to_string());
+            self.draft.layout.extend(positions.get(name).map(|&at| (own_name.clone(), at)));
             self.draft.states.push(StateDraft {
                 name: own_name,
                 plays: Some(plays),

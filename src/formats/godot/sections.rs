@@ -79,6 +79,12 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Of a `Vector2`, rounded.
+    pub fn vector(self) -> Option<[i32; 2]> {
+        let (x, y) = self.written.strip_prefix("Vector2(")?.strip_suffix(')')?.split_once(',')?;
+        Some([x.trim().parse::<f64>().ok()?, y.trim().parse().ok()?].map(|it| it.round() as i32))
+    }
+
     pub fn is_true(self) -> bool {
         matches!(self.written, "true" | "1")
     }

@@ -29,6 +29,7 @@ pub fn flatten(
         groups: layer.path_to(state.group),
         ..Default::default()
     }));
+    draft.layout.extend(layer.states.iter().filter_map(|it| Some((it.name.clone(), it.position?))));
     let mut flattener = Flattener { layer, driven, draft, budget, paths: FxHashMap::default() };
     if layer.groups.len() > 1 {
         flattener.note(

@@ -55,6 +55,15 @@ pub struct State {
     pub plays: Option<Text>,
     pub has_behaviour: bool,
     pub links: Vec<Link>,
+    /// Within its group.
+    pub position: Option<[i32; 2]>,
+}
+
+/// Of `{x: 270, y: 120, z: 0}`, rounded.
+fn position(node: Node) -> Option<[i32; 2]> {
+    let mut numbers =
+        node.written().split([',', '}']).map(|it| it.split_once(':')?.1.trim().parse::<f64>().ok());
+    Some([numbers.next()??, numbers.next()??].map(|it| it.round() as i32))
 }
 
 /// A transition that is switched on.
@@ -127,7 +136,12 @@ impl<'a> Walk<'_, 'a> {
             let state = self.objects.follow(child.fields().get("m_State"), &[objects::STATE])?;
             if let Some(state) = state.filter(|it| !self.layer.state_places.contains_key(&it.id)) {
                 self.layer.groups[place].default_state.get_or_insert(state.id);
-                self.state(state, place, &path)?;
+                self.state(
+                    state,
+                    place,
+                    &path,
+                    child.fields().get("m_Position").and_then(position),
+                )?;
             }
         }
         for child in fields.items("m_ChildStateMachines") {
@@ -156,7 +170,13 @@ impl<'a> Walk<'_, 'a> {
         Ok(())
     }
 
-    fn state(&mut self, state: Object<'a>, group: usize, path: &str) -> Result<(), Problem> {
+    fn state(
+        &mut self,
+        state: Object<'a>,
+        group: usize,
+        path: &str,
+        position: Option<[i32; 2]>,
+    ) -> Result<(), Problem> {
         let fields = self.open(&state)?;
         self.budget.spend(0, path.len(), state.span)?;
         let own_name = fields.text("m_Name");
@@ -174,6 +194,7 @@ impl<'a> Walk<'_, 'a> {
             plays,
             has_behaviour,
             links,
+            position,
         });
         Ok(())
     }

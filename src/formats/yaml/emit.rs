@@ -33,6 +33,15 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// As it was read.
+    pub fn of(text: &crate::model::Text) -> Self {
+        if text.quoted {
+            Self::Quoted(text.value.to_string())
+        } else {
+            Self::Bare(text.value.to_string())
+        }
+    }
+
     pub fn value(&self) -> &str {
         let (Self::Text(value)
         | Self::Prose(value)

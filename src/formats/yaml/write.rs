@@ -11,8 +11,18 @@ use crate::model::value::{parse_bool, parse_number};
 use crate::model::{Draft, Text};
 
 /// These have a line for each of their items, and are left out if they have none.
-const SECTIONS: [&str; 9] =
-    ["consts", "tuning", "presets", "params", "vars", "timers", "transitions", "never", "assume"];
+const SECTIONS: [&str; 10] = [
+    "consts",
+    "tuning",
+    "presets",
+    "params",
+    "vars",
+    "timers",
+    "transitions",
+    "never",
+    "assume",
+    "layout",
+];
 
 /// Conditions, actions and numbers keep their spelling. Comments are not in a draft.
 pub fn write(draft: &Draft) -> String {
@@ -51,6 +61,7 @@ fn machine(draft: &Draft) -> Keys {
         transitions,
         never,
         assume,
+        layout,
         // The format has no place for these.
         origin: _,
         span: _,
@@ -80,6 +91,10 @@ fn machine(draft: &Draft) -> Keys {
     keys.put("transitions", list(transitions, |draft| Yaml::Map(transition(draft))));
     keys.put("never", list(never, clause));
     keys.put("assume", list(assume, name));
+    let point = |at: &[i32; 2]| {
+        Yaml::List(at.map(|it| Yaml::Scalar(Scalar::Literal(it.to_string()))).into())
+    };
+    keys.put("layout", named(layout.iter().map(|(state, at)| (state, point(at)))));
     keys
 }
 

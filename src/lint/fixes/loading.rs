@@ -1,8 +1,8 @@
 //! What may mend a file that does not load.
 
-use super::source::{Source, literal, map};
 use super::{Fix, Standing};
 use crate::formats::text::Edited;
+use crate::formats::yaml::edit::source::{Source, literal, map};
 use crate::formats::yaml::emit::quoted;
 use crate::lint::Finding;
 use crate::model::Rule;
@@ -51,7 +51,7 @@ fn declarations(finding: &Finding, source: &Source) -> Vec<Fix> {
     let declare = |(sort, key, declaration)| {
         Fix::of(
             format!("Declare the {sort} {}", code(name)),
-            source.edit([Some(source.declare(key, name, declaration))]),
+            source.edit([Some(source.declare_in(source.top(), key, name, declaration))]),
         )
     };
     sorts.into_iter().filter_map(declare).map(Fix::by_hand).collect()

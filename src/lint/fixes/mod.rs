@@ -3,19 +3,18 @@
 mod conditions;
 mod loading;
 mod rules;
-mod source;
+
 #[cfg(test)]
 mod tests;
 
 use std::cell::{Cell, OnceCell};
 use std::path::Path;
 
-pub use self::rules::allowing;
-pub use self::source::Source;
 use super::file::{Entry, FileReport};
 use crate::analysis::diff::{Ignored, compare};
 use crate::formats::text::Edited;
-use crate::formats::{self, Document, Format};
+use crate::formats::yaml::edit::source::Source;
+use crate::formats::{self, Definition, Document, Format};
 use crate::model::{Rule, Span};
 use crate::render::Severity;
 
@@ -52,6 +51,8 @@ pub type Relint<'a> = &'a dyn Fn(Document) -> FileReport;
 pub struct Fixer<'a> {
     path: &'a Path,
     source: Source<'a>,
+    /// None if it does not load.
+    definition: Option<Definition>,
     relint: Relint<'a>,
     /// For each proof that the behaviour is the same. None if it does not matter whether it is.
     diff_budget: Option<u64>,
@@ -68,11 +69,11 @@ impl<'a> Fixer<'a> {
         relint: Relint<'a>,
         diff_budget: Option<u64>,
     ) -> Option<Self> {
-        let source =
-            Source::new(path, text).filter(|_| Format::of_file(path, text) == Format::Yaml)?;
+        let source = Source::new(text).filter(|_| Format::of_file(path, text) == Format::Yaml)?;
         Some(Self {
             path,
             source,
+            definition: formats::load(path, text.into()).definitions.pop(),
             relint,
             diff_budget,
             before: OnceCell::new(),
@@ -88,7 +89,7 @@ impl<'a> Fixer<'a> {
 
     /// Those that pass their check, the likeliest first. Each is checked only when it is asked for.
     pub fn fixes(&self, entry: &Entry) -> impl Iterator<Item = Fix> {
-        let proposals = match &self.source.definition {
+        let proposals = match &self.definition {
             _ if self.checks_left.get() == 0 => Vec::new(),
             Some(definition) => rules::proposals(&entry.finding, &self.source, definition),
             None => loading::proposals(&entry.finding, &self.source),
@@ -96,16 +97,21 @@ impl<'a> Fixer<'a> {
         proposals.into_iter().filter_map(move |fix| {
             self.checks_left.set(self.checks_left.get().checked_sub(1)?);
             let after = formats::load(self.path, fix.edited.text.clone().into_bytes());
-            match self.source.definition {
+            match self.definition {
                 Some(_) => self.checked(fix, entry, after),
                 None => mends_the_place(&fix, entry, &after).then_some(fix),
             }
         })
     }
 
+    /// Silences a finding where it is. It needs no check, as it changes nothing else.
+    pub fn allowing(&self, entry: &Entry) -> Option<Fix> {
+        rules::allowing(&entry.finding, &self.source, &self.definition.as_ref()?.machine)
+    }
+
     fn checked(&self, fix: Fix, entry: &Entry, after: Document) -> Option<Fix> {
         let (old, new) =
-            (&self.source.definition.as_ref()?.machine, after.definitions.first()?.machine.clone());
+            (&self.definition.as_ref()?.machine, after.definitions.first()?.machine.clone());
         let before = self
             .before
             .get_or_init(|| (self.relint)(formats::load(self.path, self.source.text.into())));

@@ -2,10 +2,10 @@
 
 use super::Fix;
 use super::conditions::{self, Threshold, thresholds, without_edge};
-use super::source::{Source, add_item, literal, map, set_key, text};
 use crate::formats::Definition;
 use crate::formats::text::Edited;
 use crate::formats::yaml::edit::operation::Operation;
+use crate::formats::yaml::edit::source::{Source, add_item, literal, map, set_key, text};
 use crate::lint::Finding;
 use crate::model::expression::Function;
 use crate::model::name::{as_word, code, shown};
@@ -50,9 +50,8 @@ pub fn proposals(
     fixes.into_iter().flatten().collect()
 }
 
-/// Silences a finding where it is. It needs no check, as it changes nothing else.
-pub fn allowing(finding: &Finding, source: &Source) -> Option<Fix> {
-    let (machine, rule) = (&source.definition.as_ref()?.machine, literal(finding.rule.name()));
+pub fn allowing(finding: &Finding, source: &Source, machine: &Machine) -> Option<Fix> {
+    let rule = literal(finding.rule.name());
     let (place, operation) = match (finding.at_fault().last(), finding.states.first()) {
         (Some(&id), _) => (
             "on this transition".to_owned(),
@@ -96,7 +95,7 @@ impl Proposer<'_> {
         let (sort, name) = self.finding.subject.split_once(' ')?;
         Fix::of(
             format!("Remove the {sort} {}", code(name)),
-            self.source.edit([Some(Operation::Remove(path))]),
+            self.source.edit([Some(self.source.remove(path))]),
         )
     }
 

@@ -148,6 +148,7 @@ impl<'a> Resolver<'a> {
             assume: Vec::new(),
             remarks: draft.remarks.clone(),
             bare_durations: Vec::new(),
+            layout: Vec::new(),
         };
         let has_plain_targets =
             draft.states.iter().all(|it| it.parent.is_none() && it.needs.is_empty());
@@ -175,6 +176,7 @@ impl<'a> Resolver<'a> {
         self.machine.home = self.state_list(&self.draft.home);
         self.clauses();
         self.frame_rates();
+        self.layout();
         self.finish()
     }
 
@@ -256,6 +258,16 @@ impl<'a> Resolver<'a> {
             }
         }
         states
+    }
+
+    /// A state that has been deleted by hand may leave its position behind.
+    fn layout(&mut self) {
+        for (name, position) in &self.draft.layout {
+            if let Some(state) = self.scope().find_state(&name.value) {
+                self.scope().index_use(Sort::State, name);
+                self.machine.layout.push((state, *position));
+            }
+        }
     }
 
     fn clauses(&mut self) {

@@ -10,9 +10,10 @@ use super::tree::{self, Node};
 use crate::formats::reading::Reading;
 use crate::model::name::code;
 use crate::model::resolve::check_counts;
+use crate::model::value::parse_number;
 use crate::model::{Draft, Problem, Rule, Span, Text};
 
-pub const FILE_KEYS: [&str; 21] = [
+pub const FILE_KEYS: [&str; 22] = [
     "initial",
     "states",
     "transitions",
@@ -34,12 +35,15 @@ pub const FILE_KEYS: [&str; 21] = [
     "doc",
     "allow",
     "version",
+    "layout",
 ];
 
 /// Those of each sort of map.
 pub mod keys {
     pub use super::FILE_KEYS;
-    pub use super::declarations::{KNOB_KEYS, PARAMETER_KEYS, TIMER_KEYS, VARIABLE_KEYS};
+    pub use super::declarations::{
+        CLAUSE_KEYS, KNOB_KEYS, PARAMETER_KEYS, TIMER_KEYS, VARIABLE_KEYS,
+    };
     pub use super::states::STATE_KEYS;
     pub use super::transitions::TRANSITION_KEYS;
 }
@@ -121,8 +125,29 @@ impl Reader {
             home: self.list(fields, "home"),
             never: self.clauses(fields),
             assume: self.list(fields, "assume"),
+            layout: self.layout(fields),
             ..Draft::default()
         }
+    }
+
+    fn layout(&mut self, fields: &mut Fields) -> Vec<(Text, [i32; 2])> {
+        let entries = fields.take("layout").map(|node| self.entries(node, "`layout`"));
+        let number = |node: &Node| {
+            if let Node::Scalar(text) = node { parse_number(&text.value) } else { None }
+        };
+        let position = |(name, node): (Text, Node)| {
+            let numbers = if let Node::List(all, _) = &node {
+                all.iter().map(number).collect()
+            } else {
+                Vec::new()
+            };
+            let [Some(x), Some(y)] = numbers[..] else {
+                self.wrong_shape(&node, "a position", "two numbers, as in `[120, 40]`");
+                return None;
+            };
+            Some((name, [x, y].map(|it| it.round() as i32)))
+        };
+        entries.into_iter().flatten().filter_map(position).collect()
     }
 
     fn actions(&mut self, fields: &mut Fields, key: &str) -> Vec<Text> {

@@ -30,11 +30,8 @@ pub fn read(source: &str) -> Option<Yaml> {
     tree::parse(source).ok().map(|(root, _)| without_places(root))
 }
 
-fn without_places(node: Node) -> Yaml {
-    let scalar = |text: Text| match text.quoted {
-        true => Scalar::Quoted(text.value.into()),
-        false => Scalar::Bare(text.value.into()),
-    };
+pub fn without_places(node: Node) -> Yaml {
+    let scalar = |text: Text| Scalar::of(&text);
     match node {
         Node::Scalar(text) | Node::Null(text) => Yaml::Scalar(scalar(text)),
         Node::List(items, _) => Yaml::List(items.into_iter().map(without_places).collect()),

@@ -12,6 +12,7 @@ mod plan;
 mod redraft;
 pub mod rename;
 mod respell;
+pub mod source;
 mod splice;
 #[cfg(test)]
 mod tests;

@@ -31,6 +31,10 @@ impl Path {
         self.then(Step::Key(key.to_owned()))
     }
 
+    pub fn ends_in_key(&self, key: &str) -> bool {
+        matches!(self.0.last(), Some(Step::Key(last)) if last == key)
+    }
+
     pub fn item(&self, place: usize) -> Self {
         self.then(Step::Item(place))
     }

@@ -1,17 +1,20 @@
-//! The diagram on the page, as SVG that the style sheet colours and the script lights.
+//! The diagram on a page, as SVG that the style sheet colours and the script lights.
 
 use std::fmt::Write;
 
 use textwrap::core::display_width;
 
-use super::scene::arrow_key;
+use rustc_hash::FxHashMap;
+
 use crate::diagram::escape_markup;
 use crate::diagram::graph::{
     Arrow, Caption, Connector, Diagram, Node, NodeId, Role, Stroke, lines_of,
 };
-use crate::diagram::layout::{self, Link, Point, Rectangle, Route, Shape, Size};
+pub use crate::diagram::layout::Point;
+use crate::diagram::layout::{self, Link, Rectangle, Route, Shape, Size};
+use crate::model::{Machine, StateId};
 
-/// The font sizes of page.css. A monospaced font makes the width of a text known here.
+/// The font sizes of picture.css. A monospaced font makes the width of a text known here.
 const TITLE_SIZE: f64 = 14.0;
 const SMALL_SIZE: f64 = 12.0;
 const CHARACTER_WIDTH: f64 = 0.61;
@@ -22,8 +25,94 @@ const PADDING: Size = Size { width: 14.0, height: 10.0 };
 /// Around the rule above internal transitions.
 const RULE_GAP: f64 = 4.0;
 
-/// None if it is too large to lay out.
-pub fn svg(diagram: &Diagram) -> Option<String> {
+/// A diagram, laid out.
+pub struct Picture<'d> {
+    diagram: &'d Diagram,
+    /// By node, and by edge.
+    boxes: Vec<Rectangle>,
+    routes: Vec<Route>,
+}
+
+impl<'d> Picture<'d> {
+    /// None if it is too large for that.
+    pub fn arranged(diagram: &'d Diagram) -> Option<Self> {
+        let (shapes, links) = shapes_and_links(diagram);
+        let layout = layout::arrange(&shapes, &links)?;
+        Some(Self { diagram, boxes: layout.boxes, routes: layout.routes })
+    }
+
+    /// `pins` are by node: a corner, from that of the box around it.
+    pub fn pinned(diagram: &'d Diagram, pins: &[Option<[i32; 2]>]) -> Self {
+        let (shapes, links) = shapes_and_links(diagram);
+        let pins: Vec<_> =
+            pins.iter().map(|pin| pin.map(|[x, y]| Point { x: x.into(), y: y.into() })).collect();
+        let boxes = layout::place(&shapes, &links, &pins);
+        Self { diagram, routes: layout::route(&shapes, &boxes, &links), boxes }
+    }
+
+    /// With the machine's `layout`, if it has one.
+    pub fn of(diagram: &'d Diagram, machine: &Machine) -> Option<Self> {
+        let written: FxHashMap<StateId, [i32; 2]> = machine.layout.iter().copied().collect();
+        let pins: Vec<_> =
+            diagram.nodes.iter().map(|it| written.get(&it.role.state()?).copied()).collect();
+        if written.is_empty() {
+            Self::arranged(diagram)
+        } else {
+            Some(Self::pinned(diagram, &pins))
+        }
+    }
+
+    pub fn boxes(&self) -> &[Rectangle] {
+        &self.boxes
+    }
+
+    /// By node: the pin that would keep it where it is.
+    pub fn corners(&self) -> impl Iterator<Item = [i32; 2]> {
+        self.diagram.nodes.iter().zip(&self.boxes).map(|(node, own)| {
+            let origin = node.parent.map_or(Point::default(), |it| self.boxes[it.index()].corner());
+            [own.corner().x - origin.x, own.corner().y - origin.y].map(|it| it.round() as i32)
+        })
+    }
+
+    /// All that is drawn, with a margin.
+    pub fn area(&self) -> Rectangle {
+        let bends = self.routes.iter().flat_map(|it| it.curves.iter().flatten());
+        let bends = bends.map(|&center| Rectangle { center, size: Size::default() });
+        Rectangle::around(
+            self.boxes.iter().copied().chain(self.routes.iter().map(|it| it.label)).chain(bends),
+        )
+        .grown(PADDING.width)
+    }
+
+    /// Without the element around them.
+    pub fn elements(&self) -> String {
+        let mut out = String::new();
+        for (id, rectangle) in self.diagram.node_ids().zip(&self.boxes) {
+            write_node(&mut out, self.diagram, id, rectangle);
+        }
+        for (edge, route) in self.diagram.edges.iter().zip(&self.routes) {
+            write_edge(&mut out, edge, route);
+        }
+        out
+    }
+
+    pub fn svg(&self) -> String {
+        let (Point { x, y }, Size { width, height }) = (self.area().corner(), self.area().size);
+        format!(
+            r#"<svg role="img" aria-label="State diagram" width="{width:.0}" height="{height:.0}" viewBox="{x:.0} {y:.0} {width:.0} {height:.0}">{}</svg>"#,
+            self.elements()
+        )
+    }
+}
+
+pub fn arrow_key((id, source): Arrow) -> String {
+    match source {
+        Some(state) => format!("{}-{}", id.index(), state.index()),
+        None => id.index().to_string(),
+    }
+}
+
+fn shapes_and_links(diagram: &Diagram) -> (Vec<Shape>, Vec<Link>) {
     let shape = |id: NodeId| Shape {
         size: node_size(&diagram[id]),
         parent: diagram[id].parent.map(NodeId::index),
@@ -39,21 +128,7 @@ pub fn svg(diagram: &Diagram) -> Option<String> {
             ..Link::new(edge.from.index(), edge.to.index())
         }
     };
-    let shapes: Vec<Shape> = diagram.node_ids().map(shape).collect();
-    let links: Vec<Link> = diagram.edges.iter().map(link).collect();
-    let layout = layout::arrange(&shapes, &links)?;
-
-    let Size { width, height } = layout.size;
-    let mut out = format!(
-        r#"<svg role="img" aria-label="State diagram" width="{width:.0}" height="{height:.0}" viewBox="0 0 {width:.0} {height:.0}">"#
-    );
-    for (id, rectangle) in diagram.node_ids().zip(&layout.boxes) {
-        write_node(&mut out, diagram, id, rectangle);
-    }
-    for (edge, route) in diagram.edges.iter().zip(&layout.routes) {
-        write_edge(&mut out, edge, route);
-    }
-    Some(out + "</svg>")
+    (diagram.node_ids().map(shape).collect(), diagram.edges.iter().map(link).collect())
 }
 
 fn text_size<'a>(lines: impl Iterator<Item = &'a String> + Clone, font_size: f64) -> Size {

@@ -1,20 +1,16 @@
-//! A definition's text, and the edits that fixes are made of.
-
-use std::path::Path as FilePath;
+//! A definition's text, and the operations that fixes and gestures are made of.
 
 use crate::formats::text::Edited;
 use crate::formats::yaml::edit::apply::apply;
-use crate::formats::yaml::edit::operation::{END, Operation, Path};
+use crate::formats::yaml::edit::operation::{END, Operation, Path, Step};
 use crate::formats::yaml::emit::{Scalar, Yaml};
 use crate::formats::yaml::tree::{self, Node};
-use crate::formats::{self, Definition};
+
 use crate::model::Span;
 
 pub struct Source<'a> {
     pub text: &'a str,
     root: Node,
-    /// None if it does not load.
-    pub definition: Option<Definition>,
 }
 
 pub fn text(value: impl Into<String>) -> Yaml {
@@ -31,9 +27,8 @@ pub fn map<const N: usize>(entries: [(&str, Yaml); N]) -> Yaml {
 
 impl<'a> Source<'a> {
     /// None if it is not YAML.
-    pub fn new(path: &FilePath, text: &'a str) -> Option<Self> {
-        let (root, _) = tree::parse(text).ok()?;
-        Some(Self { text, root, definition: formats::load(path, text.into()).definitions.pop() })
+    pub fn new(text: &'a str) -> Option<Self> {
+        Some(Self { text, root: tree::parse(text).ok()?.0 })
     }
 
     pub fn edit(&self, operations: impl IntoIterator<Item = Option<Operation>>) -> Option<Edited> {
@@ -68,22 +63,41 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// Adds `name` to the list or map under a `key` of the file.
-    pub fn declare(&self, key: &str, name: &str, declaration: Option<Yaml>) -> Operation {
-        let (to, scalar) = (Path::default().key(key), Scalar::Text(name.to_owned()));
-        match (self.root.get(key), declaration) {
-            (Some(Node::Map(..)), it) => Operation::Add {
-                to,
-                before: END,
-                key: Some(scalar),
-                value: it.unwrap_or(Yaml::Map(Vec::new())),
-            },
-            (None | Some(Node::Null(_)), None) => {
-                set_key(self.top(), key, Yaml::List(vec![text(name)]))
+    /// Adds `name` to the list or map that `holder` has under `key`.
+    pub fn declare_in(
+        &self,
+        holder: (Path, &Node),
+        key: &str,
+        name: &str,
+        declaration: Option<Yaml>,
+    ) -> Operation {
+        match (holder.1.get(key), declaration) {
+            (Some(Node::Map(..)), it) => {
+                let value = it.unwrap_or(Yaml::Map(Vec::new()));
+                Operation::Add {
+                    to: holder.0.key(key),
+                    before: END,
+                    key: Some(Scalar::Text(name.to_owned())),
+                    value,
+                }
             }
-            (_, Some(declaration)) => add_item(self.top(), key, map([(name, declaration)])),
-            (_, None) => add_item(self.top(), key, text(name)),
+            (None | Some(Node::Null(_)), None) => {
+                set_key(holder, key, Yaml::List(vec![text(name)]))
+            }
+            (_, Some(declaration)) => add_item(holder, key, map([(name, declaration)])),
+            (_, None) => add_item(holder, key, text(name)),
         }
+    }
+
+    /// An entry that is all of an item in a list takes that item with it.
+    pub fn remove(&self, mut path: Path) -> Operation {
+        if let [ref to_item @ .., Step::Key(_)] = path.0[..]
+            && matches!(to_item.last(), Some(Step::Item(_)))
+            && matches!(to_item.iter().try_fold(&self.root, follow), Some(Node::Map(entries, _)) if entries.len() == 1)
+        {
+            path.0.pop();
+        }
+        Operation::Remove(path)
     }
 }
 
@@ -100,12 +114,31 @@ fn find(node: &Node, span: Span, path: Path) -> Option<(Path, &Node, bool)> {
     }
 }
 
+fn follow<'n>(node: &'n Node, step: &Step) -> Option<&'n Node> {
+    match (node, step) {
+        (Node::List(items, _), Step::Item(place)) => items.get(*place),
+        (_, Step::Key(key)) => node.get(key),
+        _ => None,
+    }
+}
+
+pub fn remove_key((path, node): (Path, &Node), key: &str) -> Option<Operation> {
+    node.get(key).map(|_| Operation::Remove(path.key(key)))
+}
+
+/// A new key goes last, but for the file's `layout`.
 pub fn set_key((path, node): (Path, &Node), key: &str, value: Yaml) -> Operation {
+    let layout = match node {
+        Node::Map(entries, _) if path.0.is_empty() => {
+            entries.iter().position(|(it, _)| it.value == "layout")
+        }
+        _ => None,
+    };
     match node.get(key) {
         Some(_) => Operation::Set(path.key(key), value),
         None => Operation::Add {
             to: path,
-            before: END,
+            before: layout.unwrap_or(END),
             key: Some(Scalar::Literal(key.to_owned())),
             value,
         },

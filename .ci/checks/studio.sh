@@ -1,0 +1,5 @@
+#!/bin/sh
+# The studio edits files by pointer and keyboard, and serves no one else. Needs Node and Chromium.
+set -eu
+tests/pictures/install.sh
+node --test --test-concurrency=1 --test-reporter=spec tests/pictures/studio*.test.js

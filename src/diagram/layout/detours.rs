@@ -1,0 +1,277 @@
+//! Arrows between boxes that are already placed: from border to border, round what is in the way.
+
+use std::iter::successors;
+
+use petgraph::algo::astar;
+use petgraph::graph::UnGraph;
+
+use super::geometry::{Link, Point, Rectangle, Route, Size};
+use super::nest::Shape;
+use super::pins::spiral;
+
+/// How far an arrow goes straight out from a border, and keeps from a box that it passes.
+const STUB: f64 = 16.0;
+const CLEARANCE: f64 = 14.0;
+/// An arrow that more boxes than this stand in the way of crosses the rest.
+const MOST_OBSTACLES: usize = 14;
+/// With more arrows than this, a label may lie on the line of another.
+const MOST_LINES_AVOIDED: usize = 150;
+
+/// One end of an arrow: the direction in which it leaves its box, and where.
+#[derive(Clone, Copy)]
+struct End {
+    shape: usize,
+    outwards: (i8, i8),
+    /// The middle of the box at the other end.
+    aim: Point,
+    at: Point,
+}
+
+pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route> {
+    let mut is_holder = vec![false; shapes.len()];
+    shapes.iter().filter_map(|it| it.parent).for_each(|parent| is_holder[parent] = true);
+    // Of a box that holds others, only the heading is solid.
+    let solid = |shape: usize| Rectangle::from_corner(boxes[shape].corner(), shapes[shape].size);
+    let solids: Vec<Rectangle> = (0..shapes.len()).map(solid).collect();
+    let ends = ends(boxes, links);
+    let line_of = |(link, &[from, to]): (&Link, &[End; 2])| {
+        let lineage = |end: usize| successors(Some(end), |&it| shapes[it].parent);
+        let holders: Vec<usize> =
+            lineage(link.from).skip(1).chain(lineage(link.to).skip(1)).collect();
+        let is_beside =
+            |&it: &usize| shapes[it].parent.is_none_or(|parent| holders.contains(&parent));
+        let obstacles = (0..shapes.len())
+            .filter(is_beside)
+            .map(|it| if holders.contains(&it) { solids[it] } else { boxes[it] });
+        let stub = |end: End| {
+            end.at.moved(f64::from(end.outwards.0) * STUB, f64::from(end.outwards.1) * STUB)
+        };
+        [vec![from.at], shortest_way([stub(from), stub(to)], obstacles.collect()), vec![to.at]]
+            .concat()
+    };
+    let lines: Vec<Vec<Point>> = links.iter().zip(&ends).map(line_of).collect();
+
+    let mut taken = solids.clone();
+    let borders = (0..shapes.len()).filter(|&it| is_holder[it]).map(|it| boxes[it]);
+    taken.extend(borders.flat_map(sides));
+    let avoided = if lines.len() <= MOST_LINES_AVOIDED { &lines[..] } else { &[] };
+    let finish = |(link, line): (&Link, &Vec<Point>)| {
+        let label = label_beside(line, link.label, &taken, avoided);
+        taken.extend(has_text(link.label).then_some(label));
+        Route { start: line[0], curves: rounded(line), label }
+    };
+    links.iter().zip(&lines).map(finish).collect()
+}
+
+fn has_text(label: Size) -> bool {
+    label.width > 8.0
+}
+
+fn sides(it: Rectangle) -> [Rectangle; 4] {
+    let (across, down) = (Size { height: 1.0, ..it.size }, Size { width: 1.0, ..it.size });
+    let (near, far) = (it.corner(), it.far_corner());
+    [
+        (near, across),
+        (near, down),
+        (Point { x: near.x, ..far }, across),
+        (Point { y: near.y, ..far }, down),
+    ]
+    .map(|(corner, size)| Rectangle::from_corner(corner, size))
+}
+
+/// By link. Those on one side of a box are spread along it, in the order of where they lead.
+fn ends(boxes: &[Rectangle], links: &[Link]) -> Vec<[End; 2]> {
+    let end = |shape: usize, other: usize, on_a_loop: (i8, i8)| {
+        let (own, aim) = (boxes[shape], boxes[other].center);
+        let (across, down) = own.gaps(boxes[other]);
+        let outwards =
+            match across > 3.0 * STUB && (down < 2.0 * across || down > 400.0) || across > down {
+                _ if shape == other => on_a_loop,
+                true => ((aim.x - own.center.x).signum() as i8, 0),
+                false => (0, (aim.y - own.center.y).signum() as i8),
+            };
+        End { shape, outwards, aim, at: own.center }
+    };
+    let mut ends: Vec<[End; 2]> = links
+        .iter()
+        .map(|it| [end(it.from, it.to, (1, 0)), end(it.to, it.from, (0, -1))])
+        .collect();
+    let mut all: Vec<&mut End> = ends.iter_mut().flatten().collect();
+    let along = |it: &End| if it.outwards.0 == 0 { it.aim.x } else { it.aim.y };
+    all.sort_by(|a, b| {
+        (a.shape, a.outwards).cmp(&(b.shape, b.outwards)).then(along(a).total_cmp(&along(b)))
+    });
+    for side in all.chunk_by_mut(|a, b| (a.shape, a.outwards) == (b.shape, b.outwards)) {
+        let (count, Size { width, height }) = (side.len() as f64, boxes[side[0].shape].size);
+        for (place, end) in (0..).zip(side) {
+            let offset = |length: f64| {
+                (f64::from(place) - (count - 1.0) / 2.0)
+                    * ((length - 16.0).max(0.0) / count).min(22.0)
+            };
+            end.at = match end.outwards {
+                (0, y) => end.at.moved(offset(width), f64::from(y) * height / 2.0),
+                (x, _) => end.at.moved(f64::from(x) * width / 2.0, offset(height)),
+            };
+        }
+    }
+    ends
+}
+
+/// By the corners of the obstacles, of which only those that a way has run into are looked at.
+fn shortest_way(ends: [Point; 2], mut others: Vec<Rectangle>) -> Vec<Point> {
+    let (mut way, mut met) = (ends.to_vec(), Vec::<Rectangle>::new());
+    let holds_an_end = |it: Rectangle| {
+        ends.iter().any(|&center| it.overlaps(Rectangle { center, size: Size::default() }))
+    };
+    others.retain(|it| !holds_an_end(it.grown(GRAZE)));
+    while met.len() < MOST_OBSTACLES
+        && let Some(place) = others
+            .iter()
+            .position(|it| way.windows(2).any(|leg| it.grown(GRAZE).is_crossed(leg[0], leg[1])))
+    {
+        met.push(others.swap_remove(place));
+        let mut graph = UnGraph::<Point, f64>::default();
+        let [start, goal] = ends.map(|it| graph.add_node(it));
+        for it in met.iter().map(|it| it.grown(CLEARANCE)) {
+            let (near, far) = (it.corner(), it.far_corner());
+            [near, far, Point { x: near.x, ..far }, Point { y: near.y, ..far }]
+                .into_iter()
+                .for_each(|corner| _ = graph.add_node(corner));
+        }
+        for one in graph.node_indices() {
+            for other in graph.node_indices().take(one.index()) {
+                let (from, to) = (graph[one], graph[other]);
+                if met.iter().all(|it| !it.grown(GRAZE).is_crossed(from, to)) {
+                    graph.add_edge(one, other, from.distance_to(to) + BEND);
+                }
+            }
+        }
+        let Some((_, found)) = astar(
+            &graph,
+            start,
+            |it| it == goal,
+            |it| *it.weight(),
+            |it| graph[it].distance_to(ends[1]),
+        ) else {
+            break;
+        };
+        way = found.into_iter().map(|it| graph[it]).collect();
+    }
+    way
+}
+
+/// A line that comes nearer to a box than this counts as crossing it.
+const GRAZE: f64 = 6.0;
+/// What a bend costs, as a length.
+const BEND: f64 = 10.0;
+
+fn rounded(line: &[Point]) -> Vec<[Point; 3]> {
+    const RADIUS: f64 = 18.0;
+    let mut curves = Vec::new();
+    for bend in line.windows(3) {
+        let near =
+            |other: Point| bend[1].towards(other, (RADIUS / bend[1].distance_to(other)).min(0.5));
+        let (before, after) = (near(bend[0]), near(bend[2]));
+        curves.extend([[before; 3], [bend[1], bend[1], after]]);
+    }
+    curves.extend(
+        line.windows(2)
+            .last()
+            .map(|leg| [leg[0].towards(leg[1], 0.6), leg[0].towards(leg[1], 0.7), leg[1]]),
+    );
+    curves
+}
+
+/// As near the middle of `line` as there is room, which is best found clear of all `lines` too.
+fn label_beside(
+    line: &[Point],
+    size: Size,
+    taken: &[Rectangle],
+    lines: &[Vec<Point>],
+) -> Rectangle {
+    let length: f64 = line.windows(2).map(|leg| leg[0].distance_to(leg[1])).sum();
+    let beside = |part: f64| {
+        let mut left = length * part;
+        let leg = line.windows(2).find(|leg| {
+            left -= leg[0].distance_to(leg[1]);
+            left <= 0.0
+        });
+        let leg = leg.unwrap_or(&line[..2]);
+        let span = leg[0].distance_to(leg[1]).max(1.0);
+        let (point, x, y) = (
+            leg[1].towards(leg[0], -left / span),
+            (leg[1].y - leg[0].y) / span,
+            (leg[0].x - leg[1].x) / span,
+        );
+        let away = (size.width * x.abs() + size.height * y.abs()) / 2.0 + 2.0;
+        let above = if y > 0.0 { -away } else { away };
+        [above, -above].map(|by| Rectangle { center: point.moved(x * by, y * by), size })
+    };
+    let middle = beside(0.5)[0];
+    if !has_text(size) {
+        return middle;
+    }
+    let on_the_line =
+        || [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.12, 0.88, 0.95].into_iter().flat_map(beside);
+    let is_free = |spot: &Rectangle| taken.iter().all(|it| !it.overlaps(*spot));
+    let is_clear = |spot: &Rectangle| {
+        is_free(spot)
+            && lines.iter().flat_map(|it| it.windows(2)).all(|leg| !spot.is_crossed(leg[0], leg[1]))
+    };
+    let clear = on_the_line().chain(spiral(middle).take(50)).find(is_clear);
+    clear.or_else(|| on_the_line().chain(spiral(middle)).find(is_free)).unwrap_or(middle)
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::super::pins::place;
+    use super::*;
+
+    #[test]
+    fn arrows_meet_borders_and_go_round_states_and_labels_cover_none() {
+        for seed in crate::testing::seeds(100) {
+            let rng = &mut Rng::with_seed(seed);
+            let count = rng.usize(2..9);
+            let shapes: Vec<Shape> = (0..count)
+                .map(|_| Shape {
+                    size: Size { width: 90.0, height: 40.0 },
+                    parent: None,
+                    is_first: false,
+                })
+                .collect();
+            let cells = rng.choose_multiple(0..20, count).into_iter();
+            let pin =
+                |cell: u8| Point { x: f64::from(cell % 5) * 170.0, y: f64::from(cell / 5) * 110.0 };
+            let pins: Vec<Option<Point>> =
+                cells.map(|cell| (cell > 2).then(|| pin(cell))).collect();
+            let link = |_| Link {
+                label: Size { width: 80.0, height: 19.0 },
+                ..Link::new(rng.usize(..count), rng.usize(..count))
+            };
+            let links: Vec<Link> = (0..10).map(link).collect();
+            let boxes = place(&shapes, &links, &pins);
+            assert!(
+                pins.iter().zip(&boxes).all(|(pin, it)| pin.is_none_or(|pin| pin == it.corner())),
+                "seed {seed}"
+            );
+            let routes = route(&shapes, &boxes, &links);
+            for (number, (link, route)) in links.iter().zip(&routes).enumerate() {
+                let line: Vec<Point> =
+                    [route.start].into_iter().chain(route.curves.iter().map(|it| it[2])).collect();
+                for (center, shape) in [(line[0], link.from), (line[line.len() - 1], link.to)] {
+                    let (across, down) =
+                        boxes[shape].gaps(Rectangle { center, size: Size::default() });
+                    assert!(across.max(down).abs() < 0.01, "seed {seed}");
+                }
+                let is_crossed = |it: &Rectangle| {
+                    line.windows(2).any(|leg| it.grown(-0.5).is_crossed(leg[0], leg[1]))
+                };
+                assert!(!boxes.iter().any(is_crossed), "seed {seed}");
+                let mut covered = boxes.iter().chain(routes[..number].iter().map(|it| &it.label));
+                assert!(!covered.any(|it| it.overlaps(route.label)), "seed {seed}");
+            }
+        }
+    }
+}
