@@ -79,7 +79,8 @@ impl Folder {
     }
 
     pub fn version(&self, file: &str) -> Result<String, Error> {
-        Ok(version_of(&input::read(&self.path_of(file)?)?))
+        let path = self.path_of(file)?;
+        Ok(version_of(&path, &input::read(&path)?))
     }
 
     pub fn open(&self, file: &str, machine: Option<&str>) -> Result<Opened, Error> {
@@ -110,15 +111,16 @@ impl Folder {
     }
 }
 
-fn version_of(bytes: &[u8]) -> String {
+/// It changes whenever the page would look different.
+fn version_of(path: &Path, bytes: &[u8]) -> String {
     let mut hasher = DefaultHasher::new();
-    bytes.hash(&mut hasher);
+    (bytes, files::overwrite::is_read_only(path)).hash(&mut hasher);
     format!("{:x}", hasher.finish())
 }
 
 impl Opened {
     pub fn version(&self) -> String {
-        version_of(&self.bytes)
+        version_of(&self.path, &self.bytes)
     }
 
     pub fn key(&self) -> (String, String) {

@@ -73,7 +73,7 @@ impl<'a> Editor<'a> {
         match string(&gesture["do"]) {
             "set" => self.set_typed(subject, string(&gesture["key"]), string(&gesture["value"])),
             "nest" => self.nest(string(&subject["name"]), string(&gesture["parent"]).trim()),
-"rename" => self.rename(subject, string(&gesture["name"]).trim()),
+            "rename" => self.rename(subject, string(&gesture["name"]).trim()),
             "add state" => self.add_state(gesture["parent"].as_str(), point(&gesture["at"])),
             "move" => self.move_states(list(&gesture["states"])),
             "connect" => self.connect(string(&gesture["from"]), string(&gesture["to"])),
@@ -265,7 +265,8 @@ impl<'a> Editor<'a> {
     /// With no name for the `parent`, the state goes to the top.
     fn nest(&mut self, name: &str, parent: &str) -> Done {
         const FIRST_CORNER: [i32; 2] = [24, 44];
-        let (machine, parent) = (&self.definition()?.machine, Some(parent).filter(|it| !it.is_empty()));
+        let (machine, parent) =
+            (&self.definition()?.machine, Some(parent).filter(|it| !it.is_empty()));
         if let Some(parent) = parent {
             let [Some(own), Some(outer)] = [name, parent].map(|it| machine.state_named(it)) else {
                 return Err(Error::new(format!("there is no state {}", code(parent))));
@@ -277,7 +278,7 @@ impl<'a> Editor<'a> {
         self.move_states(&[json!({"name": name, "parent": parent, "at": FIRST_CORNER})])
     }
 
-/// Each has its `name`, and the `parent` and the place `at` which it was dropped.
+    /// Each has its `name`, and the `parent` and the place `at` which it was dropped.
     fn move_states(&mut self, states: &[Value]) -> Done {
         let machine = &self.definition()?.machine;
         for moved in states {

@@ -68,6 +68,12 @@ async function becomes(wanted) {
   await sleep(150);
 }
 
+/** Positions are kept as whole numbers, so a state may shift by a pixel. */
+async function liesAt(name, [x, y]) {
+  const [left, top] = await at(name);
+  assert.ok(Math.hypot(left - x, top - y) < 2, `${name} is at ${left}, ${top}, not ${x}, ${y}`);
+}
+
 async function select(name) {
   await page.mouse.click(...(await at(name)));
   await page.waitForFunction((it) => document.querySelector('[name="rename"]')?.value === it, name);
@@ -94,7 +100,7 @@ test("looking writes nothing", async () => {
   await state(page, "rise").waitFor();
   const [[x, y], [left, top]] = [await at("run"), await emptySpace()];
   await drag(page, [left, top], [left + 30, top + 20]);
-  assert.deepEqual((await at("run")).map(Math.round), [x + 30, y + 20].map(Math.round));
+  await liesAt("run", [x + 30, y + 20]);
   for (const key of ["+", "-", "f", "/", "f", "a", "Enter"]) await page.keyboard.press(key);
   await shows("#picture .selected", "fall");
   assert.equal(saved(), HERO);
@@ -108,7 +114,7 @@ test("a state is added, named, joined up and deleted, and all of it undone and r
   await page.keyboard.type("slide\n");
   const added = HERO.replace("transitions:", "  slide: {}\ntransitions:");
   await becomes(added);
-  assert.deepEqual(await at("run"), before);
+  await liesAt("run", before);
   await drag(page, await at("run"), await at("slide"));
   await becomes(`${added}  - {from: run, to: slide}\n`);
   await enter("on", "duck");
@@ -131,8 +137,8 @@ test("dragging writes the layout alone, and Tidy takes it out", async () => {
   await drag(page, [x, y], [x, y - 100]);
   await becomes(/\nlayout:\n {2}idle: \[-?\d+, -?\d+\]\n/);
   assert.ok(saved().startsWith(HERO));
-  assert.ok(Math.abs((await at("run"))[1] - (y - 100)) < 2);
-  assert.ok(Math.abs((await at("idle"))[0] - idle[0]) < 2);
+  await liesAt("run", [x, y - 100]);
+  await liesAt("idle", idle);
   await button("Tidy").click();
   await becomes(HERO);
 });
@@ -191,8 +197,12 @@ test("a finding marks its arrows, and its fix is applied", async () => {
   await page.locator("#findings .fix").first().click();
   await becomes(HERO.replace("speed < 1", "speed <= 2"));
   await page.locator("#findings li", { hasText: "flicker" }).waitFor({ state: "detached" });
+  });
+
+test("a state's panel has its facts", async () => {
+  await open(HERO.replace("rise: {}", "rise: {enter: up = true, exit: up = false}") + "vars: {up: bool}\n");
   await select("rise");
-  await shows("#inspector p", "1s");
+  await shows("#inspector p", "up");
 });
 
 test("it says what has changed since the last commit", async () => {
@@ -210,7 +220,7 @@ test("a change from outside keeps the view, and an edit of the older text is ref
   const changed = HERO.replace("transitions:", "  swim: {}\ntransitions:");
   writeFileSync(file, changed);
   await state(page, "swim").waitFor();
-  assert.deepEqual(await at("run"), before);
+  await liesAt("run", before);
   await select("swim");
   await page.route("**/edit", (route) => [writeFileSync(file, `${changed}# Theirs.\n`), route.continue()]);
   await page.keyboard.press("Delete");

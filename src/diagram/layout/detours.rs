@@ -14,7 +14,9 @@ const STUB: f64 = 16.0;
 const CLEARANCE: f64 = 14.0;
 /// An arrow that more boxes than this stand in the way of crosses the rest.
 const MOST_OBSTACLES: usize = 14;
-/// With more arrows than this, a label may lie on the line of another.
+/// Between arrows that go round the same corner.
+const LANE: f64 = 26.0;
+/// With more arrows than this, they share corners, and a label may lie on the line of another.
 const MOST_LINES_AVOIDED: usize = 150;
 
 /// One end of an arrow: the direction in which it leaves its box, and where.
@@ -34,6 +36,7 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
     let solid = |shape: usize| Rectangle::from_corner(boxes[shape].corner(), shapes[shape].size);
     let solids: Vec<Rectangle> = (0..shapes.len()).map(solid).collect();
     let ends = ends(boxes, links);
+    let (avoids_lines, mut used) = (links.len() <= MOST_LINES_AVOIDED, Vec::new());
     let line_of = |(link, &[from, to]): (&Link, &[End; 2])| {
         let lineage = |end: usize| successors(Some(end), |&it| shapes[it].parent);
         let holders: Vec<usize> =
@@ -46,21 +49,38 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
         let stub = |end: End| {
             end.at.moved(f64::from(end.outwards.0) * STUB, f64::from(end.outwards.1) * STUB)
         };
-        [vec![from.at], shortest_way([stub(from), stub(to)], obstacles.collect()), vec![to.at]]
-            .concat()
+        let way = shortest_way([stub(from), stub(to)], obstacles.collect(), &used);
+        used.extend(way.iter().filter(|_| avoids_lines));
+        [vec![from.at], way, vec![to.at]].concat()
     };
     let lines: Vec<Vec<Point>> = links.iter().zip(&ends).map(line_of).collect();
 
     let mut taken = solids.clone();
     let borders = (0..shapes.len()).filter(|&it| is_holder[it]).map(|it| boxes[it]);
     taken.extend(borders.flat_map(sides));
-    let avoided = if lines.len() <= MOST_LINES_AVOIDED { &lines[..] } else { &[] };
-    let finish = |(link, line): (&Link, &Vec<Point>)| {
-        let label = label_beside(line, link.label, &taken, avoided);
-        taken.extend(has_text(link.label).then_some(label));
+    let avoided = if avoids_lines { &lines[..] } else { &[] };
+    let unlabelled = |line: &Vec<Point>| {
+        let label = Rectangle { center: line[0], size: Size::default() };
         Route { start: line[0], curves: rounded(line), label }
     };
-    links.iter().zip(&lines).map(finish).collect()
+    let mut routes: Vec<Route> = lines.iter().map(unlabelled).collect();
+    // The label of a short arrow has the fewest places to go.
+    let mut order: Vec<usize> = (0..links.len()).collect();
+    order.sort_by_cached_key(|&it| length_of(&lines[it]) as u64);
+    for it in order {
+        routes[it].label = label_beside(&lines[it], links[it].label, &taken, avoided);
+        taken.extend(has_text(links[it].label).then_some(routes[it].label));
+    }
+    routes
+}
+
+fn length_of(line: &[Point]) -> f64 {
+    line.windows(2).map(|leg| leg[0].distance_to(leg[1])).sum()
+}
+
+fn corners(it: Rectangle) -> [Point; 4] {
+    let (near, far) = (it.corner(), it.far_corner());
+    [near, far, Point { x: near.x, ..far }, Point { y: near.y, ..far }]
 }
 
 fn has_text(label: Size) -> bool {
@@ -118,7 +138,8 @@ fn ends(boxes: &[Rectangle], links: &[Link]) -> Vec<[End; 2]> {
 }
 
 /// By the corners of the obstacles, of which only those that a way has run into are looked at.
-fn shortest_way(ends: [Point; 2], mut others: Vec<Rectangle>) -> Vec<Point> {
+/// Where another arrow has `used` a corner, it takes a wider turn if it can.
+fn shortest_way(ends: [Point; 2], mut others: Vec<Rectangle>, used: &[Point]) -> Vec<Point> {
     let (mut way, mut met) = (ends.to_vec(), Vec::<Rectangle>::new());
     let holds_an_end = |it: Rectangle| {
         ends.iter().any(|&center| it.overlaps(Rectangle { center, size: Size::default() }))
@@ -132,17 +153,19 @@ fn shortest_way(ends: [Point; 2], mut others: Vec<Rectangle>) -> Vec<Point> {
         met.push(others.swap_remove(place));
         let mut graph = UnGraph::<Point, f64>::default();
         let [start, goal] = ends.map(|it| graph.add_node(it));
-        for it in met.iter().map(|it| it.grown(CLEARANCE)) {
-            let (near, far) = (it.corner(), it.far_corner());
-            [near, far, Point { x: near.x, ..far }, Point { y: near.y, ..far }]
-                .into_iter()
-                .for_each(|corner| _ = graph.add_node(corner));
+        for (it, corner) in met.iter().flat_map(|it| [0, 1, 2, 3].map(|corner| (it, corner))) {
+            let lane = |number: u8| corners(it.grown(CLEARANCE + f64::from(number) * LANE))[corner];
+            graph.add_node(lane(0));
+            if used.contains(&lane(0)) {
+                graph.add_node((1..4).map(lane).find(|it| !used.contains(it)).unwrap_or(lane(1)));
+            }
         }
+        let toll = |it: Point| if used.contains(&it) { 2.0 * LANE } else { 0.0 };
         for one in graph.node_indices() {
             for other in graph.node_indices().take(one.index()) {
                 let (from, to) = (graph[one], graph[other]);
                 if met.iter().all(|it| !it.grown(GRAZE).is_crossed(from, to)) {
-                    graph.add_edge(one, other, from.distance_to(to) + BEND);
+                    graph.add_edge(one, other, from.distance_to(to) + BEND + toll(from) + toll(to));
                 }
             }
         }
@@ -182,15 +205,15 @@ fn rounded(line: &[Point]) -> Vec<[Point; 3]> {
     curves
 }
 
-/// As near the middle of `line` as there is room, which is best found clear of all `lines` too.
+/// As near the middle of `line` as there is room that is not `taken`, and that none of `lines` crosses.
 fn label_beside(
     line: &[Point],
     size: Size,
     taken: &[Rectangle],
     lines: &[Vec<Point>],
 ) -> Rectangle {
-    let length: f64 = line.windows(2).map(|leg| leg[0].distance_to(leg[1])).sum();
-    let beside = |part: f64| {
+    let length = length_of(line);
+    let beside = |part: f64, gap: f64| {
         let mut left = length * part;
         let leg = line.windows(2).find(|leg| {
             left -= leg[0].distance_to(leg[1]);
@@ -203,23 +226,24 @@ fn label_beside(
             (leg[1].y - leg[0].y) / span,
             (leg[0].x - leg[1].x) / span,
         );
-        let away = (size.width * x.abs() + size.height * y.abs()) / 2.0 + 2.0;
+        let away = (size.width * x.abs() + size.height * y.abs()) / 2.0 + gap;
         let above = if y > 0.0 { -away } else { away };
         [above, -above].map(|by| Rectangle { center: point.moved(x * by, y * by), size })
     };
-    let middle = beside(0.5)[0];
+    let middle = beside(0.5, 2.0)[0];
     if !has_text(size) {
         return middle;
     }
-    let on_the_line =
-        || [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8, 0.12, 0.88, 0.95].into_iter().flat_map(beside);
-    let is_free = |spot: &Rectangle| taken.iter().all(|it| !it.overlaps(*spot));
+    let parts =
+        || (0..12).flat_map(|step| [0.5 - f64::from(step) * 0.04, 0.5 + f64::from(step) * 0.04]);
+    let along = |gap: f64| parts().flat_map(move |part| beside(part, gap));
+
     let is_clear = |spot: &Rectangle| {
-        is_free(spot)
+        taken.iter().all(|it| !it.overlaps(*spot))
             && lines.iter().flat_map(|it| it.windows(2)).all(|leg| !spot.is_crossed(leg[0], leg[1]))
     };
-    let clear = on_the_line().chain(spiral(middle).take(50)).find(is_clear);
-    clear.or_else(|| on_the_line().chain(spiral(middle)).find(is_free)).unwrap_or(middle)
+    let near = [2.0, 8.0, 16.0, 28.0].into_iter().flat_map(along);
+    near.chain(spiral(middle)).find(is_clear).unwrap_or(middle)
 }
 
 #[cfg(test)]
@@ -230,7 +254,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn arrows_meet_borders_and_go_round_states_and_labels_cover_none() {
+    fn arrows_meet_borders_and_go_round_states_and_labels_cover_nothing() {
         for seed in crate::testing::seeds(100) {
             let rng = &mut Rng::with_seed(seed);
             let count = rng.usize(2..9);
@@ -269,6 +293,7 @@ mod tests {
                     line.windows(2).any(|leg| it.grown(-0.5).is_crossed(leg[0], leg[1]))
                 };
                 assert!(!boxes.iter().any(is_crossed), "seed {seed}");
+                assert!(!routes.iter().any(|it| is_crossed(&it.label.grown(-6.0))), "seed {seed}");
                 let mut covered = boxes.iter().chain(routes[..number].iter().map(|it| &it.label));
                 assert!(!covered.any(|it| it.overlaps(route.label)), "seed {seed}");
             }

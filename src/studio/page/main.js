@@ -54,6 +54,8 @@ function showStatus() {
   const text = outage || refusal || mistake || view?.locked || none;
   if (text !== banner.dataset.text) banner.replaceChildren(...say(document.createElement("p"), text).childNodes);
   [banner.dataset.text, banner.hidden] = [text, !text];
+  banner.classList.toggle("notice", !(outage || refusal || mistake));
+  byId("hint", HTMLElement).hidden = !canEdit;
   byId("undo", HTMLButtonElement).disabled = history.undo.length === 0;
   byId("redo", HTMLButtonElement).disabled = history.redo.length === 0;
   for (const id of ["add", "tidy"]) byId(id, HTMLButtonElement).disabled = !canEdit;

@@ -1,0 +1,53 @@
+// For benches/studio. It lies beside the checks, as it drives the page in their way.
+
+import { readFileSync } from "node:fs";
+
+import { middleOf, serve, visit } from "./studio.js";
+import { launch, scratch } from "./support.js";
+
+const server = await serve(scratch("timed.fsm.yaml", readFileSync(process.argv[2])));
+const browser = await launch();
+const page = await visit(browser, server.url);
+const drawn = await page.evaluate(() => performance.now());
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(0);
+const settle = () => page.waitForSelector("#show-findings:not(:has-text('…'))");
+
+/** From the next key to the frame after the one that has the new picture. */
+function timeNextEdit() {
+  addEventListener("keydown", (event) => (window.began = event.timeStamp), { once: true });
+  window.shown = new Promise((resolve) => {
+    const end = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - window.began)));
+    new MutationObserver(end).observe(document.getElementById("picture"), { childList: true });
+  });
+}
+
+await settle();
+await page.keyboard.press("]");
+const edits = [];
+for (let count = 0; count < 11; count++) {
+  await page.waitForTimeout(500);
+  await settle();
+  await page.evaluate(timeNextEdit);
+  await page.keyboard.press("ArrowDown");
+  edits.push(await page.evaluate(() => window.shown));
+}
+
+await settle();
+const [x, y] = await middleOf(page.locator("#picture .selected text").first());
+await page.mouse.move(x, y);
+await page.mouse.down();
+await page.evaluate(() => {
+  window.frames = [];
+  const note = (time) => [window.frames.push(time), requestAnimationFrame(note)];
+  requestAnimationFrame(note);
+});
+await page.mouse.move(x + 200, y + 100, { steps: 100 });
+const frames = await page.evaluate(() => window.frames);
+
+console.log(`| The brawler | ms |
+|---|--:|
+| From opening the address to the graph | ${drawn.toFixed(0)} |
+| From a key that moves a state to the new picture, median of 11 | ${median(edits)} |
+| A frame while dragging, median | ${median(frames.slice(1).map((it, place) => it - frames[place]))} |`);
+await browser.close();
+server.stop();
