@@ -13,8 +13,8 @@ const server = spawn(program, ["lsp"], { stdio: ["pipe", "pipe", "inherit"] });
 /** @type {(message: Message) => void} */
 let listen = () => {};
 let unread = Buffer.alloc(0);
-server.stdout.on("data", (/** @type {Buffer} */ chunk) => {
-  unread = Buffer.concat([unread, chunk]);
+server.stdout.on("data", (/** @type {Uint8Array} */ chunk) => {
+  unread = Buffer.concat([new Uint8Array(unread), chunk]);
   for (let header; (header = /^Content-Length: (\d+)\r\n\r\n/.exec(unread.toString("latin1", 0, 40))); ) {
     const end = header[0].length + Number(header[1]);
     if (unread.length < end) return;

@@ -256,6 +256,9 @@ fn write_edge(out: &mut String, edge: &Connector, route: &Route) {
             spell(end)
         );
     }
+    if let Some([from, to]) = route.tie().filter(|_| lines_of(&edge.captions).next().is_some()) {
+        _ = write!(out, r#"<path class="tie" d="M{}L{}"/>"#, spell(&from), spell(&to));
+    }
     let Rectangle { center, size } = route.label;
     write_captions(out, &edge.captions, Point { y: center.y - size.height / 2.0, ..center });
     out.push_str("</g>\n");

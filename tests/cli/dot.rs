@@ -65,7 +65,7 @@ fn a_pop_that_can_resume_several_states_names_none_of_them() {
 #[test]
 fn parallel_transitions_share_an_arrow() {
     let run = fsm(&["dot", "fixtures/emotes.fsm.yaml"]).exits(0);
-    assert!(line(&run, r#""look" -> "idle""#).contains(r"• [speed > 0] \n • [anim_done]"));
+    assert!(line(&run, r#""look" -> "idle""#).contains(r"• (6) [speed > 0] \n • (7) [anim_done]"));
 }
 
 #[test]
@@ -166,8 +166,8 @@ const FAULTY: &str = "{initial: a, states: [a, b, c, lost], params: {n: int}, tr
 fn lint_marks_what_is_at_fault_and_nothing_else() {
     dot(FAULTY, &[]).never_says("flicker");
     let run = dot(FAULTY, &["--lint"])
-        .prints(r#""a" -> "b" [label=" [n > 0] (flicker) ""#)
-        .prints(r#""a" -> "b" [label=" [n > 5 and n < 3] (dead) ""#);
+        .prints(r#""a" -> "b" [label=" (1) [n > 0] (flicker) ""#)
+        .prints(r#""a" -> "b" [label=" (3) [n > 5 and n < 3] (dead) ""#);
     assert!(line(&run, r#""lost" ["#).contains("(unreachable)"));
     assert!(line(&run, r#""\junction 4" -> "a""#).contains("(flicker)"));
     assert!(line(&run, r#""b" -> "\junction"#).contains(AMBER));
@@ -375,7 +375,7 @@ fn a_sub_state_machine_is_a_box_with_its_entry_and_exit() {
 fn focus_takes_a_sub_state_machine() {
     let options = ["--machine", "Base Layer", "--focus", "Air"];
     let drawn = arrows(&mermaid("fixtures/engines/Knight.controller", &options));
-    assert!(drawn.contains(&"Jump -> Fall : [not rising]".to_owned()));
+    assert!(drawn.contains(&"Jump -> Fall : (5) [not rising]".to_owned()));
     assert!(!drawn.iter().any(|arrow| arrow.starts_with("Hurt ->")));
 }
 

@@ -358,7 +358,7 @@ fn each_misuse_in_a_declaration_names_its_place_and_its_fix() {
         ("assume: running(t)", "type-mismatch", "running(t)", "what the game guarantees"),
         ("home: z", "unknown-state", "z", "the states are"),
         ("parallel: true", "unknown-key", "parallel", "a key of a state"),
-        ("zzz: 1", "unknown-key", "zzz", "`allow` and `version`"),
+        ("zzz: 1", "unknown-key", "zzz", "`version` and `layout`"),
     ] {
         has_one_mistake("a.fsm.yaml", &timed_and_nested(line), (rule, place, fix));
     }

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use petgraph::algo::astar;
 use petgraph::graph::UnGraph;
+use rayon::prelude::*;
 
 use super::geometry::{Link, Point, Rectangle, Route, Size};
 use super::nest::Shape;
@@ -35,9 +36,9 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
     // Of a box that holds others, only the heading is solid.
     let solid = |shape: usize| Rectangle::from_corner(boxes[shape].corner(), shapes[shape].size);
     let solids: Vec<Rectangle> = (0..shapes.len()).map(solid).collect();
-    let ends = ends(boxes, links);
-    let (avoids_lines, mut used) = (links.len() <= MOST_LINES_AVOIDED, Vec::new());
-    let line_of = |(link, &[from, to]): (&Link, &[End; 2])| {
+    let ends = ends(boxes, &solids, links);
+    let line_of = |place: usize, used: &[Point]| {
+        let (link, [from, to]) = (&links[place], ends[place]);
         let lineage = |end: usize| successors(Some(end), |&it| shapes[it].parent);
         let holders: Vec<usize> =
             lineage(link.from).skip(1).chain(lineage(link.to).skip(1)).collect();
@@ -49,11 +50,16 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
         let stub = |end: End| {
             end.at.moved(f64::from(end.outwards.0) * STUB, f64::from(end.outwards.1) * STUB)
         };
-        let way = shortest_way([stub(from), stub(to)], obstacles.collect(), &used);
-        used.extend(way.iter().filter(|_| avoids_lines));
+        let way = shortest_way([stub(from), stub(to)], obstacles.collect(), used);
         [vec![from.at], way, vec![to.at]].concat()
     };
-    let lines: Vec<Vec<Point>> = links.iter().zip(&ends).map(line_of).collect();
+    let avoids_lines = links.len() <= MOST_LINES_AVOIDED;
+    let mut lines: Vec<Vec<Point>> = Vec::new();
+    if avoids_lines {
+        (0..links.len()).for_each(|it| lines.push(line_of(it, &lines.concat())));
+    } else {
+        lines = (0..links.len()).into_par_iter().map(|it| line_of(it, &[])).collect();
+    }
 
     let mut taken = solids.clone();
     let borders = (0..shapes.len()).filter(|&it| is_holder[it]).map(|it| boxes[it]);
@@ -100,16 +106,24 @@ fn sides(it: Rectangle) -> [Rectangle; 4] {
 }
 
 /// By link. Those on one side of a box are spread along it, in the order of where they lead.
-fn ends(boxes: &[Rectangle], links: &[Link]) -> Vec<[End; 2]> {
+fn ends(boxes: &[Rectangle], solids: &[Rectangle], links: &[Link]) -> Vec<[End; 2]> {
     let end = |shape: usize, other: usize, on_a_loop: (i8, i8)| {
         let (own, aim) = (boxes[shape], boxes[other].center);
         let (across, down) = own.gaps(boxes[other]);
-        let outwards =
-            match across > 3.0 * STUB && (down < 2.0 * across || down > 400.0) || across > down {
-                _ if shape == other => on_a_loop,
-                true => ((aim.x - own.center.x).signum() as i8, 0),
-                false => (0, (aim.y - own.center.y).signum() as i8),
-            };
+        let [x, y] = [aim.x - own.center.x, aim.y - own.center.y].map(|it| it.signum() as i8);
+        let is_beside =
+            across > 3.0 * STUB && (down < 2.0 * across || down > 400.0) || across > down;
+        let choices = match is_beside {
+            _ if shape == other => [on_a_loop; 4],
+            true => [(x, 0), (0, y), (0, -y), (-x, 0)],
+            false => [(0, y), (x, 0), (-x, 0), (0, -y)],
+        };
+        let has_room = |&(x, y): &(i8, i8)| {
+            let [x, y] = [x, y].map(|it| f64::from(it) * (STUB + GRAZE));
+            let moved = Rectangle { center: own.center.moved(x, y), ..own };
+            !solids.iter().any(|it| it.overlaps(moved) && !it.overlaps(own))
+        };
+        let outwards = choices.into_iter().find(has_room).unwrap_or(choices[0]);
         End { shape, outwards, aim, at: own.center }
     };
     let mut ends: Vec<[End; 2]> = links

@@ -49,9 +49,34 @@ pub struct Route {
     pub label: Rectangle,
 }
 
+impl Route {
+    /// A line from the label to the arrow, where a crowd has pushed the two apart.
+    pub fn tie(&self) -> Option<[Point; 2]> {
+        const NEAR: f64 = 7.0;
+        let line: Vec<Point> =
+            [self.start].into_iter().chain(self.curves.iter().flatten().copied()).collect();
+        if line.windows(2).any(|leg| self.label.grown(NEAR).is_crossed(leg[0], leg[1])) {
+            return None;
+        }
+        let center = self.label.center;
+        let to = line
+            .windows(2)
+            .map(|leg| center.nearest_between(leg[0], leg[1]))
+            .min_by(|a, b| a.distance_to(center).total_cmp(&b.distance_to(center)))?;
+        let (near, far) = (self.label.corner(), self.label.far_corner());
+        Some([Point { x: to.x.clamp(near.x, far.x), y: to.y.clamp(near.y, far.y) }, to])
+    }
+}
+
 impl Point {
+    /// `hypot` is several times slower, and guards against sizes that no diagram has.
     pub fn distance_to(self, other: Self) -> f64 {
-        (self.x - other.x).hypot(self.y - other.y)
+        ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
+    }
+
+    fn nearest_between(self, from: Self, to: Self) -> Self {
+        let along = (self.x - from.x) * (to.x - from.x) + (self.y - from.y) * (to.y - from.y);
+        from.towards(to, (along / from.distance_to(to).powi(2).max(1.0)).clamp(0.0, 1.0))
     }
 
     /// The point that is `part` of the way to `other`.

@@ -68,11 +68,16 @@ fn place_level(
                     .filter(|it| placed.contains(it));
                 let mut near: Vec<usize> = neighbours.collect();
                 near.extend(placed.last().filter(|_| near.is_empty()));
+                let gap = match size.width <= DOT {
+                    true => PADDING / 2.0,
+                    false => ROOM * (1.0 + near.len().saturating_sub(2).min(8) as f64 / 4.0),
+                };
                 let near = Rectangle::around(near.into_iter().map(|it| boxes[it]));
-                (
-                    Rectangle { center: near.center, size },
-                    if size.width <= DOT { DOT } else { ROOM },
-                )
+                let is_a_source = links.iter().any(|it| it.from == shape)
+                    && links.iter().all(|it| it.to != shape);
+                let back = (near.size.width + size.width) / 2.0 + gap + PADDING;
+                let center = near.center.moved(if is_a_source { -back } else { 0.0 }, 0.0);
+                (Rectangle { center, size }, gap)
             }
         };
         let is_free = |spot: &Rectangle| {

@@ -5,6 +5,8 @@ import { clamp } from "../../diagram/page/scripts/dom.js";
 /** @import { Box } from "./session.js" */
 
 const [SMALLEST, LARGEST, LARGEST_FIT] = [0.02, 3, 1.25];
+/** Below this scale no label can be read, and leaving them out keeps a large graph quick. */
+const LEGIBLE = 0.3;
 
 export class Camera {
   /**
@@ -12,7 +14,8 @@ export class Camera {
    * @param {Element} world
    */
   constructor(frame, world) {
-    [this.frame, this.world] = [frame, world];
+    this.frame = frame;
+    this.world = world;
     this.x = 0;
     this.y = 0;
     this.scale = 1;
@@ -26,6 +29,7 @@ export class Camera {
   pan(x, y) {
     this.x += x;
     this.y += y;
+    this.world.classList.toggle("far", this.scale < LEGIBLE);
     this.world.setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.scale})`);
   }
 

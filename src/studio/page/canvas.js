@@ -24,7 +24,13 @@ export class Canvas {
   constructor(session) {
     this.session = session;
     this.frame = byId("diagram", HTMLElement);
-    [this.picture, this.band, this.handle] = ["picture", "band", "handle"].map(part);
+    this.picture = part("picture");
+    this.band = part("band");
+    this.handle = part("handle");
+    /** @type {number | null} The state that a drag would end on. */
+    this.aimed = null;
+    /** @type {Map<string, Element>} By their markup. */
+    this.drawn = new Map();
     this.camera = new Camera(this.frame, part("world"));
     /** @type {number | null} The state that the handle is on. */
     this.hovered = null;
@@ -44,13 +50,7 @@ export class Canvas {
 
   draw() {
     const { graph, view, target } = this.session;
-    // The server has escaped every name, and the page's policy runs no script from markup.
-    this.picture.innerHTML = graph?.picture ?? "";
-    for (const line of this.picture.querySelectorAll(".edge .line")) {
-      const reach = /** @type {Element} */ (line.cloneNode());
-      reach.setAttribute("class", "reach");
-      line.before(reach);
-    }
+    this.patch(graph?.picture.split(/(?<=<\/g>)\n/).filter(Boolean) ?? []);
     this.frame.classList.toggle("stale", !view?.graph);
     this.handle.removeAttribute("cx");
     if (graph && this.fitted !== target) {
@@ -60,7 +60,35 @@ export class Canvas {
     this.mark();
   }
 
-  fit() {
+  /**
+   * Keeps the elements that are as they were, as an edit changes few.
+   * @param {string[]} markups One for each state and arrow.
+   */
+  patch(markups) {
+    const [old, parser] = [this.drawn, document.createElementNS("http://www.w3.org/2000/svg", "g")];
+    const added = [...new Set(markups)].filter((it) => !old.has(it));
+    // The server has escaped every name, and the page's policy runs no script from markup.
+    parser.innerHTML = added.join("");
+    for (const line of parser.querySelectorAll(".edge .line")) {
+      const reach = /** @type {Element} */ (line.cloneNode());
+      reach.setAttribute("class", "reach");
+      line.before(reach);
+    }
+    [...parser.children].forEach((element, place) => old.set(added[place], element));
+    this.drawn = new Map(markups.map((it) => [it, /** @type {Element} */ (old.get(it))]));
+    for (const [markup, element] of old) if (!this.drawn.has(markup)) element.remove();
+    let next = this.picture.firstElementChild;
+    for (const element of this.drawn.values()) {
+      if (element === next) next = next.nextElementSibling;
+      else this.picture.insertBefore(element, next);
+    }
+    for (const element of this.picture.querySelectorAll(".moving")) {
+      element.classList.remove("moving");
+      element.removeAttribute("transform");
+    }
+  }
+
+fit() {
     if (this.session.graph) this.camera.fit(this.session.graph.area);
   }
 

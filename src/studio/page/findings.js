@@ -12,8 +12,10 @@ export class Results {
    * @param {Canvas} canvas
    */
   constructor(session, canvas) {
-    [this.session, this.canvas] = [session, canvas];
-    [this.findings, this.changes] = ["findings", "changes"].map((id) => byId(id, HTMLElement));
+    this.session = session;
+    this.canvas = canvas;
+    this.findings = byId("findings", HTMLElement);
+    this.changes = byId("changes", HTMLElement);
     session.on("findings", () => this.listFindings());
     for (const list of [this.findings, this.changes]) {
       byId(`show-${list.id}`, HTMLElement).addEventListener("click", () => this.turnTo(list));
@@ -35,7 +37,7 @@ export class Results {
     this.findings.replaceChildren();
     if (!findings) return void append(this.findings, "li", "quiet", "Proving…");
     if (findings.length === 0) append(this.findings, "li", "clean", "No findings.");
-    for (const finding of findings) this.listFinding(finding, view?.graph == null);
+    for (const finding of findings) this.listFinding(finding, !view?.graph);
     this.listChanges();
   }
 

@@ -44,7 +44,7 @@ export class Inspector {
   constructor(session) {
     this.session = session;
     this.panel = byId("inspector", HTMLElement);
-    /** @type {{version?: string, facts: Promise<Fact[]>} | null} */
+    /** @type {{version?: string, facts: Promise<Fact[] | null>} | null} */
     this.proved = null;
     this.shown = "";
     session.on("selection", () => this.refresh());
@@ -200,11 +200,14 @@ for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_fl
   async facts(name) {
     const version = this.session.view?.version;
     if (!this.proved || this.proved.version !== version) {
-      this.proved = { version, facts: this.session.ask("facts").catch(() => []) };
+      // One at a time, and none for a text that is gone by its turn.
+      const ask = () => (version === this.session.view?.version ? this.session.ask("facts") : []);
+      this.proved = { version, facts: Promise.resolve(this.proved?.facts).then(ask).catch(() => null) };
     }
     this.heading("Facts");
     const list = append(this.panel, "div", "quiet", "Proving…");
-    const own = (await this.proved.facts).filter((it) => it.state === name);
+    const own = (await this.proved.facts)?.filter((it) => it.state === name);
+    if (!own) return void (list.textContent = "They could not be worked out.");
     list.textContent = own.length ? "" : "Nothing sets it apart from the other states.";
     for (const { text, never } of own) say(append(list, "p"), text).title = never ? `never: ${never}` : "";
   }

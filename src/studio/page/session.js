@@ -127,7 +127,7 @@ export class Session {
       it.section !== "states" || this.graph?.states.some(({ name }) => name === it.name);
     this.selection = view.selection ? [view.selection] : this.selection.filter(exists);
     if (isNew) this.findings = null;
-    this.tell("view", "selection", "findings", "status");
+    this.tell("status", "view", "selection", "findings");
     if (isNew) this.prove();
   }
 
@@ -160,7 +160,7 @@ export class Session {
   }
 
   get canEdit() {
-    return this.view?.graph != null && !this.view.locked && !this.outage;
+    return Boolean(this.view?.graph) && !this.view?.locked && !this.outage;
   }
 
   /**
