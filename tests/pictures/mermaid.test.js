@@ -52,13 +52,21 @@ const squeeze = (text) => text.replace(/\s+/g, " ").trim();
 function drawnByGraphviz(args) {
   const input = fsm(["dot", ...args]).stdout;
   const { objects, edges = [] } = JSON.parse(run("dot", ["-Tjson"], { input }).stdout);
+  // What a box says below its name is a node within it.
+  const isBoxText = (it) => it.shape === "plain";
+  const ownText = ({ nodes = [], subgraphs = [] }) =>
+    nodes
+      .filter((node) => !subgraphs.some((inner) => objects[inner].nodes?.includes(node)))
+      .map((node) => objects[node])
+      .filter(isBoxText);
   const textIn = (it) =>
-    (it._ldraw_ ?? [])
+    [it, ...ownText(it)]
+      .flatMap((part) => part._ldraw_ ?? [])
       .flatMap((operation) => operation.text ?? [])
       // Mermaid says this with its dividers.
       .filter((text) => text !== "«parallel»")
       .join(" ");
-  const isSeen = (it) => it.style !== "invis" && !it.rank;
+  const isSeen = (it) => it.style !== "invis" && !it.rank && !isBoxText(it);
   const end = (node, box) => textIn(box ? objects.find((it) => it.name === box) : objects[node]);
   const arrows = edges.filter(isSeen).map((edge) => {
     const ends = [end(edge.tail, edge.ltail), end(edge.head, edge.lhead)];

@@ -71,7 +71,7 @@ test("the keyboard steps, and the state, the transition and the values follow", 
   await press("Shift+ArrowRight");
   assert.equal(await tick(), 11);
   assert.equal(await text(".node.active"), "run");
-  assert.equal(await text(".edge.lit"), "[speed > 10]");
+  assert.equal(await text(".edge.lit"), "(1) [speed > 10]");
   assert.equal(await value("speed"), "12.5");
 
   await press("ArrowLeft");

@@ -8,12 +8,17 @@ import { launch, scratch } from "./support.js";
 const server = await serve(scratch("timed.fsm.yaml", readFileSync(process.argv[2])));
 const browser = await launch();
 const page = await visit(browser, server.url);
-const drawn = await page.evaluate(() => performance.now());
+
+await page.addInitScript(`addEventListener("DOMContentLoaded", ${timeNextPicture})`);
+await page.waitForTimeout(1000);
+await page.reload({ waitUntil: "domcontentloaded" });
+const drawn = await page.evaluate(() => window.shown);
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(0);
 const settle = () => page.waitForSelector("#show-findings:not(:has-text('…'))");
 
-/** From the next key to the frame after the one that has the new picture. */
-function timeNextEdit() {
+/** From the next key, or else from the start of the page, until the new picture is painted. */
+function timeNextPicture() {
+  window.began = 0;
   addEventListener("keydown", (event) => (window.began = event.timeStamp), { once: true });
   window.shown = new Promise((resolve) => {
     const end = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - window.began)));
@@ -27,7 +32,7 @@ const edits = [];
 for (let count = 0; count < 11; count++) {
   await page.waitForTimeout(500);
   await settle();
-  await page.evaluate(timeNextEdit);
+  await page.evaluate(timeNextPicture);
   await page.keyboard.press("ArrowDown");
   edits.push(await page.evaluate(() => window.shown));
 }
@@ -46,7 +51,7 @@ const frames = await page.evaluate(() => window.frames);
 
 console.log(`| The brawler | ms |
 |---|--:|
-| From opening the address to the graph | ${drawn.toFixed(0)} |
+| From loading the page to the graph, in a browser that is running | ${drawn.toFixed(0)} |
 | From a key that moves a state to the new picture, median of 11 | ${median(edits)} |
 | A frame while dragging, median | ${median(frames.slice(1).map((it, place) => it - frames[place]))} |`);
 await browser.close();

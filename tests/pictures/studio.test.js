@@ -133,12 +133,12 @@ test("a state is added, named, joined up and deleted, and all of it undone and r
 
 test("dragging writes the layout alone, and Tidy takes it out", async () => {
   await open();
-  const [idle, [x, y]] = [await at("idle"), await at("run")];
+  const [fall, [x, y]] = [await at("fall"), await at("run")];
   await drag(page, [x, y], [x, y - 100]);
   await becomes(/\nlayout:\n {2}idle: \[-?\d+, -?\d+\]\n/);
   assert.ok(saved().startsWith(HERO));
   await liesAt("run", [x, y - 100]);
-  await liesAt("idle", idle);
+  await liesAt("fall", fall);
   await button("Tidy").click();
   await becomes(HERO);
 });

@@ -77,7 +77,8 @@ fn place_level(
                     && links.iter().all(|it| it.to != shape);
                 let back = (near.size.width + size.width) / 2.0 + gap + PADDING;
                 let center = near.center.moved(if is_a_source { -back } else { 0.0 }, 0.0);
-                (Rectangle { center, size }, gap)
+                let x = inside.map_or(center.x, |it| center.x.max(it.x + size.width / 2.0));
+                (Rectangle { center: Point { x, ..center }, size }, gap)
             }
         };
         let is_free = |spot: &Rectangle| {

@@ -140,9 +140,6 @@ finder.addEventListener("focus", () => {
   byId("names", HTMLElement).replaceChildren(...canvas.states.map(({ name }) => new Option(name)));
 });
 session.on("status", showStatus);
-session.on("selection", () => {
-  session.refusal = "";
-  showStatus();
-});
+
 
 await listMachines(decodeURIComponent(location.hash.slice(1)));

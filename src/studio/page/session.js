@@ -100,6 +100,7 @@ export class Session {
     return this.inTurn(() => {
       [this.target, this.view, this.graph, this.selection] = [target, null, null, []];
       this.folded.clear();
+      this.refusal = "";
       return this.poll();
     });
   }
@@ -150,7 +151,8 @@ export class Session {
   /** @param {Subject[]} subjects */
   select(subjects) {
     this.selection = subjects;
-    this.tell("selection");
+    this.refusal = "";
+    this.tell("selection", "status");
   }
 
   /** @param {string} name */
