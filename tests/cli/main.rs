@@ -14,6 +14,7 @@ mod fix;
 mod generate;
 mod godot;
 mod godot_project;
+mod layout;
 mod limits;
 mod lint;
 mod loading;
