@@ -79,7 +79,7 @@ test("the keyboard steps, and the state, the transition and the values follow", 
   await press("End", "Shift+ArrowLeft", "Shift+ArrowLeft");
   assert.deepEqual(
     [await tick(), await text(".edge.lit"), await value("jump")],
-    [31, "[jump]", "set"],
+    [31, "(3) [jump]", "set"],
   );
   await photograph("hero");
   await press("ArrowRight", "ArrowRight", "ArrowRight");
