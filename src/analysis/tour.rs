@@ -2,13 +2,12 @@
 //! not yet taken, and start again when none is left within reach.
 
 use std::iter::successors;
-use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
 use super::logic::Set;
 use super::reach::{Explorer, Reach, RunId};
-use super::system::{Act, Probe, System};
+use super::system::{Act, Probe};
 use super::witness::Witness;
 use super::{Budget, Decided, Environment, settings};
 use crate::engine::Runner;
@@ -47,11 +46,10 @@ fn tours_of(
     wanted: &[TransitionId],
     budget: &Budget,
 ) -> (Tours, Vec<TransitionId>) {
-    let environment = Environment::of(machine);
-    let Ok(system) = System::exact(machine, &environment, budget) else {
+    let Ok(reach) = Reach::of(machine, &Environment::of(machine), budget) else {
         return (Tours { runs: Vec::new(), undecided: wanted.to_vec() }, Vec::new());
     };
-    let reach = Reach::new(Rc::new(system), &environment);
+
     let (mut dead, live): (Vec<_>, Vec<_>) =
         wanted.iter().partition(|&&id| reach.takes(id, None) == Ok(false));
     dead.sort_unstable();

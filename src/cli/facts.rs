@@ -4,14 +4,15 @@ use serde_json::json;
 
 use super::budget::BudgetArgs;
 use super::console::Console;
-use super::error::{Answer, Error, Outcome};
+use super::error::{Answer, Outcome};
 use super::input::MachineArgs;
 use super::output::{OutputArgs, TextOrJson};
 use crate::analysis::facts::{Statement, digest};
 use crate::analysis::settings;
 use crate::model::Machine;
-use crate::model::name::{code, printable, shown, suggestion};
+use crate::model::name::{printable, shown};
 use crate::render::{Style, Tint, json_text};
+use crate::tasks::input::state_named;
 
 /// Say what is proved of each state, with the `never` that would keep it true
 ///
@@ -44,16 +45,7 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> Outcome {
     let machine = &args.machine.load()?.machine;
     args.budget.check_assumptions(machine, &args.machine.file)?;
-    let named = |name: &String| {
-        machine.state_named(name).ok_or_else(|| {
-            let known = machine.states.iter().map(|it| it.name.as_str());
-            Error::with_help(
-                format!("there is no state {}", code(name)),
-                suggestion(name, "states", known),
-            )
-        })
-    };
-    let wanted = args.state.as_ref().map(named).transpose()?;
+    let wanted = args.state.as_ref().map(|name| state_named(machine, name)).transpose()?;
     let mut facts = digest(machine, args.budget.budget);
     if let Some(state) = wanted {
         facts.retain(|it| machine.is_within(it.state, state) || machine.is_within(state, it.state));

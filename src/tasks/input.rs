@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::Error;
 use crate::files::machines;
 use crate::formats::{self, Definition, Document, Format, Unpicked};
-use crate::model::name::{counted, listed};
+use crate::model::name::{code, counted, listed, suggestion};
 use crate::model::resolve::scope::{Names, Scope};
-use crate::model::{Draft, Machine, Problem};
+use crate::model::{Draft, Machine, Problem, StateId};
 use crate::project;
 use crate::script::parse::{Mistakes, parse_file};
 use crate::sim::Script;
@@ -22,6 +22,16 @@ pub struct Loaded {
     pub machine: Machine,
     /// The file holds other machines too.
     pub is_one_of_several: bool,
+}
+
+pub fn state_named(machine: &Machine, name: &str) -> Result<StateId, Error> {
+    machine.state_named(name).ok_or_else(|| {
+        let known = machine.states.iter().map(|it| it.name.as_str());
+        Error::with_help(
+            format!("there is no state {}", code(name)),
+            suggestion(name, "states", known),
+        )
+    })
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -1,14 +1,12 @@
 //! Looks for a difference along the runs that take each transition of either machine, and one step
 //! beside them. Those runs go straight to each value at which a condition changes.
 
-use std::rc::Rc;
-
 use super::changes::edited_transitions;
 use super::joint_run::JointRun;
 use super::{Product, Wanted, dijkstra};
 use crate::analysis::logic::Set;
 use crate::analysis::reach::{Reach, RunId};
-use crate::analysis::system::{Probe, System};
+use crate::analysis::system::Probe;
 use crate::analysis::witness::{Witness, with_rolls};
 use crate::analysis::{Decided, Environment, Undecided};
 use crate::model::resolve::scope::{Names, Scope};
@@ -50,8 +48,7 @@ fn along_runs_of<'r, 'a>(
     free: &dyn Fn(VariableId) -> bool,
 ) -> Decided<Option<JointRun<'r, 'a>>> {
     let (machine, budget) = (product.machines[side], product.budget());
-    let environment = Environment::of(machine);
-    let reach = Reach::new(Rc::new(System::exact(machine, &environment, budget)?), &environment);
+    let reach = Reach::of(machine, &Environment::of(machine), budget)?;
     // A transition that is left undecided only means fewer runs to try.
     _ = budget.within(budget.left() / 2, || {
         machine.transition_ids().try_for_each(|id| reach.takes(id, None).map(drop))

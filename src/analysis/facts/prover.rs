@@ -1,7 +1,6 @@
 //! Asks one question of a machine in each of its settings.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use crate::analysis::logic::Set;
 use crate::analysis::reach::Reach;
@@ -35,12 +34,11 @@ impl<'m> Prover<'m> {
         let mut answer = Ok(None);
         for &(machine, ref reach) in &self.settings {
             let reach = reach.get_or_init(|| {
-                let (environment, budget) =
-                    (Environment::of(machine), Budget::for_machine(self.budget, machine));
-                Ok(Reach::new(
-                    Rc::new(System::exact(machine, &environment, &budget)?),
-                    &environment,
-                ))
+                Reach::of(
+                    machine,
+                    &Environment::of(machine),
+                    &Budget::for_machine(self.budget, machine),
+                )
             });
             match reach.as_ref().map_err(|&cause| cause).and_then(&ask) {
                 Ok(None) => {}

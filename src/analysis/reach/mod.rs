@@ -59,14 +59,15 @@ pub fn reached_states(
     environment: &Environment,
     budget: u64,
 ) -> Decided<Vec<bool>> {
-    let reach = Reach::new(
-        Rc::new(System::exact(machine, environment, &Budget::for_machine(budget, machine))?),
-        environment,
-    );
+    let reach = Reach::of(machine, environment, &Budget::for_machine(budget, machine))?;
     machine.state_ids().map(|state| reach.enters(state)).collect()
 }
 
 impl<'m> Reach<'m> {
+    pub fn of(machine: &'m Machine, environment: &Environment, budget: &Budget) -> Decided<Self> {
+        Ok(Self::new(Rc::new(System::exact(machine, environment, budget)?), environment))
+    }
+
     /// `system` has to be exact. Only the travel of `environment` counts, as the rest is the
     /// system's.
     pub fn new(system: Rc<System<'m>>, environment: &Environment) -> Self {

@@ -13,9 +13,10 @@ use crate::analysis::{Decided, settings};
 use crate::files::overwrite::Product;
 use crate::formats::yaml::emit::is_json;
 use crate::formats::yaml::tree::outline::has_comments;
-use crate::model::name::{code, listed, shown, suggestion};
+use crate::model::name::{listed, shown};
 use crate::model::{Machine, Origin, StateId};
 use crate::render::{Style, json_text};
+use crate::tasks::input::state_named;
 use crate::tasks::merge::{Proved, merge};
 
 mod report;
@@ -98,16 +99,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 }
 
 fn two_states(machine: &Machine, first: &str, second: &str) -> Result<[StateId; 2], Error> {
-    let state = |name: &str| {
-        machine.state_named(name).ok_or_else(|| {
-            let known = machine.states.iter().map(|it| it.name.as_str());
-            Error::with_help(
-                format!("there is no state {}", code(name)),
-                suggestion(name, "states", known),
-            )
-        })
-    };
-    match [state(first)?, state(second)?] {
+    match [state_named(machine, first)?, state_named(machine, second)?] {
         [one, other] if one == other => Err(Error::new("name two different states")),
         [one, other]
             if machine[one].parent != machine[other].parent

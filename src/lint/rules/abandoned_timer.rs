@@ -1,5 +1,3 @@
-use std::rc::Rc;
-
 use super::prelude::*;
 use crate::model::name::{as_word, code};
 use crate::model::{Action, Condition, Machine, TimerId};
@@ -78,8 +76,7 @@ fn finding(cx: &Context, timer: TimerId, owner: StateId) -> Decided<Option<Findi
         return Ok(None);
     }
     let unstopped = without_stops(machine, timer);
-    let fresh = System::exact(&unstopped, cx.environment, &system.budget)?;
-    let fresh = Reach::new(Rc::new(fresh), cx.environment);
+    let fresh = Reach::of(&unstopped, cx.environment, &system.budget)?;
     let untouched =
         Condition::Any(vec![Condition::Running(timer), Condition::Expired(timer)]).negated();
 

@@ -1,10 +1,9 @@
 //! What happens at the other tunings. An attack that only the elite has is not dead.
 
-use std::rc::Rc;
 use std::sync::OnceLock;
 
 use crate::analysis::reach::Reach;
-use crate::analysis::system::System;
+
 use crate::analysis::{Budget, Decided, Environment, settings};
 use crate::lint::context::holds_for_any;
 use crate::model::{Machine, StateId, TransitionId, Tuning};
@@ -72,9 +71,8 @@ impl<'a> Elsewhere<'a> {
 
     fn search(&self, tuning: &Tuning, rate: u32) -> Decided<Outcome> {
         let machine = &*settings::of(self.machine, rate, tuning);
-        let system =
-            System::exact(machine, self.environment, &Budget::for_machine(self.budget, machine))?;
-        let reach = Reach::new(Rc::new(system), self.environment);
+        let reach =
+            Reach::of(machine, self.environment, &Budget::for_machine(self.budget, machine))?;
         Ok(Outcome {
             entered: machine.state_ids().map(|state| reach.enters(state)).collect(),
             taken: machine.transition_ids().map(|id| reach.takes(id, None)).collect(),

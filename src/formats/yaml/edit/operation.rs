@@ -73,9 +73,6 @@ pub enum Operation {
         before: usize,
     },
     Set(Path, Yaml),
-    /// The key alone. `rename` follows a name through the whole definition.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command mends a key yet"))]
-    Rename(Path, Scalar),
 }
 
 #[derive(Debug, PartialEq, Eq)]

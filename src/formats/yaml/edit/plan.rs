@@ -10,7 +10,7 @@ use crate::formats::yaml::syntax::spells_null;
 #[derive(Default)]
 pub struct Plan {
     pub fate: Fate,
-    pub new_key: Option<Scalar>,
+
     pub new_value: Option<Yaml>,
     pub additions: Vec<Addition>,
     pub within: FxHashMap<Step, Plan>,
@@ -41,7 +41,6 @@ impl Plan {
                 Operation::Remove(path) => plan.at(path).fate = Fate::Removed,
                 Operation::Move { path, before } => plan.at(path).fate = Fate::MovedBefore(before),
                 Operation::Set(path, value) => plan.at(path).new_value = Some(value),
-                Operation::Rename(path, key) => plan.at(path).new_key = Some(key),
             }
         }
         plan
@@ -91,7 +90,7 @@ impl Plan {
                 Fate::MovedBefore(before) => (before, false),
                 Fate::Removed => continue,
             };
-            let key = key.map(|key| plan.new_key.clone().unwrap_or(key));
+
             placed.push((order, key, plan.intended(value, &path.then(step))?));
         }
         if let Some(&step) = unmet.keys().next() {

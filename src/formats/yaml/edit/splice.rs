@@ -79,9 +79,6 @@ impl Splicer<'_> {
         is_flow: bool,
         path: &Path,
     ) -> Result<(), Refusal> {
-        if let (Some(old), Some(new)) = (&entry.key, &plan.new_key) {
-            self.edits.push((old.part.span, self.style_like(&old.part).scalar(new)));
-        }
         match &plan.new_value {
             Some(value) => self.set(entry, value, is_flow),
             None if plan.changes_entries() => self.collection(&entry.value, plan, path)?,

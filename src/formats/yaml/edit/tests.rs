@@ -91,7 +91,6 @@ fn a_new_value_or_key_keeps_the_quotes_and_spaces_of_the_old() {
     check("a: &x b\nc: *x", set("c", name("d")), "a: &x b\nc: d");
     let prose = Yaml::Scalar(Scalar::Prose("One.\nTwo.".to_owned()));
     check("doc: b # c\n", set("doc", prose), "# c\ndoc: |-\n  One.\n  Two.\n");
-    check("'a':  b", Operation::Rename(path("a"), Scalar::Text("c".to_owned())), "'c':  b");
 }
 
 #[test]
@@ -151,22 +150,19 @@ fn disturb(value: Yaml, at: &Path, rng: &mut Rng, operations: &mut Vec<Operation
         let path = at.then(Step::to(place, key.as_ref().map(Scalar::value)));
         // The file has to keep something.
         let may_leave = place > 0 || !at.0.is_empty();
-        match (rng.usize(..12), new_key(rng)) {
-            (0, _) if may_leave => operations.push(Operation::Remove(path)),
-            (1, _) if may_leave && count > 1 && staying.iter().any(Option::is_some) => {
+        match rng.usize(..12) {
+            0 if may_leave => operations.push(Operation::Remove(path)),
+            1 if may_leave && count > 1 && staying.iter().any(Option::is_some) => {
                 let before = rng.usize(..=count);
                 operations.push(Operation::Move { path, before });
                 arriving[before].push((key, value));
             }
-            (2, _) => {
+            2 => {
                 let value = random_value(rng, 0);
                 operations.push(Operation::Set(path, value.clone()));
                 staying[place] = Some((key, value));
             }
-            (3, Some(key)) => {
-                operations.push(Operation::Rename(path.clone(), key.clone()));
-                staying[place] = Some((Some(key), disturb(value, &path, rng, operations)));
-            }
+
             _ => staying[place] = Some((key, disturb(value, &path, rng, operations))),
         }
     }
