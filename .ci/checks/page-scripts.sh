@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lints and type-checks the JavaScript of the two pages and of the benchmarks. Needs Node.
+# Type-checks, lints and checks the formatting of the JavaScript of the two pages and of the benchmarks. Needs Node.
 set -eu
 tests/pictures/install.sh
 tools=tests/pictures/node_modules/.bin
@@ -8,3 +8,4 @@ set -- src/diagram/page/scripts src/studio/page benches/diagrams benches/lsp
 echo "tsc: the types hold in $*"
 "$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures
 echo "eslint: nothing found in $* tests/pictures"
+"$tools/prettier" --print-width 110 --log-level warn --check "src/**/*.{js,css}" "tests/pictures/*.js"

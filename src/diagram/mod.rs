@@ -1,5 +1,6 @@
 //! Pictures of a machine: DOT, Mermaid, and a page that replays a run.
 
+pub mod arrangement;
 pub mod dot;
 pub mod graph;
 mod layout;

@@ -4,15 +4,15 @@ use std::fmt::Write;
 
 use textwrap::core::display_width;
 
-use rustc_hash::FxHashMap;
+use crate::diagram::arrangement::Drawn;
 
 use crate::diagram::escape_markup;
 use crate::diagram::graph::{
     Arrow, Caption, Connector, Diagram, Node, NodeId, Role, Stroke, lines_of,
 };
 pub use crate::diagram::layout::Point;
-use crate::diagram::layout::{self, Link, Rectangle, Route, Shape, Size};
-use crate::model::{Machine, StateId};
+use crate::diagram::layout::{self, Layout, Link, Rectangle, Route, Shape, Size};
+use crate::model::Machine;
 
 /// The font sizes of picture.css. A monospaced font makes the width of a text known here.
 const TITLE_SIZE: f64 = 14.0;
@@ -34,44 +34,25 @@ pub struct Picture<'d> {
 }
 
 impl<'d> Picture<'d> {
-    /// None if it is too large for that.
-    pub fn arranged(diagram: &'d Diagram) -> Option<Self> {
-        let (shapes, links) = shapes_and_links(diagram);
-        let layout = layout::arrange(&shapes, &links)?;
-        Some(Self { diagram, boxes: layout.boxes, routes: layout.routes })
-    }
-
-    /// `pins` are by node: a corner, from that of the box around it.
-    pub fn pinned(diagram: &'d Diagram, pins: &[Option<[i32; 2]>]) -> Self {
-        let (shapes, links) = shapes_and_links(diagram);
-        let pins: Vec<_> =
-            pins.iter().map(|pin| pin.map(|[x, y]| Point { x: x.into(), y: y.into() })).collect();
-        let boxes = layout::place(&shapes, &links, &pins);
-        Self { diagram, routes: layout::route(&shapes, &boxes, &links), boxes }
-    }
-
-    /// With the machine's `layout`, if it has one.
+    /// With the machine's `layout`, if it has one. None if it has none, and is too large for layers.
     pub fn of(diagram: &'d Diagram, machine: &Machine) -> Option<Self> {
-        let written: FxHashMap<StateId, [i32; 2]> = machine.layout.iter().copied().collect();
-        let pins: Vec<_> =
-            diagram.nodes.iter().map(|it| written.get(&it.role.state()?).copied()).collect();
-        if written.is_empty() {
-            Self::arranged(diagram)
-        } else {
-            Some(Self::pinned(diagram, &pins))
+        if !machine.layout.is_empty() {
+            return Some(Self::after(&mut Drawn::default(), diagram, machine));
         }
+        let (shapes, links) = shapes_and_links(diagram);
+        let Layout { boxes, routes, .. } = layout::arrange(&shapes, &links)?;
+        Some(Self { diagram, boxes, routes })
+    }
+
+    /// As near to what was `drawn` as it can be, which it then replaces.
+    pub fn after(drawn: &mut Drawn, diagram: &'d Diagram, machine: &Machine) -> Self {
+        let (shapes, links) = shapes_and_links(diagram);
+        let Layout { boxes, routes, .. } = drawn.arrange((diagram, machine), (&shapes, &links));
+        Self { diagram, boxes, routes }
     }
 
     pub fn boxes(&self) -> &[Rectangle] {
         &self.boxes
-    }
-
-    /// By node: the pin that would keep it where it is.
-    pub fn corners(&self) -> impl Iterator<Item = [i32; 2]> {
-        self.diagram.nodes.iter().zip(&self.boxes).map(|(node, own)| {
-            let origin = node.parent.map_or(Point::default(), |it| self.boxes[it.index()].corner());
-            [own.corner().x - origin.x, own.corner().y - origin.y].map(|it| it.round() as i32)
-        })
     }
 
     /// All that is drawn, with a margin.

@@ -16,18 +16,23 @@ const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const JSON: &str = "application/json";
 
-/// At the paths that they have below src/, so that their imports are the same for the type checker.
-const FILES: [(&str, &str, &str); 10] = [
-    ("", HTML, include_str!("page/studio.html")),
-    ("diagram/picture.css", CSS, include_str!("../diagram/picture.css")),
-    ("diagram/page/scripts/dom.js", SCRIPT, include_str!("../diagram/page/scripts/dom.js")),
-    ("studio/page/studio.css", CSS, include_str!("page/studio.css")),
-    ("studio/page/session.js", SCRIPT, include_str!("page/session.js")),
-    ("studio/page/camera.js", SCRIPT, include_str!("page/camera.js")),
-    ("studio/page/canvas.js", SCRIPT, include_str!("page/canvas.js")),
-    ("studio/page/inspector.js", SCRIPT, include_str!("page/inspector.js")),
-    ("studio/page/findings.js", SCRIPT, include_str!("page/findings.js")),
-    ("studio/page/main.js", SCRIPT, include_str!("page/main.js")),
+/// Each at the path that it has below src/, so that imports are the same for the type checker.
+macro_rules! served {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../", $path)))),*] };
+}
+
+const PAGE: &str = include_str!("page/studio.html");
+const FILES: &[(&str, &str)] = served![
+    "diagram/picture.css",
+    "diagram/page/scripts/dom.js",
+    "studio/page/studio.css",
+    "studio/page/session.js",
+    "studio/page/camera.js",
+    "studio/page/canvas.js",
+    "studio/page/pointer.js",
+    "studio/page/inspector.js",
+    "studio/page/findings.js",
+    "studio/page/main.js",
 ];
 
 const HEADERS: [(&str, &str); 5] = [
@@ -115,11 +120,12 @@ impl Server {
             return Err(FORBIDDEN);
         }
         if *request.method() == Method::Get {
-            return FILES
-                .iter()
-                .find(|it| it.0 == path)
-                .map(|&(_, kind, text)| (200, kind, text.to_owned()))
-                .ok_or(404);
+            let kind = if path.ends_with(".css") { CSS } else { SCRIPT };
+            return match FILES.iter().find(|it| it.0 == path) {
+                Some(&(_, text)) => Ok((200, kind, text.to_owned())),
+                None if path.is_empty() => Ok((200, HTML, PAGE.to_owned())),
+                None => Err(404),
+            };
         }
         if *request.method() != Method::Post
             || header("Origin") != Some(format!("http://{}", self.host))

@@ -17,9 +17,9 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use self::folder::{Folder, Opened};
-use self::gestures::Editor;
+use self::gestures::{Editor, Made};
 pub use self::http::Server;
-use self::view::Positions;
+use crate::diagram::arrangement::{Drawn, Positions};
 use crate::lsp::offers_under;
 use crate::tasks::Error;
 
@@ -33,10 +33,17 @@ pub struct Studio {
 
 #[derive(Default)]
 struct Memory {
-    /// By file and machine: where each state was last drawn.
-    positions: FxHashMap<(String, String), Positions>,
-    /// The texts that gestures have replaced, each with its version, the oldest first.
-    history: Vec<(String, Vec<u8>)>,
+    /// By file and machine.
+    drawn: FxHashMap<(String, String), Drawn>,
+    /// What gestures have replaced, the oldest first.
+    history: Vec<Earlier>,
+}
+
+struct Earlier {
+    version: String,
+    bytes: Vec<u8>,
+    /// A text without `layout` does not have them.
+    positions: Positions,
 }
 
 impl Studio {
@@ -80,10 +87,7 @@ impl Studio {
     }
 
     fn view(&self, opened: &Opened, body: &Value) -> Value {
-        let mut positions = self.memory().positions.get(&opened.key()).cloned().unwrap_or_default();
-        let view = view::of(opened, &body["folded"], &mut positions);
-        self.memory().positions.insert(opened.key(), positions);
-        view
+        view::of(opened, &body["folded"], self.memory().drawn.entry(opened.key()).or_default())
     }
 
     fn edit(&self, opened: &Opened, body: &Value) -> Result<Value, Error> {
@@ -91,34 +95,35 @@ impl Studio {
             let help = "it is shown as it is now: make the change again";
             return Err(Error::with_help("the file has been changed from outside", help));
         }
-        let (gesture, positions) = (
-            &body["gesture"],
-            self.memory().positions.get(&opened.key()).cloned().unwrap_or_default(),
-        );
-        let (bytes, positions, selection) = match gesture["restore"].as_str() {
-            Some(version) => (self.earlier(version)?, positions, Value::Null),
-            None => Editor::new(opened, positions)
-                .make(gesture)
-                .map(|it| (it.bytes, it.positions, it.selection))?,
+        let gesture = &body["gesture"];
+        let positions = self.memory().drawn.entry(opened.key()).or_default().positions.clone();
+        let made = match gesture["restore"].as_str() {
+            Some(version) => self.restore(opened, version)?,
+            None => Editor::new(opened, positions.clone()).make(gesture)?,
         };
-        opened.write(&bytes)?;
+        opened.write(&made.edited.bytes)?;
         let mut memory = self.memory();
-        memory.positions.insert(opened.key(), positions);
-        memory.history.push((opened.version(), opened.bytes.clone()));
-        while memory.history.iter().map(|(_, it)| it.len()).sum::<usize>() > HISTORY_BYTES {
+        memory.drawn.entry(opened.key()).or_default().positions = made.positions;
+        memory.history.push(Earlier {
+            version: opened.version(),
+            bytes: opened.bytes.clone(),
+            positions,
+        });
+        while memory.history.iter().map(|it| it.bytes.len()).sum::<usize>() > HISTORY_BYTES {
             memory.history.remove(0);
         }
         drop(memory);
-        let mut view = self.view(&opened.with(bytes), body);
-        view["selection"] = selection;
+        let mut view = self.view(&made.edited, body);
+        (view["selection"], view["only_moved"]) = (made.selection, made.only_moves.into());
         Ok(view)
     }
 
-    fn earlier(&self, version: &str) -> Result<Vec<u8>, Error> {
+    fn restore(&self, opened: &Opened, version: &str) -> Result<Made, Error> {
         let memory = self.memory();
-        let found = memory.history.iter().find(|(it, _)| it == version);
-        found
-            .map(|(_, bytes)| bytes.clone())
-            .ok_or(Error::new("that text is too old to be brought back"))
+        let found = memory.history.iter().rfind(|it| it.version == version);
+        let Earlier { bytes, positions, .. } =
+            found.ok_or(Error::new("that text is too old to be brought back"))?;
+        let (edited, positions) = (opened.with(bytes.clone()), positions.clone());
+        Ok(Made { edited, positions, selection: Value::Null, only_moves: false })
     }
 }

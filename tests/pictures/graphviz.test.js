@@ -142,9 +142,6 @@ test("the pictures in the manual are current", async () => {
   })) {
     const kept = await read(readFileSync(`docs/images/${image}.svg`, "utf8"));
     const fresh = await read(draw(args));
-    assert.deepEqual(
-      sorted([...kept.nodes, ...kept.edges]),
-      sorted([...fresh.nodes, ...fresh.edges]),
-    );
+    assert.deepEqual(sorted([...kept.nodes, ...kept.edges]), sorted([...fresh.nodes, ...fresh.edges]));
   }
 });

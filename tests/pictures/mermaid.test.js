@@ -39,9 +39,7 @@ async function readVersion11(source) {
   const names = new Map(states.map(({ id }) => [id, textIn(drawn(id))]));
   const arrows = edges.map(({ id, start, end }) => {
     const label =
-      start === end
-        ? `[data-id="${id}"], [data-id="${start}-cyclic-special-mid"]`
-        : `[data-id="${id}"]`;
+      start === end ? `[data-id="${id}"], [data-id="${start}-cyclic-special-mid"]` : `[data-id="${id}"]`;
     return [names.get(start), names.get(end), textIn(`.edgeLabel :is(${label})`)];
   });
   return { states: [...names.values()], arrows };

@@ -77,10 +77,7 @@ test("the keyboard steps, and the state, the transition and the values follow", 
   await press("ArrowLeft");
   assert.deepEqual([await text(".state"), await value("speed")], ["idle", "0"]);
   await press("End", "Shift+ArrowLeft", "Shift+ArrowLeft");
-  assert.deepEqual(
-    [await tick(), await text(".edge.lit"), await value("jump")],
-    [31, "(3) [jump]", "set"],
-  );
+  assert.deepEqual([await tick(), await text(".edge.lit"), await value("jump")], [31, "(3) [jump]", "set"]);
   await photograph("hero");
   await press("ArrowRight", "ArrowRight", "ArrowRight");
   assert.deepEqual([await text(".time-in-state"), await value("jump")], ["for 0.050 s", "clear"]);
@@ -149,10 +146,7 @@ test("a failed run opens at its failure", async () => {
 });
 
 test("the clock counts ticks of any length, and no time for events", async () => {
-  const script = scratch(
-    "clock.sim",
-    "tick 3 dt=1s\nsend move\nsend stop\ntick 2 dt=50ms\ntick dt=2s\n",
-  );
+  const script = scratch("clock.sim", "tick 3 dt=1s\nsend move\nsend stop\ntick 2 dt=50ms\ntick dt=2s\n");
   await open(["fixtures/player.fsm.yaml", script]);
   const readings = [];
   for (let step = 0; step < 8; step += 1) {
@@ -213,12 +207,7 @@ test("every active state is lit, and each region has a lane", async () => {
   await open([BOXES, scratch("boxes.sim", "set lit\nsend door\nwait 1s\nsend menu\n")]);
   const lit = () => texts(".active > .name");
   assert.deepEqual(await lit(), ["game", "world", "house", "hall", "torch", "dark", "music"]);
-  assert.deepEqual(await texts(".lane.states > :first-child"), [
-    "state",
-    "world",
-    "torch",
-    "music",
-  ]);
+  assert.deepEqual(await texts(".lane.states > :first-child"), ["state", "world", "torch", "music"]);
 
   await press("ArrowRight");
   assert.deepEqual(await texts(".summary"), ["house → yard", "yard → road"]);
@@ -271,8 +260,7 @@ test("a finger scrolls the graphs, and moves the playhead only by a tap or sidew
   const { x, y, width } = await page.locator("#surface").boundingBox();
   const session = await page.context().newCDPSession(page);
   const swipe = async (across, down) => {
-    const send = (type, touchPoints) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const send = (type, touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
     const at = (share) => [{ x: x + width / 2 + across * share, y: y + 150 + down * share }];
     await send("touchStart", at(0));
     for (let part = 1; part <= 10; part += 1) await send("touchMove", at(part / 10));

@@ -63,7 +63,13 @@ test("a change needs the page's own Origin", async () => {
 
 test("it reads and writes only machines below its path", async () => {
   assert.deepEqual((await ask("machines", {})).answer, [{ file: "in.fsm.yaml" }]);
-  for (const file of [outside, "../beside/out.fsm.yaml", "link.fsm.yaml", "door/out.fsm.yaml", "notes.yaml"]) {
+  for (const file of [
+    outside,
+    "../beside/out.fsm.yaml",
+    "link.fsm.yaml",
+    "door/out.fsm.yaml",
+    "notes.yaml",
+  ]) {
     for (const question of ["version", "view", "proofs", "edit"]) {
       assert.match((await ask(question, { file })).refusal, /not a machine of this folder/, file);
     }

@@ -21,7 +21,8 @@ function timeNextPicture() {
   window.began = 0;
   addEventListener("keydown", (event) => (window.began = event.timeStamp), { once: true });
   window.shown = new Promise((resolve) => {
-    const end = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - window.began)));
+    const end = () =>
+      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - window.began)));
     new MutationObserver(end).observe(document.getElementById("picture"), { childList: true });
   });
 }

@@ -187,7 +187,9 @@ test("ways out are numbered and reordered", async () => {
   await select("idle");
   await shows(".entry", "(3) idle → air");
   await page.getByLabel("Try it earlier").last().click();
-  await becomes(/transitions:\n {2}- \{from: idle, to: air.*\n {2}# On the ground.\n {2}- \{from: idle, to: run/);
+  await becomes(
+    /transitions:\n {2}- \{from: idle, to: air.*\n {2}# On the ground.\n {2}- \{from: idle, to: run/,
+  );
 });
 
 test("a finding marks its arrows, and its fix is applied", async () => {
@@ -197,7 +199,7 @@ test("a finding marks its arrows, and its fix is applied", async () => {
   await page.locator("#findings .fix").first().click();
   await becomes(HERO.replace("speed < 1", "speed <= 2"));
   await page.locator("#findings li", { hasText: "flicker" }).waitFor({ state: "detached" });
-  });
+});
 
 test("a state's panel has its facts", async () => {
   await open(HERO.replace("rise: {}", "rise: {enter: up = true, exit: up = false}") + "vars: {up: bool}\n");
@@ -206,7 +208,8 @@ test("a state's panel has its facts", async () => {
 });
 
 test("it says what has changed since the last commit", async () => {
-  const git = (...args) => run("git", ["-C", folder, "-c", "user.name=t", "-c", "user.email=t@t.test", ...args]);
+  const git = (...args) =>
+    run("git", ["-C", folder, "-c", "user.name=t", "-c", "user.email=t@t.test", ...args]);
   await open(HERO, () => [git("init"), git("add", "."), git("commit", "-m", "first")]);
   await button("Since the last commit").click();
   await shows("#changes", "behaves as it did");
@@ -265,4 +268,46 @@ test("names are text, never markup", async () => {
   await page.keyboard.type("/<img\n");
   await shows("#inspector .entry", "<img src=x");
   assert.equal(await page.locator("main img, main b, main script").count(), 0);
+});
+
+test("a drag from the dot joins, a band selects, and a drop with Alt nests", async () => {
+  await open();
+  await page.mouse.move(...(await at("run")));
+  await drag(page, await middleOf(page.locator("#handle")), await at("air"));
+  await becomes(`${HERO}  - {from: run, to: air}\n`);
+  const { x, y, width, height } = await page.locator("#picture .box").boundingBox();
+  await page.keyboard.down("Shift");
+  await drag(page, [x + width - 4, y + height - 4], [x + 4, y + 4]);
+  await page.keyboard.up("Shift");
+  await shows("#inspector button", "Delete the 2 selected");
+  await page.keyboard.down("Alt");
+  await drag(page, await at("run"), await at("idle"));
+  await page.keyboard.up("Alt");
+  await becomes(/idle: \{plays: idle, .*states: \{run: \{plays: run\}\}/);
+});
+
+test("a drag leaves the arrows of other states as they are", async () => {
+  await open();
+  const line = () =>
+    page.locator("#picture .edge", { hasText: "after 1s" }).locator(".line").getAttribute("d");
+  const [before, [x, y]] = [await line(), await at("run")];
+  await drag(page, [x, y], [x, y - 100]);
+  await becomes(/\nlayout:/);
+  assert.equal(await line(), before);
+  await page.keyboard.press("Control+z");
+  await becomes(HERO);
+  await liesAt("run", [x, y]);
+});
+
+test("two tabs see each other's edits, and neither undoes the other's", async () => {
+  await open();
+  const other = await visit(browser, server.url);
+  await select("run");
+  await enter("rename", "jog");
+  await other.mouse.click(...(await middleOf(state(other, "jog"))));
+  await other.locator('[name="exit"]').fill("pant");
+  await other.keyboard.press("Enter");
+  await becomes(/jog: \{plays: run, exit: pant\}/);
+  await page.locator("#undo:disabled").waitFor();
+  await other.close();
 });

@@ -30,14 +30,27 @@ struct End {
     at: Point,
 }
 
-pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route> {
+/// By link, as is `kept`: the routes that still fit.
+pub fn route(
+    shapes: &[Shape],
+    boxes: &[Rectangle],
+    links: &[Link],
+    kept: Vec<Option<Route>>,
+) -> Vec<Route> {
     let mut is_holder = vec![false; shapes.len()];
     shapes.iter().filter_map(|it| it.parent).for_each(|parent| is_holder[parent] = true);
     // Of a box that holds others, only the heading is solid.
-    let solid = |shape: usize| Rectangle::from_corner(boxes[shape].corner(), shapes[shape].size);
+    let solid = |shape: usize| match is_holder[shape] {
+        true => Rectangle::from_corner(boxes[shape].corner(), shapes[shape].size),
+        false => boxes[shape],
+    };
     let solids: Vec<Rectangle> = (0..shapes.len()).map(solid).collect();
     let ends = ends(boxes, &solids, links);
+    let bows = bows(boxes, links, &ends);
     let line_of = |place: usize, used: &[Point]| {
+        if let Some(route) = &kept[place] {
+            return route.line();
+        }
         let (link, [from, to]) = (&links[place], ends[place]);
         let lineage = |end: usize| successors(Some(end), |&it| shapes[it].parent);
         let holders: Vec<usize> =
@@ -50,7 +63,11 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
         let stub = |end: End| {
             end.at.moved(f64::from(end.outwards.0) * STUB, f64::from(end.outwards.1) * STUB)
         };
-        let way = shortest_way([stub(from), stub(to)], obstacles.collect(), used);
+        let (obstacles, stubs): (Vec<_>, _) = (obstacles.collect(), [stub(from), stub(to)]);
+        let bowed = bows[place].map(|it| vec![stubs[0], it, stubs[1]]);
+        let bowed =
+            bowed.filter(|way| !obstacles.iter().any(|it| it.grown(GRAZE).is_crossed_by(way)));
+        let way = bowed.unwrap_or_else(|| shortest_way(stubs, obstacles, used));
         [vec![from.at], way, vec![to.at]].concat()
     };
     let avoids_lines = links.len() <= MOST_LINES_AVOIDED;
@@ -65,28 +82,52 @@ pub fn route(shapes: &[Shape], boxes: &[Rectangle], links: &[Link]) -> Vec<Route
     let borders = (0..shapes.len()).filter(|&it| is_holder[it]).map(|it| boxes[it]);
     taken.extend(borders.flat_map(sides));
     let avoided = if avoids_lines { &lines[..] } else { &[] };
-    let unlabelled = |line: &Vec<Point>| {
-        let label = Rectangle { center: line[0], size: Size::default() };
-        Route { start: line[0], curves: rounded(line), label }
-    };
-    let mut routes: Vec<Route> = lines.iter().map(unlabelled).collect();
+    let is_kept = |it: &usize| kept[*it].is_some();
     // The label of a short arrow has the fewest places to go.
     let mut order: Vec<usize> = (0..links.len()).collect();
-    order.sort_by_cached_key(|&it| length_of(&lines[it]) as u64);
+    order.sort_by_cached_key(|it| (!is_kept(it), length_of(&lines[*it]) as u64));
+    let new: Vec<usize> = (0..avoided.len()).filter(|it| !is_kept(it)).collect();
+    let mut routes = kept;
     for it in order {
-        routes[it].label = label_beside(&lines[it], links[it].label, &taken, avoided);
-        taken.extend(has_text(links[it].label).then_some(routes[it].label));
+        let line = &lines[it];
+        let label = routes[it].as_ref().map(|it| it.label);
+        let label = label.filter(|label| !new.iter().any(|&it| label.is_crossed_by(&lines[it])));
+        let label = label.unwrap_or_else(|| label_beside(line, links[it].label, &taken, avoided));
+        routes[it]
+            .get_or_insert_with(|| Route { start: line[0], curves: rounded(line), label })
+            .label = label;
+        taken.extend(has_text(links[it].label).then_some(label));
     }
-    routes
+    routes.into_iter().flatten().collect()
+}
+
+/// By link: a point that it bends out to, where several join the same two boxes and each needs room for its label.
+fn bows(boxes: &[Rectangle], links: &[Link], ends: &[[End; 2]]) -> Vec<Option<Point>> {
+    let pair = |&it: &usize| (links[it].from.min(links[it].to), links[it].from.max(links[it].to));
+    let mut order: Vec<usize> =
+        (0..links.len()).filter(|&it| links[it].from != links[it].to).collect();
+    order.sort_by_key(pair);
+    let mut bows = vec![None; links.len()];
+    for group in order.chunk_by_mut(|a, b| pair(a) == pair(b)).filter(|it| it.len() > 1) {
+        let (one, other) = pair(&group[0]);
+        let (from, to) = (boxes[one].center, boxes[other].center);
+        let length = from.distance_to(to).max(1.0);
+        let (x, y) = ((to.y - from.y) / length, (from.x - to.x) / length);
+        let middle = |it: usize| ends[it][0].at.towards(ends[it][1].at, 0.5);
+        let aside = |it: usize| middle(it).x * x + middle(it).y * y;
+        group.sort_by(|&a, &b| aside(a).total_cmp(&aside(b)));
+        let (across, down) = boxes[one].gaps(boxes[other]);
+        let apart = (across.max(down) / 6.0).min(36.0);
+        for (place, &it) in (0..).zip(group.iter()).filter(|_| apart > STUB) {
+            let by = (f64::from(place) - (group.len() - 1) as f64 / 2.0) * apart;
+            bows[it] = Some(middle(it).moved(x * by, y * by));
+        }
+    }
+    bows
 }
 
 fn length_of(line: &[Point]) -> f64 {
     line.windows(2).map(|leg| leg[0].distance_to(leg[1])).sum()
-}
-
-fn corners(it: Rectangle) -> [Point; 4] {
-    let (near, far) = (it.corner(), it.far_corner());
-    [near, far, Point { x: near.x, ..far }, Point { y: near.y, ..far }]
 }
 
 fn has_text(label: Size) -> bool {
@@ -94,15 +135,8 @@ fn has_text(label: Size) -> bool {
 }
 
 fn sides(it: Rectangle) -> [Rectangle; 4] {
-    let (across, down) = (Size { height: 1.0, ..it.size }, Size { width: 1.0, ..it.size });
-    let (near, far) = (it.corner(), it.far_corner());
-    [
-        (near, across),
-        (near, down),
-        (Point { x: near.x, ..far }, across),
-        (Point { y: near.y, ..far }, down),
-    ]
-    .map(|(corner, size)| Rectangle::from_corner(corner, size))
+    let corners = it.corners().map(|center| Rectangle { center, size: Size::default() }.grown(0.5));
+    [0, 1, 2, 3].map(|side| Rectangle::around([corners[side], corners[(side + 1) % 4]]))
 }
 
 /// By link. Those on one side of a box are spread along it, in the order of where they lead.
@@ -160,15 +194,14 @@ fn shortest_way(ends: [Point; 2], mut others: Vec<Rectangle>, used: &[Point]) ->
     };
     others.retain(|it| !holds_an_end(it.grown(GRAZE)));
     while met.len() < MOST_OBSTACLES
-        && let Some(place) = others
-            .iter()
-            .position(|it| way.windows(2).any(|leg| it.grown(GRAZE).is_crossed(leg[0], leg[1])))
+        && let Some(place) = others.iter().position(|it| it.grown(GRAZE).is_crossed_by(&way))
     {
         met.push(others.swap_remove(place));
         let mut graph = UnGraph::<Point, f64>::default();
         let [start, goal] = ends.map(|it| graph.add_node(it));
         for (it, corner) in met.iter().flat_map(|it| [0, 1, 2, 3].map(|corner| (it, corner))) {
-            let lane = |number: u8| corners(it.grown(CLEARANCE + f64::from(number) * LANE))[corner];
+            let lane =
+                |number: u8| it.grown(CLEARANCE + f64::from(number) * LANE).corners()[corner];
             graph.add_node(lane(0));
             if used.contains(&lane(0)) {
                 graph.add_node((1..4).map(lane).find(|it| !used.contains(it)).unwrap_or(lane(1)));
@@ -203,11 +236,14 @@ const GRAZE: f64 = 6.0;
 const BEND: f64 = 10.0;
 
 fn rounded(line: &[Point]) -> Vec<[Point; 3]> {
-    const RADIUS: f64 = 18.0;
     let mut curves = Vec::new();
     for bend in line.windows(3) {
+        // A slight bend can be wide, and still cut its corner by as little as a sharp one.
+        let turn = bend[1].distance_to(bend[1].nearest_between(bend[0], bend[2]));
+        let shorter = bend[1].distance_to(bend[0]).min(bend[1].distance_to(bend[2]));
+        let radius = (12.0 * shorter / turn.max(1.0)).clamp(18.0, 90.0);
         let near =
-            |other: Point| bend[1].towards(other, (RADIUS / bend[1].distance_to(other)).min(0.5));
+            |other: Point| bend[1].towards(other, (radius / bend[1].distance_to(other)).min(0.5));
         let (before, after) = (near(bend[0]), near(bend[2]));
         curves.extend([[before; 3], [bend[1], bend[1], after]]);
     }
@@ -253,8 +289,7 @@ fn label_beside(
     let along = |gap: f64| parts().flat_map(move |part| beside(part, gap));
 
     let is_clear = |spot: &Rectangle| {
-        taken.iter().all(|it| !it.overlaps(*spot))
-            && lines.iter().flat_map(|it| it.windows(2)).all(|leg| !spot.is_crossed(leg[0], leg[1]))
+        taken.iter().all(|it| !it.overlaps(*spot)) && !lines.iter().any(|it| spot.is_crossed_by(it))
     };
     let near = [2.0, 8.0, 16.0, 28.0].into_iter().flat_map(along);
     near.chain(spiral(middle)).find(is_clear).unwrap_or(middle)
@@ -264,7 +299,7 @@ fn label_beside(
 mod tests {
     use fastrand::Rng;
 
-    use super::super::pins::place;
+    use super::super::pins::{Pin, place};
     use super::*;
 
     #[test]
@@ -282,8 +317,9 @@ mod tests {
             let cells = rng.choose_multiple(0..20, count).into_iter();
             let pin =
                 |cell: u8| Point { x: f64::from(cell % 5) * 170.0, y: f64::from(cell / 5) * 110.0 };
-            let pins: Vec<Option<Point>> =
-                cells.map(|cell| (cell > 2).then(|| pin(cell))).collect();
+            let pins: Vec<Option<Pin>> = cells
+                .map(|cell| (cell > 2).then(|| Pin { corner: pin(cell), size: None }))
+                .collect();
             let link = |_| Link {
                 label: Size { width: 80.0, height: 19.0 },
                 ..Link::new(rng.usize(..count), rng.usize(..count))
@@ -291,10 +327,12 @@ mod tests {
             let links: Vec<Link> = (0..10).map(link).collect();
             let boxes = place(&shapes, &links, &pins);
             assert!(
-                pins.iter().zip(&boxes).all(|(pin, it)| pin.is_none_or(|pin| pin == it.corner())),
+                pins.iter()
+                    .zip(&boxes)
+                    .all(|(pin, it)| pin.is_none_or(|pin| pin.corner == it.corner())),
                 "seed {seed}"
             );
-            let routes = route(&shapes, &boxes, &links);
+            let routes = route(&shapes, &boxes, &links, vec![None; links.len()]);
             for (number, (link, route)) in links.iter().zip(&routes).enumerate() {
                 let line: Vec<Point> =
                     [route.start].into_iter().chain(route.curves.iter().map(|it| it[2])).collect();
@@ -303,9 +341,7 @@ mod tests {
                         boxes[shape].gaps(Rectangle { center, size: Size::default() });
                     assert!(across.max(down).abs() < 0.01, "seed {seed}");
                 }
-                let is_crossed = |it: &Rectangle| {
-                    line.windows(2).any(|leg| it.grown(-0.5).is_crossed(leg[0], leg[1]))
-                };
+                let is_crossed = |it: &Rectangle| it.grown(-0.5).is_crossed_by(&line);
                 assert!(!boxes.iter().any(is_crossed), "seed {seed}");
                 assert!(!routes.iter().any(|it| is_crossed(&it.label.grown(-6.0))), "seed {seed}");
                 let mut covered = boxes.iter().chain(routes[..number].iter().map(|it| &it.label));

@@ -1,6 +1,6 @@
 //! What goes into a layout, and what comes out.
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Size {
     pub width: f64,
     pub height: f64,
@@ -42,6 +42,7 @@ pub struct Layout {
     pub routes: Vec<Route>,
 }
 
+#[derive(Clone)]
 pub struct Route {
     pub start: Point,
     /// Cubic Bézier curves: two control points and an end each.
@@ -50,12 +51,23 @@ pub struct Route {
 }
 
 impl Route {
+    /// With the control points, which the curves stay close to.
+    pub fn line(&self) -> Vec<Point> {
+        let mut line: Vec<Point> =
+            [self.start].into_iter().chain(self.curves.iter().flatten().copied()).collect();
+        line.dedup();
+        line
+    }
+
+    pub fn touches(&self, area: Rectangle) -> bool {
+        self.label.overlaps(area) || area.is_crossed_by(&self.line())
+    }
+
     /// A line from the label to the arrow, where a crowd has pushed the two apart.
     pub fn tie(&self) -> Option<[Point; 2]> {
         const NEAR: f64 = 7.0;
-        let line: Vec<Point> =
-            [self.start].into_iter().chain(self.curves.iter().flatten().copied()).collect();
-        if line.windows(2).any(|leg| self.label.grown(NEAR).is_crossed(leg[0], leg[1])) {
+        let line = self.line();
+        if self.label.grown(NEAR).is_crossed_by(&line) {
             return None;
         }
         let center = self.label.center;
@@ -74,7 +86,7 @@ impl Point {
         ((self.x - other.x).powi(2) + (self.y - other.y).powi(2)).sqrt()
     }
 
-    fn nearest_between(self, from: Self, to: Self) -> Self {
+    pub fn nearest_between(self, from: Self, to: Self) -> Self {
         let along = (self.x - from.x) * (to.x - from.x) + (self.y - from.y) * (to.y - from.y);
         from.towards(to, (along / from.distance_to(to).powi(2).max(1.0)).clamp(0.0, 1.0))
     }
@@ -123,6 +135,21 @@ impl Rectangle {
     pub fn overlaps(self, other: Self) -> bool {
         let (across, down) = self.gaps(other);
         across < 0.0 && down < 0.0
+    }
+
+    /// Positions are stored as whole numbers, so a box that has stayed may be a little off.
+    pub fn is_about(self, other: Self) -> bool {
+        self.corner().distance_to(other.corner()) < 3.0
+            && self.far_corner().distance_to(other.far_corner()) < 3.0
+    }
+
+    pub fn corners(self) -> [Point; 4] {
+        let (near, far) = (self.corner(), self.far_corner());
+        [near, Point { y: near.y, ..far }, far, Point { x: near.x, ..far }]
+    }
+
+    pub fn is_crossed_by(self, line: &[Point]) -> bool {
+        line.windows(2).any(|leg| self.is_crossed(leg[0], leg[1]))
     }
 
     /// Whether a line passes through its inside.

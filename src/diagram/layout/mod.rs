@@ -15,9 +15,9 @@ mod route;
 mod spread;
 
 pub use self::detours::route;
-pub use self::geometry::{Link, Point, Rectangle, Route, Size};
+pub use self::geometry::{Layout, Link, Point, Rectangle, Route, Size};
 pub use self::nest::{Shape, arrange};
-pub use self::pins::place;
+pub use self::pins::{Pin, place};
 pub use self::rank::ranks;
 
 #[cfg(test)]

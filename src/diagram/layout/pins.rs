@@ -11,24 +11,53 @@ const ROOM: f64 = 70.0;
 /// A shape no wider than this is a dot, which needs little room.
 const DOT: f64 = 30.0;
 
-/// By shape. A pin is a top left corner, measured from that of the parent. A parent comes before what it holds.
-pub fn place(shapes: &[Shape], links: &[Link], pins: &[Option<Point>]) -> Vec<Rectangle> {
+/// A box is higher by this much for each two arrows that meet it, up to a point.
+const PORT_HEIGHT: f64 = 9.0;
+const MOST_PORTS: usize = 7;
+
+#[derive(Clone, Copy)]
+pub struct Pin {
+    /// The top left one, measured from that of the parent.
+    pub corner: Point,
+    /// As it was last drawn. It gets no smaller, so that its arrows still meet it.
+    pub size: Option<Size>,
+}
+
+/// By shape. A parent comes before what it holds.
+pub fn place(shapes: &[Shape], links: &[Link], pins: &[Option<Pin>]) -> Vec<Rectangle> {
     let mut members = vec![Vec::new(); shapes.len() + 1];
     for (place, shape) in shapes.iter().enumerate() {
         members[shape.parent.unwrap_or(shapes.len())].push(place);
     }
-    let mut boxes: Vec<Rectangle> =
-        shapes.iter().map(|it| Rectangle::from_corner(Point::default(), it.size)).collect();
+    let mut arrows = vec![0_usize; shapes.len()];
+    links.iter().flat_map(|it| [it.from, it.to]).for_each(|end| arrows[end] += 1);
+    let least = |shape: usize| {
+        let Size { width, height } = shapes[shape].size;
+        let ports = if width <= DOT { 0 } else { (arrows[shape].div_ceil(2) + 1).min(MOST_PORTS) };
+        let roomy = Size { width, height: ports as f64 * PORT_HEIGHT };
+        let wanted = pins[shape].and_then(|it| it.size).unwrap_or(roomy);
+        Rectangle::from_corner(
+            Point::default(),
+            Size { width: width.max(wanted.width), height: height.max(wanted.height) },
+        )
+    };
+    let mut boxes: Vec<Rectangle> = (0..shapes.len()).map(least).collect();
     for holder in (0..shapes.len()).rev().filter(|&it| !members[it].is_empty()) {
-        let Size { width, height } = shapes[holder].size;
-        let inside = Point { x: PADDING, y: height + PADDING / 2.0 };
+        let height = shapes[holder].size.height;
+        // A box that has been drawn around these has room for them, however near its border they are.
+        let padding = if pins[holder].is_some_and(|it| it.size.is_some()) { 0.0 } else { PADDING };
+        let inside = Point { x: padding.max(GAP), y: height + padding / 2.0 };
         place_level(&members[holder], Some(inside), (shapes, links, pins), &mut boxes);
         let corner = Rectangle::around(members[holder].iter().map(|&it| boxes[it])).corner();
         let slack = |gap: f64| if pins[holder].is_some() { gap.max(0.0) } else { gap };
         let (x, y) = (slack(inside.x - corner.x), slack(inside.y - corner.y));
         members[holder].iter().for_each(|&it| boxes[it].center = boxes[it].center.moved(x, y));
         let end = Rectangle::around(members[holder].iter().map(|&it| boxes[it])).far_corner();
-        boxes[holder].size = Size { width: width.max(end.x + PADDING), height: end.y + PADDING };
+        let (size, padding) = (&mut boxes[holder].size, padding.max(GAP));
+        *size = Size {
+            width: size.width.max(end.x + padding),
+            height: size.height.max(end.y + padding),
+        };
     }
     place_level(&members[shapes.len()], None, (shapes, links, pins), &mut boxes);
     for (place, parent) in
@@ -44,7 +73,7 @@ pub fn place(shapes: &[Shape], links: &[Link], pins: &[Option<Point>]) -> Vec<Re
 fn place_level(
     members: &[usize],
     inside: Option<Point>,
-    (shapes, links, pins): (&[Shape], &[Link], &[Option<Point>]),
+    (shapes, links, pins): (&[Shape], &[Link], &[Option<Pin>]),
     boxes: &mut [Rectangle],
 ) {
     let mut order = members.to_vec();
@@ -57,7 +86,7 @@ fn place_level(
     for &shape in &order {
         let size = boxes[shape].size;
         let (wanted, gap) = match pins[shape] {
-            Some(corner) => (Rectangle::from_corner(corner, size), GAP),
+            Some(pin) => (Rectangle::from_corner(pin.corner, size), GAP),
             None => {
                 let ends = links
                     .iter()

@@ -115,7 +115,7 @@ export class Inspector {
     if (section) this.button(heading, "‹ Machine", () => session.select([]), false);
     if (name !== undefined) this.field(subject, { key: "rename", value: name });
     if (ways_out) this.field(subject, { key: "parent", value: this.parentOf(name) ?? "" });
-for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_flag))) {
+    for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_flag))) {
       this.field(subject, field);
     }
     const actions = append(this.panel, "div", "actions");
@@ -140,7 +140,7 @@ for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_fl
     return states[states.find((it) => it.name === name)?.parent ?? -1]?.name;
   }
 
-/**
+  /**
    * @param {HTMLElement} actions
    * @param {string} name
    */
@@ -150,12 +150,21 @@ for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_fl
     const place = states.findIndex((it) => it.name === name);
     const parent = this.parentOf(name);
     const subject = parent === undefined ? {} : { section: "states", name: parent };
-    this.button(actions, "Starts here", () => session.make({ do: "set", subject, key: "initial", value: name }));
+    this.button(actions, "Starts here", () =>
+      session.make({ do: "set", subject, key: "initial", value: name }),
+    );
     this.button(actions, "Add a way out", () => session.make({ do: "connect", from: name, to: name }));
     this.button(actions, "From any state", () => session.make({ do: "connect", from: "*", to: name }));
-    this.button(actions, "Add a state within", () => session.make({ do: "add state", parent: name, at: [24, 44] }));
+    this.button(actions, "Add a state within", () =>
+      session.make({ do: "add state", parent: name, at: [24, 44] }),
+    );
     if (states.some((it) => it.parent === place)) {
-      this.button(actions, session.folded.has(name) ? "Unfold" : "Fold", () => session.toggleFold(name), false);
+      this.button(
+        actions,
+        session.folded.has(name) ? "Unfold" : "Fold",
+        () => session.toggleFold(name),
+        false,
+      );
     }
   }
 
@@ -198,11 +207,16 @@ for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_fl
 
   /** @param {string} name */
   async facts(name) {
-    const version = this.session.view?.version;
+    const version = this.session.meaning;
     if (!this.proved || this.proved.version !== version) {
       // One at a time, and none for a text that is gone by its turn.
-      const ask = () => (version === this.session.view?.version ? this.session.ask("facts") : []);
-      this.proved = { version, facts: Promise.resolve(this.proved?.facts).then(ask).catch(() => null) };
+      const ask = () => (version === this.session.meaning ? this.session.ask("facts") : []);
+      this.proved = {
+        version,
+        facts: Promise.resolve(this.proved?.facts)
+          .then(ask)
+          .catch(() => null),
+      };
     }
     this.heading("Facts");
     const list = append(this.panel, "div", "quiet", "Proving…");
@@ -284,7 +298,9 @@ for (const field of fields.toSorted((a, b) => Number(a.is_flag) - Number(b.is_fl
     const on = /** @type {HTMLInputElement | null} */ (this.panel.querySelector('[name="on"]'))?.value;
     const question = { subject, key: input.name, on, typed: isList ? before.replace(/^.*,\s*/, "") : before };
     /** @type {{offers: string[], typed: string}} */
-    const { offers, typed } = await this.session.ask("complete", question).catch(() => ({ offers: [], typed: "" }));
+    const { offers, typed } = await this.session
+      .ask("complete", question)
+      .catch(() => ({ offers: [], typed: "" }));
     if (whole !== input.value) return;
     list.replaceChildren();
     list.toggleAttribute("data-begun", typed !== "");

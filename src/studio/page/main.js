@@ -4,12 +4,14 @@ import { append, byId } from "../../diagram/page/scripts/dom.js";
 import { Canvas } from "./canvas.js";
 import { Results } from "./findings.js";
 import { Inspector, deleteSelection } from "./inspector.js";
+import { Pointer } from "./pointer.js";
 import { Session, messageOf, say } from "./session.js";
 
 const NUDGE = 10;
 
 const session = new Session();
 const canvas = new Canvas(session);
+const pointer = new Pointer(canvas);
 new Inspector(session);
 new Results(session, canvas);
 
@@ -42,17 +44,22 @@ async function openPicked() {
 async function startNewMachine() {
   const name = prompt("The name of the new machine");
   if (name === null) return;
-  session.refusal = await session.ask("new", { name }).then((file) => listMachines(file).then(() => ""), messageOf);
+  session.refusal = await session
+    .ask("new", { name })
+    .then((file) => listMachines(file).then(() => ""), messageOf);
   showStatus();
 }
 
 function showStatus() {
   const { outage, refusal, view, history, canEdit, target } = session;
   const [problem] = view?.problems ?? [];
-  const mistake = problem && `The file does not load, so this is the last good graph. Line ${problem.line}: ${problem.message}`;
+  const mistake =
+    problem &&
+    `The file does not load, so this is the last good graph. Line ${problem.line}: ${problem.message}`;
   const none = target ? "" : "There is no machine here yet. Start one with New machine.";
   const text = outage || refusal || mistake || view?.locked || none;
-  if (text !== banner.dataset.text) banner.replaceChildren(...say(document.createElement("p"), text).childNodes);
+  if (text !== banner.dataset.text)
+    banner.replaceChildren(...say(document.createElement("p"), text).childNodes);
   [banner.dataset.text, banner.hidden] = [text, !text];
   banner.classList.toggle("notice", !(outage || refusal || mistake));
   byId("hint", HTMLElement).hidden = !canEdit;
@@ -64,7 +71,8 @@ function showStatus() {
 function findState() {
   const names = canvas.states.map((it) => it.name);
   const typed = finder.value.toLowerCase();
-  const name = names.find((it) => it === finder.value) ?? names.find((it) => it.toLowerCase().includes(typed));
+  const name =
+    names.find((it) => it === finder.value) ?? names.find((it) => it.toLowerCase().includes(typed));
   if (name === undefined || !typed) return;
   session.select([{ section: "states", name }]);
   canvas.reveal(name);
@@ -83,8 +91,8 @@ function selectNextState(step) {
 
 /** @param {number[]} direction Of the selected states, or else of the view. */
 function nudge([x, y]) {
-  const states = session.canEdit ? canvas.outermostSelected() : [];
-  if (states.length > 0) canvas.move(states, [x * NUDGE, y * NUDGE]);
+  const states = session.canEdit ? pointer.outermostSelected() : [];
+  if (states.length > 0) pointer.move(states, [x * NUDGE, y * NUDGE]);
   else canvas.camera.pan(-x * 5 * NUDGE, -y * 5 * NUDGE);
 }
 
@@ -93,7 +101,7 @@ const COMMANDS = {
   new: startNewMachine,
   undo: () => session.travel("undo"),
   redo: () => session.travel("redo"),
-  add: () => canvas.addState(canvas.camera.middle()),
+  add: () => pointer.addState(canvas.camera.middle()),
   tidy: () => session.make({ do: "tidy" }).then(() => canvas.fit()),
   fit: () => canvas.fit(),
 };
@@ -133,13 +141,13 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   KEYS[key]();
 });
-for (const [id, command] of Object.entries(COMMANDS)) byId(id, HTMLElement).addEventListener("click", command);
+for (const [id, command] of Object.entries(COMMANDS))
+  byId(id, HTMLElement).addEventListener("click", command);
 picker.addEventListener("change", openPicked);
 finder.addEventListener("change", findState);
 finder.addEventListener("focus", () => {
   byId("names", HTMLElement).replaceChildren(...canvas.states.map(({ name }) => new Option(name)));
 });
 session.on("status", showStatus);
-
 
 await listMachines(decodeURIComponent(location.hash.slice(1)));

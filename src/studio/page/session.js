@@ -12,6 +12,7 @@
  * @property {Problem[]} problems
  * @property {Graph | null} graph
  * @property {Subject | null} [selection]
+ * @property {boolean} [only_moved] It differs from the last in its positions alone.
  * @typedef {{title: string, is_safe: boolean, edits: unknown[]}} Fix
  * @typedef {object} Finding
  * @property {string} rule
@@ -38,6 +39,8 @@ export class Session {
     this.target = null;
     /** @type {View | null} */
     this.view = null;
+    /** The last version that did more than move states. */
+    this.meaning = "";
     /** @type {Graph | null} The last good one. */
     this.graph = null;
     /** @type {Subject[]} */
@@ -124,6 +127,7 @@ export class Session {
   show(view) {
     const isNew = view.version !== this.view?.version;
     [this.view, this.graph] = [view, view.graph ?? this.graph];
+    if (isNew && !view.only_moved) this.meaning = view.version;
     const exists = (/** @type {Subject} */ it) =>
       it.section !== "states" || this.graph?.states.some(({ name }) => name === it.name);
     this.selection = view.selection ? [view.selection] : this.selection.filter(exists);

@@ -132,8 +132,7 @@ export class DiagramView {
     ];
     const areas = wishes.filter((elements) => elements.length > 0).map(areaAround);
     const { clientWidth, clientHeight } = this.frame;
-    const fits = (/** @type {DOMRect} */ area) =>
-      area.width <= clientWidth && area.height <= clientHeight;
+    const fits = (/** @type {DOMRect} */ area) => area.width <= clientWidth && area.height <= clientHeight;
     const area = areas.find(fits) ?? areas.at(-1);
     if (!area) return;
     const view = this.frame.getBoundingClientRect();

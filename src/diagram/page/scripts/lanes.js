@@ -241,10 +241,7 @@ export function timerLane(parent, run, { name, lasts, longest, gaps, left, ends 
       const [first, last] = [x, x + 1].map((edge) => Math.floor(start + (edge / width) * span));
       // A timer that starts and ends within a pixel still shows.
       const within = left.slice(track.at(first) + 1, track.at(last) + 1);
-      const most = within.reduce(
-        (/** @type {number} */ a, b) => Math.max(a, b ?? -1),
-        leftAt(first) ?? -1,
-      );
+      const most = within.reduce((/** @type {number} */ a, b) => Math.max(a, b ?? -1), leftAt(first) ?? -1);
       if (most < 0) continue;
       const level = floor - (most / longest) * (floor - 3);
       pen.fillStyle = wash;

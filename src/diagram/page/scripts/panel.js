@@ -52,10 +52,7 @@ export class Panel {
   showMove(step, move) {
     const { run } = this;
     const { moves, arrows, actions } = run.scene(move);
-    const latest = Math.min(
-      step,
-      run.happenings.steps[move] + run.data.happenings.counts[move] - 1,
-    );
+    const latest = Math.min(step, run.happenings.steps[move] + run.data.happenings.counts[move] - 1);
     // The start and a travel come first, and have no condition.
     const untested = moves.length - arrows.length;
     const readings = run.readingsAt(latest);

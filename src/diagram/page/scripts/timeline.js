@@ -29,9 +29,7 @@ export class Timeline {
     /** @param {boolean} isChanging */
     const graphs = (isChanging) => [
       ...timers.filter((it) => changes(it) === isChanging).map((it) => timerLane(rows, run, it)),
-      ...variables
-        .filter((it) => changes(it) === isChanging)
-        .map((it) => variableLane(rows, run, it)),
+      ...variables.filter((it) => changes(it) === isChanging).map((it) => variableLane(rows, run, it)),
     ];
     this.lanes = [
       axisLane(rows, run),
