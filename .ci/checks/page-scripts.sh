@@ -6,6 +6,6 @@ tools=tests/pictures/node_modules/.bin
 set -- src/diagram/page/scripts src/studio/page benches/diagrams benches/lsp
 "$tools/tsc" --project tests/pictures
 echo "tsc: the types hold in $*"
-"$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" tests/pictures
-echo "eslint: nothing found in $* tests/pictures"
-"$tools/prettier" --print-width 110 --log-level warn --check "src/**/*.{js,css}" "tests/pictures/*.js"
+"$tools/eslint" --config tests/pictures/eslint.config.js --max-warnings 0 "$@" docs/game tests/pictures
+echo "eslint: nothing found in $* docs/game tests/pictures"
+"$tools/prettier" --print-width 110 --log-level warn --check "src/**/*.{js,css}" "{docs/game,tests/pictures}/*.js"

@@ -10,7 +10,7 @@ use super::error::{Answer, Outcome};
 use super::signals;
 use crate::studio::{Server, Studio};
 
-/// Edit machines as graphs in a browser, with lint's findings on them
+/// Edit and play machines as graphs in a browser, and watch a running game
 ///
 /// Each gesture is saved at once, as a small edit of the file. The first line of the output is the
 /// address, which only this computer can open. Ctrl-C stops it.
@@ -18,11 +18,16 @@ use crate::studio::{Server, Studio};
 #[command(after_help = "\
 Examples:
   fsm studio                Every machine below this folder
-  fsm studio hero.fsm.yaml  Just this one")]
+  fsm studio hero.fsm.yaml  Just this one
+  fsm studio --live runs    Also follow the recordings that a game writes to runs/")]
 pub struct Args {
     /// A folder, or one file
     #[arg(default_value = ".")]
     path: PathBuf,
+
+    /// Follow this recording as it grows, or each *.sim of this folder. It need not exist yet
+    #[arg(long, value_name = "PATH")]
+    live: Option<PathBuf>,
 
     /// Print the address, and open no browser
     #[arg(long)]
@@ -34,7 +39,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
-    let (studio, server) = (Studio::new(&args.path)?, Server::bind(args.port.unwrap_or(0))?);
+    let (studio, server) =
+        (Studio::new(&args.path, args.live)?, Server::bind(args.port.unwrap_or(0))?);
     console.print(format!("{}\n", server.url()))?;
     signals::guard_writes();
     let opened = (!args.no_open).then(|| open_browser(&server.url()));

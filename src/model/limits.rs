@@ -55,6 +55,16 @@ pub const TICKS: u64 = 1_000_000_000;
 pub const BUSY_TICKS: u64 = 10_000_000;
 /// Files that one script includes, each counted every time.
 pub const INCLUDES: usize = 1_000;
+/// A line of a recording that the studio follows.
+pub const LINE_BYTES: usize = 1024 * 1024;
+/// Recordings that the studio follows at once.
+pub const LIVE_RUNS: usize = 1_000;
+/// Of those, the ones that are posted to its feed. Each keeps a file open.
+pub const FED_RUNS: usize = 200;
+pub const FED_BYTES: u64 = 4 << 30;
+/// Entries that the studio keeps in the log of a game, and of a run that is played by hand.
+pub const LIVE_LOG: usize = 500;
+pub const PLAY_LOG: usize = 100_000;
 /// Mistakes reported for one file.
 pub const PROBLEMS: usize = 1_000;
 /// Findings of one rule that are listed for one machine.

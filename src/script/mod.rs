@@ -16,6 +16,9 @@ use crate::model::{
 };
 use crate::program::Load;
 
+/// How a generated recorder begins its script. The name of the machine follows.
+pub const RECORDING_HEADING: &str = "# A recording of ";
+
 #[derive(Clone, Debug, Default)]
 pub struct Script {
     /// With the lines of each included file in the place of its `include`.

@@ -5,6 +5,7 @@ pub mod coverage;
 pub mod expect;
 mod observer;
 mod path;
+pub mod prospects;
 pub mod recording;
 pub mod regression;
 pub mod session;

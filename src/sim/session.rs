@@ -81,6 +81,10 @@ impl<'m> Session<'m> {
         }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.has_begun
+    }
+
     pub fn reseed(&mut self, seed: u32) {
         self.runner.dice_mut().reseed(seed);
     }

@@ -2,11 +2,14 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
+use super::lock;
 use crate::files::{self, folder_of};
 use crate::formats::{self, Definition, Document, Format};
+use crate::model::Machine;
 use crate::model::name::{code, continues_word};
 use crate::project::search;
 use crate::tasks::input::{self, display_name, problems_in};
@@ -18,7 +21,12 @@ pub struct Folder {
     /// The real path of the folder, or of the one file, that was named.
     named: PathBuf,
     root: PathBuf,
+    /// A run asks about the same text on every frame.
+    last_opened: Mutex<Option<Arc<Opened>>>,
 }
+
+/// A file, and the name of a machine if it holds several.
+pub type Key = (String, String);
 
 /// A file as it was at one moment.
 pub struct Opened {
@@ -43,7 +51,12 @@ impl Folder {
         Ok(Self {
             root: if named.is_dir() { named.clone() } else { folder_of(&named).to_owned() },
             named,
+            last_opened: Mutex::default(),
         })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Each with its `file`, and its `machine` if the file holds several. One that does not load is among them.
@@ -54,7 +67,7 @@ impl Folder {
         .files;
         let files =
             found.iter().filter_map(|it| Some(display_name(it.strip_prefix(&self.root).ok()?)));
-        let machines_in = |opened: Opened| -> Vec<Value> {
+        let machines_in = |opened: Arc<Opened>| -> Vec<Value> {
             match &opened.document.definitions[..] {
                 [] if opened.document.problems.is_empty() => Vec::new(),
                 [] | [_] => vec![json!({"file": opened.file})],
@@ -83,17 +96,22 @@ impl Folder {
         Ok(version_of(&path, &input::read(&path)?))
     }
 
-    pub fn open(&self, file: &str, machine: Option<&str>) -> Result<Opened, Error> {
+    pub fn open(&self, file: &str, machine: Option<&str>) -> Result<Arc<Opened>, Error> {
         let path = self.path_of(file)?;
-        let bytes = input::read(&path)?;
+        let (file, bytes, wanted) =
+            (file.to_owned(), input::read(&path)?, machine.map(str::to_owned));
+        let last = lock(&self.last_opened).clone();
+        if let Some(same) = last.filter(|it| {
+            (&it.file, &it.path, &it.bytes, &it.wanted) == (&file, &path, &bytes, &wanted)
+        }) {
+            return Ok(same);
+        }
         let document = formats::load(&path, bytes.clone());
-        Ok(Opened {
-            file: file.to_owned(),
-            path,
-            bytes,
-            document,
-            wanted: machine.map(str::to_owned),
-        })
+        Ok(self.remember(Opened { file, path, bytes, document, wanted }))
+    }
+
+    pub fn remember(&self, opened: Opened) -> Arc<Opened> {
+        lock(&self.last_opened).insert(Arc::new(opened)).clone()
     }
 
     /// Returns the name of its file.
@@ -101,14 +119,19 @@ impl Folder {
         if self.named != self.root {
             return Err(Error::new("the studio was started on one file, and makes no other"));
         }
-        if name.is_empty() || !name.chars().all(|c| continues_word(c) || c == '-') {
-            return Err(Error::new("the name of a new machine is letters, digits, `_` and `-`"));
-        }
-        let file = format!("{name}.fsm.yaml");
+        let file = file_name(name, "fsm.yaml")?;
         files::create(&self.root.join(&file), NEW_MACHINE.as_bytes())
             .map_err(|it| Error::file("create", Path::new(&file), &it))?;
         Ok(file)
     }
+}
+
+/// For a new file, which it keeps from leaving its folder.
+pub fn file_name(name: &str, extension: &str) -> Result<String, Error> {
+    if name.is_empty() || !name.chars().all(|c| continues_word(c) || c == '-') {
+        return Err(Error::new("the name of a new file is letters, digits, `_` and `-`"));
+    }
+    Ok(format!("{name}.{extension}"))
 }
 
 /// It changes whenever the page would look different.
@@ -123,7 +146,16 @@ impl Opened {
         version_of(&self.path, &self.bytes)
     }
 
-    pub fn key(&self) -> (String, String) {
+    /// Whether the two differ in nothing but positions.
+    pub fn has_machine_of(&self, other: &Self) -> bool {
+        let unplaced = |it: &Self| {
+            let machine = it.definition().ok()?.machine.clone();
+            Some(Machine { layout: Vec::new(), span: Default::default(), ..machine })
+        };
+        std::ptr::eq(self, other) || unplaced(self) == unplaced(other)
+    }
+
+    pub fn key(&self) -> Key {
         (self.file.clone(), self.wanted.clone().unwrap_or_default())
     }
 
@@ -157,7 +189,7 @@ impl Opened {
     /// Only if the file still is as it was opened.
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         /// Two tabs take turns, also where files cannot be locked.
-        static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        static TURN: Mutex<()> = Mutex::new(());
         if !self.is_definition() {
             return Err(Error::with_help(
                 "an engine's file is only shown",

@@ -5,20 +5,22 @@ mod folder;
 mod gestures;
 mod http;
 mod proofs;
+mod run;
 mod subject;
 #[cfg(test)]
 mod tests;
 mod view;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use self::folder::{Folder, Opened};
+use self::folder::{Folder, Key, Opened};
 use self::gestures::{Editor, Made};
 pub use self::http::Server;
+use self::run::Runs;
 use crate::diagram::arrangement::{Drawn, Positions};
 use crate::lsp::offers_under;
 use crate::tasks::Error;
@@ -29,12 +31,12 @@ const HISTORY_BYTES: usize = 256 << 20;
 pub struct Studio {
     folder: Folder,
     memory: Mutex<Memory>,
+    runs: Runs,
 }
 
 #[derive(Default)]
 struct Memory {
-    /// By file and machine.
-    drawn: FxHashMap<(String, String), Drawn>,
+    drawn: FxHashMap<Key, Drawn>,
     /// What gestures have replaced, the oldest first.
     history: Vec<Earlier>,
 }
@@ -46,19 +48,25 @@ struct Earlier {
     positions: Positions,
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Studio {
-    pub fn new(path: &Path) -> Result<Self, Error> {
-        Ok(Self { folder: Folder::new(path)?, memory: Mutex::default() })
+    /// `live` is a recording, or a folder of them.
+    pub fn new(path: &Path, live: Option<PathBuf>) -> Result<Self, Error> {
+        Ok(Self { folder: Folder::new(path)?, memory: Mutex::default(), runs: Runs::new(live) })
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {
-        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.memory)
     }
 
     fn answer(&self, question: &str, body: &Value) -> Result<Value, Error> {
         let text = |key: &str| body[key].as_str().unwrap_or_default();
         match question {
             "machines" => return Ok(self.folder.machines()),
+            "follows" => return Ok(self.runs.follows_files().into()),
             "new" => return Ok(self.folder.create(text("name"))?.into()),
             "version" => return Ok(self.folder.version(text("file"))?.into()),
             _ => {}
@@ -82,6 +90,10 @@ impl Studio {
                 .make(&body["gesture"])
                 .map(|_| Value::Null),
             "edit" => self.edit(&opened, body),
+            "play" => self.runs.play(&self.folder, &opened, body),
+            "watch" => self.runs.watch(&opened, body),
+            "keep" => self.runs.keep(&self.folder, &opened, body),
+            "scripts" => run::script_results(&self.folder, &opened),
             _ => Err(Error::new("the studio has no such question")),
         }
     }
@@ -113,8 +125,10 @@ impl Studio {
             memory.history.remove(0);
         }
         drop(memory);
-        let mut view = self.view(&made.edited, body);
-        (view["selection"], view["only_moved"]) = (made.selection, made.only_moves.into());
+        let edited = self.folder.remember(made.edited);
+        let mut view = self.view(&edited, body);
+        (view["selection"], view["only_moved"]) =
+            (made.selection, edited.has_machine_of(opened).into());
         Ok(view)
     }
 
@@ -124,6 +138,6 @@ impl Studio {
         let Earlier { bytes, positions, .. } =
             found.ok_or(Error::new("that text is too old to be brought back"))?;
         let (edited, positions) = (opened.with(bytes.clone()), positions.clone());
-        Ok(Made { edited, positions, selection: Value::Null, only_moves: false })
+        Ok(Made { edited, positions, selection: Value::Null })
     }
 }

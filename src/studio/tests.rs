@@ -80,7 +80,7 @@ fn random_gestures_mean_what_they_say_keep_comments_and_are_undone() {
             .map(|(line, place)| format!("{line}  # note {place}.\n"))
             .collect();
         std::fs::write(folder.path().join(FILE), &first).unwrap();
-        let (studio, read) = (Studio::new(folder.path()).unwrap(), || {
+        let (studio, read) = (Studio::new(folder.path(), None).unwrap(), || {
             std::fs::read_to_string(folder.path().join(FILE)).unwrap()
         });
         let version = || studio.answer("view", &json!({"file": FILE})).unwrap()["version"].clone();

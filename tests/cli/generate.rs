@@ -251,8 +251,8 @@ fn a_recording_replays_in_the_simulator() {
     let project = game("hero", &["--recorder"], code);
     let script = play(&project);
     let expected = format!(
-        "# A recording of hero\nset speed = 12.5\nset speed = {}\ntick\nexpect state run\n\
-         set jump = true\ntick dt=0.033100000s\nexpect state jump\ntravel idle\n",
+        "# A recording of hero\nexpect state idle\nset speed = 12.5\nset speed = {}\ntick\nexpect state run\n\
+         set jump = true\ntick dt=0.033100000s\nexpect state jump\ntravel idle\nexpect state idle\n",
         f32::MAX
     );
     assert_eq!(script, expected);
@@ -324,7 +324,7 @@ fn a_tap_between_ticks_is_down_for_one_and_is_recorded_so() {
     let definition = fs::read_to_string(root().join("tests/languages/fuse.fsm.yaml")).unwrap();
     let project = Project::new().with("main.rs", code).with("fuse.fsm.yaml", definition);
     project.fsm(&["gen", "fuse.fsm.yaml", "--recorder", "-o", "fuse.rs"]).exits(0);
-    let expected = "# A recording of fuse\nset stamp = true\nset stamp = false\n\
+    let expected = "# A recording of fuse\nexpect state lit\nset stamp = true\nset stamp = false\n\
         set stamp = true\ntick\nexpect state lit\nset stamp = false\ntick\n";
     assert_eq!(play(&project), expected);
 }

@@ -56,10 +56,13 @@ fn a_game_compiles_loads_its_saves_and_plays_the_same() {
 
     let (played, expected) =
         (cargo(&game, "run").exits(0).stdout, game.read("made/transcript.txt"));
-    for (number, (line, expected)) in (1..).zip(played.lines().zip(expected.lines())) {
-        assert_eq!(line, expected, "line {number} of transcript.txt");
+    // A recorder may expect more states than it did.
+    let mut expected = expected.lines().peekable();
+    for line in played.lines() {
+        let is_kept = expected.next_if_eq(&line).is_some();
+        assert!(is_kept || line.starts_with("expect state "), "{line}, not {:?}", expected.peek());
     }
-    assert_eq!(played.lines().count(), expected.lines().count());
+    assert_eq!(expected.next(), None);
     cargo(&game, "test").exits(0).prints(" 1 passed");
 }
 

@@ -31,7 +31,7 @@ Check((advanced.Advance(double.PositiveInfinity), advanced.Leftover), (8, 0));
 var script = new StringWriter();
 var recorder = new Recorder(script);
 Check((recorder.Advance(0.01), recorder.Advance(0.03)), (0, 2));
-Check(script.ToString(), "# A recording of fuse\ntick\ntick\n");
+Check(script.ToString(), "# A recording of fuse\nexpect state lit\ntick\ntick\n");
 
 bool isRefused = false;
 try { default(Machine).Tick(0.1); } catch (InvalidOperationException) { isRefused = true; }

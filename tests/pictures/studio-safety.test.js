@@ -81,6 +81,21 @@ test("it reads and writes only machines below its path", async () => {
   assert.equal(readFileSync(outside, "utf8"), MACHINE);
 });
 
+test("the feed's token adds to a run, and does nothing else", async () => {
+  const feed = (await ask("feed", {})).answer;
+  const post = (address, body) => fetch(address, { method: "POST", body });
+  assert.notEqual(feed, url);
+  assert.equal(await status(feed, {}), 403);
+  assert.equal(await status(`${feed}studio/page/main.js`, {}), 403);
+  assert.equal(await status(`${feed}hero`, { host: `game.example:${port}` }, "tick"), 403);
+  assert.equal(await status(`${feed}machines`, { origin }, {}), 409);
+  assert.equal((await post(`${feed}..%2Fbeside%2Fmade.sim`, "# A recording of in\n")).status, 200);
+  assert.deepEqual(readdirSync(scratch("beside")), ["out.fsm.yaml"]);
+  const large = await post(`${feed}hero`, "#".repeat(2 ** 25 + 1));
+  assert.deepEqual([large.status, await large.text()], [413, "a post is at most 32 MiB"]);
+  assert.equal((await send(url, {})).resume().headers["access-control-allow-origin"], undefined);
+});
+
 test("the page cannot be framed, and loads nothing from elsewhere", async () => {
   const { headers } = (await send(url, {})).resume();
   assert.equal(headers["x-frame-options"], "DENY");

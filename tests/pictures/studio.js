@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-export async function serve(path) {
-  const server = spawn(resolve(process.env.FSM), ["studio", path, "--no-open"]);
+export async function serve(path, ...flags) {
+  const server = spawn(resolve(process.env.FSM), ["studio", path, "--no-open", ...flags]);
   const [url] = await once(createInterface(server.stdout), "line");
-  return { url, stop: () => server.kill() };
+  return { url, pid: server.pid, stop: () => server.kill() };
 }
 
 export async function visit(browser, url, options = {}) {

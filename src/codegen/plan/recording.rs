@@ -8,13 +8,15 @@ use super::accessors::Setter;
 use super::context::Context;
 use super::statement::{
     Expr, Routine, Statement, Type, Unary, argument, cases, declare, either, local, nanos, returns,
-    set, text, when,
+    set, state, text, when,
 };
 use super::steps::Steps;
 use super::ticks;
 use crate::model::name::{as_label, as_word, shown};
 use crate::model::time::SECOND;
 use crate::model::{Comparison, EventId, Field, Kind, StateId, VariableId, limits};
+
+use crate::script::RECORDING_HEADING;
 
 pub struct Recorder {
     /// The first line of the script.
@@ -42,12 +44,11 @@ impl Recorder {
                 false => writer.reseed(it),
             }
         }));
-        let start = Some(writer.write_start()).filter(|it| !it.body.is_empty());
-        let call_start =
-            start.iter().map(|it| Statement::Call(it.name.clone(), arguments(it))).collect();
-        routines.extend(start.into_iter().chain([writer.write_outcome()]));
+        let start = writer.write_start();
+        let call_start = vec![Statement::Call(start.name.clone(), arguments(&start))];
+        routines.extend([start, writer.write_outcome(), writer.write_states()]);
         Self {
-            heading: format!("# A recording of {}", shown(&context.machine.name)),
+            heading: format!("{RECORDING_HEADING}{}", shown(&context.machine.name)),
             start: call_start,
             routines,
         }
@@ -104,6 +105,7 @@ impl Writer<'_> {
         let mut body = vec![self.write("travel ", state.clone(), Type::State)];
         body.extend(cases(state, context.names.structs.keys().map(data), Vec::new()));
         body.extend([self.end_line(""), Statement::Call(wrapped(&travel.name), arguments(travel))]);
+        body.push(self.expect_states());
         Routine { body, ..travel.clone() }
     }
 
@@ -166,6 +168,7 @@ impl Writer<'_> {
         let machine = self.context.machine;
         let mut body = if machine.has_luck() { self.seed_line() } else { Vec::new() };
         body.extend(machine.knobs().flat_map(|id| self.tune_line(id)));
+        body.push(self.expect_states());
         let seed = machine.has_luck().then_some(("seed", Type::Seed));
         Routine::private(&self.context.names.fixed("write start"), seed.as_slice(), body)
     }
@@ -179,11 +182,33 @@ impl Writer<'_> {
 
     fn write_outcome(&self) -> Routine {
         let names = &self.context.names;
-        let state = Expr::Query(wrapped(&names.fixed("state")), Vec::new());
-        let line = vec![self.write("expect state ", state, Type::State), self.end_line("")];
-        let body = [when(local("taken"), line), returns(local("taken"))].concat();
+        let body =
+            [when(local("taken"), vec![self.expect_states()]), returns(local("taken"))].concat();
         Routine::private(&names.fixed("write outcome"), &[("taken", Type::BOOL)], body)
             .returning(Type::BOOL)
+    }
+
+    fn expect_states(&self) -> Statement {
+        Statement::Call(self.context.names.fixed("write states"), Vec::new())
+    }
+
+    /// Every active leaf, so that a replay on another version of the machine fails where it first differs.
+    fn write_states(&self) -> Routine {
+        let (machine, names) = (self.context.machine, &self.context.names);
+        let line = |state| vec![self.write("expect state ", state, Type::State), self.end_line("")];
+        let if_active = |leaf| {
+            let is_active = Expr::Query(wrapped(&names.fixed("is")), vec![state(leaf)]);
+            when(is_active, line(state(leaf)))
+        };
+        let body = match machine.states.iter().any(|it| it.parallel) {
+            true => machine
+                .state_ids()
+                .filter(|&id| machine[id].is_leaf())
+                .flat_map(if_active)
+                .collect(),
+            false => line(Expr::Query(wrapped(&names.fixed("state")), Vec::new())),
+        };
+        Routine::private(&names.fixed("write states"), &[], body)
     }
 
     /// Writes ` height = low, damage = 12`.

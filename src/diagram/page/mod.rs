@@ -1,9 +1,8 @@
 //! One self-contained HTML page that replays a run.
 
 mod data;
-
 mod recorder;
-mod scene;
+pub mod scene;
 
 pub use self::recorder::Recorder;
 use super::escape_markup;
@@ -18,9 +17,10 @@ const MOST_STATES_DRAWN_WHOLE: usize = 100;
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = concat!(include_str!("../picture.css"), include_str!("page.css"));
 /// A page opened from a file cannot import, so its modules are joined, each after those it uses.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 11] = [
     include_str!("scripts/dom.js"),
     include_str!("scripts/time.js"),
+    include_str!("scripts/lights.js"),
     include_str!("scripts/run.js"),
     include_str!("scripts/places.js"),
     include_str!("scripts/diagram.js"),

@@ -10,11 +10,11 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 pub use csv::Csv;
-pub use entry::refusal_title;
+pub use entry::{action_words, refusal_title};
 pub use jsonl::JsonLines;
 pub use text::{Text, path_line};
 
-use self::entry::{Entry, action_words, move_name};
+use self::entry::{Entry, move_name};
 use super::choices::{Choices, Chosen};
 use super::{Cause, Choice, Observer, Session, Step};
 use crate::engine::{Effect, Runner};

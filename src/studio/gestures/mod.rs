@@ -26,7 +26,6 @@ pub struct Editor<'a> {
     bytes: Vec<u8>,
     positions: Positions,
     selection: Value,
-    only_moves: bool,
 }
 
 pub struct Made {
@@ -35,8 +34,6 @@ pub struct Made {
     pub positions: Positions,
     /// What the gesture has made or renamed, for the page to show.
     pub selection: Value,
-    /// It has changed `layout` alone, so what was proved still holds.
-    pub only_moves: bool,
 }
 
 type Done = Result<(), Error>;
@@ -74,7 +71,6 @@ impl<'a> Editor<'a> {
             bytes: opened.bytes.clone(),
             positions,
             selection: Value::Null,
-            only_moves: false,
         }
     }
 
@@ -94,20 +90,19 @@ impl<'a> Editor<'a> {
             "delete" => self.delete(list(&gesture["subjects"])),
             "tidy" => {
                 self.positions.clear();
-                self.only_moves = true;
                 self.set(&holder(None), "layout", None)
             }
             "fix" => self.fix(list(&gesture["edits"])),
             _ => Err(Error::new("the studio has no such gesture")),
         }?;
-        let Self { opened, bytes, positions, selection, only_moves, .. } = self;
+        let Self { opened, bytes, positions, selection, .. } = self;
         let edited = opened.with(bytes);
         // A fix may mend one mistake of several.
         let mends = gesture["do"] == "fix" && opened.definition().is_err();
         if !edited.document.problems.is_empty() && !mends {
             return Err(problems_in(&opened.path, String::new(), edited.document.problems));
         }
-        Ok(Made { edited, positions, selection, only_moves })
+        Ok(Made { edited, positions, selection })
     }
 
     /// As it was before the gesture.

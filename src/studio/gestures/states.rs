@@ -94,13 +94,11 @@ impl Editor<'_> {
     /// Each has its `name`, and the `parent` and the place `at` which it was dropped.
     pub(super) fn move_states(&mut self, states: &[Value]) -> Done {
         let machine = &self.definition()?.machine;
-        self.only_moves = true;
         for moved in states {
             let (name, parent) = (string(&moved["name"]), moved["parent"].as_str());
             let id = state_named(machine, name)?;
             let old_parent = machine[id].parent.map(|it| machine[it].name.as_str());
             if parent != old_parent {
-                self.only_moves = false;
                 let keys = self.take_out(&state(name))?;
                 self.put_state(name, keys, parent)?;
                 self.mend_initial(old_parent)?;

@@ -4,30 +4,35 @@ import { append, byId } from "../../diagram/page/scripts/dom.js";
 import { messageOf, say } from "./session.js";
 
 /** @import { Canvas } from "./canvas.js" */
+/** @import { Run } from "./run.js" */
 /** @import { Finding, Session } from "./session.js" */
 
 export class Results {
   /**
    * @param {Session} session
    * @param {Canvas} canvas
+   * @param {Run} run
    */
-  constructor(session, canvas) {
+  constructor(session, canvas, run) {
+    this.run = run;
+    this.lists = [...byId("results", HTMLElement).querySelectorAll("ul")];
     this.session = session;
     this.canvas = canvas;
     this.findings = byId("findings", HTMLElement);
     this.changes = byId("changes", HTMLElement);
     session.on("findings", () => this.listFindings());
-    for (const list of [this.findings, this.changes]) {
+    for (const list of this.lists) {
       byId(`show-${list.id}`, HTMLElement).addEventListener("click", () => this.turnTo(list));
     }
   }
 
   /** @param {HTMLElement} shown */
   turnTo(shown) {
-    for (const list of [this.findings, this.changes]) {
+    for (const list of this.lists) {
       list.hidden = list !== shown;
       byId(`show-${list.id}`, HTMLElement).ariaPressed = String(list === shown);
     }
+    this.session.tell("scripts");
     this.listChanges();
   }
 
@@ -59,7 +64,7 @@ export class Results {
       button.title = is_safe ? "Proved safe" : "This may change the behaviour, or hide the fault";
       button.addEventListener("click", () => this.session.make({ do: "fix", edits }));
     }
-    explain(item, help ?? "", witness);
+    this.explain(item, help ?? "", witness);
   }
 
   async listChanges() {
@@ -71,19 +76,21 @@ export class Results {
     if (!waiting.isConnected) return;
     waiting.remove();
     for (const { text, script } of lines) {
-      explain(say(append(this.changes, "li"), text), script ? "The script" : "", script);
+      this.explain(say(append(this.changes, "li"), text), script ? "The script" : "", script);
     }
   }
-}
 
-/**
- * @param {HTMLElement} item
- * @param {string} summary
- * @param {string | null | undefined} script
- */
-function explain(item, summary, script) {
-  if (!script) return void say(append(item, "div", "quiet"), summary);
-  const details = append(item, "details");
-  say(append(details, "summary"), summary);
-  append(details, "pre", "", script);
+  /**
+   * @param {HTMLElement} item
+   * @param {string} summary
+   * @param {string | null | undefined} script
+   */
+  explain(item, summary, script) {
+    if (!script) return void say(append(item, "div", "quiet"), summary);
+    const play = () => this.run.begin({ do: "start", text: script });
+    append(item, "button", "fix", "Play it").addEventListener("click", play);
+    const details = append(item, "details");
+    say(append(details, "summary"), summary);
+    append(details, "pre", "", script);
+  }
 }

@@ -3,6 +3,7 @@
 import { append, byId } from "../../diagram/page/scripts/dom.js";
 import { messageOf, say } from "./session.js";
 
+/** @import { Run } from "./run.js" */
 /** @import { Session, Subject } from "./session.js" */
 /**
  * @typedef {{key: string, value: string, is_flag?: boolean, is_list?: boolean, is_prose?: boolean}} Field
@@ -40,8 +41,12 @@ const MOST_OFFERS = 12;
 const NEW_NAME = /^new_/;
 
 export class Inspector {
-  /** @param {Session} session */
-  constructor(session) {
+  /**
+   * @param {Session} session
+   * @param {Run} run
+   */
+  constructor(session, run) {
+    this.run = run;
     this.session = session;
     this.panel = byId("inspector", HTMLElement);
     /** @type {{version?: string, facts: Promise<Fact[] | null>} | null} */
@@ -150,6 +155,7 @@ export class Inspector {
     const place = states.findIndex((it) => it.name === name);
     const parent = this.parentOf(name);
     const subject = parent === undefined ? {} : { section: "states", name: parent };
+    this.button(actions, "Take me there", () => this.run.begin({ do: "reach", name }), false);
     this.button(actions, "Starts here", () =>
       session.make({ do: "set", subject, key: "initial", value: name }),
     );

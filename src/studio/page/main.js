@@ -5,15 +5,19 @@ import { Canvas } from "./canvas.js";
 import { Results } from "./findings.js";
 import { Inspector, deleteSelection } from "./inspector.js";
 import { Pointer } from "./pointer.js";
+import { Run } from "./run.js";
 import { Session, messageOf, say } from "./session.js";
+import { Tests } from "./tests.js";
 
 const NUDGE = 10;
 
 const session = new Session();
 const canvas = new Canvas(session);
 const pointer = new Pointer(canvas);
-new Inspector(session);
-new Results(session, canvas);
+const run = new Run(canvas);
+new Inspector(session, run);
+new Results(session, canvas, run);
+new Tests(canvas, run);
 
 const picker = byId("machines", HTMLSelectElement);
 const finder = byId("find", HTMLInputElement);
@@ -113,6 +117,11 @@ const KEYS = {
   "ctrl+y": COMMANDS.redo,
   n: COMMANDS.add,
   f: COMMANDS.fit,
+  p: run.commands().play,
+  l: run.commands().live,
+  " ": run.commands().toggle,
+  ",": run.commands().back,
+  ".": run.commands().step,
   "/": () => finder.focus(),
   "+": () => canvas.camera.zoom(1.25),
   "=": () => canvas.camera.zoom(1.25),
@@ -138,6 +147,7 @@ addEventListener("keydown", (event) => {
   // A field has its own undo only while something is typed in it that is not yet written.
   if (isInField && (!hasControl || element.hasAttribute("data-edited"))) return;
   if (!Object.hasOwn(KEYS, key) || event.altKey) return;
+  if (key === " " && element.matches("button, summary")) return;
   event.preventDefault();
   KEYS[key]();
 });
@@ -151,3 +161,4 @@ finder.addEventListener("focus", () => {
 session.on("status", showStatus);
 
 await listMachines(decodeURIComponent(location.hash.slice(1)));
+if (await session.ask("follows")) run.turnTo(run.live);

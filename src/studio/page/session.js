@@ -24,7 +24,7 @@
  * @property {string[]} states
  * @property {number[]} transitions
  * @property {Fix[]} fixes
- * @typedef {"view" | "selection" | "findings" | "status"} Topic
+ * @typedef {"view" | "selection" | "findings" | "status" | "scripts"} Topic
  */
 
 const POLL_MS = 400;

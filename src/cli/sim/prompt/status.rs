@@ -1,13 +1,11 @@
 //! What the prompt says of where a run stands. Each text ends in a line break.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::engine::Runner;
 use crate::model::name::{counted, shown};
-use crate::model::{EventId, StateId, TransitionId, Variable};
+use crate::model::{StateId, TransitionId, Variable};
 use crate::render::{Style, Tint};
-use crate::sim::choices::{Choices, Chosen};
 use crate::sim::expect::animations;
+use crate::sim::prospects::{Prospect, outline, prospects};
 use crate::sim::trace::path_line;
 use crate::sim::words::{leaves, rounded_seconds, state_list, timer_status};
 use crate::sim::{Session, why};
@@ -15,46 +13,17 @@ use crate::sim::{Session, why};
 /// The transitions of the active states, and what each waits for.
 pub fn exits(session: &Session, style: Style) -> String {
     let machine = session.runner().machine();
-    table(session.runner(), style, |id| why::requirements(machine, id))
+    let exits = why::exits(session.runner()).into_iter();
+    table(session.runner(), style, exits.map(|id| (id, why::requirements(machine, id))).collect())
 }
 
 /// What the next tick, or each event if it came now, would do with each transition.
 pub fn why(session: &Session, style: Style) -> String {
-    let machine = session.runner().machine();
-    let input_of = |id: TransitionId| machine[id].events.first().copied();
-    let inputs: FxHashSet<_> = why::exits(session.runner()).into_iter().map(input_of).collect();
-    let mut reasons = FxHashMap::default();
-    for input in inputs {
-        for refusal in try_step(session, input).refusals {
-            if !refusal.is_instant && input_of(refusal.transition) == input {
-                reasons.insert(refusal.transition, refusal.reason);
-            }
-        }
-    }
-    table(session.runner(), style, |id| {
-        let step = match input_of(id) {
-            Some(event) => format!("the event {}", shown(&machine[event].name)),
-            None => "the next tick".to_owned(),
-        };
-        let mut remark = match reasons.get(&id) {
-            Some(reason) => reason.clone(),
-            None => style.paint(Tint::Green, format!("{step} takes it")),
-        };
-        if why::reads_field(&machine[id].guard.condition, machine) {
-            remark += &format!(" (if {step} comes with its defaults)");
-        }
-        remark
-    })
-}
-
-/// Makes an event, or else a tick, on a copy of the run.
-fn try_step(session: &Session, event: Option<EventId>) -> Chosen {
-    let (mut copy, mut choices) = (session.clone(), Choices::new(true));
-    match event {
-        Some(event) => copy.send(event, &[], &mut choices),
-        None => copy.tick(session.tick_length(), &mut choices),
-    }
-    choices.take()
+    let row = |Prospect { transition, is_taken, words }| {
+        (transition, if is_taken { style.paint(Tint::Green, words) } else { words })
+    };
+    let rows = prospects(session, session.tick_length()).into_iter().map(row);
+    table(session.runner(), style, rows.collect())
 }
 
 /// The states, their values and the way here.
@@ -99,24 +68,17 @@ fn pair(name: &str, value: &str) -> String {
     format!("{} = {}", shown(name), shown(value))
 }
 
-fn table(runner: &Runner, style: Style, remark: impl Fn(TransitionId) -> String) -> String {
-    let (machine, exits) = (runner.machine(), why::exits(runner));
-    let Some(&last) = exits.last() else {
+fn table(runner: &Runner, style: Style, exits: Vec<(TransitionId, String)>) -> String {
+    let machine = runner.machine();
+    let Some(&(last, _)) = exits.last() else {
         return format!("no transition leaves {}\n", leaves(runner));
     };
-    let is_alone = runner.active_states().count() == 1;
-    let outline = |id: TransitionId| match runner.active_sources(id).next() {
-        Some(source) if !is_alone => {
-            format!("{} → {}", shown(&machine[source].name), machine.describe_outcomes(id))
-        }
-        _ => format!("→ {}", machine.describe_outcomes(id)),
-    };
-    let widest = exits.iter().map(|&id| outline(id).chars().count()).max();
+    let widest = exits.iter().map(|&(id, _)| outline(id, runner).chars().count()).max();
     let (width, digits) =
         (widest.unwrap_or(0).min(32), why::number(last, machine).to_string().len());
-    let rows = exits.iter().map(|&id| {
+    let rows = exits.into_iter().map(|(id, remark)| {
         let number = style.paint(Tint::Dim, format!("{:>digits$}", why::number(id, machine)));
-        format!("  {number} {:width$}  {}\n", outline(id), remark(id))
+        format!("  {number} {:width$}  {remark}\n", outline(id, runner))
     });
     format!("from {}:\n{}", style.paint(Tint::Bold, leaves(runner)), rows.collect::<String>())
 }

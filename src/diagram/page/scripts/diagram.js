@@ -1,6 +1,7 @@
 // Lights the diagram, zooms it, and keeps what is lit in view.
 
 import { byId, clamp } from "./dom.js";
+import { light } from "./lights.js";
 
 /** @import { Run, Scene } from "./run.js" */
 
@@ -105,14 +106,7 @@ export class DiagramView {
   show(now, move) {
     if (this.shown[0] === now && this.shown[1] === move) return;
     this.shown = [now, move];
-    for (const element of this.all(".active, .suspended, .lit")) {
-      element.classList.remove("active", "suspended", "lit");
-    }
-    for (const state of now.active) this.node(state)?.classList.add("active");
-    for (const state of now.suspended) this.node(state)?.classList.add("suspended");
-    for (const arrow of move.arrows) {
-      for (const element of this.all(`[data-arrows~="${arrow}"]`)) element.classList.add("lit");
-    }
+    light(this.frame, { ...now, arrows: move.arrows });
     this.reveal();
   }
 
