@@ -1,5 +1,6 @@
 #!/bin/sh
-# C# and TypeScript do what Rust and the simulator do. Needs Node, the .NET SDK and a crate registry.
+# The other languages do what Rust and the simulator do. Needs Node, the .NET SDK, Godot 3, gdtoolkit
+# and a crate registry.
 set -eu
 root=$PWD
 csharp=$root/tests/languages/csharp.sh
@@ -10,8 +11,8 @@ benches/typescript/build.sh
 benches/csharp/run.sh --build
 echo "benchmarks: compiled and linted"
 
-TSC=$tools/tsc cargo test --quiet --lib codegen::proof::three_languages -- --ignored
-echo "random machines: the same runs, recordings and saves in three languages"
+TSC=$tools/tsc cargo test --quiet --lib codegen::proof::all_languages -- --ignored
+echo "random machines: the same runs, recordings and saves in four languages"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

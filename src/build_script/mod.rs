@@ -15,7 +15,7 @@ use crate::model::{Machine, Problem};
 use crate::script;
 
 /// Writes the source of the machine in `definition` to `output`, as `fsm gen` does. It is Rust,
-/// unless `output` ends in `.cs` or `.ts`.
+/// unless `output` ends in `.cs`, `.ts` or `.gd`.
 ///
 /// An `output` that is already right is left untouched. Cargo is told, on stdout, to run the build
 /// script again when the definition or one of the scripts changes.

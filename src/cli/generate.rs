@@ -10,7 +10,7 @@ use crate::codegen::{self, Extras, Language, ScriptTest};
 use crate::files::overwrite::Product;
 use crate::model::name::code;
 
-/// Write a machine as one Rust, C# or TypeScript file that has no dependencies
+/// Write a machine as one Rust, C#, TypeScript or GDScript file that has no dependencies
 #[derive(clap::Args)]
 #[command(
     override_usage = "fsm gen <FILE> [OPTIONS]",
@@ -19,6 +19,7 @@ Examples:
   fsm gen hero.fsm.yaml -o src/hero.rs
   fsm gen hero.fsm.yaml -o Assets/Hero.cs --namespace Game.Hero
   fsm gen hero.fsm.yaml -o src/hero.ts --check
+  fsm gen hero.fsm.yaml -o hero_fsm.gd
   fsm gen hero.fsm.yaml -o src/hero.rs --serde --recorder --tests hero.sim"
 )]
 pub struct Args {
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<Lang>,
 
-    /// The namespace of C# code [default: the machine's name and `Fsm`]
+    /// The namespace of C# code, or the class_name of GDScript [default: the machine's name and `Fsm`]
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
 
@@ -61,6 +62,8 @@ enum Lang {
     Csharp,
     #[value(alias = "ts")]
     Typescript,
+    #[value(alias = "gd")]
+    Gdscript,
 }
 
 pub fn run(args: Args, console: &Console) -> Outcome {
@@ -68,6 +71,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         Some(Lang::Rust) => Language::Rust,
         Some(Lang::Csharp) => Language::CSharp,
         Some(Lang::Typescript) => Language::TypeScript,
+        Some(Lang::Gdscript) => Language::GdScript,
         None => args.output.path().map_or(Language::Rust, Language::of_file),
     };
     if let Some(namespace) = &args.namespace {
@@ -100,17 +104,25 @@ pub fn run(args: Args, console: &Console) -> Outcome {
 }
 
 fn check_namespace(namespace: &str, language: Language) -> Result<(), Error> {
-    if language != Language::CSharp {
-        return Err(Error::with_help(
-            "only C# has a --namespace",
-            "add --lang csharp, or name a .cs file with -o",
-        ));
-    }
-    if !codegen::is_namespace(namespace) {
-        return Err(Error::with_help(
-            format!("{} is not a namespace", code(namespace)),
+    let (is_sound, noun, help) = match language {
+        Language::CSharp => (
+            codegen::is_namespace(namespace),
+            "namespace",
             "write identifiers with dots between them, as in Game.Hero",
-        ));
+        ),
+        Language::GdScript => (
+            codegen::is_class_name(namespace),
+            "class name",
+            "write ASCII letters and digits, with a capital first, as in HeroBrain",
+        ),
+        _ => {
+            let help = "add --lang csharp, or name a .cs or .gd file with -o";
+            return Err(Error::with_help("only C# and GDScript have a --namespace", help));
+        }
+    };
+    if is_sound {
+        Ok(())
+    } else {
+        Err(Error::with_help(format!("{} is not a {noun}", code(namespace)), help))
     }
-    Ok(())
 }

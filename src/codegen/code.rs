@@ -36,6 +36,8 @@ pub enum Braces {
     OnSameLine,
     /// An opening brace that ends a line is moved to the next.
     OnOwnLine,
+    /// GDScript: a head ends in a colon, and tabs alone mark its block. Semicolons are dropped.
+    None,
 }
 
 pub struct Code {
@@ -43,11 +45,13 @@ pub struct Code {
     depth: usize,
     indent: usize,
     braces: Braces,
+    /// The last line is the head of a block that has no braces.
+    lacks_body: bool,
 }
 
 impl Code {
     pub fn new(indent: usize, braces: Braces) -> Self {
-        Self { text: String::new(), depth: 0, indent, braces }
+        Self { text: String::new(), depth: 0, indent, braces, lacks_body: false }
     }
 
     pub fn finish(self) -> String {
@@ -57,6 +61,7 @@ impl Code {
     pub fn line(&mut self, line: impl AsRef<str>) {
         let line = line.as_ref();
         match line.strip_suffix(" {") {
+            _ if self.braces == Braces::None => self.unbraced(line),
             Some(head) if self.braces == Braces::OnOwnLine => {
                 if head.starts_with("} ") {
                     self.verbatim("}");
@@ -68,6 +73,21 @@ impl Code {
         }
     }
 
+    fn unbraced(&mut self, line: &str) {
+        let (closes, head) = (line.starts_with('}'), line.strip_suffix(" {"));
+        if std::mem::replace(&mut self.lacks_body, head.is_some()) && closes {
+            self.indented(|code| code.verbatim("pass"));
+        }
+        match head.map(|it| it.trim_start_matches("} ")) {
+            Some(head) => match head.strip_prefix("else if") {
+                Some(test) => self.wrapped(&format!("elif{test}:")),
+                None => self.wrapped(&format!("{head}:")),
+            },
+            None if closes => {}
+            None => self.wrapped(line.strip_suffix(';').unwrap_or(line)),
+        }
+    }
+
     fn wrapped(&mut self, line: &str) {
         let room = LINE.saturating_sub(self.depth * self.indent);
         let flat = line.replace([GAP, BREAK], " ");
@@ -76,7 +96,7 @@ impl Code {
         }
         // The rest of a head is set further in than the body that follows it.
         let steps = if line.ends_with(['{', ':']) { 2 } else { 1 };
-        let margin = " ".repeat(steps * self.indent);
+        let (margin, mut rows) = (" ".repeat(steps * self.indent), Vec::new());
         for (place, part) in line.split(BREAK).enumerate() {
             let mut pieces = part.split(GAP);
             let mut filled = if place == 0 { String::new() } else { margin.clone() };
@@ -85,20 +105,28 @@ impl Code {
                 if filled.width() + piece.width() < room {
                     filled.push(' ');
                 } else {
-                    self.verbatim(&std::mem::replace(&mut filled, margin.clone()));
+                    rows.push(std::mem::replace(&mut filled, margin.clone()));
                 }
                 filled.push_str(piece);
             }
-            self.verbatim(&filled);
+            rows.push(filled);
+        }
+        for (place, row) in rows.iter().enumerate() {
+            let goes_on = self.braces == Braces::None && place + 1 < rows.len();
+            self.verbatim(&format!("{row}{}", if goes_on { " \\" } else { "" }));
         }
     }
 
     /// A line that is left as it is, such as a comment.
     pub fn verbatim(&mut self, line: &str) {
-        if !line.is_empty() {
-            self.text.extend(std::iter::repeat_n(' ', self.depth * self.indent));
+        let words = line.trim_start_matches(' ');
+        let margin =
+            if line.is_empty() { 0 } else { self.depth * self.indent + line.len() - words.len() };
+        match self.braces {
+            Braces::None => self.text.extend(std::iter::repeat_n('\t', margin / self.indent)),
+            _ => self.text.extend(std::iter::repeat_n(' ', margin)),
         }
-        self.text.push_str(line.trim_end());
+        self.text.push_str(words.trim_end());
         self.text.push('\n');
     }
 
@@ -109,9 +137,17 @@ impl Code {
         }
     }
 
+    /// As `blank`, for two functions or classes. GDScript has two lines between those.
+    pub fn part_items(&mut self) {
+        self.blank();
+        if self.braces == Braces::None {
+            self.blank();
+        }
+    }
+
     /// Items that are already laid out.
     pub fn items(&mut self, text: &str) {
-        self.blank();
+        self.part_items();
         self.lines(text);
     }
 

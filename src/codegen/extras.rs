@@ -11,7 +11,7 @@ pub struct Extras {
     pub saves: bool,
     pub recorder: bool,
     pub tests: Vec<ScriptTest>,
-    /// For C#, in place of one that is named after the machine.
+    /// The namespace of C# or the class of GDScript, in place of one that is named after the machine.
     pub namespace: Option<String>,
 }
 

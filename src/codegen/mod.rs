@@ -7,6 +7,7 @@
 mod code;
 mod csharp;
 mod extras;
+mod gdscript;
 mod identifier;
 mod plan;
 mod printer;
@@ -19,6 +20,7 @@ use std::path::Path;
 
 pub use self::csharp::is_namespace;
 pub use self::extras::{Extras, ScriptTest};
+pub use self::gdscript::is_class_name;
 use crate::model::Machine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +28,7 @@ pub enum Language {
     Rust,
     CSharp,
     TypeScript,
+    GdScript,
 }
 
 impl Language {
@@ -33,7 +36,8 @@ impl Language {
     pub fn of_file(path: &Path) -> Self {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("cs") => Self::CSharp,
-            Some("ts" | "mts") => Self::TypeScript,
+            Some("ts" | "mts" | "cts" | "tsx") => Self::TypeScript,
+            Some("gd") => Self::GdScript,
             _ => Self::Rust,
         }
     }
@@ -44,5 +48,6 @@ pub fn generate(machine: &Machine, language: Language, extras: &Extras) -> Strin
         Language::Rust => rust::generate(machine, extras),
         Language::CSharp => csharp::generate(machine, extras),
         Language::TypeScript => typescript::generate(machine, extras),
+        Language::GdScript => gdscript::generate(machine, extras),
     }
 }

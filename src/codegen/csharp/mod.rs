@@ -15,9 +15,9 @@ mod types;
 use self::syntax::{CSharp, KEYWORDS};
 use super::code::{Braces, Code};
 use super::extras::Extras;
-use super::identifier::{Case, Namer, Namespace};
+use super::identifier::Case;
 use super::plan::{Conventions, Plan};
-use super::printer::write_heading;
+use super::printer::{default_namespace, write_heading};
 use crate::model::Machine;
 use crate::model::name::{continues_word, starts_word};
 
@@ -28,6 +28,7 @@ const CONVENTIONS: Conventions = Conventions {
     member: Case::Camel,
     local: Case::LowerCamel,
     constant: Case::Camel,
+    variant: Case::Camel,
     last_letter: '\u{ffff}',
     has_exact_durations: false,
     tick_length: "TickSeconds",
@@ -57,10 +58,11 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let plan = Plan::new(machine, extras, &CONVENTIONS);
     let sharp = CSharp { plan: &plan, receiver: "", holder: "", hooks: "ref hooks" };
     let mut code = Code::new(4, Braces::OnOwnLine);
-    write_heading(&plan, &mut code);
+    write_heading(&plan, "//", &mut code);
     code.lines(PREAMBLE);
     code.blank();
-    let namespace = extras.namespace.clone().unwrap_or_else(|| namespace_of(machine));
+    let namespace =
+        extras.namespace.clone().unwrap_or_else(|| default_namespace(machine, &CONVENTIONS));
     code.block(format!("namespace {namespace}"), |code| {
         types::write(sharp, code);
         if machine.has_knobs() {
@@ -78,12 +80,6 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
         }
     });
     code.finish()
-}
-
-/// The suffix keeps it apart from the game's own class of that name.
-fn namespace_of(machine: &Machine) -> String {
-    let mut namer = Namer::new(CONVENTIONS.last_letter);
-    namer.name(&mut Namespace::new(Case::Camel, &[]), [&machine.name])[0].affixed("", "fsm")
 }
 
 /// Whether `name` is identifiers with dots between them.

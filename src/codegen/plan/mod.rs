@@ -116,6 +116,12 @@ impl<'m> Plan<'m> {
         }
     }
 
+    /// The routine of that name, if games may call it.
+    pub fn public(&self, name: &str) -> Option<&Routine> {
+        let mut all = self.steps.iter().chain(&self.queries).chain(&self.accessors);
+        all.find(|it| it.name == name && it.doc.is_some())
+    }
+
     /// The ways to start a machine, each as what it takes before its hooks: with the default tuning,
     /// and with another if there are knobs. One that rolls always takes a seed.
     pub fn starts(&self) -> Vec<Vec<(String, Type)>> {

@@ -24,11 +24,12 @@ const MEMBERS_FOR_LUCK: &str = "reseed roll_below";
 const VARIABLE_AFFIXES: [(&str, &str); 3] = [("set", ""), ("clear", ""), ("", "was held")];
 const TYPE_AFFIXES: [(&str, &str); 4] = [("", "bool"), ("", "int"), ("", "float"), ("", "string")];
 
-/// How a language spells names. Types and variants are always in `Case::Camel`.
+/// How a language spells names. Types are always in `Case::Camel`.
 pub struct Conventions {
     pub member: Case,
     pub local: Case,
     pub constant: Case,
+    pub variant: Case,
     pub last_letter: char,
     /// Whether a `Duration` counts nanoseconds. If not, it is seconds in a float.
     pub has_exact_durations: bool,
@@ -121,7 +122,7 @@ impl<'m> Names<'m> {
     pub fn new(machine: &'m Machine, tests: &[ScriptTest], rules: &'static Conventions) -> Self {
         let mut namer = Namer::new(rules.last_letter);
         let state_names = || machine.states.iter().map(|it| &it.name);
-        let variants = || rules.namespace(Case::Camel, rules.variants);
+        let variants = || rules.namespace(rules.variant, rules.variants);
         let events = machine.events.iter().map(|it| &it.name);
         let variables = machine.variables.iter();
         let variables = variables.map(|it| Request { name: &it.name, affixes: &VARIABLE_AFFIXES });
@@ -129,7 +130,7 @@ impl<'m> Names<'m> {
         let mut names = Self {
             conventions: rules,
             states: namer.name(&mut variants(), state_names()),
-            events: namer.name(&mut rules.namespace(Case::Camel, rules.events), events),
+            events: namer.name(&mut rules.namespace(rules.variant, rules.events), events),
             animations: namer.name(&mut variants(), machine.animations.iter().map(|it| &it.name)),
             variables: namer.name(&mut members, variables),
             state_words: namer.name(&mut rules.namespace(rules.local, ""), state_names()),
@@ -208,7 +209,7 @@ impl<'m> Names<'m> {
             if rules.member == Case::Camel {
                 name.clone_from(&self.variables[id.index()].whole);
             }
-            let mut space = rules.namespace(Case::Camel, rules.variants);
+            let mut space = rules.namespace(rules.variant, rules.variants);
             let variants = self.namer.name(&mut space, values);
             self.enums.insert(id, Enum { name, values, variants });
         }

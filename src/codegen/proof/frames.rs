@@ -25,11 +25,13 @@ pub fn with_calls(mut source: String, machine: &Machine, language: Language) -> 
         ),
         Language::CSharp => ("TickNanos", "Advance", " / 1e9"),
         Language::TypeScript => ("tickNanos", "advance", " / 1e9"),
+        Language::GdScript => ("tick_nanos", "advance", " / 1e9"),
     };
-    let end = if language == Language::Rust { ')' } else { ',' };
+    let end = if matches!(language, Language::Rust | Language::GdScript) { ')' } else { ',' };
+    let machine_is = if language == Language::GdScript { "(machine)" } else { "machine" };
     for length in lengths(machine).map(grouped) {
-        let call = format!("machine.{advance}({length}{unit}{end}");
-        source = source.replace(&format!("machine.{tick}({length}{end}"), &call);
+        let call = format!("{machine_is}.{advance}({length}{unit}{end}");
+        source = source.replace(&format!("{machine_is}.{tick}({length}{end}"), &call);
     }
     source
 }

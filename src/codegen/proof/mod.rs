@@ -4,6 +4,7 @@
 
 mod csharp;
 mod frames;
+mod gdscript;
 mod rust;
 mod scripts;
 mod typescript;
@@ -194,13 +195,18 @@ fn comparable(value: Value) -> Value {
 
 /// Each game passes its script, saves and loads after every call, and records.
 #[test]
-#[ignore = "needs cargo's registry, node, $TSC and dotnet"]
-fn three_languages_play_record_and_save_alike() {
+#[ignore = "needs cargo's registry, node, $TSC, dotnet, godot3-server and gdtoolkit"]
+fn all_languages_play_record_and_save_alike() {
     let seeds = seeds(60);
-    let others = [typescript::play(seeds.clone()), csharp::play(seeds.clone())];
-    let rust = rust::play(seeds.clone());
-    for seed in seeds {
-        for folder in &others {
+    let (all, in_godot) = (Vec::from_iter(seeds.clone()), gdscript::possible(seeds.clone()));
+    let others = [
+        (typescript::play(seeds.clone()), &all),
+        (csharp::play(seeds.clone()), &all),
+        (gdscript::play(&in_godot), &in_godot),
+    ];
+    let rust = rust::play(seeds);
+    for (folder, seeds) in others {
+        for &seed in seeds {
             folder.check_recording(seed);
             assert_eq!(folder.save(seed), rust.save(seed), "seed {seed}");
         }

@@ -24,6 +24,7 @@ const CONVENTIONS: Conventions = Conventions {
     member: Case::Snake,
     local: Case::Snake,
     constant: Case::Upper,
+    variant: Case::Camel,
     last_letter: char::MAX,
     has_exact_durations: true,
     tick_length: "TICK",
@@ -47,7 +48,7 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let plan = Plan::new(machine, extras, &CONVENTIONS);
     let rust = Rust::new(&plan);
     let mut code = Code::new(4, Braces::OnSameLine);
-    write_heading(&plan, &mut code);
+    write_heading(&plan, "//", &mut code);
     enums::write(rust, &mut code);
     data::write(rust, &mut code);
     tuning::write(rust, &mut code);

@@ -21,6 +21,7 @@ const CONVENTIONS: Conventions = Conventions {
     member: Case::LowerCamel,
     local: Case::LowerCamel,
     constant: Case::Upper,
+    variant: Case::Camel,
     last_letter: '\u{ffff}',
     has_exact_durations: false,
     tick_length: "TICK",
@@ -69,7 +70,7 @@ pub fn generate(machine: &Machine, extras: &Extras) -> String {
     let constants = Default::default();
     let script = TypeScript { plan: &plan, place: Place::Machine, data_constants: &constants };
     let mut code = Code::new(2, Braces::OnSameLine);
-    write_heading(&plan, &mut code);
+    write_heading(&plan, "//", &mut code);
     types::write(script, &mut code);
     if machine.has_knobs() {
         tuning::write(script, &mut code);

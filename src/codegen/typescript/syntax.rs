@@ -350,7 +350,8 @@ impl Printer for TypeScript<'_> {
         });
     }
 
-    fn write_choice(&self, Choice { subject, arms, otherwise, .. }: Choice, code: &mut Code) {
+    fn write_choice(&self, choice: Choice, code: &mut Code) {
+        let Choice { subject, arms, otherwise, .. } = choice;
         if arms.iter().all(|arm| arm.guard == TRUE && !arm.states.is_empty()) {
             let labels = |states: &[_]| states.iter().map(|&id| self.state(id)).collect();
             let cases = arms.iter().map(|arm| (labels(&arm.states), &arm.body[..]));
@@ -359,11 +360,7 @@ impl Printer for TypeScript<'_> {
             let subject = format!("{}{cast}", self.expr(subject));
             return self.write_switch(&subject, cases.chain([(Vec::new(), otherwise)]), code);
         }
-        let branches = arms.iter().map(|arm| {
-            let fits = (!arm.states.is_empty()).then(|| subject.clone().among(arm.states.clone()));
-            (self.expr(&Expr::all(fits.into_iter().chain([arm.guard.clone()]))), &arm.body[..])
-        });
-        self.write_ifs(branches.collect(), otherwise, false, code);
+        self.write_choice_as_ifs(choice, code);
     }
 
     fn write_on_event(&self, cases: &[(EventId, Vec<Statement>)], code: &mut Code) {

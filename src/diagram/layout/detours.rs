@@ -334,8 +334,11 @@ mod tests {
             );
             let routes = route(&shapes, &boxes, &links, vec![None; links.len()]);
             for (number, (link, route)) in links.iter().zip(&routes).enumerate() {
-                let line: Vec<Point> =
-                    [route.start].into_iter().chain(route.curves.iter().map(|it| it[2])).collect();
+                let mut line = vec![route.start];
+                for &[one, other, end] in &route.curves {
+                    let ends = line[line.len() - 1].towards(end, 0.5);
+                    line.extend([ends.towards(one.towards(other, 0.5), 0.75), end]);
+                }
                 for (center, shape) in [(line[0], link.from), (line[line.len() - 1], link.to)] {
                     let (across, down) =
                         boxes[shape].gaps(Rectangle { center, size: Size::default() });
