@@ -124,6 +124,12 @@ fn a_table_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn a_quote_is_never_the_separator() {
+    assert!(read("sep=\"\"\"\"\n\"\"\"1\n").0.is_err());
+    assert_means(format!("\"sep=\"\n{CLEAN}"), MEANT);
+}
+
+#[test]
 fn no_row_is_lost_in_silence_to_a_line_below_it() {
     let script = |text| read(text).0.unwrap();
     assert_eq!(
