@@ -15,9 +15,11 @@ type Key = [String; 4];
 #[derive(Default)]
 pub struct Baseline(FxHashMap<Key, usize>);
 
-fn key(file: &str, entry: &Entry) -> Key {
-    let machine = entry.machine.clone().unwrap_or_default();
-    [file.to_owned(), machine, entry.finding.rule.name().to_owned(), entry.identity.clone()]
+/// A finding that stands for several is accepted as each of them.
+fn keys(file: &str, entry: &Entry) -> Vec<Key> {
+    let (machine, rule) = (entry.machine.as_deref().unwrap_or_default(), entry.finding.rule.name());
+    let all = [&entry.identity].into_iter().chain(&entry.finding.other_subjects);
+    all.map(|about| [file, machine, rule, about].map(str::to_owned)).collect()
 }
 
 /// Accepting the reason why a machine is not checked at all would hide everything.
@@ -53,19 +55,20 @@ impl Baseline {
     /// `file`. Returns how many.
     pub fn remove_from(&mut self, report: &mut FileReport, file: &str) -> usize {
         let before = report.entries.len();
-        report.entries.retain(|entry| match self.0.get_mut(&key(file, entry)) {
-            Some(left) if *left > 0 && can_accept(entry) => {
-                *left -= 1;
-                false
+        report.entries.retain(|entry| {
+            let keys = keys(file, entry);
+            let is_accepted = can_accept(entry) && keys.iter().all(|it| self.0.get(it) > Some(&0));
+            for key in keys.into_iter().filter(|_| is_accepted) {
+                self.0.entry(key).and_modify(|left| *left -= 1);
             }
-            _ => true,
+            !is_accepted
         });
         before - report.entries.len()
     }
 
     pub fn accept(&mut self, report: &FileReport, file: &str) {
         for entry in report.entries.iter().filter(|entry| can_accept(entry)) {
-            *self.0.entry(key(file, entry)).or_default() += 1;
+            keys(file, entry).into_iter().for_each(|key| *self.0.entry(key).or_default() += 1);
         }
     }
 

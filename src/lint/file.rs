@@ -1,7 +1,7 @@
 //! The findings of one file, with names and lines in place of ids and offsets.
 
+use super::engine;
 use super::engine::cards::{Cards, Parts};
-use super::engine::{self, jumps};
 use super::fixes::Fix;
 use super::identity::identity;
 use super::rules::{missing_clip, unknown_in_script};
@@ -75,10 +75,6 @@ impl FileReport {
         let machines: Vec<Machine> = definitions.into_iter().map(|it| it.machine).collect();
         let weighed = |finding: Finding, machine: Option<&Machine>| {
             let of_machine = machine.and_then(|machine| facts.machines.get(&machine.span));
-            let finding = match machine {
-                Some(machine) => jumps::excuse(finding, machine, of_machine),
-                None => finding,
-            };
             options.apply(match of_machine {
                 _ if facts.is_unused => finding.excused(UNUSED_FILE),
                 Some(MachineFacts { is_unused: true, .. }) => finding.excused(UNUSED_TREE),
@@ -127,7 +123,10 @@ impl FileReport {
         is_unused: bool,
         options: &Options,
     ) -> Self {
-        let found = unknown_names.iter().map(|unknown| unknown_in_script::finding(unknown));
+        let mut names = unknown_names.to_vec();
+        names.sort_by_key(|it| it.kind as u8);
+        let groups = names.chunk_by(|one, other| one.kind == other.kind);
+        let found = groups.map(|group| unknown_in_script::finding(group[0], &group[1..]));
         let found = found.map(|it| if is_unused { it.excused(UNUSED_FILE) } else { it });
         let findings = found.filter_map(|finding| options.apply(finding)).collect();
         Self::with_findings(name, text.to_owned(), vec![(None, findings)])
@@ -202,7 +201,27 @@ fn missing_clips<'m>(
     names.dedup();
     // Only Unity's override controllers have clips outside a machine.
     let engine = first.and_then(engine_of).unwrap_or(&unity::ENGINE);
-    let finding = missing_clip::finding(engine, &clips, &names);
+    let may_play = |clip: &&MissingClip| {
+        let state = clip.state.as_ref().and_then(|(span, name)| {
+            let machine = machine_at(*span)?;
+            Some((machine, machine.state_named(name)?))
+        });
+        clip.may_be_jumped_to
+            || state.is_none_or(|(machine, state)| {
+                machine.initial == state
+                    || machine[state].external
+                    || machine
+                        .transitions
+                        .iter()
+                        .any(|it| it.movement.target() == Some(state) && it.from != [state])
+            })
+    };
+    let mut finding = missing_clip::finding(engine, &clips, &names);
+    if !clips.iter().any(may_play) {
+        finding = finding.excused("no transition leads there, and nothing in the project names it");
+    } else if facts.is_partial {
+        finding = finding.excused("this copy of the project lacks scenes, and may lack clips too");
+    }
     let only = first.filter(|first| states.iter().all(|(machine, _)| *machine == first.span));
     let ids = only.iter().flat_map(|machine| names.iter().filter_map(|it| machine.state_named(it)));
     Some((only, finding.states(ids)))

@@ -20,6 +20,8 @@ pub struct Finding {
     pub witness: Option<String>,
     /// What it is about, where its states and transitions do not say: a name, a condition.
     pub subject: String,
+    /// Where it stands for several findings: the subjects of the rest.
+    pub other_subjects: Vec<String>,
     /// Because of it, no rule could check the machine.
     pub stops_checking: bool,
     /// For a mistake of spelling.
@@ -39,6 +41,7 @@ impl Finding {
             moves: Vec::new(),
             witness: None,
             subject: String::new(),
+            other_subjects: Vec::new(),
             stops_checking: false,
             meant: None,
         }

@@ -1,5 +1,6 @@
 //! What the rest of a project says about a file.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +14,8 @@ pub struct FileFacts {
     /// By the place of the machine.
     pub machines: FxHashMap<Span, MachineFacts>,
     pub missing_clips: Vec<MissingClip>,
+    /// Some of the project's files have been left out of this copy of it.
+    pub is_partial: bool,
     /// In a script.
     pub unknown_names: Vec<UnknownName>,
 }
@@ -27,6 +30,13 @@ pub struct MachineFacts {
     pub jumps: Option<Vec<String>>,
     pub endless_waits: Vec<EndlessWait>,
     pub missing_base: Option<MissingBase>,
+    pub unseen_names: Option<UnseenNames>,
+    /// The states that a Godot script certainly travels to.
+    pub travelled_to: Vec<String>,
+    /// The states whose clips are constant and have no events.
+    pub still: Vec<String>,
+    /// The states whose clips are so short that nobody minds waiting for their end.
+    pub brief: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -36,6 +46,8 @@ pub struct MissingClip {
     /// Its name in Godot, and its GUID in Unity.
     pub clip: String,
     pub span: Span,
+    /// A script may play its state, with no transition.
+    pub may_be_jumped_to: bool,
 }
 
 /// A Godot edge that waits for an end which never comes.
@@ -55,6 +67,15 @@ pub struct MissingBase {
     pub edges: Vec<Span>,
 }
 
+/// What advance expressions read, and their base node does not have. Each such expression is false.
+#[derive(Clone, Default, PartialEq)]
+pub struct UnseenNames {
+    pub names: BTreeSet<String>,
+    pub edges: Vec<Span>,
+    /// The base node is the AnimationTree, as it is by default.
+    pub is_the_tree: bool,
+}
+
 /// A constant name in a script that no machine has.
 #[derive(Clone)]
 pub struct UnknownName {
@@ -66,6 +87,8 @@ pub struct UnknownName {
     pub known: Vec<String>,
     /// The real paths of those machines' files.
     pub machine_files: Vec<PathBuf>,
+    /// It is a Godot condition that is like none of the tree's, and those are all set.
+    pub is_leftover: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

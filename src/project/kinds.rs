@@ -24,10 +24,16 @@ pub enum Engine {
 
 /// The root of the nearest project around `folder`, which is a real path.
 pub fn root_around(folder: &Path) -> Option<(&Path, Engine)> {
+    let is_unitys =
+        |root: &Path| root.join("Assets").is_dir() && root.join("ProjectSettings").is_dir();
+    // To Unity, a project that was copied into `Assets` is just more assets.
+    let is_in_assets = |it: &Path| {
+        it.ancestors().any(|it| it.ends_with("Assets") && it.parent().is_some_and(is_unitys))
+    };
     folder.ancestors().find_map(|root| {
         if root.join("project.godot").is_file() {
             Some((root, Engine::Godot))
-        } else if root.join("Assets").is_dir() && root.join("ProjectSettings").is_dir() {
+        } else if is_unitys(root) && !is_in_assets(root) {
             Some((root, Engine::Unity))
         } else {
             None

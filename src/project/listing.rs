@@ -48,6 +48,10 @@ impl Listing {
         listing
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
         (0..self.paths.len()).map(FileId)
     }

@@ -30,6 +30,7 @@ use self::survey::Project;
 pub use self::unity::base_controller;
 use crate::files::folder_of;
 use crate::files::paths::real_folder;
+use crate::model::name::shown;
 
 /// A script that names something which no machine has.
 pub struct FaultyScript<'p> {
@@ -83,6 +84,14 @@ impl Projects {
     /// Whether `script` was held against the machines of a project.
     pub fn has_checked(&self, script: &Path) -> bool {
         self.locate(script).is_some_and(|(project, _)| !project.facts.is_empty())
+    }
+
+    /// A sentence for each part of a project that is lacking.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        self.all.iter().flat_map(|project| {
+            let name = project.listing.root().file_name().unwrap_or_default().to_string_lossy();
+            project.gaps.iter().map(move |gap| format!("in the project {}, {gap}", shown(&name)))
+        })
     }
 
     pub fn faulty_scripts(&self) -> impl Iterator<Item = FaultyScript<'_>> {

@@ -12,6 +12,8 @@ pub struct Project {
     pub facts: FxHashMap<FileId, FileFacts>,
     /// The text of each such script.
     pub faulty_scripts: Vec<(FileId, String)>,
+    /// What was not there or could not be read, and so what is not claimed.
+    pub gaps: Vec<String>,
 }
 
 impl Project {
@@ -20,10 +22,16 @@ impl Project {
         mut facts: FxHashMap<FileId, FileFacts>,
         scripts: Scripts,
         used: &Used,
+        gaps: Vec<String>,
     ) -> Self {
-        facts.iter_mut().for_each(|(&file, facts)| facts.is_unused = !used.may_include(file));
+        facts.iter_mut().for_each(|(&file, facts)| facts.is_unused |= !used.may_include(file));
         let faulty = scripts.all.into_iter().filter(|script| facts.contains_key(&script.file));
         let faulty_scripts = faulty.map(|script| (script.file, script.text)).collect();
-        Self { listing, facts, faulty_scripts }
+        Self { listing, facts, faulty_scripts, gaps }
     }
+}
+
+/// `cause` says why the project is not whole.
+pub fn unchecked_parameters(cause: &str) -> String {
+    format!("{cause}, so `never-set` is not checked")
 }

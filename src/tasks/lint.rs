@@ -158,6 +158,11 @@ impl<'r> Linter<'r> {
         !self.options_for(file).allow.contains(&rule)
     }
 
+    /// What the projects lack, and what is not checked for that reason.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        self.projects.gaps()
+    }
+
     /// How many scripts were held against the machines of their project.
     pub fn checked_scripts(&self) -> usize {
         self.scripts.iter().filter(|script| self.projects.has_checked(script)).count()

@@ -24,7 +24,9 @@ fn unity_findings_are_in_its_own_words() {
     any_state.prints("Any State → Idle").prints("turn on Can Transition To Self").never_says("`*`");
     let duplicate = notes("same-target-same-name.controller").exits(0);
     duplicate.prints("note[dead-transition]").prints("duplicate").prints("Conditions");
-    lint("nested-backticks.controller", &[]).prints("when not `In Heal`\n").never_says("error");
+    lint("nested-backticks.controller", &[])
+        .prints("when not `In Heal`, so Run never")
+        .never_says("error");
 }
 
 #[test]

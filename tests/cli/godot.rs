@@ -74,9 +74,8 @@ fn the_lowest_priority_wins_and_then_the_last() {
 #[test]
 fn an_edge_that_a_later_one_always_beats_is_dead() {
     let file = machine(&[("a", "b", ON_X), ("a", "c", "auto")]);
-    assert_eq!(file.faults(), ["dead-transition", "unreachable-state"]);
+    assert_eq!(file.faults(), ["dead-transition"]);
     assert_eq!(file.line_of("dead-transition"), "\"a\", \"b\", SubResource( 1 ),");
-    assert!(file.line_of("unreachable-state").starts_with("states/b/node"));
 }
 
 #[test]
@@ -130,7 +129,7 @@ fn expressions_are_followed_as_far_as_they_are_understood() {
     assert_eq!(faults("mode == 'run'", "mode == 'idle'"), NONE);
     assert_eq!(faults("state == State.RUN", "state == State.IDLE"), NONE);
     assert_eq!(faults("get_parent().busy == true", "not get_parent().busy"), NONE);
-    assert_eq!(faults("n > 2 && n < 1", "x"), ["dead-transition", "unreachable-state"]);
+    assert_eq!(faults("n > 2 && n < 1", "x"), ["dead-transition"]);
     for unknown in ["a + b > c", "Input.is_action_just_pressed('x')", "x in [1]"] {
         assert_eq!(faults(unknown, unknown), NONE, "{unknown}");
     }

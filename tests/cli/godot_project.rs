@@ -23,7 +23,7 @@ fn idle_game() -> Project {
 
 fn unknown(project: &Project) -> Vec<String> {
     let found = findings_of(project, "unknown-in-script");
-    found.iter().map(|line| line.split('`').nth(1).unwrap().to_owned()).collect()
+    found.iter().flat_map(|line| line.split('`').skip(1).step_by(2)).map(String::from).collect()
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests that run the `fsm` binary as a user would. A file a feature.
 
 mod config;
+mod consequences;
 mod convert;
 mod crossfire;
 mod diff;

@@ -272,9 +272,8 @@ fn an_exit_time_hides_only_transitions_with_the_same_one() {
         NONE
     );
     let same = file("at 0.90");
-    assert_eq!(same.faults(), ["dead-transition", "unreachable-state"]);
+    assert_eq!(same.faults(), ["dead-transition"]);
     assert_eq!(same.line_of("dead-transition"), "--- !u!1101 &101");
-    assert_eq!(same.line_of("unreachable-state"), "m_Name: Dead");
 }
 
 #[test]
@@ -335,7 +334,7 @@ fn a_transition_that_may_interrupt_the_one_above_it_is_not_dead() {
             controller.file().replays("set a = true, b = true; tick; expect state B").faults()
         };
     assert_eq!(faults(0), NONE);
-    assert_eq!(faults(1), ["dead-transition", "unreachable-state"]);
+    assert_eq!(faults(1), ["dead-transition"]);
 }
 
 #[test]

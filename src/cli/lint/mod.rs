@@ -3,6 +3,7 @@
 mod fixing;
 mod witnesses;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -16,9 +17,10 @@ use super::search;
 use crate::files::overwrite::Product;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
+use crate::lint::file::Entry;
 use crate::lint::report::{Format, Report};
 use crate::model::Rule;
-use crate::model::name::{code, counted};
+use crate::model::name::{code, counted, listed, shown};
 use crate::render::Severity;
 use crate::tasks::fix::{self, Shown};
 use crate::tasks::lint::{Linted, Linter, Request, is_of_interest};
@@ -195,6 +197,7 @@ pub fn run(args: Args, console: &Console) -> Outcome {
             ));
         }
     }
+    fold_skipped(&mut linted);
     let shown = match args.format {
         Format::Human => Some(Shown::First),
         Format::Json | Format::Sarif => Some(Shown::All),
@@ -239,9 +242,31 @@ fn lint_all(linter: &Linter, errors: &mut Vec<Error>, console: &Console) -> Vec<
         }
         linted.push(note);
     }
+    linter.gaps().for_each(|gap| console.note(&gap));
     linted.extend(linter.lint_scripts());
     linted.retain(|file| file.report.counts || !file.report.entries.is_empty());
     linted
+}
+
+/// Files that are skipped for the same reason have one cause, and the first has the warning for all.
+fn fold_skipped(linted: &mut [Linted]) {
+    let mut by_reason: BTreeMap<String, Vec<&mut Linted>> = BTreeMap::new();
+    for file in linted {
+        if let [Entry { finding, identity, .. }] = &file.report.entries[..]
+            && (finding.rule, finding.severity) == (Rule::SkippedFile, Severity::Warning)
+        {
+            by_reason.entry(identity.clone()).or_default().push(file);
+        }
+    }
+    for files in by_reason.values_mut() {
+        let [first, others @ ..] = &mut files[..] else { continue };
+        if !others.is_empty() {
+            let names = listed(others.iter().map(|it| shown(&it.report.name)), "and");
+            let verb = if others.len() == 1 { "is" } else { "are" };
+            first.report.entries[0].finding.message += &format!(", and so {verb} {names}");
+            others.iter_mut().for_each(|it| it.report.entries.clear());
+        }
+    }
 }
 
 /// The error for a path or a name that matched nothing, so that a slip cannot pass as clean.

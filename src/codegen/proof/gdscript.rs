@@ -47,7 +47,9 @@ fn as_game(source: &str) -> String {
 
 /// The seeds whose names and texts have no NUL.
 pub fn possible(seeds: Range<u64>) -> Vec<u64> {
-    seeds.filter(|&seed| !source(seed, Language::GdScript, every_extra()).contains("\\ufffd")).collect()
+    seeds
+        .filter(|&seed| !source(seed, Language::GdScript, every_extra()).contains("\\ufffd"))
+        .collect()
 }
 
 /// Leaves each seed's recording and last save in the folder.

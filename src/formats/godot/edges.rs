@@ -83,11 +83,16 @@ impl<'a> Settings<'a> {
             Advance::Travel
         };
         let expression = expression.filter(|_| !is_godot_3);
+        let syntax_error = expression.as_ref().and_then(|(text, _)| expression::syntax_error(text));
+        let parse = |text: &str| {
+            syntax_error
+                .map_or_else(|| expression::parse(text.trim()), |_| Expression::Constant(false))
+        };
         Ok(Self {
             advance,
-            syntax_error: expression.as_ref().and_then(|(text, _)| expression::syntax_error(text)),
+            syntax_error,
             condition,
-            expression: expression.map(|(text, span)| (expression::parse(text.trim()), span)),
+            expression: expression.map(|(text, span)| (parse(&text), span)),
             priority: section.number("priority", 1.0)?,
             waits_for_end: section.number("switch_mode", 0.0)? == AT_END,
             fades: section.number("xfade_time", 0.0)? > 0.0,

@@ -12,6 +12,9 @@ use crate::model::{Comparison, limits};
 /// A longer or deeper expression is not looked into, so that it fits the limits of a condition.
 const MOST_TOKENS: usize = 1_000;
 const DEEPEST: usize = limits::NESTING / 4;
+/// Those that have constants. After its name, an expression takes nothing but `(`.
+const BUILT_IN_TYPES: &str = "Vector2 Vector2i Vector3 Vector3i Vector4 Vector4i Transform2D Transform3D Plane \
+    Quaternion Basis Projection Color";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
@@ -70,10 +73,16 @@ pub fn syntax_error(text: &str) -> Option<&'static str> {
             };
         };
         let token = &rest[..length];
-        let is_operator = matches!(token, "and" | "or" | "not" | "in");
         let is_value =
-            !is_operator && token.starts_with(|c| continues_word(c) || "\"'".contains(c));
+            !is_operator(token) && token.starts_with(|c| continues_word(c) || "\"'".contains(c));
         match token {
+            _ if BUILT_IN_TYPES.split(' ').any(|it| it == token)
+                && rest[length..].trim_start().starts_with('.') =>
+            {
+                return Some(
+                    "write the value out, as in `Vector2(0, 0)`: an expression has no constants of types",
+                );
+            }
             "%" if !follows_value => {
                 return Some("write `get_node(\"%Name\")`: an expression has no `%Name`");
             }
@@ -88,6 +97,37 @@ pub fn syntax_error(text: &str) -> Option<&'static str> {
         rest = rest[length..].trim_start();
     }
     None
+}
+
+/// The names that `text` looks up on its base node. Calls count only if they ask as a node's methods do,
+/// as the others may be Godot's global functions.
+pub fn names_looked_up(text: &str) -> Vec<String> {
+    const WORDS: &str = "and or not in true false null self PI TAU INF NAN is_nan is_inf is_finite is_same \
+        is_equal_approx is_zero_approx is_instance_valid is_instance_id_valid";
+    let tokens = tokens(text).filter(|_| syntax_error(text).is_none()).unwrap_or_default();
+    let mut names = Vec::new();
+    for (at, &token) in tokens.iter().enumerate().filter(|(_, it)| it.starts_with(starts_word)) {
+        let before = &tokens[..at];
+        let follows_value = before.last().is_some_and(|it| {
+            !is_operator(it) && it.ends_with(|c| continues_word(c) || ")]\"'".contains(c))
+        });
+        if follows_value && !is_operator(token) {
+            // Godot stops here.
+            break;
+        }
+        let is_member = before.ends_with(&["."]) && !before.ends_with(&["self", "."]);
+        let is_call = tokens.get(at + 1) == Some(&"(");
+        let asks = token.starts_with("is_") || tokens.get(at + 2) == Some(&")");
+        let may_be_global = is_call
+            && (!asks || token.starts_with("rand") || token.starts_with(char::is_uppercase));
+        let is_known = WORDS.split(' ').chain(BUILT_IN_TYPES.split(' ')).any(|it| it == token);
+        names.extend((!is_member && !may_be_global && !is_known).then(|| token.to_owned()));
+    }
+    names
+}
+
+fn is_operator(word: &str) -> bool {
+    matches!(word, "and" | "or" | "not" | "in")
 }
 
 /// None if a string is not closed, or a character has no place.

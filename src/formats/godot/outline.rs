@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::edges::{Advance, Settings, has_script};
+use super::expression::names_looked_up;
 use super::scene::{MACHINE, Scene, child_name};
 use super::sections::{Reference, Section, Value};
 use crate::model::Span;
@@ -24,6 +25,8 @@ pub struct Outline {
     pub script_data: Vec<Span>,
     /// It changes the clips of a node that another scene defines.
     pub overrides_clips: bool,
+    /// It gives such a node another script, or another base for its expressions.
+    pub overrides_bases: bool,
     /// It turns on a node that another scene defines, or has a clip that does.
     pub activates: bool,
 }
@@ -38,6 +41,7 @@ pub enum Link {
 pub enum Resource {
     Clip {
         loops: bool,
+        seconds: f64,
     },
     Library(Vec<(String, Link)>),
     /// A node that plays a clip. It may have a timeline of its own, which decides whether it loops.
@@ -79,6 +83,8 @@ pub struct Arrow {
     pub advance: Advance,
     pub condition: Option<String>,
     pub has_expression: bool,
+    /// The names that its expression looks up on the base node.
+    pub looks_up: Vec<String>,
     pub waits_for_end: bool,
     pub breaks_loop: bool,
 }
@@ -87,6 +93,7 @@ pub struct Node {
     /// It is not just a change to a node that another scene defines.
     pub has_type: bool,
     pub instance: Option<Link>,
+    pub script: Option<Link>,
     pub tree_root: Option<Link>,
     pub active: Option<bool>,
     pub anim_player: Option<String>,
@@ -133,7 +140,7 @@ impl Outline {
             "Animation" => {
                 let mut values = section.entries.iter().map(|entry| entry.value.text());
                 self.activates |= values.any(|value| value.ends_with(":active\")"));
-                Resource::Clip { loops }
+                Resource::Clip { loops, seconds: section.number("length", 1.0).unwrap_or(f64::MAX) }
             }
             "AnimationLibrary" => Resource::Library(links_in(scene, section.get("_data"))),
             "AnimationNodeAnimation" => {
@@ -161,6 +168,7 @@ impl Outline {
         let node = Node {
             has_type: section.attribute("type").is_some(),
             instance: section.attribute_value("instance").map(link),
+            script: section.get("script").map(link),
             tree_root: section.get("tree_root").map(link),
             active: section.get("active").map(Value::is_true),
             anim_player: section.get("anim_player").and_then(Value::node_path),
@@ -172,6 +180,7 @@ impl Outline {
         if !node.has_type {
             self.overrides_clips |= !node.animations.is_empty() || node.anim_player.is_some();
             self.activates |= node.active == Some(true);
+            self.overrides_bases |= node.script.is_some() || node.expression_base.is_some();
         }
         if !node.has_type || has_script(section) {
             self.script_data.extend(section.entries.iter().map(|entry| entry.value.span));
@@ -211,6 +220,13 @@ fn edge(scene: &Scene, [from, to, resource]: &[Value; 3]) -> Option<Arrow> {
         // It is a property of the tree even where the engine never looks at it.
         condition: section.get("advance_condition").map(|name| name.text().into()),
         has_expression: settings.expression.is_some(),
+        looks_up: Vec::from_iter(
+            settings
+                .expression
+                .and(section.get("advance_expression"))
+                .into_iter()
+                .flat_map(|it| names_looked_up(&it.text())),
+        ),
         waits_for_end: settings.waits_for_end,
         breaks_loop: section.flag("break_loop_at_end"),
     })

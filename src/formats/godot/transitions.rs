@@ -155,14 +155,14 @@ impl<'e> Builder<'e> {
     }
 }
 
-/// The finding for an edge whose expression Godot cannot parse. In the machine it stays an unknown.
+/// The finding for an edge whose expression Godot cannot parse. In the machine it is false.
 fn unparsed(
     Connection { span, from, to, settings }: &Connection,
     id: TransitionId,
 ) -> Option<Problem> {
     let help = settings.syntax_error?;
     let message = format!(
-        "Godot cannot parse the advance expression of {} → {}, so that transition never fires",
+        "{} → {} never fires, as Godot cannot parse its advance expression",
         shown(from),
         shown(to)
     );

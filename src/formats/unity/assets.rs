@@ -71,6 +71,43 @@ pub fn built_scenes(text: &str) -> Vec<(String, Option<Guid>)> {
     scenes.map(Node::fields).filter(is_on).map(place).collect()
 }
 
+pub fn is_build_profile(text: &str) -> bool {
+    text.contains("m_Script: {fileID: 15003, guid: 0000000000000000e000000000000000")
+}
+
+/// Whether a UnityEvent calls a method that may be an Animator's, to play a state.
+pub fn plays_by_event(text: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), "m_MethodName").any(|at| {
+        let rest = text[at + "m_MethodName".len()..].trim_start_matches([':', ' ', '\r', '\n']);
+        // A prefab's instance has it on the next line.
+        let method = rest.trim_start_matches("value: ").lines().next().unwrap_or_default();
+        matches!(method.trim_end(), "Play" | "PlayInFixedTime")
+    })
+}
+
+/// Whether a clip has no events, and each of its curves has one value throughout.
+pub fn is_still(clip: &str) -> bool {
+    const CURVES: [&str; 6] = [
+        "m_PPtrCurves",
+        "m_FloatCurves",
+        "m_PositionCurves",
+        "m_RotationCurves",
+        "m_EulerCurves",
+        "m_ScaleCurves",
+    ];
+    let Ok(objects) = Objects::split(clip) else { return false };
+    let Some(fields) = objects.of_class(CLIP).next().map(|it| it.fields()) else { return false };
+    let is_constant = |curve: Node| {
+        let Some(curve) = curve.fields().get("curve") else { return false };
+        let keys = curve.fields().get("m_Curve").unwrap_or(curve).items();
+        let values: Vec<_> =
+            keys.map(|key| key.fields().get("value").map(|it| it.written().trim())).collect();
+        values.iter().all(|it| it.is_some() && *it == values[0])
+    };
+    ["m_Events", "m_CompressedRotationCurves"].iter().all(|key| fields.items(key).next().is_none())
+        && CURVES.iter().all(|key| fields.items(key).all(is_constant))
+}
+
 /// Gives `take` each string that could reach an Animator: the fields of scripts, and the curves and
 /// events of clips. Returns false if the file is damaged.
 pub fn strings<'a>(text: &'a str, mut take: impl FnMut(Cow<'a, str>)) -> bool {
@@ -173,6 +210,8 @@ pub fn motions(text: &str) -> Vec<Motion> {
 pub struct Overrides {
     pub base: Option<Guid>,
     pub clips: Vec<Motion>,
+    /// Each clip of the base that is replaced, with what replaces it.
+    pub swaps: Vec<[Guid; 2]>,
 }
 
 impl Overrides {
@@ -184,7 +223,11 @@ impl Overrides {
             Some(Motion { state: None, guid: Guid::of_reference(clip)?, span: clip.span() })
         };
         let base = fields.get("m_Controller").and_then(Guid::of_reference);
-        Some(Self { base, clips: fields.items("m_Clips").filter_map(clip).collect() })
+        let swap = |pair: Node| {
+            Some([Guid::of_reference(pair.fields().get("m_OriginalClip")?)?, clip(pair)?.guid])
+        };
+        let swaps = fields.items("m_Clips").filter_map(swap).collect();
+        Some(Self { base, swaps, clips: fields.items("m_Clips").filter_map(clip).collect() })
     }
 }
 

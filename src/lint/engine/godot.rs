@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::lint::Finding;
 use crate::lint::registry::about;
-use crate::model::name::{code, counted, shown};
+use crate::model::name::{code, counted, listed, shown};
 use crate::model::{Machine, Rule, Span, TransitionId};
-use crate::project::facts::{EndlessWait, MachineFacts, MissingBase};
+use crate::project::facts::{EndlessWait, MachineFacts, MissingBase, UnseenNames};
 
 pub fn findings(machine: &Machine, facts: &MachineFacts) -> Vec<Finding> {
     let ids: FxHashMap<Span, TransitionId> =
@@ -20,7 +20,35 @@ pub fn findings(machine: &Machine, facts: &MachineFacts) -> Vec<Finding> {
             base,
         )
     });
-    waits.chain(base).collect()
+    let unseen = facts.unseen_names.iter().map(|unseen| {
+        unseen_names(
+            machine,
+            unseen.edges.iter().filter_map(|it| ids.get(it).copied()).collect(),
+            unseen,
+        )
+    });
+    waits.chain(base).chain(unseen).collect()
+}
+
+fn unseen_names(machine: &Machine, ids: Vec<TransitionId>, unseen: &UnseenNames) -> Finding {
+    let (base, help) = match unseen.is_the_tree {
+        true => (
+            "the AnimationTree itself",
+            "set Advance Expression Base Node to the node whose members they read",
+        ),
+        false => (
+            "their base node",
+            "they see no singleton, autoload or class: copy the value to a variable of that node",
+        ),
+    };
+    let message = format!(
+        "advance expressions look for {} on {base}, which has no such member, so {} never {}",
+        listed(unseen.names.iter().map(|it| code(it)), "and"),
+        listed(ids.iter().map(|&id| machine.describe(id)), "and"),
+        if ids.len() == 1 { "fires" } else { "fire" }
+    );
+    let finding = about(Rule::DeadTransition).finding(message).help(help).subject("unseen names");
+    ids.iter().fold(finding, |it, &id| it.label(machine[id].span, "never fires"))
 }
 
 fn endless_wait(machine: &Machine, id: TransitionId, wait: &EndlessWait) -> Option<Finding> {

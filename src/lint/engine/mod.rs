@@ -1,12 +1,14 @@
 //! Linting a Unity or Godot machine in the light of what its project says.
 
 pub mod cards;
+mod excuses;
 mod godot;
-pub mod jumps;
 
+use self::excuses::Judge;
 use super::rules::never_set;
 use super::{Finding, Options};
 use crate::analysis::Environment;
+use crate::formats::engine_of;
 use crate::model::{Machine, Rule};
 use crate::project::facts::MachineFacts;
 
@@ -24,5 +26,8 @@ pub fn check(
     }
     more.retain(|finding| !finding.is_allowed_in(machine));
     findings.extend(more);
-    findings
+    match engine_of(machine) {
+        Some(_) => Judge { machine, environment, facts, options }.weigh(findings),
+        None => findings,
+    }
 }

@@ -8,9 +8,11 @@ pub const ABOUT: About = About {
     severity: Severity::Warning,
     summary: "States of a Unity or Godot machine play clips that are not there.",
     explanation: "The character freezes or falls back to its rest pose in those states. Give each a \
-        clip again, or restore the file. There is one finding for each file.\n\nIn Unity, no `.meta` \
-        file of the project has the clip's GUID. That is also so for a clip from a package, or from \
-        assets that are not in the repository: `allow` the rule for those files. In Godot, the tree's \
+        clip again, or restore the file. There is one finding for each file. It is a note if \
+        nothing leads to those states or names them.\n\nIn Unity, no `.meta` \
+        file of the project has the clip's GUID. That is also so for assets that are not in the \
+        repository: `allow` the rule for those files. Nothing is reported while a package that may hold \
+        the clip is not on disk. In Godot, the tree's \
         AnimationPlayer has no clip of that name. Nothing is reported if its clips come from a model, \
         a binary file or a script.",
     example: "",

@@ -17,7 +17,7 @@ pub const ABOUT: About = About {
         a note.\n\nA parameter counts as set if its name is a string in any script, could be built \
         from one, or is a word in a field of a scene, prefab or other asset. It also does if a script \
         that may drive this machine sets a name which is only known at run time. Nothing is reported \
-        where a scene could not be read.",
+        where a scene or a script could not be read, or the project has no script.",
     example: "",
     check: Check::Elsewhere,
 };
@@ -29,28 +29,17 @@ pub fn check(
     options: &Options,
 ) -> Vec<Finding> {
     let Some(engine) = engine_of(machine) else { return Vec::new() };
-    let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
-    let is_meant =
-        |id: &VariableId| engine.true_default_is_meant && machine[*id].default == Value::Bool(true);
-    let mut unset: Vec<VariableId> =
-        facts.never_set.iter().filter_map(|it| machine.variable_named(it)).collect();
-    unset.retain(|id| is_read(id) && !is_meant(id));
-    unset.sort();
+    let unset = unset(machine, engine, facts);
     if unset.is_empty() {
         return Vec::new();
     }
     // A script that may jump anywhere leaves no state cut off.
-    let Some(jumps) = &facts.jumps else {
+    if facts.jumps.is_none() {
         return unset.iter().map(|&id| finding(machine, engine, id, Vec::new())).collect();
-    };
+    }
     let budget = options.budget / (2 * unset.len() as u64 + 2);
     let reached = |kept: &[VariableId]| {
-        let mut environment = environment.without_jumps();
-        for state in jumps.iter().filter_map(|name| machine.state_named(name)) {
-            environment.add_external(state);
-        }
-        environment.never_sets = kept.to_vec();
-        reached_states(machine, &environment, budget)
+        reached_states(machine, &keeping(kept, machine, environment, facts), budget)
     };
     let (with_all, with_none) = (reached(&[]), reached(&unset));
     // Two parameters may each be a way to a state, or may both be needed for it.
@@ -71,6 +60,50 @@ pub fn check(
     }
     findings.extend(analysis_incomplete::of_never_set(machine, &undecided, options));
     findings
+}
+
+/// Whether `state` is entered only if a parameter is set that nothing sets.
+pub fn cuts_off(
+    state: StateId,
+    machine: &Machine,
+    environment: &Environment,
+    facts: &MachineFacts,
+    options: &Options,
+) -> bool {
+    let unset = engine_of(machine).map(|engine| unset(machine, engine, facts)).unwrap_or_default();
+    let reaches = |kept| {
+        reached_states(machine, &keeping(kept, machine, environment, facts), options.budget / 8)
+            .map(|it| it[state.index()])
+    };
+    !unset.is_empty() && reaches(&[]) == Ok(true) && reaches(&unset) == Ok(false)
+}
+
+fn unset(machine: &Machine, engine: &Engine, facts: &MachineFacts) -> Vec<VariableId> {
+    let is_read = |id: &VariableId| readers(machine, *id).next().is_some();
+    let is_meant =
+        |id: &VariableId| engine.true_default_is_meant && machine[*id].default == Value::Bool(true);
+    let mut unset: Vec<VariableId> =
+        facts.never_set.iter().filter_map(|it| machine.variable_named(it)).collect();
+    unset.retain(|id| is_read(id) && !is_meant(id));
+    unset.sort();
+    unset
+}
+
+/// That in which `kept` are never set, and scripts jump only to the states that they name.
+fn keeping(
+    kept: &[VariableId],
+    machine: &Machine,
+    environment: &Environment,
+    facts: &MachineFacts,
+) -> Environment {
+    let mut environment = environment.without_jumps();
+    let named = facts.jumps.as_ref().unwrap_or(&facts.travelled_to);
+    named
+        .iter()
+        .filter_map(|name| machine.state_named(name))
+        .for_each(|it| environment.add_external(it));
+    environment.never_sets = kept.to_vec();
+    environment
 }
 
 fn readers(

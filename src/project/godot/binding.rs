@@ -39,12 +39,12 @@ impl<'p> Bindings<'p> {
 
     /// It is saved as inactive, its scene's scripts do not name it, and nothing around it turns it on.
     pub fn is_never_active(&self, tree: &Tree) -> bool {
-        let Files { scenes, version, includes, is_whole, .. } = self.files;
+        let Files { scenes, version, includes, gap, .. } = self.files;
         let is_godot_3 = scenes.0[&tree.scene].outline.is_godot_3;
         // Before 4.2, a tree is inactive unless it says otherwise.
         let starts_inactive =
             tree.node.has_type && (is_godot_3 || version.is_some_and(|it| it < (4, 2)));
-        if tree.node.active.unwrap_or(!starts_inactive) || !is_whole {
+        if tree.node.active.unwrap_or(!starts_inactive) || gap.is_some() {
             return false;
         }
         let name = tree.path.rsplit('/').next().unwrap_or_default();

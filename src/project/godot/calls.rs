@@ -5,8 +5,10 @@ use rayon::prelude::*;
 use super::tree::{Mount, Tree};
 use crate::formats::godot::{END, START};
 use crate::model::Span;
+use crate::model::name::nearest;
 use crate::project::facts::{NameKind, UnknownName};
 use crate::project::listing::{FileId, Listing};
+use crate::project::mentions::Mentions;
 use crate::project::scripts::{Call, Expression, INDEXING, Meaning, Name, Script, Scripts};
 
 const PLAYBACK: &str = "AnimationNodeStateMachinePlayback";
@@ -125,8 +127,20 @@ fn machine_property(path: &str) -> Option<(&str, Option<&str>)> {
 }
 
 impl Claim {
+    /// The state that it travels to, if it may mean this machine.
+    pub fn state_in(&self, mount: &Mount) -> Option<&String> {
+        let (kind, name) = self.name.as_ref()?;
+        (*kind == NameKind::TreeState && self.mount.as_ref().is_none_or(|it| *it == mount.path))
+            .then_some(name)
+    }
+
     /// The mistake, if none of `trees` has the name.
-    pub fn check(&self, trees: &[&Tree], listing: &Listing) -> Option<UnknownName> {
+    pub fn check(
+        &self,
+        trees: &[&Tree],
+        listing: &Listing,
+        mentions: &Mentions,
+    ) -> Option<UnknownName> {
         if trees.is_empty() || trees.iter().any(|tree| !tree.is_whole) {
             return None;
         }
@@ -163,6 +177,10 @@ impl Claim {
         known.dedup();
         let machine_files = meant.iter().map(|mount| listing.real_path(mount.file)).collect();
         (!is_there).then(|| UnknownName {
+            is_leftover: kind == NameKind::TreeCondition
+                && !known.is_empty()
+                && known.iter().all(|it| mentions.include(it))
+                && nearest(&name, known.iter().map(String::as_str)).is_none(),
             kind,
             name,
             spans: vec![self.span],

@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 use super::scenes::{Scene, Scenes, joined};
 use crate::formats::godot::outline::Outline;
 use crate::formats::text::decode;
+use crate::model::name::shown;
+use crate::project::kinds::is_script;
 use crate::project::listing::{FileId, FileSet, Links, Listing, Used};
 use crate::project::mentions::Mentions;
 use crate::project::scripts::{Scripts, skim};
@@ -19,8 +21,8 @@ pub struct Files {
     /// Each scene or resource leads to the scenes, resources and scripts that it includes.
     pub includes: Links,
     pub used: Used,
-    /// Every scene and script that may be part of the game has been read.
-    pub is_whole: bool,
+    /// None if every scene and script that may be part of the game has been read.
+    pub gap: Option<String>,
     pub mentions: Mentions,
     /// The files with a string that a condition's name is added to.
     pub builders: FileSet,
@@ -50,14 +52,14 @@ impl Files {
             scenes: Scenes::default(),
             includes: Links::new(listing),
             used: Used(None),
-            is_whole: false,
+            gap: None,
             mentions: scripts.mentions(),
             builders: FileSet::default(),
             version: version_in(&settings),
         };
         let mut links = Links::new(listing);
         scripts.add_links(&mut links);
-        let mut with_lost_scene = FileSet::default();
+        let mut with_lost_part = FileSet::default();
         for (file, Reading { outline, strings, mentions }) in readings {
             links.add(file, strings.iter().flat_map(|string| paths.named_by(string, file)));
             files.mentions = files.mentions.join(mentions);
@@ -69,7 +71,9 @@ impl Files {
             for (id, (path, uid)) in &outline.externals {
                 match paths.external(path, uid.as_deref(), file) {
                     Some(found) => _ = included.insert(id.clone(), found),
-                    None if path.ends_with("scn") => _ = with_lost_scene.insert(file),
+                    None if path.ends_with("scn") || is_script(path.as_ref()) => {
+                        _ = with_lost_part.insert(file)
+                    }
                     None => {}
                 }
             }
@@ -84,13 +88,19 @@ impl Files {
             settings.contains("run/main_scene") && used.iter().any(|it| is_scene(&it));
         let is_unread = |&file: &FileId| {
             is_scene(&&file) && !files.scenes.0.contains_key(&file)
-                || with_lost_scene.contains(&file)
+                || with_lost_part.contains(&file)
                 || scripts.unread.contains(&file)
         };
-        let mut unread = listing.ids().filter(is_unread);
-        files.is_whole =
-            !listing.has_gaps && !unread.any(|it| !has_main_scene || used.contains(&it));
-        files.used = Used((files.is_whole && has_main_scene).then_some(used));
+        let unread =
+            listing.ids().filter(is_unread).find(|it| !has_main_scene || used.contains(it));
+        files.gap = match unread {
+            Some(file) => Some(format!(
+                "{} cannot be read, or lacks a scene or a script",
+                shown(&listing[file])
+            )),
+            None => listing.has_gaps.then(|| "a folder cannot be read".to_owned()),
+        };
+        files.used = Used((files.gap.is_none() && has_main_scene).then_some(used));
         files
     }
 }
@@ -156,29 +166,33 @@ fn version_in(settings: &str) -> Option<(u32, u32)> {
 
 struct Paths<'p> {
     listing: &'p Listing,
-    by_uid: FxHashMap<String, FileId>,
+    by_uid: FxHashMap<String, Vec<FileId>>,
 }
 
 impl<'p> Paths<'p> {
     fn new(listing: &'p Listing, readings: &[(FileId, Reading)]) -> Self {
-        let mut by_uid = FxHashMap::default();
-        for (file, reading) in readings {
-            let uid = reading.outline.as_ref().and_then(|outline| outline.uid.clone());
-            by_uid.extend(uid.map(|uid| (uid, *file)));
-        }
+        let own = readings
+            .iter()
+            .filter_map(|(file, it)| Some((it.outline.as_ref()?.uid.clone()?, *file)));
         // A script's is in a file beside it.
-        for file in listing.with_extension(&["uid"]) {
-            let script = listing.find(listing[file].trim_end_matches(".uid"));
-            by_uid.extend(script.map(|it| (text_of(listing, Some(file)).trim().to_owned(), it)));
-        }
+        let beside = listing.with_extension(&["uid"]).into_iter().filter_map(|file| {
+            let script = listing.find(listing[file].trim_end_matches(".uid"))?;
+            Some((text_of(listing, Some(file)).trim().to_owned(), script))
+        });
+        let mut by_uid: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        own.chain(beside).for_each(|(uid, file)| by_uid.entry(uid).or_default().push(file));
         Self { listing, by_uid }
     }
 
-    /// The uid serves where the path is stale, as it is after a move.
+    /// As in Godot, the path serves only where the uid is not known.
     fn external(&self, path: &str, uid: Option<&str>, holder: FileId) -> Option<FileId> {
-        let by_uid = uid.and_then(|uid| self.by_uid.get(uid).copied());
-        let by_path = self.file_at(path, holder);
-        by_path.or(by_uid)
+        let (by_uid, by_path) =
+            (uid.and_then(|uid| self.by_uid.get(uid)), self.file_at(path, holder));
+        match by_uid {
+            // A file that was copied outside the editor has the uid of the original.
+            Some(files) => by_path.filter(|it| files.contains(it)).or(files.first().copied()),
+            None => by_path,
+        }
     }
 
     fn file_at(&self, path: &str, holder: FileId) -> Option<FileId> {
@@ -193,7 +207,7 @@ impl<'p> Paths<'p> {
         // An autoload has a `*` before its path.
         let string = string.trim_start_matches('*');
         if string.starts_with("uid://") {
-            return Vec::from_iter(self.by_uid.get(string).copied());
+            return self.by_uid.get(string).cloned().unwrap_or_default();
         }
         let known = string.split(['%', '{']).next().unwrap_or_default();
         let prefix = known.strip_prefix("res://").or(Some(known).filter(|it| it.contains('/')));

@@ -20,6 +20,7 @@ pub struct Powers<'p> {
     changes_loops: bool,
     pub adds_clips: bool,
     pub changes_machines: bool,
+    pub changes_bases: bool,
 }
 
 impl<'p> Powers<'p> {
@@ -46,6 +47,11 @@ impl<'p> Powers<'p> {
             changes_loops: has_word(&["loop_mode", "set_loop_mode", "LoopMode"]),
             adds_clips: has_word(&["add_animation", "add_animation_library"])
                 || has_word(&["AddAnimation", "AddAnimationLibrary"]),
+            changes_bases: has_word(&[
+                "advance_expression_base_node",
+                "set_advance_expression_base_node",
+                "set_script",
+            ]) || has_word(&["AdvanceExpressionBaseNode", "SetScript"]),
             changes_machines: sets_root
                 || has_word(&[
                     "add_node",
@@ -57,16 +63,23 @@ impl<'p> Powers<'p> {
         }
     }
 
+    pub fn may_jump_to(&self, state: &str) -> bool {
+        self.jumps_anywhere || self.jumps && self.files.mentions.include(state)
+    }
+
     pub fn over(&self, tree: &Tree, mount: &Mount) -> MachineFacts {
-        let Files { mentions, is_whole, version, scenes, .. } = self.files;
+        let Files { mentions, gap, version, scenes, .. } = self.files;
         let may_jump_to = |state: &str| self.jumps && mentions.include(state);
-        let mut facts =
-            MachineFacts { missing_base: tree.missing_base(mount), ..Default::default() };
+        let mut facts = MachineFacts {
+            missing_base: tree.missing_base(mount),
+            brief: tree.brief_states(mount),
+            ..Default::default()
+        };
         if !scenes.0[&tree.scene].outline.is_godot_3 && *version != Some((4, 0)) {
             facts.endless_waits = tree.endless_waits(mount, may_jump_to(END));
             facts.endless_waits.retain(|wait| wait.clip.is_none() || !self.changes_loops);
         }
-        if !is_whole || mount.machine.is_veiled {
+        if gap.is_some() || mount.machine.is_veiled {
             return facts;
         }
         if !self.open_conditions.contains(&tree.scene) {

@@ -36,6 +36,12 @@ impl Scenes {
         Some((file, self.0.get(&file)?.outline.resources.get(id)?))
     }
 
+    /// The other file that `link` names in `file`.
+    pub fn file_of(&self, file: FileId, link: &Link) -> Option<FileId> {
+        let Link::External(id) = link else { return None };
+        self.0.get(&file)?.included.get(id).copied()
+    }
+
     /// The node that the node at `origin` means by `path`.
     pub fn node(&self, file: FileId, origin: &str, path: &str) -> Lookup<'_> {
         let Some(path) = joined(origin, path) else { return Lookup::Unknown };

@@ -13,7 +13,7 @@ use crate::project::listing::FileId;
 const MOST_NODES: usize = 10_000;
 
 pub struct Tree<'s> {
-    scenes: &'s Scenes,
+    pub scenes: &'s Scenes,
     pub scene: FileId,
     /// Of its node.
     pub path: &'s str,
@@ -22,8 +22,14 @@ pub struct Tree<'s> {
     plays: Vec<Play<'s>>,
     /// Every resource in it could be read, and no script adds to its machines.
     pub is_whole: bool,
-    /// Whether each clip loops, if that is known. None if the tree may have other clips.
-    clips: Option<FxHashMap<String, Option<bool>>>,
+    /// Each clip, if it could be read. None if the tree may have other clips.
+    clips: Option<FxHashMap<String, Option<Clip>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Clip {
+    loops: bool,
+    seconds: f64,
 }
 
 pub struct Mount<'s> {
@@ -91,7 +97,7 @@ impl<'s> Tree<'s> {
         self.is_whole = false;
     }
 
-    fn find_clips(&self) -> Option<FxHashMap<String, Option<bool>>> {
+    fn find_clips(&self) -> Option<FxHashMap<String, Option<Clip>>> {
         let Lookup::Found(tree) = self.scenes.node(self.scene, self.path, ".") else { return None };
         let holder = match tree.iter().find_map(|(_, node)| node.anim_player.as_ref()) {
             None => tree,
@@ -100,15 +106,15 @@ impl<'s> Tree<'s> {
                 Lookup::Missing | Lookup::Unknown => return None,
             },
         };
-        let loops = |file, link| match self.scenes.follow(file, link) {
-            Some((_, Resource::Clip { loops })) => Some(*loops),
+        let read = |file, link| match self.scenes.follow(file, link) {
+            Some((_, &Resource::Clip { loops, seconds })) => Some(Clip { loops, seconds }),
             _ => None,
         };
         let mut clips = FxHashMap::default();
         for &(file, node) in holder.iter().rev() {
             for (name, link) in &node.animations {
                 if self.scenes.0[&file].outline.is_godot_3 {
-                    clips.insert(name.clone(), loops(file, link));
+                    clips.insert(name.clone(), read(file, link));
                     continue;
                 }
                 let (file, Resource::Library(library)) = self.scenes.follow(file, link)? else {
@@ -117,7 +123,7 @@ impl<'s> Tree<'s> {
                 for (clip, link) in library {
                     let full =
                         if name.is_empty() { clip.clone() } else { format!("{name}/{clip}") };
-                    clips.insert(full, loops(file, link));
+                    clips.insert(full, read(file, link));
                 }
             }
         }
@@ -131,7 +137,7 @@ impl<'s> Tree<'s> {
     }
 
     /// Each with the file that names it. A blend in a file of its own is left out.
-    pub fn missing_clips(&self) -> Vec<(FileId, MissingClip)> {
+    pub fn missing_clips(&self, may_jump_to: impl Fn(&str) -> bool) -> Vec<(FileId, MissingClip)> {
         let Some(clips) = &self.clips else { return Vec::new() };
         let missing =
             self.plays.iter().filter(|it| !it.clip.is_empty() && !clips.contains_key(it.clip));
@@ -142,10 +148,33 @@ impl<'s> Tree<'s> {
                     state: Some((machine, state.to_owned())),
                     clip: clip.to_owned(),
                     span,
+                    may_be_jumped_to: may_jump_to(state),
                 },
             )
         };
         missing.map(described).collect()
+    }
+
+    fn clip(&self, name: &str) -> Option<Clip> {
+        *self.clips.as_ref()?.get(name)?
+    }
+
+    /// Those whose clip is over within a reaction's time.
+    pub fn brief_states(&self, mount: &Mount) -> Vec<String> {
+        const BRIEF_SECONDS: f64 = 0.25;
+        let is_brief = |link| match self.scenes.follow(mount.file, link) {
+            Some((_, Resource::Play { clip, loops: None, .. })) => {
+                self.clip(clip).is_some_and(|it| !it.loops && it.seconds <= BRIEF_SECONDS)
+            }
+            _ => false,
+        };
+        mount
+            .machine
+            .states
+            .iter()
+            .filter(|it| is_brief(&it.node))
+            .map(|it| it.name.clone())
+            .collect()
     }
 
     /// As Godot has it from 4.1 on. `may_travel_to_end` is whether a script can end a machine.
@@ -154,14 +183,15 @@ impl<'s> Tree<'s> {
             mount.machine.states.iter().map(|state| (&state.name, &state.node)).collect();
         let mut waits = Vec::new();
         for edge in &mount.machine.edges {
-            if !edge.waits_for_end || edge.breaks_loop || edge.advance == Advance::Disabled {
+            if !edge.waits_for_end || edge.advance == Advance::Disabled {
                 continue;
             }
             let source = states.get(&edge.from).and_then(|it| self.scenes.follow(mount.file, it));
             let clip = match source {
                 Some((_, Resource::Play { clip, loops, .. })) => {
-                    let as_saved = || *self.clips.as_ref()?.get(clip)?;
-                    if loops.or_else(as_saved) != Some(true) {
+                    if edge.breaks_loop
+                        || loops.or_else(|| Some(self.clip(clip)?.loops)) != Some(true)
+                    {
                         continue;
                     }
                     Some(clip.clone())

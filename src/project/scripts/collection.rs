@@ -7,6 +7,7 @@ use super::language::Language;
 use super::script::Script;
 use super::skim;
 use crate::formats::text::decode_lossy;
+use crate::model::limits;
 use crate::project::listing::{FileId, Links, Listing};
 use crate::project::mentions::Mentions;
 
@@ -68,6 +69,32 @@ impl Scripts {
             }
         }
         heirs
+    }
+
+    /// Whether the script in `file`, or one that it derives from, may have a member of that name.
+    pub fn may_declare(&self, file: FileId, name: &str) -> bool {
+        let Some(script) = self.get(file) else { return true };
+        let mut family = vec![script];
+        for place in 0..limits::NESTING {
+            let Some(script) = family.get(place) else { return false };
+            // Its base is by a path that is not followed here.
+            let has_unknown_base =
+                ["extends \"", "extends '"].iter().any(|it| script.text.contains(it))
+                    && script.skim.bases.iter().all(|it| self.declaring(it).next().is_none());
+            if has_unknown_base || script.may_declare(name) {
+                return true;
+            }
+            let parts = script
+                .skim
+                .bases
+                .iter()
+                .chain(&script.skim.types)
+                .flat_map(|it| self.declaring(it));
+            let new: Vec<_> =
+                parts.filter(|it| family.iter().all(|known| known.file != it.file)).collect();
+            family.extend(new);
+        }
+        true
     }
 
     pub fn mentions(&self) -> Mentions {

@@ -26,6 +26,20 @@ impl Script {
         words.iter().any(|&word| self.skim.words.contains(word))
     }
 
+    pub(super) fn may_declare(&self, name: &str) -> bool {
+        let follows_a_keyword = |(at, _)| {
+            let before = self.text[..at].trim_end();
+            ["var", "const", "enum", "func", "class", "signal"]
+                .iter()
+                .any(|it| before.ends_with(it))
+        };
+        // The values of an enum with no name are members too.
+        let is_loose = self.language == Language::CSharp || !name.contains(char::is_lowercase);
+        self.has_any_word(&["_get", "_Get"])
+            || self.has_any_word(&[name])
+                && (is_loose || self.text.match_indices(name).any(follows_a_keyword))
+    }
+
     /// Its calls of `methods`.
     pub fn calls(&self, methods: &[&str]) -> Calls<'_> {
         if !self.has_any_word(methods) {

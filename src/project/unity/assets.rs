@@ -13,6 +13,7 @@ use crate::formats::unity::is_text_asset;
 use crate::model::limits;
 use crate::project::listing::{FileId, FileSet, Links, Listing};
 use crate::project::mentions::Mentions;
+use crate::project::scripts::skim;
 
 /// The kinds of asset that can lead to a controller or a script, or hold a parameter's name.
 const KINDS: [&str; 9] = [
@@ -27,6 +28,10 @@ const KINDS: [&str; 9] = [
     "preset",
 ];
 
+/// Text assets in which a name would be in quotes, and those in which it would not.
+const QUOTING: [&str; 5] = ["txt", "json", "xml", "lua", "bytes"];
+const PLAIN: [&str; 5] = ["csv", "tsv", "yaml", "yarn", "ink"];
+
 pub struct Assets {
     /// A `.meta` file whose asset is not there stands in for it.
     pub by_guid: FxHashMap<Guid, FileId>,
@@ -38,6 +43,9 @@ pub struct Assets {
     pub bundled: Vec<FileId>,
     /// Those that use a controller from outside the project, such as a package's.
     pub with_outside_controller: FileSet,
+    pub build_profiles: Vec<FileId>,
+    /// A UnityEvent or a text asset may play a state by name.
+    pub plays: bool,
 }
 
 struct Meta {
@@ -56,6 +64,8 @@ struct Pass {
     mentions: Mentions,
     unread: Vec<FileId>,
     with_outside_controller: Vec<FileId>,
+    build_profiles: Vec<FileId>,
+    plays: bool,
 }
 
 impl Assets {
@@ -64,7 +74,7 @@ impl Assets {
         let metas: Vec<Meta> = metas.filter_map(|file| read_meta(listing, file)).collect();
         let by_guid: FxHashMap<_, _> = metas.iter().map(|meta| (meta.guid, meta.asset)).collect();
         let passes: Vec<Pass> = listing
-            .with_extension(&KINDS)
+            .with_extension(&[&KINDS[..], &QUOTING, &PLAIN].concat())
             .into_par_iter()
             .fold(Pass::default, |pass, file| pass.add(listing, file, &by_guid))
             .collect();
@@ -75,6 +85,8 @@ impl Assets {
             unread: FileSet::default(),
             bundled: Vec::new(),
             with_outside_controller: FileSet::default(),
+            build_profiles: Vec::new(),
+            plays: false,
         };
         for meta in metas {
             assets.links.add(meta.asset, files_of(&meta.references, &assets.by_guid));
@@ -88,6 +100,8 @@ impl Assets {
             pass.links.into_iter().for_each(|(from, to)| assets.links.add(from, to));
             assets.mentions = assets.mentions.join(pass.mentions);
             assets.unread.extend(pass.unread);
+            assets.build_profiles.extend(pass.build_profiles);
+            assets.plays |= pass.plays;
             assets.with_outside_controller.extend(pass.with_outside_controller);
         }
         assets
@@ -96,8 +110,12 @@ impl Assets {
 
 impl Pass {
     fn add(mut self, listing: &Listing, file: FileId, by_guid: &FxHashMap<Guid, FileId>) -> Self {
-        let text = read_text(&listing.real_path(file)).filter(|text| is_text_asset(text));
-        let Some(text) = text else {
+        let text = read_text(&listing.real_path(file));
+        if !listing.has_extension(file, &KINDS) {
+            self.add_text(&text.unwrap_or_default(), listing.has_extension(file, &QUOTING));
+            return self;
+        }
+        let Some(text) = text.filter(|text| is_text_asset(text)) else {
             self.unread.push(file);
             return self;
         };
@@ -108,7 +126,19 @@ impl Pass {
         if assets::controller_references(&text).iter().any(|guid| !by_guid.contains_key(guid)) {
             self.with_outside_controller.push(file);
         }
+        let is_profile = listing.has_extension(file, &["asset"]) && assets::is_build_profile(&text);
+        self.build_profiles.extend(is_profile.then_some(file));
+        self.plays |= assets::plays_by_event(&text);
         self
+    }
+
+    /// It may be a script in another language, or a table that one reads.
+    fn add_text(&mut self, text: &str, has_quotes: bool) {
+        match has_quotes {
+            true => skim::add_mentions(text, &skim::strings_in(text), &mut self.mentions),
+            false => text.lines().for_each(|line| self.mentions.add_stored(line)),
+        }
+        self.plays |= text.contains("Play(") || text.contains("CrossFade");
     }
 }
 

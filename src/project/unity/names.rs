@@ -60,6 +60,7 @@ impl<'p> Names<'p> {
                 kind: *kind,
                 name: name.clone(),
                 spans: vec![*span],
+                is_leftover: false,
                 known: known.into_iter().map(String::from).collect(),
                 machine_files: files.iter().map(|&file| self.listing.real_path(file)).collect(),
             });

@@ -2,13 +2,14 @@
 
 use super::assets::{Assets, read_text};
 use crate::formats::unity::assets::built_scenes;
+use crate::model::name::shown;
 use crate::project::listing::{FileId, Listing, Used};
 use crate::project::scripts::{Script, Scripts};
 
 pub struct Usage {
     pub used: Used,
-    /// Every scene, and every prefab and script of the game, has been read.
-    pub is_whole: bool,
+    /// None if every scene, and every prefab and script of the game, has been read.
+    pub gap: Option<String>,
 }
 
 impl Usage {
@@ -37,21 +38,25 @@ impl Usage {
         let is_holder =
             |&file: &FileId| [".unity", ".prefab", ".cs"].iter().any(|it| is_a(file, it));
         let unread = || assets.unread.iter().chain(&scripts.unread).copied();
-        let has_gaps = listing.has_gaps
-            || has_lost_scene
-            || unread().filter(is_holder).any(|it| is_needed(&it));
-        let is_whole = !has_gaps && !unread().any(|file| is_a(file, ".unity"));
-        let is_known = !has_gaps && !scenes.is_empty();
-        Self { used: Used(is_known.then_some(used)), is_whole }
+        let needed = unread().filter(is_holder).filter(is_needed).min();
+        let is_known =
+            !listing.has_gaps && !has_lost_scene && needed.is_none() && !scenes.is_empty();
+        let gap = match needed.or_else(|| unread().filter(|&file| is_a(file, ".unity")).min()) {
+            Some(file) => Some(format!(
+                "{} is not there, or cannot be read as text",
+                shown(listing[file].trim_end_matches(".meta"))
+            )),
+            None if has_lost_scene => Some("a scene of the build is not there".to_owned()),
+            None if listing.has_gaps => Some("a folder cannot be read".to_owned()),
+            None => scripts.all.is_empty().then(|| "no script was found".to_owned()),
+        };
+        Self { used: Used(is_known.then_some(used)), gap }
     }
 }
 
 /// Also whether a listed scene is not there.
 fn scenes_in_build(listing: &Listing, assets: &Assets) -> (Vec<FileId>, bool) {
-    let is_list = |&file: &FileId| {
-        listing[file] == *BUILD_SETTINGS || listing[file].contains("/Build Profiles/")
-    };
-    let lists = listing.with_extension(&["asset"]).into_iter().filter(is_list);
+    let lists = assets.build_profiles.iter().copied().chain(listing.find(BUILD_SETTINGS));
     let mut scenes = Vec::new();
     let mut has_lost_scene = false;
     for text in lists.filter_map(|file| read_text(&listing.real_path(file))) {

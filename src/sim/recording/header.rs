@@ -159,7 +159,9 @@ pub fn read(lines: &mut Lines, columns: &mut Columns) -> Result<Header, ReadErro
 fn declared_separator(line: &str) -> Option<u8> {
     let line = line.trim_start_matches('"').as_bytes();
     let (key, rest) = line.split_at_checked("sep=".len())?;
-    rest.first().copied().filter(|it| key.eq_ignore_ascii_case(b"sep=") && it.is_ascii() && *it != b'"')
+    rest.first()
+        .copied()
+        .filter(|it| key.eq_ignore_ascii_case(b"sep=") && it.is_ascii() && *it != b'"')
 }
 
 fn accept(header: Candidate, columns: &mut Columns) -> Result<Header, Remark> {
