@@ -10,11 +10,15 @@ use crate::render::{Severity, Style};
 
 pub struct Console {
     color: ColorChoice,
+    /// Windows' classic console does only once it is asked to.
+    knows_escapes: bool,
 }
 
 impl Console {
     pub fn new(color: ColorChoice) -> Self {
-        Self { color }
+        let is_refused = anstyle_query::windows::enable_ansi_colors() == Some(false);
+        // A terminal that is no console, such as Git Bash's, refuses and has a `TERM`.
+        Self { color, knows_escapes: !is_refused || std::env::var_os("TERM").is_some() }
     }
 
     /// For stdout.
@@ -36,6 +40,7 @@ impl Console {
             ColorChoice::Never => false,
             ColorChoice::Auto => {
                 is_terminal
+                    && self.knows_escapes
                     && !is("NO_COLOR", |it| !it.is_empty())
                     && !is("TERM", |it| it == "dumb")
             }

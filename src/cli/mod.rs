@@ -107,7 +107,8 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // Windows' shells leave wildcards to the program.
+    let cli = Cli::parse_from(wild::args_os());
     let console = Console::new(cli.color);
     match cli.command.run(&console) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,

@@ -38,15 +38,37 @@ impl Observer for CtrlC {
 /// From now on a signal that ends the process removes its half-written files first. This takes a
 /// thread, so it is put off until there is something to write.
 pub fn guard_writes() {
-    #[cfg(unix)]
-    {
-        static ONCE: std::sync::Once = std::sync::Once::new();
-        ONCE.call_once(unix::start_watching);
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(system::start_watching);
+}
+
+#[cfg(windows)]
+mod system {
+    use std::time::Duration;
+
+    use signal_hook::low_level::emulate_default_handler;
+
+    use super::*;
+    use crate::files;
+
+    /// Windows has no way to wait for a signal, so the thread looks at a flag.
+    pub fn start_watching() {
+        let ctrl_c = CtrlC::default();
+        let flag = ctrl_c.0.clone();
+        let watch = move || loop {
+            std::thread::sleep(Duration::from_millis(20));
+            if ctrl_c.is_pressed() && !IS_CTRL_C_CAUGHT.load(Ordering::Relaxed) {
+                files::abandon_writes(|| _ = emulate_default_handler(SIGINT));
+            }
+        };
+        if std::thread::Builder::new().spawn(watch).is_ok() {
+            _ = signal_hook::flag::register(SIGINT, flag);
+        }
     }
 }
 
 #[cfg(unix)]
-mod unix {
+mod system {
     use std::sync::mpsc;
 
     use signal_hook::consts::{SIGHUP, SIGTERM};

@@ -3,11 +3,16 @@
 pub mod machines;
 pub mod overwrite;
 pub mod paths;
+#[cfg(feature = "cli")]
+pub mod uri;
 
 use std::fs::{self, File};
+use std::hash::BuildHasher;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxBuildHasher;
 
 use crate::model::limits;
 
@@ -83,7 +88,10 @@ pub fn write_with<T, E: From<io::Error>>(
         }
     }
     temporary.as_file().sync_data()?;
-    temporary.persist(&path).map_err(|failure| failure.error)?;
+    // On Windows, this replaces a file that another program has open, as `persist` does not.
+    let mut temporary = temporary.into_temp_path();
+    fs::rename(&temporary, &path)?;
+    temporary.disable_cleanup(true);
     Ok(result)
 }
 
@@ -123,7 +131,6 @@ fn temporaries() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes what is half written, and lets no other file be started until `end_process` returns.
-#[cfg(unix)]
 pub fn abandon_writes(end_process: impl FnOnce()) {
     let temporaries = temporaries();
     for path in temporaries.iter() {
@@ -133,12 +140,21 @@ pub fn abandon_writes(end_process: impl FnOnce()) {
 }
 
 /// Waits until no other fsm is editing a file beside `path`. The turn lasts as long as the result.
-/// The lock is on the folder, since the file is replaced. None where folders cannot be locked.
+/// The lock is on the folder, since the file is replaced. None where that cannot be locked.
 pub fn wait_for_turn(path: &Path) -> Option<File> {
-    let folder = File::open(folder_of(&behind_links(path))).ok()?;
-    #[cfg(unix)]
-    rustix::fs::flock(&folder, rustix::fs::FlockOperation::LockExclusive).ok()?;
-    Some(folder)
+    let folder = paths::real_folder(&behind_links(path));
+    let lock = if cfg!(windows) {
+        // Windows locks only files, so one stands in for the folder.
+        let name = format!("fsm-{:x}.lock", FxBuildHasher.hash_one(&folder));
+        File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(std::env::temp_dir().join(name))
+    } else {
+        File::open(folder)
+    };
+    lock.ok().filter(|it| it.lock().is_ok())
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use percent_encoding::{percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::analysis::facts::Statement;
+use crate::files::uri;
 use crate::formats::text::decode;
 use crate::formats::{self, Format};
 use crate::lint::file::FileReport;
-use crate::lint::report::NOT_IN_A_PATH;
 use crate::model::resolve::Resolution;
 use crate::model::span::{Lines, floor_boundary};
 use crate::model::{Problem, Span};
 use crate::project::{self, config};
+use crate::tasks::input::display_name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -113,16 +113,11 @@ fn without_line(text: &str, span: Span) -> String {
 }
 
 pub fn path_of(uri: &str) -> PathBuf {
-    let path = percent_decode_str(uri.strip_prefix("file://").unwrap_or(uri)).decode_utf8_lossy();
-    match path.as_bytes() {
-        [b'/', drive, b':', ..] if drive.is_ascii_alphabetic() => path[1..].into(),
-        _ => path.as_ref().into(),
-    }
+    uri::path_in(uri).into()
 }
 
 pub fn uri_of(path: &Path) -> String {
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_A_PATH))
+    uri::of(&display_name(path))
 }
 
 /// Between offsets, and the protocol's lines and UTF-16 units.
@@ -184,11 +179,5 @@ mod tests {
             assert_eq!((places.position(at(c)), places.offset(&position)), (position, at(c)));
         }
         assert_eq!(places.offset(&json!({"line": 0, "character": 99})), 1);
-    }
-
-    #[test]
-    fn a_uri_may_have_a_drive_and_escapes() {
-        assert_eq!(path_of("file:///c%3A/My%20Game/a.sim"), Path::new("c:/My Game/a.sim"));
-        assert_eq!(uri_of(Path::new("/My Game/ö.sim")), "file:///My%20Game/%C3%B6.sim");
     }
 }

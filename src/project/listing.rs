@@ -70,6 +70,11 @@ impl Listing {
         self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok().map(FileId)
     }
 
+    /// As on Windows and macOS, where most projects are made.
+    pub fn find_in_any_case(&self, path: &str) -> Option<FileId> {
+        self.find(path).or_else(|| self.ids().find(|&it| self[it].eq_ignore_ascii_case(path)))
+    }
+
     /// `file` has to be in a real folder, as the root is.
     pub fn find_real(&self, file: &Path) -> Option<FileId> {
         self.find(&path_from(&self.root, file)?)

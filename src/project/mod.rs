@@ -29,7 +29,7 @@ use self::listing::FileId;
 use self::survey::Project;
 pub use self::unity::base_controller;
 use crate::files::folder_of;
-use crate::files::paths::real_folder;
+use crate::files::paths::{in_real_folder, real_folder};
 use crate::model::name::shown;
 
 /// A script that names something which no machine has.
@@ -73,7 +73,12 @@ impl Projects {
     fn locate(&self, file: &Path) -> Option<(&Project, FileId)> {
         let (folder, place) = self.folders.get(folder_of(file))?.as_ref()?;
         let project = &self.all[*place];
-        Some((project, project.listing.find_real(&folder.join(file.file_name()?))?))
+        let find = |real: PathBuf| project.listing.find_real(&real);
+        // The name may have been typed in another case.
+        Some((
+            project,
+            find(folder.join(file.file_name()?)).or_else(|| find(in_real_folder(file)))?,
+        ))
     }
 
     pub fn facts(&self, file: &Path) -> Option<&FileFacts> {

@@ -34,7 +34,7 @@ impl Error {
 
     /// `verb` is what could not be done to the file: "read", "write".
     pub fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
-        Self::new(format!("cannot {verb} {}: {}", path.display(), cause(error)))
+        Self::new(format!("cannot {verb} {}: {}", dunce::simplified(path).display(), cause(error)))
     }
 
     pub fn is_closed_pipe(&self) -> bool {

@@ -83,7 +83,7 @@ impl Since {
             .env("LC_ALL", "C")
             .arg("--literal-pathspecs")
             .arg("-C")
-            .arg(&self.folder)
+            .arg(dunce::simplified(&self.folder))
             .args(arguments);
         let output =
             command.output().map_err(|error| Error::file("run", Path::new("git"), &error))?;

@@ -44,7 +44,7 @@ pub fn display_name(path: &Path) -> String {
         return "<stdin>".to_owned();
     }
     let path = path.strip_prefix(".").ok().filter(|it| !it.as_os_str().is_empty()).unwrap_or(path);
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    dunce::simplified(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// The bytes of a file or of stdin, up to just past the size limit.

@@ -330,6 +330,22 @@ fn a_tap_between_ticks_is_down_for_one_and_is_recorded_so() {
 }
 
 #[test]
+fn the_extension_picks_the_language_and_a_generated_file_is_replaced() {
+    let project = Project::new().with_fixture("hero.fsm.yaml");
+    for (file, sign) in
+        [("a.tsx", "export class"), ("a.cts", "export class"), ("a.GD", "class_name HeroFsm")]
+    {
+        project.fsm(&["gen", "hero.fsm.yaml", "--saves", "-o", file]).exits(0);
+        project.fsm(&["gen", "hero.fsm.yaml", "-o", file]).exits(0);
+        assert!(project.read(file).contains(sign), "{file}");
+    }
+    let named =
+        |name| project.fsm(&["gen", "hero.fsm.yaml", "--lang", "gdscript", "--namespace", name]);
+    named("Brain").prints("class_name Brain\n");
+    named("a.b").exits(2).complains("is not a class name");
+}
+
+#[test]
 fn advance_and_leftover_give_way_to_the_names_of_a_definition() {
     let definition = "{initial: a, states: [a], params: {advance: bool}, consts: {leftover: 1}}";
     let code =
@@ -484,7 +500,9 @@ fn the_language_is_named_or_goes_by_the_extension() {
     }
     generate(&["-o", "a.ts", "--lang", "rust", "--check"]).exits(1);
     generate(&["--lang", "csharp", "--namespace", "Game.Hero"]).prints("namespace Game.Hero\n");
-    generate(&["--namespace", "Game"]).exits(2).complains("only C# has a --namespace");
+    generate(&["--namespace", "Game"])
+        .exits(2)
+        .complains("only C# and GDScript have a --namespace");
     for bad in ["Game.", "a b", "class", "A{}"] {
         generate(&["-o", "b.cs", "--namespace", bad]).exits(2).complains("is not a namespace");
     }

@@ -289,6 +289,39 @@ fn sarif_is_valid() {
 }
 
 #[test]
+fn github_gets_paths_from_the_root_of_the_repository() {
+    let flicker = include_str!("../../fixtures/faulty/threshold-flicker.fsm.yaml");
+    let project = Project::new().with(".git/HEAD", "").with("game/a b/hero.fsm.yaml", flicker);
+    project.write("game/.git", "gitdir: ../.git/modules/game");
+    let lint = |format| {
+        Run::of(
+            project
+                .command()
+                .current_dir(project.path("game/a b"))
+                .args(["lint", "--format", format]),
+        )
+    };
+    lint("github").prints("file=game/a b/hero.fsm.yaml,");
+    lint("sarif").prints(r#""uri": "game/a%20b/hero.fsm.yaml""#);
+    lint("json").prints(r#""file": "hero.fsm.yaml""#);
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+#[test]
+fn a_file_that_is_named_in_another_case_is_still_in_its_project_and_its_baseline() {
+    let game = Project::of_game("unity");
+    game.fsm(&["lint", "assets/SHRINE.controller"]).exits(1).prints("never-set");
+    game.fsm(&["lint", "--write-baseline", "known.json"]).exits(0);
+    game.fsm(&["lint", "assets/SHRINE.controller", "--baseline", "known.json"]).exits(0);
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded() {
+    fsm(&["lint", "fixtures/faulty/threshold-*.fsm.yaml"]).exits(1).prints("flicker");
+}
+
+#[test]
 fn colour_follows_the_flag() {
     fsm(&["lint", FLICKER]).never_says("\u{1b}");
     Run::of(flickering().command().env("NO_COLOR", "1").args(["lint", "--color", "always"]))

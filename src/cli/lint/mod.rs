@@ -15,6 +15,7 @@ use super::input::{display_name, read_text};
 use super::output::OutputArgs;
 use super::search;
 use crate::files::overwrite::Product;
+use crate::files::paths::relative_to_repository;
 use crate::lint::Options;
 use crate::lint::baseline::Baseline;
 use crate::lint::file::Entry;
@@ -23,6 +24,7 @@ use crate::model::Rule;
 use crate::model::name::{code, counted, listed, shown};
 use crate::render::Severity;
 use crate::tasks::fix::{self, Shown};
+use crate::tasks::input::is_stdin;
 use crate::tasks::lint::{Linted, Linter, Request, is_of_interest};
 use crate::tasks::paths::seen_from;
 
@@ -213,6 +215,14 @@ pub fn run(args: Args, console: &Console) -> Outcome {
         errors.extend(witnesses::save(folder, &mut linted, writer).err());
     }
 
+    if matches!(args.format, Format::Github | Format::Sarif) {
+        // GitHub reads paths from there, whatever the working folder is.
+        for file in linted.iter_mut().filter(|it| !is_stdin(&it.path)) {
+            if let Some(path) = relative_to_repository(&file.path) {
+                file.report.name = display_name(&path);
+            }
+        }
+    }
     let report = Report {
         files: linted.into_iter().map(|file| file.report).collect(),
         scripts,

@@ -10,7 +10,6 @@ mod sarif;
 mod totals;
 
 pub use self::details::abridged;
-pub use self::sarif::NOT_IN_A_PATH;
 pub use self::totals::Report;
 use crate::render::Style;
 

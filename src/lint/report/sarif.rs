@@ -1,11 +1,11 @@
 //! SARIF 2.1.0, with all that GitHub's code scanning asks for.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::details::details;
 use super::fixes;
 use super::totals::Report;
+use crate::files::uri;
 use crate::lint::about::About;
 use crate::lint::file::{Entry, FileReport};
 use crate::lint::fixes::Fix;
@@ -15,8 +15,6 @@ use crate::model::span::Position;
 use crate::render::json_text;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-pub const NOT_IN_A_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 pub fn render(report: &Report) -> String {
     json_text(&json!({
@@ -75,9 +73,8 @@ fn fix(file: &FileReport, fix: &Fix) -> Value {
 }
 
 fn location(file: &FileReport, (start, end): (Position, Position)) -> Value {
-    let scheme = if file.name.starts_with('/') { "file://" } else { "" };
     json!({
-        "artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&file.name, NOT_IN_A_PATH))},
+        "artifactLocation": {"uri": uri::of(&file.name)},
         "region": {"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column},
     })
 }

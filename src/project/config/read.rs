@@ -2,6 +2,8 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use crate::files::paths::IGNORES_CASE;
+
 use super::settings::{MachineSettings, Settings};
 use crate::formats::yaml::fields::{Fields, Reader, items};
 use crate::formats::yaml::tree::{self, Node};
@@ -73,7 +75,8 @@ fn globs(reader: &mut Reader, patterns: &[Text]) -> GlobSet {
         // Windows shows paths with backslashes, and a folder is often written with a last slash.
         let path = pattern.value.replace('\\', "/");
         let path = path.trim_start_matches("./").trim_matches('/');
-        match GlobBuilder::new(path).literal_separator(true).build() {
+        match GlobBuilder::new(path).literal_separator(true).case_insensitive(IGNORES_CASE).build()
+        {
             Ok(glob) => _ = set.add(glob),
             Err(error) => {
                 let message = format!("{} is not a glob: {}", code(&pattern.value), error.kind());

@@ -186,12 +186,11 @@ impl<'p> Paths<'p> {
 
     /// As in Godot, the path serves only where the uid is not known.
     fn external(&self, path: &str, uid: Option<&str>, holder: FileId) -> Option<FileId> {
-        let (by_uid, by_path) =
-            (uid.and_then(|uid| self.by_uid.get(uid)), self.file_at(path, holder));
-        match by_uid {
+        let by_path = self.file_at(path, holder);
+        match uid.and_then(|uid| self.by_uid.get(uid)) {
             // A file that was copied outside the editor has the uid of the original.
             Some(files) => by_path.filter(|it| files.contains(it)).or(files.first().copied()),
-            None => by_path,
+            None => by_path.or_else(|| self.listing.find_in_any_case(path.strip_prefix("res://")?)),
         }
     }
 
