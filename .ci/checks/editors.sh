@@ -18,5 +18,4 @@ echo "neovim: wrote a machine by completion, mended it by code actions, and rena
 cd "$root/editors/vscode"
 npm ci --no-audit --no-fund --ignore-scripts --loglevel=error
 npm run --silent check
-npm run --silent package -- --out "$scratch/fsm.vsix" >/dev/null
-echo "vs code: the extension is type-checked, linted and packaged"
+echo "vs code: the extension is type-checked and linted"

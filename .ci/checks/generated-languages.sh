@@ -83,8 +83,7 @@ examples() {
         file { print > file }' "$root/docs/generated-$1.md"
 }
 examples csharp cs
-for file in player.cs hero.cs; do
-    "$FSM" gen "$root/fixtures/${file%.*}.fsm.yaml" -o $file
-done
+"$FSM" gen "$root/docs/game/player.fsm.yaml" -o player.cs
+"$FSM" gen "$root/fixtures/hero.fsm.yaml" -o hero.cs
 "$csharp" library examples.dll example1.cs example2.cs player.cs hero.cs "$root/tests/languages/Engines.cs"
 echo "manual: its examples compile"

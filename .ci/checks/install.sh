@@ -10,8 +10,14 @@ install_and_run() {
     name=$1
     shift
     cargo install --quiet --locked --debug --target-dir "${CARGO_TARGET_DIR:-$root/target}" --root "$work/$name" "$@"
-    (cd "$work/$name" && bin/fsm new hero && bin/fsm lint && bin/fsm test) >/dev/null 2>&1
-    echo "installed from $name: new, lint and test work"
+    (cd "$work/$name" && bin/fsm new hero && bin/fsm lint && bin/fsm test && bin/fsm gen hero.fsm.yaml -o hero.gd) >/dev/null 2>&1
+    mkfifo "$work/$name/address"
+    "$work/$name/bin/fsm" studio "$work/$name" --no-open >"$work/$name/address" &
+    read -r address <"$work/$name/address"
+    script=$(curl --silent --noproxy '*' "${address}studio/page/live.js") || true
+    kill $!
+    echo "$script" | grep -q 'class Live'
+    echo "installed from $name: new, lint, test, gen and the studio work"
 }
 
 # A repository of its own, as the checkout may be shallow or have no branch.

@@ -49,12 +49,18 @@ spin_time() {
     fastest 3 "sh -c '$verify'"
 }
 
+# That of the last `spin_time`, without generating and compiling it.
+search_time() {
+    fastest 5 "./pan -m2000000"
+}
+
 megabytes() {
     /usr/bin/time -f %M -o memory.txt "$@" >/dev/null || true
     echo $(($(tail -n 1 memory.txt) / 1024))
 }
 
 spin=$(spin_time hero)
+search=$(search_time)
 "$FSM" lint hero.fsm.yaml >/dev/null
 hero=$(fastest 200 "'$FSM' lint hero.fsm.yaml")
 small=$(lint_time "$(machine wide 3000)")
@@ -64,14 +70,14 @@ counter=$(lint_time "$(machine counter 7)")
 cat <<END
 | lint | ms | |
 |---|---:|---|
-| hero.fsm.yaml | $hero | Spin takes $spin ms, $(calculate "$spin / $hero") times as long |
+| hero.fsm.yaml | $hero | Spin takes $spin ms, and its search alone $search: $(calculate "$spin / $hero") and $(calculate "$search / $hero") times as long |
 | 3,000 states, 12,000 transitions, 100 parameters | $small | |
 | 30,000 states, 120,000 transitions | $large | $(calculate "$large / $small") times the row above |
 | 16 buttons, 20 states | $buttons | |
 | A counter to 1,000 | $counter | |
 
-| Machine | lint, ms | At one rate, ms | MB | merge, ms | test --generate, ms | Spin, ms |
-|---|--:|--:|--:|--:|--:|--:|
+| Machine | lint, ms | At one rate, ms | MB | merge, ms | test --generate, ms | Spin, ms | Its search, ms |
+|---|--:|--:|--:|--:|--:|--:|--:|
 END
 for file in "$here"/machines/*; do
     file=$(basename "$file")
@@ -80,7 +86,7 @@ for file in "$here"/machines/*; do
     lint=$(lint_time "$file")
     merge=$(fastest 3 "'$FSM' merge $file")
     tour=$(fastest 3 "'$FSM' test --generate $file --force")
-    peer=$(if [ -f "$name.pml" ]; then spin_time "$name"; fi)
+    peer=$(if [ -f "$name.pml" ]; then echo "$(spin_time "$name") | $(search_time)"; else echo '|'; fi)
     echo "| $name | $lint | $(at_one_rate "$file") | $(megabytes "$FSM" lint "$file") | $merge | $tour | $peer |"
 done
 cat <<END

@@ -2,17 +2,30 @@
 
 namespace UnityEngine
 {
-    public class MonoBehaviour { public Transform transform; }
-    public class Transform { public void Translate(float x, float y, float z) { } }
-    public class TrailRenderer { public bool emitting; }
+    public class MonoBehaviour { }
+    public struct ContactFilter2D { }
+    public struct Vector2 { public Vector2(float x, float y) { } }
     public class Event { }
     public class Animation { }
-    public static class Time { public static float deltaTime; }
+    public static class Time { public static float fixedDeltaTime; }
 
-    public static class Input
+    public class Rigidbody2D
     {
-        public static float GetAxis(string name) => 0;
-        public static bool GetButtonDown(string name) => false;
+        public Vector2 linearVelocity;
+        public float linearVelocityX, linearVelocityY;
+        public bool IsTouching(ContactFilter2D filter) => true;
+    }
+}
+
+namespace UnityEngine.InputSystem
+{
+    public class InputAction
+    {
+        public struct CallbackContext { }
+        public event System.Action<CallbackContext> performed { add { } remove { } }
+        public void Enable() { }
+        public void Disable() { }
+        public T ReadValue<T>() where T : struct => default;
     }
 }
 
