@@ -4,7 +4,7 @@
 set -eu
 root=$PWD
 godot=$root/tests/languages/godot
-git ls-files -z '*.gd' ':!fixtures' ':!src/codegen/gdscript/script_log.gd' | xargs -0 gdlint
+git ls-files -z '*.gd' ':!fixtures' | xargs -0 gdlint
 
 # The crate carries the class reference that Godot itself writes.
 (cd / && cargo info --quiet gdextension-api@0.5.1 >/dev/null)

@@ -163,6 +163,8 @@ fn a_refusal_names_its_cause_and_leaves_the_file_alone() {
         (&["idle", "run"], "already a state called `run`"),
         (&["speed", "grounded"], "already a param called `grounded`"),
         (&["speed", "anim_done"], "already a param called `anim_done`"),
+        // Windows has no shell to quote for, so there `*` stands for the files.
+        #[cfg(unix)]
         (&["idle", "*"], "cannot be a name"),
         (&["idle", ""], "cannot be a name"),
     ] {

@@ -27,14 +27,14 @@ func record_all() -> void:
 		var scene := PackedScene.new()
 		var path: String = "res://%d.tscn" % number
 		var built := build_scene()
-		var _packed := scene.pack(built)
-		var _saved := ResourceSaver.save(path, scene)
+		scene.pack(built)
+		ResourceSaver.save(path, scene)
 		built.free()
 
 		var character: Node = load(path).instance()
 		root.add_child(character)
 		var script := File.new()
-		var _opened := script.open("res://%d.sim" % number, File.WRITE)
+		script.open("res://%d.sim" % number, File.WRITE)
 		script.store_line("machine %d.tscn" % number)
 		play(character.get_node("Tree"), script)
 		script.close()
@@ -47,7 +47,7 @@ func build_scene() -> Node:
 	character.name = "Character"
 	var player := AnimationPlayer.new()
 	player.name = "Player"
-	var _added := player.add_animation("clip", Animation.new())
+	player.add_animation("clip", Animation.new())
 	var tree := AnimationTree.new()
 	tree.name = "Tree"
 	tree.tree_root = build_machine()

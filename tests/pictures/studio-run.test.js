@@ -63,7 +63,10 @@ test("a machine is played by its controls, taken back, edited and saved as a tes
   await press("tick 2");
   await shows("#clock", "tick 2 ");
   await page.locator("#controls").getByRole("button", { name: "jump" }).click();
-  await press("Step");
+  await page.keyboard.press(".");
+  await lights("jump");
+  await page.reload();
+  await press("Play");
   await lights("jump");
   assert.equal(await page.locator("#scrubber").getAttribute("max"), "3");
 
@@ -93,6 +96,13 @@ test("one click plays a witness, and another goes to a state", async () => {
   await state(page, "run").click();
   await press("Take me there");
   await lights("run");
+
+  await page.keyboard.press("Space");
+  await shows("#toggle", "Pause");
+  cpSync("fixtures/hero.fsm.yaml", join(folder, "hero.fsm.yaml"));
+  await page.locator("#machines").hover();
+  await page.locator("#machines").selectOption("hero.fsm.yaml");
+  await shows("#toggle", "Run");
 });
 
 test("the keys of the browser game light its player's states", async () => {

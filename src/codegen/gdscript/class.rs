@@ -145,8 +145,12 @@ fn write_start(script: GdScript, code: &mut Code) {
     let seed = if inputs.is_empty() { "" } else { ", the_seed: int" };
     let doc = start_doc(&inputs);
     let head = format!("start({}{seed}) -> void", host_parameter(script, seed.is_empty()));
-    function(&format!("{doc}\n`host` has a method for each action."), &head, code, |code| {
+    let knobs = if plan.machine.has_knobs() { " The knobs stay as they are." } else { "" };
+    let doc = format!("{doc}\n`host` has a method for each action.{knobs}");
+    function(&doc, &head, code, |code| {
         write_adoption(script, code);
+        write_fresh(script, code);
+        code.line("copy_from(fresh)");
         if !inputs.is_empty() {
             code.line(format!("{}(the_seed)", script.method("reseed")));
         }
@@ -157,6 +161,14 @@ fn write_start(script: GdScript, code: &mut Code) {
             GdScript { place: Place::Recorder, ..script }.write_body(&recorder.start, code);
         }
     });
+}
+
+/// Declares `fresh`: a machine that has not started, with the knobs of this one.
+pub fn write_fresh(script: GdScript, code: &mut Code) {
+    code.line("var fresh = get_script().new()");
+    if script.plan.machine.has_knobs() {
+        code.line("fresh.set_tuning(get_tuning())");
+    }
 }
 
 /// The last parameter can be left out if the machine has no actions.

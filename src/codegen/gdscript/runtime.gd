@@ -13,8 +13,11 @@ static func _fsm_has_hooks(host: Object, hooks: Dictionary) -> bool:
 			faults += " It lacks `func %s(%s)`." % [method, "delta" if hooks[method] > 0 else ""]
 	if OS.is_debug_build() and faults == "" and host.get_script() != null:
 		for method in host.get_script().get_script_method_list():
-			if method["args"].size() < hooks.get(method["name"], 0):
-				faults += " Its `%s` has to take `delta`." % method["name"]
+			var most: int = method["args"].size()
+			var given: int = hooks.get(method["name"], most)
+			if given > most or given < most - method["default_args"].size():
+				var wanted: String = "`delta` alone" if given > 0 else "nothing"
+				faults += " Its `%s` has to take %s." % [method["name"], wanted]
 	if faults != "":
 		push_error("%s cannot own this machine.%s" % [host, faults])
 	return faults == ""
@@ -116,7 +119,7 @@ func _fsm_read(value, kind):
 	if typeof(value) in [TYPE_INT, typeof(0.0)] and typeof(kind) == TYPE_INT:
 		return _fsm_whole(value, kind, _FSM_LONGEST)
 	if typeof(value) != typeof(kind):
-		_fsm_refuse("`%s` is of the wrong type" % [value])
+		_fsm_refuse("a part is missing" if value == null else "`%s` is of the wrong type" % [value])
 		return kind
 	return Color(value, 0, 0).r if typeof(kind) == typeof(0.0) else value
 

@@ -1,6 +1,6 @@
 //! Saves, as dictionaries for JSON or `store_var`.
 
-use super::class::{function, host_parameter, write_adoption, write_routine};
+use super::class::{function, host_parameter, write_adoption, write_fresh, write_routine};
 use super::syntax::{GdScript, private};
 use crate::codegen::code::{Code, GAP};
 use crate::codegen::plan::Saves;
@@ -12,12 +12,10 @@ const LOAD_DOC: &str =
     "Becomes what was saved, in place of `start` or after it, and calls no hooks.
 If the save does not fit, it reports why, changes nothing and returns false.";
 
-const LOAD_END: &str = r#"
-    if loaded._fsm_refusal != "":
-        push_error("Cannot load the save: %s." % loaded._fsm_refusal)
-        return false
-    copy_from(loaded)
-    return true"#;
+const REFUSAL: &str = r#"
+    if fresh._fsm_refusal != "":
+        push_error("Cannot load the save: %s." % fresh._fsm_refusal)
+        return false"#;
 
 pub fn write(script: GdScript, saves: &Saves, code: &mut Code) {
     function(
@@ -31,13 +29,11 @@ pub fn write(script: GdScript, saves: &Saves, code: &mut Code) {
     );
     let head = format!("load_save(the_save: Dictionary, {}) -> bool", host_parameter(script, true));
     function(LOAD_DOC, &head, code, |code| {
+        write_fresh(script, code);
+        code.line(format!("fresh.{}(the_save)", private(&saves.unpack)));
+        code.lines(REFUSAL);
         write_adoption(script, code);
-        code.line("var loaded = get_script().new()");
-        if script.plan.machine.has_knobs() {
-            code.line("loaded.set_tuning(get_tuning())");
-        }
-        code.line(format!("loaded.{}(the_save)", private(&saves.unpack)));
-        code.lines(LOAD_END);
+        code.lines("copy_from(fresh)\nreturn true");
     });
     saves.routines.iter().for_each(|routine| write_routine(script, routine, code));
 }

@@ -84,7 +84,7 @@ pub fn play(seeds: &[u64]) -> Folder {
 fn gdscript_plays_and_records_as_the_engine_does() {
     let seeds = possible(crate::testing::seeds(60));
     let folder = play(&seeds);
-    println!("{}", seeds.len());
+    assert!(seeds.len() >= 30, "only {} machines have no NUL", seeds.len());
     seeds.iter().for_each(|&seed| folder.check_recording(seed));
 }
 

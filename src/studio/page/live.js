@@ -32,7 +32,7 @@ export class Live {
     this.session = session;
     this.view = view;
     this.isShown = false;
-    /** @type {string | undefined} */
+    /** @type {string | undefined} The one that is wanted. While it is gone, another is shown. */
     this.instance = undefined;
     /** @type {number | null} Null while it follows the game. */
     this.paused = null;
@@ -57,7 +57,7 @@ export class Live {
   }
 
   leave() {
-    [this.isShown, this.reply] = [false, null];
+    [this.isShown, this.reply, this.paused] = [false, null, null];
   }
 
   refresh() {
@@ -94,10 +94,15 @@ export class Live {
 
   /** @param {Reply} reply */
   take(reply) {
-    const isAnotherRun = reply.instance !== this.instance || reply.run !== this.reply?.run;
-    [this.reply, this.instance] = [reply, reply.instance];
+    const isAnotherRun = reply.instance !== this.reply?.instance || reply.run !== this.reply?.run;
+    this.reply = reply;
+    if (reply.stop || this.instance === undefined) this.instance = reply.instance;
     if (reply.stop) [this.paused, this.remark] = [reply.moment?.step ?? null, reply.stop];
-    else if (isAnotherRun && this.paused !== null) return this.go(null);
+    else if (isAnotherRun && this.paused !== null) {
+      this.go(null);
+      this.remark = "The run that was paused is gone, as the game has started again.";
+      return;
+    }
     this.view.show(reply.moment && reply.version === this.session.view?.version ? reply.moment : null);
     this.view.showNotices(this.notices(reply));
     this.view.markStep(undefined);
@@ -115,7 +120,7 @@ export class Live {
       notices.push({ text: `Waiting for a game to ${where}post to the feed.` });
     }
     if (trouble) {
-      const text = `The game was built from another version of this machine. ${trouble}`;
+      const text = `The game seems to be built from another version of this machine. ${trouble}`;
       notices.push({ text, kind: "error", step: last ?? undefined, action: "Go to the last that agrees" });
     }
     if (left_out > 0) notices.push({ text: `Too many recordings: the oldest ${left_out} are left out.` });
@@ -143,7 +148,7 @@ export class Live {
     }
     instances.forEach(({ name, status, text }, place) => {
       const button = /** @type {HTMLButtonElement} */ (this.list.children[place]);
-      const pressed = String(name === this.instance);
+      const pressed = String(name === this.reply?.instance);
       if (button.children[1].textContent !== text) button.children[1].textContent = text;
       if (button.className === status && button.ariaPressed === pressed) return;
       Object.assign(button, { className: status, ariaPressed: pressed, disabled: status === "other" });
@@ -168,6 +173,6 @@ export class Live {
 
   /** The run up to the step that is shown. */
   get stretch() {
-    return { instance: this.instance, step: this.view.moment?.step };
+    return { instance: this.reply?.instance, step: this.view.moment?.step };
   }
 }

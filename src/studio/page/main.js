@@ -31,10 +31,26 @@ const titleOf = (it) => (it.machine === undefined ? it.file : `${it.file}: ${it.
 /** @param {string} wanted The title of the one to open. */
 async function listMachines(wanted) {
   machines = await session.ask("machines");
+  fillPicker(wanted);
+  await openPicked();
+}
+
+/** @param {string} wanted */
+function fillPicker(wanted) {
   picker.replaceChildren();
   for (const machine of machines) append(picker, "option", "", titleOf(machine));
   picker.selectedIndex = Math.max(machines.map(titleOf).indexOf(wanted), 0);
-  await openPicked();
+}
+
+async function listNewMachines() {
+  /** @type {typeof machines} */
+  const found = await session.ask("machines").catch(() => machines);
+  const titles = new Set(machines.map(titleOf));
+  if (found.every((it) => titles.has(titleOf(it)))) return;
+  const open = session.target && titleOf(session.target);
+  machines = found;
+  fillPicker(open ?? "");
+  if (titleOf(machines[picker.selectedIndex]) !== open) await openPicked();
 }
 
 async function openPicked() {
@@ -154,6 +170,7 @@ addEventListener("keydown", (event) => {
 for (const [id, command] of Object.entries(COMMANDS))
   byId(id, HTMLElement).addEventListener("click", command);
 picker.addEventListener("change", openPicked);
+for (const type of ["pointerenter", "focus"]) picker.addEventListener(type, listNewMachines);
 finder.addEventListener("change", findState);
 finder.addEventListener("focus", () => {
   byId("names", HTMLElement).replaceChildren(...canvas.states.map(({ name }) => new Option(name)));

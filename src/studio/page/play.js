@@ -24,7 +24,8 @@ export class Play {
   constructor(session, view) {
     this.session = session;
     this.view = view;
-    this.tab = crypto.randomUUID();
+    /** @type {string} It outlasts a reload. */
+    this.tab = sessionStorage.tab ??= crypto.randomUUID();
     this.isShown = false;
     this.isRunning = false;
     /** @type {Promise<unknown>} Wishes take turns. */

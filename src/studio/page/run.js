@@ -26,6 +26,15 @@ export class Run {
     for (const [id, command] of Object.entries(this.commands())) {
       byId(id, HTMLElement).addEventListener("click", command);
     }
+    byId("machines", HTMLElement).addEventListener(
+      "change",
+      () => this.mode === this.play && this.play.pause(),
+    );
+    // A control that was clicked would keep Space and the other keys of a run for itself.
+    addEventListener("click", () => {
+      const clicked = ":is(button, [type=checkbox], [type=range]):not(:focus-visible)";
+      if (this.mode && document.activeElement?.matches(clicked)) canvas.frame.focus({ preventScroll: true });
+    });
     const line = byId("line", HTMLInputElement);
     line.addEventListener("keydown", async ({ key }) => {
       if (key === "Enter" && (await this.play.wish({ do: "give", text: line.value }))) line.value = "";

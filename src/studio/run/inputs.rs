@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::stage::{Clock, Stage, in_words, makes_a_step};
 use crate::engine::Fields;
-use crate::model::{Condition, Value, limits};
+use crate::model::{Condition, Machine, Value, limits};
 use crate::script::Line;
 use crate::sim::{Command, Expectation, Failure, Session, regression};
 use crate::tasks::Error;
@@ -14,8 +14,8 @@ use crate::tasks::breaches::Breaches;
 pub struct Flat<'m> {
     session: Session<'m>,
     pub text: String,
-    /// The first expectation that failed.
-    pub unmet: Option<String>,
+    /// The first expectation that failed: after how many of these ticks, and how.
+    pub unmet: Option<(u64, String)>,
     has_only_set_up: bool,
     commands: u64,
 }
@@ -59,8 +59,7 @@ impl<'m> Flat<'m> {
         match self.session.run(command, &mut ()) {
             Ok(()) => {}
             Err(Failure::Unmet(mismatch)) => {
-                let tick = self.session.ticks();
-                self.unmet.get_or_insert(format!("At tick {tick} the script {mismatch}."));
+                self.unmet.get_or_insert((self.session.ticks(), mismatch.to_string()));
             }
             Err(failure) => return Err(Error::new(in_words(failure))),
         }
@@ -78,6 +77,28 @@ impl<'m> Flat<'m> {
         self.has_only_set_up &= command.sets_up();
         self.text += &(command.spell(self.session.runner().machine()) + "\n");
     }
+}
+
+/// `text` with the one name that `new` has in place of one of `old`, if that is how they differ.
+pub fn renamed(text: &str, old: &Stage, new: &Machine) -> Option<String> {
+    fn names(machine: &mut Machine) -> Vec<&mut String> {
+        let variables = machine.variables.iter_mut().map(|it| &mut it.name);
+        let events = machine.events.iter_mut().map(|it| &mut it.name);
+        let presets = machine.presets.iter_mut().map(|it| &mut it.name);
+        let states = machine.states.iter_mut().map(|it| &mut it.name);
+        variables.chain(events).chain(presets).chain(states).collect()
+    }
+    let (mut machine, mut new) = (old.machine().clone(), new.clone());
+    let (olds, news) = (names(&mut machine), names(&mut new));
+    let is_as_long = olds.len() == news.len();
+    let mut changes = olds.into_iter().zip(news).filter(|(old, new)| old != new);
+    let (name, new_name) = changes.next()?;
+    if !is_as_long || changes.next().is_some() {
+        return None;
+    }
+    name.clone_from(new_name);
+    let respelled = |line: &str| Some(old.command(line.as_bytes()).ok()??.spell(&machine) + "\n");
+    text.lines().map(respelled).collect()
 }
 
 pub fn too_long() -> Error {

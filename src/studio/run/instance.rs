@@ -16,7 +16,7 @@ const TAIL_BYTES: u64 = 256;
 pub struct Instance {
     /// That in which this run was first seen. It tells a restart.
     pub round: u64,
-    /// The machine that its first line names. None until there is such a line.
+    /// The machine that its first line names, or else nothing. None until that line is whole.
     pub recorded: Option<String>,
     pub tape: Tape,
     pub is_behind: bool,
@@ -37,7 +37,7 @@ impl Instance {
     }
 
     pub fn is_of(&self, stage: &Stage) -> bool {
-        self.recorded.as_ref() == Some(&shown(&stage.machine().name))
+        self.recorded.as_deref() == Some(shown(&stage.machine().name).trim())
     }
 
     pub fn is_quiet(&self) -> bool {
@@ -80,5 +80,5 @@ fn heading(mut file: &File) -> io::Result<Option<String>> {
     let is_whole = next_line(&mut BufReader::new(file), &mut line)?;
     let line = String::from_utf8_lossy(&line);
     let name = line.trim_start_matches('\u{feff}').strip_prefix(RECORDING_HEADING);
-    Ok(name.filter(|_| is_whole).map(|it| it.trim_end_matches(['\r', '\n']).to_owned()))
+    Ok(is_whole.then(|| name.unwrap_or_default().trim().to_owned()))
 }

@@ -193,10 +193,9 @@ fn stop_in<'a>(
 fn row(name: &str, instance: &Instance, stage: &Stage) -> Option<Value> {
     let (recorded, state) = (instance.recorded.as_deref()?, &*instance.tape.state);
     let (status, text) = match () {
+        () if recorded.is_empty() => ("other", "not from a recorder".to_owned()),
         () if !instance.is_of(stage) => ("other", format!("a recording of {recorded}")),
-        () if instance.tape.trouble.is_some() => {
-            ("differs", "built from another version".to_owned())
-        }
+        () if instance.tape.trouble.is_some() => ("differs", "disagrees with this file".to_owned()),
         () if instance.is_behind => ("behind", "catching up".to_owned()),
         () if instance.is_quiet() => ("quiet", format!("last in {state}")),
         () => ("live", state.to_owned()),

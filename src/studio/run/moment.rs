@@ -59,6 +59,9 @@ fn readings(runner: &Runner) -> Vec<String> {
         let data = state.fields.iter().zip(&visit.data);
         lines.extend(data.map(|(field, datum)| format!("{} = {datum}", shown(&field.name))));
     }
+    let suspended = runner.snapshot().suspended.iter().flat_map(|frame| &frame.visits);
+    let leaves = suspended.map(|it| &machine[it.state]).filter(|it| it.is_leaf());
+    lines.extend(leaves.map(|it| format!("{} is suspended", shown(&it.name))));
     lines
         .extend(animations(runner).iter().map(|&id| format!("plays {}", shown(&machine[id].name))));
     let var = |id: VariableId| {

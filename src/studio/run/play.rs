@@ -46,6 +46,7 @@ impl Play {
     /// It is shown at its end.
     pub fn of(script: &Script, opened: &Arc<Opened>, stage: &Stage) -> Result<Self, Error> {
         let Flat { text, unmet, .. } = Flat::of(&script.lines, stage.session(None))?;
+        let unmet = unmet.map(|(tick, how)| format!("At tick {tick} the script {how}."));
         let mut play = Self { unmet, ..Self::new(opened) };
         play.append(&text, stage)?;
         play.step = play.last_step();
@@ -54,7 +55,13 @@ impl Play {
 
     /// Plays the same input again, if the machine has been edited.
     pub fn keep_up_with(&mut self, opened: &Arc<Opened>, stage: &Stage) -> Result<(), Error> {
-        if !std::mem::replace(&mut self.read_with, opened.clone()).has_machine_of(opened) {
+        let last = std::mem::replace(&mut self.read_with, opened.clone());
+        if !last.has_machine_of(opened) {
+            let last = Stage::new(&last.definition()?.machine);
+            let renamed = inputs::renamed(&self.text, &last, stage.machine());
+            if let Some(text) = renamed.filter(|it| *it != self.text) {
+                (self.text, self.made_with) = (text, opened.clone());
+            }
             let old = Stage::new(&self.made_with.definition()?.machine);
             self.difference = difference::first(&self.text, &old, stage);
             (self.tape, self.unmet) = (Tape::of_a_player(), None);
@@ -104,8 +111,8 @@ impl Play {
     pub fn give(&mut self, script: &Script, stage: &Stage) -> Result<(), Error> {
         let Flat { text, unmet, .. } =
             Flat::of(&script.lines, self.find(self.step, stage)?.session)?;
-        if let Some(unmet) = unmet {
-            return Err(Error::new(unmet));
+        if let Some((_, how)) = unmet {
+            return Err(Error::new(format!("The line {how}.")));
         }
         self.cut_at(self.step, stage)?;
         self.append(&text, stage)?;

@@ -6,6 +6,7 @@ use super::log::{Log, Logger, Past};
 use super::stage::{Clock, Stage, in_words, makes_a_step};
 use crate::engine::Snapshot;
 use crate::model::{Nanos, limits};
+use crate::script::RECORDING_HEADING;
 use crate::sim::words::leaves;
 use crate::sim::{Command, Expectation, Failure, Session};
 
@@ -91,11 +92,11 @@ impl Tape {
     /// Plays about `budget` bytes more of the text. A line with no end is left for later.
     pub fn read_on(
         &mut self,
-        text: impl Read + Seek,
+        mut text: impl Read + Seek,
         budget: u64,
         stage: &Stage,
     ) -> io::Result<()> {
-        let (mut reader, mut line) = (reader_at(text, self.end.offset)?, Vec::new());
+        let (mut reader, mut line) = (reader_at(&mut text, self.end.offset)?, Vec::new());
         let (mut mark, mut session) = (self.end.clone(), stage.session(self.end.snapshot.as_ref()));
         while self.trouble.is_none() && mark.offset - self.end.offset < budget {
             let outcome = match next_line(&mut reader, &mut line)? {
@@ -111,13 +112,15 @@ impl Tape {
                 self.keep(mark.of(&session));
             }
         }
+        drop(reader);
         if self.trouble.is_some() {
             self.log.keep_to(self.last_step());
         } else if session.has_begun() {
             self.end = mark.of(&session);
-            if !self.end.awaits_a_state() {
-                self.state = leaves(session.runner());
+            if self.end.awaits_a_state() {
+                session = self.find(text, self.end.past.clock.step - 1, stage)?.session;
             }
+            self.state = leaves(session.runner());
         }
         Ok(())
     }
@@ -129,6 +132,9 @@ impl Tape {
         session: &mut Session,
         stage: &Stage,
     ) -> Result<(), Trouble> {
+        if mark.offset > 0 && line.starts_with(RECORDING_HEADING.as_bytes()) {
+            return Err(mark.cannot_go_on("a second recording begins, and needs a file of its own"));
+        }
         let Some(command) = stage.command(line).map_err(|it| mark.cannot_go_on(&it))? else {
             return Ok(());
         };

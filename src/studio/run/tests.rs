@@ -157,7 +157,7 @@ fn an_edit_marks_the_first_tick_that_differs_until_it_is_undone() {
     let difference =
         json!({"step": 31, "message": "The edit changes tick 31 from `run` to `tired`."});
     assert_eq!(desk.play(json!({}))["difference"], difference);
-    desk.write("hero.fsm.yaml", &HERO.replace("speed", "pace"));
+    desk.write("hero.fsm.yaml", &HERO.replace("speed", "pace").replace("fast", "quick"));
     assert!(desk.play(json!({}))["trouble"].as_str().unwrap().contains("`speed`"));
     desk.write("hero.fsm.yaml", HERO);
     let view = desk.play(json!({"do": "go", "step": 120}));
@@ -165,6 +165,25 @@ fn an_edit_marks_the_first_tick_that_differs_until_it_is_undone() {
         (at(&view), &view["difference"], &view["trouble"]),
         ((120, 2), &Value::Null, &Value::Null)
     );
+}
+
+#[test]
+fn the_inputs_follow_a_rename_and_its_undoing() {
+    let desk = Desk::new(HERO);
+    desk.give("set speed = 20\nwait 2s\ntravel run");
+    let renamed = HERO.replace("speed", "pace");
+    for definition in [&renamed, &renamed.replace("run", "dash"), &renamed, HERO] {
+        desk.write("hero.fsm.yaml", definition);
+        let view = desk.play(json!({}));
+        assert_eq!((&view["moment"]["step"], &view["trouble"]), (&json!(121), &Value::Null));
+    }
+}
+
+#[test]
+fn a_second_recording_in_one_file_is_not_played() {
+    let desk = Desk::new(HERO);
+    desk.append(&format!("{HEADING}tick\n{HEADING}"));
+    assert!(desk.watch(json!({}))["trouble"].as_str().unwrap().contains("a second recording"));
 }
 
 #[test]
@@ -208,11 +227,13 @@ fn a_state_is_shown_once_the_game_has_confirmed_it() {
     assert_eq!(desk.watch(json!({}))["instances"], json!([]));
     desk.append(&format!("\u{feff}{}tick\nset speed = 2", HEADING.replace('\n', "\r\n")));
     assert_eq!(at(&desk.watch(json!({}))), (1, 0));
-    desk.append("0\ntick\nexpect sta");
-    assert_eq!(at(&desk.watch(json!({}))), (1, 0));
-    desk.append("te run\n");
+    desk.append("0\ntick\nexpect state run\nset speed = 0\ntick\nexpect sta");
     let view = desk.watch(json!({}));
     assert_eq!((at(&view), &view["instances"][0]["text"]), ((2, 1), &json!("run")));
+    desk.append("te idle\n");
+    assert_eq!(at(&desk.watch(json!({}))), (3, 0));
+    desk.write("runs/one.sim", "tick\n");
+    assert_eq!(desk.watch(json!({}))["instances"][0]["text"], "not from a recorder");
 }
 
 #[test]

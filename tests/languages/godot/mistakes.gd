@@ -10,11 +10,11 @@ class Forgetful:
 		pass
 
 
-class Timeless:
+class Muddled:
 	func _on_step() -> void:
 		pass
 
-	func _on_cry() -> void:
+	func _on_cry(_delta: float) -> void:
 		pass
 
 
@@ -39,15 +39,19 @@ func _init() -> void:
 		{"active": {"state": "truce", "time_ns": 0}},
 		{"active": {"state": "hold", "time_ns": 0}, "values": {"wind": "strong"}, "suspended": 3},
 	]:
-		printerr(machine.load_save(save, Host.new()), " ", machine.get_state() == Siege.State.TRUCE)
+		printerr(machine.load_save(save, Forgetful.new()), " ", machine.get_state() == Siege.State.TRUCE)
 
 	Siege.new().start(Forgetful.new())
-	Siege.new().start(Timeless.new())
+	Siege.new().start(Muddled.new())
 	machine.travel(Siege.State.BATTLE)
 	machine.send(Siege.Event.STRUCK, {"damage": 11.0, "side": Siege.SideValue.REAR})
 	machine.send(Siege.Event.STRUCK, {"damge": 11})
 	machine.travel(Siege.State.TRUCE, {"days": 4})
 	machine.set_wind(NAN)
 	printerr(machine.get_data()["days"], " ", machine.get_wind())
+	machine.start(Host.new())
+	var other: Siege = Siege.new()
+	other.start(Host.new())
+	printerr("starts anew: ", to_json(machine.save()) == to_json(other.save()))
 	printerr(machine.run_tests())
 	quit()
