@@ -67,10 +67,10 @@ dotnet crowded.dll
 echo "names: C# compiles beside any of the game's"
 
 TSC=$tools/tsc "$root/fixtures/release/siege/build.sh" "$scratch/siege"
-# Recorders now expect more states than they did. The rest of what they write is the same.
+# How often a recorder expects a state is no part of the promise.
 same_as() {
-    grep -v '^expect state ' "$1" >expected
-    grep -v '^expect state ' | diff expected -
+    grep -v -E '^(\[")?expect state ' "$1" >expected
+    grep -v -E '^(\[")?expect state ' | diff expected -
 }
 (cd siege/made && dotnet ../game.dll | same_as csharp.txt && node ../main.mjs | same_as typescript.txt)
 echo "release: its games compile, load their saves and play the same"
