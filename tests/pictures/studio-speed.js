@@ -27,16 +27,23 @@ function timeNextPicture() {
   });
 }
 
-await settle();
-await page.keyboard.press("]");
-const edits = [];
-for (let count = 0; count < 11; count++) {
-  await page.waitForTimeout(500);
+/** Selects a state by `key`, and times moving it. */
+async function timeMoves(key) {
   await settle();
-  await page.evaluate(timeNextPicture);
-  await page.keyboard.press("ArrowDown");
-  edits.push(await page.evaluate(() => window.shown));
+  await page.keyboard.press(key);
+  const times = [];
+  for (let count = 0; count < 11; count++) {
+    await page.waitForTimeout(500);
+    await settle();
+    await page.evaluate(timeNextPicture);
+    await page.keyboard.press("ArrowDown");
+    times.push(await page.evaluate(() => window.shown));
+  }
+  return median(times);
 }
+
+const hub = await timeMoves("]");
+const move = await timeMoves("[");
 
 await settle();
 const [x, y] = await middleOf(page.locator("#picture .selected text").first());
@@ -53,7 +60,8 @@ const frames = await page.evaluate(() => window.frames);
 console.log(`| The brawler | ms |
 |---|--:|
 | From loading the page to the graph, in a browser that is running | ${drawn.toFixed(0)} |
-| From a key that moves a state to the new picture, median of 11 | ${median(edits)} |
+| From a key that moves its last state to the new picture, median of 11 | ${move} |
+| The same for its first, to which most arrows lead | ${hub} |
 | A frame while dragging, median | ${median(frames.slice(1).map((it, place) => it - frames[place]))} |`);
 await browser.close();
 server.stop();

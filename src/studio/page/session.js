@@ -133,7 +133,8 @@ export class Session {
     this.selection = view.selection ? [view.selection] : this.selection.filter(exists);
     if (isNew) this.findings = null;
     this.tell("status", "view", "selection", "findings");
-    if (isNew) this.prove();
+    // Once the picture is painted, as the proofs take every core.
+    if (isNew) requestAnimationFrame(() => setTimeout(() => this.prove()));
   }
 
   /** One at a time, so that quick edits do not pile proofs up. */
