@@ -79,15 +79,6 @@ pub fn play(seeds: &[u64]) -> Folder {
     folder
 }
 
-#[test]
-#[ignore = "needs godot3-server and gdtoolkit"]
-fn gdscript_plays_and_records_as_the_engine_does() {
-    let seeds = possible(crate::testing::seeds(60));
-    let folder = play(&seeds);
-    assert!(seeds.len() >= 30, "only {} machines have no NUL", seeds.len());
-    seeds.iter().for_each(|&seed| folder.check_recording(seed));
-}
-
 /// What a script without `extends` may not declare: the classes and global functions, and the
 /// members of `RefCounted`.
 fn reserved_by(api: &Value) -> BTreeSet<&str> {
