@@ -44,6 +44,16 @@ pub fn with_doc(sentence: &str, doc: Option<&String>) -> String {
     format!("{sentence}\n\n{}", doc.map_or("", |doc| doc.trim()))
 }
 
+/// Where the code that is being written stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Machine,
+    /// Its setters and steps wrap those of the machine.
+    Recorder,
+    /// The machine is the local `machine`.
+    Test,
+}
+
 /// For one of `Plan::starts`.
 pub fn start_doc(inputs: &[(String, Type)]) -> &'static str {
     match inputs.last() {

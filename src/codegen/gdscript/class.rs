@@ -1,10 +1,10 @@
 //! The members of the class, in the order that Godot's style guide gives.
 
-use super::syntax::{GdScript, Place, dictionary, private, write_doc};
+use super::syntax::{GdScript, dictionary, private, write_doc};
 use crate::codegen::code::{Code, GAP, commas};
 use crate::codegen::plan::Cell;
 use crate::codegen::plan::statement::{Expr, Literal, Routine, Type};
-use crate::codegen::printer::{Printer, start_doc, with_doc};
+use crate::codegen::printer::{Place, Printer, start_doc, with_doc};
 use crate::model::name::code as quoted;
 
 const LIMITS: &str = "

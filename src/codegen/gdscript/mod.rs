@@ -7,12 +7,12 @@ mod saving;
 mod script_tests;
 mod syntax;
 
-use self::syntax::{GdScript, Place, from_tabs};
+use self::syntax::{GdScript, from_tabs};
 use super::code::{Braces, Code};
 use super::extras::Extras;
 use super::identifier::Case;
 use super::plan::{Conventions, Plan};
-use super::printer::{default_namespace, write_heading};
+use super::printer::{Place, default_namespace, write_heading};
 use crate::model::Machine;
 
 /// Methods and locals have prefixes, so only what is in capitals can meet a word of Godot's.

@@ -1,11 +1,11 @@
 //! Scripts as methods that `run_tests` runs against the generated code.
 
 use super::class::function;
-use super::syntax::{GdScript, Place, from_tabs};
+use super::syntax::{GdScript, from_tabs};
 use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::statement::{FALSE, TRUE};
 use crate::codegen::plan::{Hook, Test};
-use crate::codegen::printer::Printer;
+use crate::codegen::printer::{Place, Printer};
 
 pub fn write(script: GdScript, code: &mut Code) {
     let plan = script.plan;

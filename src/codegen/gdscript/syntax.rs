@@ -3,7 +3,9 @@
 use crate::codegen::code::{Code, GAP, chained, commas, prose};
 use crate::codegen::plan::Plan;
 use crate::codegen::plan::statement::{Expr, Literal, Range, Statement, Type, Unary};
-use crate::codegen::printer::{Binding, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight};
+use crate::codegen::printer::{
+    Binding, Place, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
+};
 use crate::model::name::is_unprintable;
 use crate::model::value::format_float;
 use crate::model::{DataType, Datum, EventId, StateId, VariableId};
@@ -15,16 +17,6 @@ const NATIVE: &str = "get_class get_incoming_connections get_indexed get_instanc
     set_deferred set_indexed set_message_translation set_meta set_script set_translation_domain \
     _get _get_property_list _init _iter_get _iter_init _iter_next _notification _property_can_revert \
     _property_get_revert _set _static_init _to_string _validate_property";
-
-/// Where the code that is being written stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Machine,
-    /// Its routines are the public ones, and wrap those of the machine in the same class.
-    Recorder,
-    /// The machine is the local `machine`.
-    Test,
-}
 
 #[derive(Clone, Copy)]
 pub struct GdScript<'a> {

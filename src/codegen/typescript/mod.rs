@@ -8,12 +8,12 @@ mod syntax;
 mod tuning;
 mod types;
 
-use self::syntax::{Place, TypeScript};
+use self::syntax::TypeScript;
 use super::code::{Braces, Code};
 use super::extras::Extras;
 use super::identifier::Case;
 use super::plan::{Conventions, Plan};
-use super::printer::write_heading;
+use super::printer::{Place, write_heading};
 use crate::model::Machine;
 
 /// A keyword may name a member, and every local has a prefix, so none has to be kept clear of.

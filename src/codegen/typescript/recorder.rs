@@ -1,10 +1,10 @@
 //! `Recorder`, which wraps a machine and writes its input as a script.
 
-use super::syntax::{Place, TypeScript, write_doc};
+use super::syntax::{TypeScript, write_doc};
 use crate::codegen::code::Code;
 use crate::codegen::plan::Recorder;
 use crate::codegen::plan::statement::Type;
-use crate::codegen::printer::{Printer, RecorderSyntax};
+use crate::codegen::printer::{Place, Printer, RecorderSyntax};
 use crate::model::DataType;
 use crate::model::name::as_string;
 

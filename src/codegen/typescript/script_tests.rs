@@ -1,9 +1,9 @@
 //! Scripts as functions that `runTests` runs against the generated code.
 
-use super::syntax::{Place, TypeScript, write_doc};
+use super::syntax::{TypeScript, write_doc};
 use crate::codegen::code::{Code, commas};
 use crate::codegen::plan::statement::{FALSE, TRUE};
-use crate::codegen::printer::Printer;
+use crate::codegen::printer::{Place, Printer};
 
 /// It keeps what expectations ask about.
 const LOG: &str = r#"

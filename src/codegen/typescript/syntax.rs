@@ -9,21 +9,11 @@ use crate::codegen::plan::statement::{
     Expr, Literal, NO_TIME, Range, Routine, Statement, TRUE, Type, Unary,
 };
 use crate::codegen::printer::{
-    Binding, Choice, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
+    Binding, Choice, Place, Printer, RecorderSyntax, SaveSyntax, Text, grouped, tight,
 };
 use crate::model::name::as_string;
 use crate::model::value::format_float;
 use crate::model::{Comparison, DataType, Datum, EventId, StateId, VariableId};
-
-/// Where the code that is being written stands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Place {
-    Machine,
-    /// It has its own setters and steps, and the cells are those of its `machine`.
-    Recorder,
-    /// The machine is the local `machine`.
-    Test,
-}
 
 #[derive(Clone, Copy)]
 pub struct TypeScript<'a> {
