@@ -107,40 +107,31 @@ impl Editor<'_> {
 
     pub(super) fn declare(&mut self, section: &str) -> Done {
         let Definition { draft, machine } = self.definition()?;
-        let (stem, declaration, implied): (_, _, Vec<&String>) = match section {
+        let (stem, declaration) = match section {
             "never" | "assume" => {
                 let place = if section == "never" { draft.never.len() } else { draft.assume.len() };
                 self.selection = json!({"section": section, "place": place});
                 return self.insert(section, place, literal((section == "assume").to_string()));
             }
-            "params" => ("new_parameter", Some(literal("bool")), Vec::new()),
-            "vars" => ("new_var", Some(literal("bool")), Vec::new()),
-            "timers" => ("new_timer", Some(literal("1s")), Vec::new()),
-            "tuning" => ("new_knob", Some(literal("1.0")), Vec::new()),
-            "consts" => ("new_const", Some(literal("1")), Vec::new()),
-            "presets" => ("new_preset", Some(Yaml::Map(Vec::new())), Vec::new()),
-            // Once there is a list, all that is used has to be in it.
-            "events" => (
-                "new_event",
-                None,
-                machine
-                    .events
-                    .iter()
-                    .map(|it| &it.name)
-                    .filter(|_| draft.events.is_none())
-                    .collect(),
-            ),
-            "animations" => (
-                "new_animation",
-                None,
-                machine
-                    .animations
-                    .iter()
-                    .map(|it| &it.name)
-                    .filter(|_| draft.animations.is_none())
-                    .collect(),
-            ),
+            "params" => ("new_parameter", Some(literal("bool"))),
+            "vars" => ("new_var", Some(literal("bool"))),
+            "timers" => ("new_timer", Some(literal("1s"))),
+            "tuning" => ("new_knob", Some(literal("1.0"))),
+            "consts" => ("new_const", Some(literal("1"))),
+            "presets" => ("new_preset", Some(Yaml::Map(Vec::new()))),
+            "events" => ("new_event", None),
+            "animations" => ("new_animation", None),
             _ => return Err(Error::new("the format has no such section")),
+        };
+        // Once there is a list, all that is used has to be in it.
+        let implied: Vec<&String> = match section {
+            "events" if draft.events.is_none() => {
+                machine.events.iter().map(|it| &it.name).collect()
+            }
+            "animations" if draft.animations.is_none() => {
+                machine.animations.iter().map(|it| &it.name).collect()
+            }
+            _ => Vec::new(),
         };
         let name = self.free_name(stem)?;
         self.selection = json!({"section": section, "name": name});
