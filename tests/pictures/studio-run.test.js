@@ -105,6 +105,19 @@ test("one click plays a witness, and another goes to a state", async () => {
   await shows("#toggle", "Run");
 });
 
+test("a live view stops when a `never` breaks", async () => {
+  const definition = "initial: idle\nparams: {speed: float}\nnever: [speed > 50]\nstates: [idle]\n";
+  await open(scratch("claim.fsm.yaml", definition), "--live", "runs");
+  const recording = join(folder, "runs/one.sim");
+  writeFileSync(recording, "# A recording of claim\nexpect state idle\ntick\n");
+  await lights("idle");
+  await page.locator("#breaking").check();
+  await page.waitForRequest((request) => request.postData()?.includes('"breaking":true'));
+  appendFileSync(recording, "set speed = 60\ntick\ntick\ntick\n");
+  await shows("#notices", "At tick 2, one.sim breaks");
+  await shows("#clock", "tick 2 ");
+});
+
 test("the keys of the browser game light its player's states", async () => {
   await open("docs/game/player.fsm.yaml");
   cpSync("docs/game", join(folder, "game"), { recursive: true });
